@@ -1,0 +1,40 @@
+# The values of every `error_code` field. `error_msg` names the cause.
+uint16 NONE=0
+
+# Requests
+uint16 INVALID_ARGUMENT=101  # a NaN, or a value out of range
+uint16 UNKNOWN_FRAME=102
+uint16 UNKNOWN_ARM=103
+uint16 UNKNOWN_CAMERA=104
+uint16 UNKNOWN_REGION=105    # the handle is wrong or has expired
+uint16 BUSY=106              # another motion, task or training run is under way
+uint16 CANCELLED=107
+uint16 STOPPED=108           # robot/stop is latched; call robot/resume
+
+# Perception
+uint16 UNKNOWN_OBJECT=201    # the name is not in the catalogue
+uint16 NOT_FOUND=202         # known, but not in view
+uint16 NO_DEPTH=203
+
+# Motion. The arm has not moved.
+uint16 UNREACHABLE=301
+uint16 NO_PATH=302
+
+# Drivers and the graph
+uint16 DRIVER_FAULT=401
+uint16 TIME_LIMIT=402        # the episode's simulated time is spent
+uint16 UNAVAILABLE=403       # a node, library or model is missing, or did not answer
+
+# Skills and memories
+uint16 NOT_UNDERSTOOD=501
+uint16 SKILL_FAILED=502      # the skill gave up
+uint16 SKILL_CRASHED=503     # it raised, or passed a sandbox limit
+uint16 UNKNOWN_SKILL=504
+uint16 INVALID_MEMORY=505
+uint16 MEMORY_TAMPERED=506   # a frozen file differs from its hash
+uint16 MEMORY_FROZEN=507
+
+# Files
+uint16 INVALID_FILE=601
+
+uint16 INTERNAL=901          # a bug; the node's log has the traceback

@@ -1,0 +1,30 @@
+"""The robot API: everything that a skill can see, feel and do."""
+
+from skill2real_ros.api.protocol import Robot
+from skill2real_ros.api.types import (
+    Box,
+    Detection,
+    Grasp,
+    Motion,
+    Observation,
+    Pose,
+    Quaternion,
+    RobotState,
+    Vec3,
+)
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+
+__all__ = [
+    "Box",
+    "Detection",
+    "ErrorCode",
+    "Grasp",
+    "Motion",
+    "Observation",
+    "Pose",
+    "Quaternion",
+    "Robot",
+    "RobotState",
+    "Skill2RealError",
+    "Vec3",
+]

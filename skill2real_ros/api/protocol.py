@@ -1,0 +1,82 @@
+"""The calls of the robot API. A refused call raises `Skill2RealError` and moves nothing."""
+
+from typing import Protocol
+
+from skill2real_ros.api.types import (
+    Box,
+    Detection,
+    Grasp,
+    Motion,
+    Observation,
+    Pose,
+    RobotState,
+    Vec3,
+)
+
+API_VERSION = 1
+
+
+class Robot(Protocol):
+    """`speed` is a share of the speed limits. `arm` is empty for the only arm."""
+
+    def observe(self, cameras: list[str] | None = None) -> Observation:
+        """Look at the scene. Planned motions avoid what the latest look showed."""
+
+    def objects(self, name: str = "") -> list[Detection]:
+        """What stands on the work surface, best recognised first. Looks again if time passed."""
+
+    def locate(self, name: str) -> Detection:
+        """The best match for a catalogue name."""
+
+    def segment(self, camera: str, box: list[int]) -> Detection:
+        """The thing that fills most of a rectangle of pixels: left, top, right, bottom."""
+
+    def measure(self, region: int, low: float = 0.0, high: float = 1.0) -> Box:
+        """The box around a region, or around the slice between two shares of its height."""
+
+    def opening(self, region: int) -> Box:
+        """The free space inside a hollow region, from its floor to its rim."""
+
+    def state(self, arm: str = "") -> RobotState:
+        """The tool's pose, the joints, the jaw width and the wrench."""
+
+    def grasps(self, region: int, arm: str = "") -> list[Grasp]:
+        """Ways to grasp a region from above, unranked."""
+
+    def reachable(self, pose: Pose, arm: str = "") -> bool:
+        """Whether the tool can take a pose, obstacles aside."""
+
+    def move_to(
+        self,
+        pose: Pose,
+        straight: bool = False,
+        speed: float = 1.0,
+        max_force: float = 40.0,
+        arm: str = "",
+    ) -> Motion:
+        """Move on a collision-free path or, to touch things, on a straight line."""
+
+    def move_along(
+        self, poses: list[Pose], speed: float = 1.0, max_force: float = 40.0, arm: str = ""
+    ) -> Motion:
+        """Move through poses on straight lines, pausing at each."""
+
+    def move_until(
+        self,
+        direction: Vec3,
+        distance: float,
+        force: float = 5.0,
+        speed: float = 0.1,
+        arm: str = "",
+    ) -> Motion:
+        """Move until the force changes by `force`, the arm stalls or the distance is covered."""
+
+    def grip(self, width: float, arm: str = "") -> Motion:
+        """Move the jaws. The outcome is "contact" if they close on something."""
+
+    def home(self, arm: str = "") -> Motion:
+        """Return to the cell's home pose on a collision-free path."""
+
+
+MOTIONS = ("move_to", "move_along", "move_until", "grip", "home")
+CALLS = tuple(name for name in vars(Robot) if not name.startswith("_"))

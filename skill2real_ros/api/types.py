@@ -1,0 +1,140 @@
+"""The values that cross the robot API: metres, radians and newtons, in the robot's base frame.
+
+The ROS messages of the same names have the same fields. This file also runs inside the sandbox,
+so it keeps to plain Python.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Vec3:
+    x: float
+    y: float
+    z: float
+
+    def __add__(self, other: Vec3) -> Vec3:
+        return Vec3(self.x + other.x, self.y + other.y, self.z + other.z)
+
+    def __sub__(self, other: Vec3) -> Vec3:
+        return Vec3(self.x - other.x, self.y - other.y, self.z - other.z)
+
+    def __mul__(self, factor: float) -> Vec3:
+        return Vec3(self.x * factor, self.y * factor, self.z * factor)
+
+    def dot(self, other: Vec3) -> float:
+        return self.x * other.x + self.y * other.y + self.z * other.z
+
+    def cross(self, other: Vec3) -> Vec3:
+        return Vec3(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        )
+
+    def norm(self) -> float:
+        return math.sqrt(self.dot(self))
+
+    def with_z(self, z: float) -> Vec3:
+        return Vec3(self.x, self.y, z)
+
+
+@dataclass(frozen=True)
+class Quaternion:
+    x: float
+    y: float
+    z: float
+    w: float
+
+    def rotate(self, vector: Vec3) -> Vec3:
+        axis = Vec3(self.x, self.y, self.z)
+        swing = axis.cross(vector) * 2
+        return vector + swing * self.w + axis.cross(swing)
+
+    def turned(self, axis: Vec3, angle: float) -> Quaternion:
+        """This orientation after a turn about a fixed axis."""
+        turn, cosine = axis * (math.sin(angle / 2) / axis.norm()), math.cos(angle / 2)
+        own = Vec3(self.x, self.y, self.z)
+        product = own * cosine + turn * self.w + turn.cross(own)
+        return Quaternion(product.x, product.y, product.z, cosine * self.w - turn.dot(own))
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A pose of the point between the fingertips. Its z approaches, and the jaws close along y."""
+
+    position: Vec3
+    orientation: Quaternion
+    frame: str = ""  # a link of the robot; empty for the base
+
+    def at(self, position: Vec3) -> Pose:
+        return Pose(position, self.orientation, self.frame)
+
+    def raised(self, height: float) -> Pose:
+        return self.at(self.position + Vec3(0.0, 0.0, height))
+
+    def turned(self, angle: float) -> Pose:
+        """This pose turned about the vertical through its position."""
+        return Pose(self.position, self.orientation.turned(Vec3(0.0, 0.0, 1.0), angle), self.frame)
+
+
+@dataclass(frozen=True)
+class Box:
+    """An upright bounding box."""
+
+    center: Vec3
+    length: float  # the longer horizontal side
+    width: float
+    yaw: float  # direction of the longer side, in [-pi/2, pi/2)
+    bottom: float
+    top: float
+
+
+@dataclass(frozen=True)
+class Detection:
+    name: str  # empty if not recognised
+    score: float  # likeness to the taught views, at most 1
+    region: int  # handle of its points, which stay on the host
+    box: Box
+
+
+@dataclass(frozen=True)
+class Grasp:
+    pose: Pose
+    kind: Literal["body", "rim"]
+    width: float  # of what lies between the jaws
+    opening: float  # jaw width to approach with
+    depth: float  # of the tool point below the thing's top
+    clearance: float  # from the open hand to the nearest other thing; negative if they overlap
+
+
+@dataclass(frozen=True)
+class Observation:
+    time: float
+    cameras: list[str]
+    surface: float  # z of the work surface
+    left: Vec3  # horizontal unit vectors, as the cell's first camera sees them
+    front: Vec3
+
+
+@dataclass(frozen=True)
+class RobotState:
+    time: float
+    tool: Pose
+    joints: list[float]
+    jaw_width: float
+    max_jaw_width: float
+    force: Vec3  # on the hand, without its weight and the sensor's bias
+    torque: Vec3  # about the sensor, without its bias
+
+
+@dataclass(frozen=True)
+class Motion:
+    """How a motion ended, judged from measured state."""
+
+    outcome: Literal["arrived", "contact", "blocked"]
+    state: RobotState

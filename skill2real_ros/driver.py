@@ -1,0 +1,77 @@
+"""What the robot API needs from a simulator or a real arm. Units are SI."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The sensors at one instant. Joints are in the profile's order."""
+
+    time: float
+    joints: Array
+    velocities: Array
+    jaw_width: float
+    wrench: Array  # raw force and torque on the hand, in the profile's wrench frame
+
+
+@dataclass(frozen=True)
+class Trajectory:
+    """Joint samples, joined by cubic curves. `times` rise from 0 and the last velocity is 0."""
+
+    times: Array  # (samples,)
+    positions: Array  # (samples, joints)
+    velocities: Array
+
+    @property
+    def duration(self) -> float:
+        return float(self.times[-1])
+
+
+@dataclass(frozen=True)
+class Frame:
+    """An aligned RGB-D image, top row first. The camera's x is right, y down and z forward."""
+
+    color: Array  # (rows, columns, 3) RGB bytes
+    depth: Array  # (rows, columns) metres along z; NaN where unknown
+    intrinsics: Array  # (3, 3)
+    base_from_camera: Array  # (4, 4)
+
+    def points(self) -> Array:
+        """Each pixel's position in the base frame, shaped (rows, columns, 3)."""
+        rows, columns = self.depth.shape
+        (fx, _, cx), (_, fy, cy), _ = self.intrinsics
+        rays = np.ones((rows, columns, 3), np.float32)
+        rays[..., 0] = (np.arange(columns) - cx) / fx
+        rays[..., 1] = (np.arange(rows)[:, None] - cy) / fy
+        pose = self.base_from_camera.astype(np.float32)
+        return (rays * self.depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
+
+
+class Driver(Protocol):
+    """One arm with its gripper and cameras. In lockstep, time passes only in `wait`."""
+
+    def description(self) -> str:
+        """The robot's URDF."""
+
+    def read(self) -> Reading: ...
+
+    def wait(self, seconds: float) -> Reading:
+        """Let time pass on the driver's clock. Raises if the controller gave up meanwhile."""
+
+    def follow(self, trajectory: Trajectory) -> None:
+        """Start a trajectory now, replacing any other."""
+
+    def cancel(self) -> None:
+        """Drop the trajectory and hold the measured position."""
+
+    def grip(self, width: float) -> None:
+        """Start moving the jaws. They keep squeezing whatever stops them."""
+
+    def capture(self, camera: str) -> Frame:
+        """An image taken no earlier than this call."""

@@ -1,0 +1,60 @@
+"""The one exception that the project raises, and the codes that it shares with ROS results."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from enum import IntEnum
+
+
+class ErrorCode(IntEnum):
+    """Mirrors msg/ErrorCode.msg, which explains each value."""
+
+    NONE = 0
+    INVALID_ARGUMENT = 101
+    UNKNOWN_FRAME = 102
+    UNKNOWN_ARM = 103
+    UNKNOWN_CAMERA = 104
+    UNKNOWN_REGION = 105
+    BUSY = 106
+    CANCELLED = 107
+    STOPPED = 108
+    UNKNOWN_OBJECT = 201
+    NOT_FOUND = 202
+    NO_DEPTH = 203
+    UNREACHABLE = 301
+    NO_PATH = 302
+    DRIVER_FAULT = 401
+    TIME_LIMIT = 402
+    UNAVAILABLE = 403
+    NOT_UNDERSTOOD = 501
+    SKILL_FAILED = 502
+    SKILL_CRASHED = 503
+    UNKNOWN_SKILL = 504
+    INVALID_MEMORY = 505
+    MEMORY_TAMPERED = 506
+    MEMORY_FROZEN = 507
+    INVALID_FILE = 601
+    INTERNAL = 901
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Skill2RealError(Exception):
+    """A failure with a code for programs and a message that names the cause for people."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.code.label}: {self.message}"
+
+
+def unknown_name(code: ErrorCode, kind: str, name: str, valid: Iterable[str]) -> Skill2RealError:
+    """An error for a bad name, which gives the nearest valid one and lists the rest."""
+    choices = sorted(valid)
+    nearest = get_close_matches(name, choices, n=1)
+    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return Skill2RealError(code, f"no {kind} {name[:80]!r}.{guess} Known: {', '.join(choices)}")

@@ -1,0 +1,1 @@
+"""Running episodes, and what is recorded and reported of them."""

@@ -1,0 +1,85 @@
+"""One episode under the evaluation protocol, and its stored record."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evidence import Evidence, World
+from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.files import Schema
+from skill2real_ros.memory.memory import Memory
+
+TIME_LIMIT = 120.0  # simulated seconds
+
+
+@dataclass(frozen=True)
+class Episode:
+    scene: str  # SUITE:TASK or a BDDL file
+    state: int
+    placement: int = 0  # 0 keeps the stored placements; otherwise the seed of new ones
+    instruction: str = ""  # replaces the task's own
+    time_limit: float = TIME_LIMIT
+    video: bool = False
+
+
+class EpisodeRecord(Schema):
+    format_version: Literal[1] = 1
+    scene: str
+    state: int
+    placement: int
+    instruction: str
+    success: bool  # the benchmark's verdict; an episode that ended in an error has failed
+    claimed: bool  # the Brain's own
+    error: str  # an ErrorCode's label
+    message: str
+    sim_seconds: float
+    cpu_seconds: float
+    wall_seconds: float
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Rollout:
+    episode: Episode
+    record: EpisodeRecord
+    outcome: Outcome
+    evidence: Evidence
+    video: bytes
+
+
+class Bench(Protocol):
+    """Somewhere to run episodes."""
+
+    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
+        """Rollouts in the order of `episodes`."""
+
+
+def roll_out(
+    world: World, act: Callable[[str], Outcome], episode: Episode, cpu_clock: Callable[[], float]
+) -> Rollout:
+    """Reset, act on the instruction, and judge. `cpu_clock` must cover every process involved."""
+    cpu, wall = cpu_clock(), time.monotonic()
+    instruction = world.reset(episode.scene, episode.state, episode.placement, episode.time_limit)
+    instruction = episode.instruction or instruction
+    outcome = act(instruction)
+    if outcome.error in (ErrorCode.UNAVAILABLE, ErrorCode.CANCELLED):
+        raise Skill2RealError(outcome.error, outcome.message)  # says nothing about the memory
+    evidence, video = world.finish(episode.video)
+    claimed = outcome.error == ErrorCode.NONE
+    record = EpisodeRecord(
+        scene=episode.scene,
+        state=episode.state,
+        placement=episode.placement,
+        instruction=instruction,
+        success=evidence.success and claimed,
+        claimed=claimed,
+        error=outcome.error.label,
+        message=outcome.message,
+        sim_seconds=evidence.seconds,
+        cpu_seconds=round(cpu_clock() - cpu, 3),
+        wall_seconds=round(time.monotonic() - wall, 3),
+        steps=outcome.steps,
+    )
+    return Rollout(episode, record, outcome, evidence, video)

@@ -1,0 +1,97 @@
+"""Episodes on the in-process driver, spread over local worker processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
+from typing import Self
+
+from skill2real_ros.api.robot import DrivenRobot
+from skill2real_ros.config import Cell
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evaluation.episode import Episode, Rollout, roll_out
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.memory.memory import Memory
+from skill2real_ros.processes import SINGLE_THREADED, cpu_seconds
+from skill2real_ros.sim.simulator import Simulator
+
+_EPISODE_DEADLINE = 1800.0  # wall seconds
+
+
+class InProcessBench:
+    """One simulator in this process. Loading a scene is slow, so keep episodes in task order."""
+
+    def __init__(self, cell: Cell) -> None:
+        self._cell = cell
+        self._rig: tuple[Simulator, DrivenRobot] | None = None
+
+    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
+        with Executor(memory) as executor:
+            for episode in episodes:
+                if self._rig is None:
+                    simulator = Simulator(self._cell.profile, episode.scene)
+                    self._rig = simulator, DrivenRobot(simulator, self._cell)
+                simulator, robot = self._rig
+                yield roll_out(simulator, partial(executor.run_task, robot), episode, cpu_seconds)
+
+
+class PoolBench:
+    """Worker processes, each with an `InProcessBench`. Results do not depend on their number."""
+
+    def __init__(self, cell: Cell, workers: int) -> None:
+        os.environ.update(SINGLE_THREADED)
+        self._cell = cell
+        self._others = set(multiprocessing.active_children())
+        context = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(workers, context, _start_worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        if error is not None:  # do not wait for episodes in progress
+            for worker in set(multiprocessing.active_children()) - self._others:
+                worker.kill()
+        self._pool.shutdown(cancel_futures=True)
+
+    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
+        lean = Memory(memory.files)  # workers have no use for the ledger
+        cell = self._cell.model_dump_json()
+        futures = [self._pool.submit(_work, cell, lean, episode) for episode in episodes]
+        try:
+            for future in futures:
+                yield future.result(_EPISODE_DEADLINE)
+        except (BrokenProcessPool, TimeoutError) as error:
+            raise Skill2RealError(
+                ErrorCode.UNAVAILABLE, "a worker died or hung; each needs about 2.5 GB of memory"
+            ) from error
+        finally:
+            for future in futures:
+                future.cancel()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # LIBERO prints
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+@cache
+def _bench(cell: str) -> InProcessBench:
+    return InProcessBench(Cell.model_validate_json(cell))
+
+
+def _work(cell: str, memory: Memory, episode: Episode) -> Rollout:
+    [rollout] = _bench(cell).run(memory, [episode])
+    return rollout

@@ -1,0 +1,1 @@
+"""Checking a memory and running its entries in a sandbox."""

@@ -1,0 +1,67 @@
+"""Arguments for a skill that is called from outside, given as JSON."""
+
+import ast
+import json
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from skill2real_ros.api import Robot, types
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.errors import ErrorCode, unknown_name
+from skill2real_ros.files import explain
+
+_MAX_CHARACTERS = 100_000
+_TYPES: dict[str, Any] = {kind.__name__: kind for kind in (bool, int, float, str)} | {
+    name: getattr(types, name)
+    for name in ("Vec3", "Quaternion", "Pose", "Box", "Detection", "Grasp")
+}
+
+
+def read_arguments(function: ast.FunctionDef, text: str, robot: Robot) -> dict[str, Any]:
+    """Check the arguments against the signature. A name given for a Detection is located."""
+    if len(text) > _MAX_CHARACTERS:
+        raise invalid(f"the arguments are longer than {_MAX_CHARACTERS:,} characters")
+    try:
+        given = json.loads(text.strip() or "{}", parse_constant=_refuse_constant)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise invalid(f"the arguments are not JSON: {error}") from None
+    if not isinstance(given, dict):
+        raise invalid('the arguments must be a JSON object, such as {"thing": "ketchup"}')
+
+    spec = function.args
+    annotations = {a.arg: a.annotation for a in (*spec.args, *spec.kwonlyargs) if a.annotation}
+    required = [a.arg for a in spec.args[: len(spec.args) - len(spec.defaults)]]
+    required += [a.arg for a, d in zip(spec.kwonlyargs, spec.kw_defaults, strict=True) if not d]
+    for name in given.keys() - annotations.keys():
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "argument", name, annotations)
+    if missing := [name for name in required if name not in given]:
+        raise invalid(f"{function.name} needs {', '.join(missing)}")
+    return {name: _convert(name, annotations[name], value, robot) for name, value in given.items()}
+
+
+def _convert(name: str, annotation: ast.expr, value: Any, robot: Robot) -> Any:
+    kind = _evaluate(annotation)
+    if kind is types.Detection and isinstance(value, str):
+        return robot.locate(value)
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise invalid(f"{name} must be {ast.unparse(annotation)}: {explain(error)}") from None
+
+
+def _evaluate(annotation: ast.expr) -> Any:
+    match annotation:
+        case ast.Name(name) if name in _TYPES:
+            return _TYPES[name]
+        case ast.Constant(None):
+            return type(None)
+        case ast.BinOp(left, ast.BitOr(), right):
+            return _evaluate(left) | _evaluate(right)
+        case ast.Subscript(ast.Name("list"), item):
+            return list.__class_getitem__(_evaluate(item))
+    raise invalid(f"an argument of type {ast.unparse(annotation)} cannot be given as JSON")
+
+
+def _refuse_constant(name: str) -> float:
+    raise invalid(f"the arguments contain {name}")

@@ -1,0 +1,150 @@
+"""Runs a memory's entries against a robot, in the Monty sandbox."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from typing import Any, Self
+
+from pydantic_monty import (
+    Monty,
+    MontyError,
+    MontyRuntimeError,
+    MontySession,
+    MontyTypingError,
+    OSPolicy,
+    ResourceLimits,
+)
+
+from skill2real_ros.api import Robot
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.executor.arguments import read_arguments
+from skill2real_ros.executor.bridge import from_sandbox, invocation, prelude, to_sandbox
+from skill2real_ros.executor.host import Host
+from skill2real_ros.executor.program import SCRIPT, assemble, stubs
+from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.memory.memory import Memory, invalid_memory
+
+TASK_ENTRY = "run_task"
+MAX_INSTRUCTION_CHARACTERS = 1000
+_LIMITS = ResourceLimits(
+    max_feed_duration_secs=5.0,  # of the skill's own computing; time in the robot is not counted
+    max_memory=64_000_000,
+    max_recursion_depth=200,
+    max_suspensions=50_000,
+)
+_REPEATABLE = OSPolicy(
+    datetime=datetime(2000, 1, 1, tzinfo=UTC), sleep="zero", random_start={"seed": 0}
+)
+
+OnStep = Callable[[Step], None]
+
+
+class Executor:
+    """Checks the whole memory when it is made, so a faulty one never reaches a robot."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self.program = assemble(memory)
+        with ExitStack() as resources:
+            pool = Monty(max_processes=2, checkout_timeout=30, request_timeout=60)
+            self._pool = resources.enter_context(pool)
+            self._type_check()
+            self._resources = resources.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def run_task(self, robot: Robot, instruction: str, on_step: OnStep = lambda _: None) -> Outcome:
+        """Hand an instruction to the Brain."""
+
+        def arguments() -> dict[str, Any]:
+            if not 0 < len(instruction.strip()) <= MAX_INSTRUCTION_CHARACTERS:
+                raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
+            return {"instruction": instruction}
+
+        return self._run(robot, TASK_ENTRY, arguments, on_step)
+
+    def run_skill(
+        self, robot: Robot, name: str, arguments: str = "", on_step: OnStep = lambda _: None
+    ) -> Outcome:
+        """Run one entry, with arguments as a JSON object."""
+        functions = self.program.functions
+        return self._run(
+            robot, name, lambda: read_arguments(functions[name], arguments, robot), on_step
+        )
+
+    def _run(
+        self, robot: Robot, name: str, read: Callable[[], dict[str, Any]], on_step: OnStep
+    ) -> Outcome:
+        try:
+            self.memory.entry(name)
+            arguments = to_sandbox(read())
+        except Skill2RealError as error:
+            return Outcome(error.code, error.message, [])
+
+        value, failure = None, Skill2RealError(ErrorCode.NONE, "")
+        with self._session() as session:
+            assert session.worker_pid is not None
+            host = Host(robot, self.program, session.worker_pid, on_step)
+            try:
+                self._load(session, type_check=False)
+                returned = session.feed_run(
+                    invocation(name, self.program.functions),
+                    inputs={"_arguments": arguments},
+                    external_lookup=host.names(),
+                    print_callback=_ignore,
+                )
+                value = from_sandbox(returned)
+            except MontyError as error:
+                failure = self._explain(error, host)
+        if isinstance(host.fatal, Skill2RealError):
+            failure = host.fatal
+        elif host.fatal:
+            raise host.fatal
+        return Outcome(failure.code, failure.message, host.steps, value, sorted(host.functions))
+
+    def _explain(self, error: MontyError, host: Host) -> Skill2RealError:
+        if not isinstance(error, MontyRuntimeError):
+            return Skill2RealError(ErrorCode.SKILL_CRASHED, str(error))
+        for shown in reversed(host.errors):
+            if error.display("msg") == str(shown):
+                return shown
+        lines = [f.line for f in error.traceback() if f.function_name in self.program.functions]
+        where = f"{self.program.origins[lines[-1] - 1]}: " if lines else ""
+        return Skill2RealError(ErrorCode.SKILL_CRASHED, where + error.display("type-msg")[:2000])
+
+    def _type_check(self) -> None:
+        with self._session(type_check=True) as session:
+            try:
+                self._load(session, type_check=True)
+            except MontyTypingError as error:
+                raise invalid_memory(self.program.relocate(error.display()).strip()) from None
+            except MontyError as error:
+                raise invalid_memory(f"the entries do not load: {error}") from None
+
+    def _load(self, session: MontySession, type_check: bool) -> None:
+        session.feed_run(prelude(), skip_type_check=True)
+        session.feed_run(
+            self.program.source, print_callback=_ignore, skip_type_check=not type_check
+        )
+
+    def _session(self, type_check: bool = False) -> MontySession:
+        return self._pool.checkout(
+            script_name=SCRIPT,
+            limits=_LIMITS,
+            os_policy=_REPEATABLE,
+            type_check=type_check,
+            type_check_stubs=stubs(),
+            type_check_format="concise",
+        )
+
+
+def _ignore(_stream: str, _text: str) -> None:
+    """What skills print goes nowhere: standard output may be someone's JSON."""

@@ -1,0 +1,57 @@
+"""What a run of a skill did, in terms that the robot could observe."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from skill2real_ros.api.types import Box, Detection, Motion, Observation, Pose, RobotState, Vec3
+from skill2real_ros.errors import ErrorCode
+
+
+@dataclass(frozen=True)
+class Step:
+    """One finished call to the robot."""
+
+    time: float  # the latest known on the driver's clock
+    skill: str
+    call: str
+    arguments: str
+    result: str
+
+    def __str__(self) -> str:
+        return f"{self.skill}: {self.call}({self.arguments}) -> {self.result}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a run ended in the skill's own view. No error means that it believes it succeeded."""
+
+    error: ErrorCode
+    message: str
+    steps: list[Step]
+    value: Any = None
+    functions: list[str] = field(default_factory=list)  # the memory's functions that ran
+
+
+def summarize(value: Any) -> str:
+    """A few words on an argument or a result."""
+    match value:
+        case float():
+            return f"{value:.3g}"
+        case Vec3(x, y, z):
+            return f"[{x:.3f} {y:.3f} {z:.3f}]"
+        case Pose(position) | RobotState(tool=Pose(position)):
+            return summarize(position)
+        case Box():
+            size = (value.length, value.width, value.top - value.bottom)
+            return "{:.3f} x {:.3f} x {:.3f} at ".format(*size) + summarize(value.center)
+        case Detection():
+            return f"{value.name or 'something'} at {summarize(value.box.center)}"
+        case Observation():
+            return ", ".join(value.cameras)
+        case Motion(outcome, state):
+            return f"{outcome}, jaws {state.jaw_width:.3f}, force {state.force.norm():.0f} N"
+        case list() if len(value) > 3:
+            return f"{len(value)} items"
+        case list():
+            return "; ".join(map(summarize, value)) or "none"
+    return repr(value)[:80]

@@ -1,0 +1,96 @@
+"""Finding, reading and hashing the files that ship with the package or that users edit."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+
+MAX_TEXT_BYTES = 1_000_000
+
+
+class Schema(BaseModel):
+    """Base of everything stored. Unknown keys and NaNs are errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+SchemaT = TypeVar("SchemaT", bound=Schema)
+
+
+def share_dir() -> Path:
+    """The folder with config/, memories/ and catalogues/: a checkout, or an install's share/."""
+    for parent in Path(__file__).parents[1:]:
+        for folder in (parent, parent / "share" / "skill2real_ros"):
+            if (folder / "package.xml").is_file() and (folder / "memories").is_dir():
+                return folder
+    raise Skill2RealError(ErrorCode.UNAVAILABLE, "the package's data is missing; reinstall it")
+
+
+def find(name_or_path: str | Path, kind: str, folder: str, suffix: str = "") -> Path:
+    """Resolve a shipped name, such as `default`, or else a path. `./default` is a path."""
+    shipped = {path.stem: path for path in (share_dir() / folder).glob(f"*{suffix}")}
+    if isinstance(name_or_path, str) and name_or_path in shipped:
+        return shipped[name_or_path]
+    path = Path(name_or_path).expanduser()
+    if name_or_path == "" or not path.exists():
+        raise unknown_name(ErrorCode.INVALID_FILE, kind, str(name_or_path), shipped)
+    return path.resolve()
+
+
+def invalid_file(path: Path | str, reason: str) -> Skill2RealError:
+    return Skill2RealError(ErrorCode.INVALID_FILE, f"{path}: {reason}")
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    try:
+        if path.stat().st_size > max_bytes:
+            raise invalid_file(path, f"larger than the limit of {max_bytes:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise invalid_file(path, "not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise invalid_file(path, error.strerror or str(error)) from None
+
+
+def validate(schema: type[SchemaT], content: Any, source: Path | str) -> SchemaT:
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        raise invalid_file(source, explain(error)) from None
+
+
+def explain(error: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc'])) or 'content'}: {fault['msg']}"
+        for fault in error.errors()
+    )
+
+
+def parse_yaml(schema: type[SchemaT], text: str, source: Path | str) -> SchemaT:
+    try:
+        return validate(schema, yaml.safe_load(text), source)
+    except yaml.YAMLError as error:
+        raise invalid_file(source, f"not valid YAML: {error}") from None
+
+
+def read_yaml(schema: type[SchemaT], path: Path) -> SchemaT:
+    return parse_yaml(schema, read_text(path), path)
+
+
+def dump_yaml(content: Schema) -> str:
+    plain = content.model_dump(mode="json", exclude_none=True)
+    return yaml.safe_dump(plain, sort_keys=False, default_flow_style=None, width=100)
+
+
+def sha256(content: bytes | str) -> str:
+    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def sha256_of_files(files: Mapping[str, bytes | str]) -> str:
+    """The hash of what `sha256sum` prints for these files, in order of name."""
+    return sha256("".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files)))

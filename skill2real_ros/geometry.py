@@ -1,0 +1,54 @@
+"""Rigid transforms as 4x4 matrices, named `target_from_source`, and their API counterparts."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
+
+from skill2real_ros.api.types import Pose, Quaternion, Vec3
+from skill2real_ros.driver import Array
+
+
+def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3] = np.reshape(rotation, (3, 3))
+    matrix[:3, 3] = translation
+    return matrix
+
+
+def inverse(matrix: Array) -> Array:
+    return rigid(matrix[:3, :3].T, -matrix[:3, :3].T @ matrix[:3, 3])
+
+
+def transform(matrix: Array, points: Array) -> Array:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def separation(a: Array, b: Array) -> tuple[float, float]:
+    """The distance and the angle between two poses."""
+    cosine = (np.trace(a[:3, :3].T @ b[:3, :3]) - 1) / 2
+    return float(np.linalg.norm(a[:3, 3] - b[:3, 3])), float(np.arccos(np.clip(cosine, -1, 1)))
+
+
+def to_vec3(values: ArrayLike) -> Vec3:
+    return Vec3(*np.asarray(values, float).tolist())
+
+
+def to_array(vector: Vec3) -> Array:
+    return np.array([vector.x, vector.y, vector.z], float)
+
+
+def to_pose(matrix: Array) -> Pose:
+    quaternion = Rotation.from_matrix(matrix[:3, :3]).as_quat()
+    return Pose(to_vec3(matrix[:3, 3]), Quaternion(*quaternion.tolist()))
+
+
+def to_matrix(pose: Pose) -> Array:
+    q = pose.orientation
+    return rigid(Rotation.from_quat([q.x, q.y, q.z, q.w]).as_matrix(), to_array(pose.position))
+
+
+def thin(points: Array, spacing: ArrayLike) -> Array:
+    """The first of the points in each occupied cell of a grid."""
+    cells = np.floor(points / spacing).astype(np.int64)
+    _, first = np.unique(cells @ [1 << 40, 1 << 20, 1], return_index=True)
+    return points[first]

@@ -1,0 +1,1 @@
+"""Memories: folders of skills, with a manifest and a ledger."""

@@ -1,0 +1,146 @@
+"""A memory as an immutable value, and the operations that make one from another."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
+
+from pydantic import ValidationError
+
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.files import dump_yaml, explain, parse_yaml, sha256_of_files
+from skill2real_ros.memory.entry import LAYERS, Card, Entry, Layer, Value
+from skill2real_ros.memory.ledger import Change, Record
+
+_ENTRY_PATH = re.compile(r"(cerebellum|brain)/([a-z][a-z0-9_]*)\.(py|yaml)")
+
+
+def invalid_memory(message: str) -> Skill2RealError:
+    return Skill2RealError(ErrorCode.INVALID_MEMORY, message)
+
+
+@dataclass(frozen=True)
+class Memory:
+    files: Mapping[str, str]  # the entries' texts, by path
+    parent: str | None = None  # hash of the memory that this one was forked from
+    frozen: frozenset[Layer] = frozenset()
+    ledger: str = ""
+
+    @cached_property
+    def sha256(self) -> str:
+        """Covers what the memory does, and so leaves out its history."""
+        return sha256_of_files(self.files)
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        for path in sorted(self.files, key=lambda path: (path.startswith("brain"), path)):
+            if not (match := _ENTRY_PATH.fullmatch(path)):
+                raise invalid_memory(f"{path}: entry names are lower-case letters, digits and _")
+            layer, name, suffix = match.groups()
+            partner = f"{layer}/{name}.{'yaml' if suffix == 'py' else 'py'}"
+            if partner not in self.files:
+                raise invalid_memory(f"{path} has no {partner}")
+            if suffix == "py":
+                if name in entries:
+                    raise invalid_memory(f"both layers have an entry named {name}")
+                card = parse_yaml(Card, self.files[partner], partner)
+                entries[name] = Entry(name, cast(Layer, layer), card, self.files[path])
+        return entries
+
+    @cached_property
+    def records(self) -> list[Record]:
+        try:
+            return [Record.model_validate_json(line) for line in self.ledger.split("\n") if line]
+        except ValidationError as error:
+            raise invalid_memory(f"the ledger is damaged: {explain(error)}") from None
+
+    def entry(self, name: str) -> Entry:
+        if name not in self.entries:
+            raise unknown_name(ErrorCode.UNKNOWN_SKILL, "skill", name, self.entries)
+        return self.entries[name]
+
+    def with_files(self, texts: Mapping[str, str | None]) -> "Memory":
+        """Write files, or delete those set to None. Frozen layers refuse."""
+        for layer in self.frozen:
+            if any(path.startswith(f"{layer}/") for path in texts):
+                raise Skill2RealError(
+                    ErrorCode.MEMORY_FROZEN, f"the {layer} is frozen; change a fork of the memory"
+                )
+        merged = {**self.files, **texts}
+        return replace(self, files={path: t for path, t in merged.items() if t is not None})
+
+    def tuned(self, name: str, values: Mapping[str, Value]) -> dict[str, str]:
+        """The file change that gives new values to parameters of an entry."""
+        entry = self.entry(name)
+        card = entry.card.model_dump()
+        for parameter, value in values.items():
+            card["parameters"][parameter]["value"] = value
+        return {entry.card_path: dump_yaml(Card.model_validate(card))}
+
+    def with_record(self, record: Record) -> "Memory":
+        line = record.model_dump_json()
+        return replace(self, ledger=f"{self.ledger}{line}\n")
+
+    def changes_to(self, other: "Memory") -> dict[str, Change]:
+        return {
+            path: Change(before=self.files.get(path), after=other.files.get(path))
+            for path in sorted({*self.files, *other.files})
+            if self.files.get(path) != other.files.get(path)
+        }
+
+    def diff(self, other: "Memory") -> str:
+        return "".join(
+            line
+            for path, change in self.changes_to(other).items()
+            for line in difflib.unified_diff(
+                (change.before or "").splitlines(keepends=True),
+                (change.after or "").splitlines(keepends=True),
+                f"a/{path}",
+                f"b/{path}",
+            )
+        )
+
+    def fork(self, author: str) -> "Memory":
+        """A new generation with nothing frozen. It keeps the ledger."""
+        child = replace(self, parent=self.sha256, frozen=frozenset())
+        return self._leading_to(child, event="fork", author=author, summary="new generation")
+
+    def freeze(self, author: str, layers: Iterable[Layer] = LAYERS) -> "Memory":
+        newly = [layer for layer in layers if layer not in self.frozen]
+        if not newly:
+            return self
+        summary = f"froze the {' and the '.join(newly)}"
+        if self.records and self._last_known() != self.sha256:
+            summary += ", with edits that no Governor judged"
+        frozen = replace(self, frozen=self.frozen | set(newly))
+        return self._leading_to(frozen, event="freeze", author=author, summary=summary)
+
+    def rollback(self, author: str) -> "Memory":
+        """Undo the latest admitted change that still stands."""
+        standing: list[Record] = []
+        for record in self.records:
+            if record.event == "admit":
+                standing.append(record)
+            elif record.event == "rollback":
+                standing.pop()
+        if not standing:
+            raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, "no admitted change is left to undo")
+        changes = standing[-1].changes
+        for path, change in changes.items():
+            if self.files.get(path) != change.after:
+                raise invalid_memory(f"{path} was edited since; a rollback would lose the edit")
+        earlier = self.with_files({path: change.before for path, change in changes.items()})
+        summary = f"undid: {standing[-1].summary}"
+        return self._leading_to(earlier, event="rollback", author=author, summary=summary)
+
+    def _last_known(self) -> str:
+        last = self.records[-1]
+        return last.parent_sha256 if last.event == "reject" else last.result_sha256
+
+    def _leading_to(self, result: "Memory", **facts: str) -> "Memory":
+        hashes = {"parent_sha256": self.sha256, "result_sha256": result.sha256}
+        changes = {"changes": self.changes_to(result)}
+        return result.with_record(Record.model_validate(facts | hashes | changes))

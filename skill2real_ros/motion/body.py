@@ -1,0 +1,76 @@
+"""The robot's shape, from the collision elements of its URDF."""
+
+from itertools import combinations, product
+from typing import Any
+
+import coal
+import numpy as np
+import pinocchio as pin
+
+from skill2real_ros.driver import Array
+from skill2real_ros.geometry import inverse
+from skill2real_ros.motion.hull import Hull, PlacedHull
+from skill2real_ros.motion.kinematics import Kinematics
+
+
+class Body:
+    def __init__(self, urdf: str, kinematics: Kinematics) -> None:
+        self._kinematics = kinematics
+        model = kinematics.model
+        self._geometry = pin.buildGeomFromUrdfString(model, urdf, pin.GeometryType.COLLISION)
+        parts = self._geometry.geometryObjects
+        for part in parts:
+            if isinstance(part.geometry, coal.BVHModelBase):
+                part.geometry.buildConvexRepresentation(False)
+                part.geometry = part.geometry.convex
+        self._hulls = [Hull(_vertices(part.geometry)) for part in parts]
+
+        last_joint = model.frames[kinematics.link_index(kinematics.tool_frame)].parentJoint
+        joints = [part.parentJoint for part in parts]
+        self._hand = [i for i, joint in enumerate(joints) if last_joint in model.supports[joint]]
+        # The base and the shoulder stay over the mounting, which may be level with the table.
+        self._moving = [i for i, joint in enumerate(joints) if joint > 1]
+
+        for a, b in combinations(range(len(parts)), 2):
+            if abs(min(joints[a], last_joint) - min(joints[b], last_joint)) > 2:
+                self._geometry.addCollisionPair(pin.CollisionPair(a, b))
+        self._scratch = self._geometry.createData()
+
+    def hulls(self, joints: Array, jaw_width: float) -> list[PlacedHull]:
+        return self._placed(joints, jaw_width, list(range(len(self._hulls))))
+
+    def moving_hulls(self, joints: Array, jaw_width: float) -> list[PlacedHull]:
+        return self._placed(joints, jaw_width, self._moving)
+
+    def hand_hulls(self, jaw_width: float) -> list[PlacedHull]:
+        """What is rigid with the tool, placed in the tool's frame."""
+        home = self._kinematics.home
+        tool_from_base = inverse(self._kinematics.pose(home))
+        placed = self._placed(home, jaw_width, self._hand)
+        return [(hull, tool_from_base @ pose) for hull, pose in placed]
+
+    def touches_itself(self, joints: Array, jaw_width: float) -> bool:
+        kinematics = self._kinematics
+        configuration = kinematics.configuration(joints, jaw_width)
+        return pin.computeCollisions(
+            kinematics.model, kinematics.data, self._geometry, self._scratch, configuration, True
+        )
+
+    def _placed(self, joints: Array, jaw_width: float, indices: list[int]) -> list[PlacedHull]:
+        kinematics = self._kinematics
+        data, parts = kinematics.data, self._geometry.geometryObjects
+        pin.forwardKinematics(kinematics.model, data, kinematics.configuration(joints, jaw_width))
+        poses = (data.oMi[parts[i].parentJoint] * parts[i].placement for i in indices)
+        return [
+            (self._hulls[i], kinematics.in_base(pose.homogeneous))
+            for i, pose in zip(indices, poses, strict=True)
+        ]
+
+
+def _vertices(shape: Any) -> Array:
+    """A mesh's vertices, or the corners of the box around a primitive."""
+    if isinstance(shape, coal.ConvexBase):
+        return np.array(shape.points())
+    shape.computeLocalAABB()
+    bounds = shape.aabb_local
+    return np.array(list(product(*zip(bounds.min_, bounds.max_, strict=True))))

@@ -1,0 +1,45 @@
+"""Convex stand-ins for links and held things, for fast distances to many points."""
+
+from itertools import product
+from math import gcd
+
+import numpy as np
+
+from skill2real_ros.driver import Array
+
+_STEPS = np.array([step for step in product(range(-2, 3), repeat=3) if gcd(*step) == 1])
+_NORMALS = (_STEPS / np.linalg.norm(_STEPS, axis=1, keepdims=True)).astype(np.float32)
+
+
+class Hull:
+    """The tightest polytope around some vertices whose faces have 98 fixed normals."""
+
+    def __init__(self, vertices: Array) -> None:
+        reach = vertices @ _NORMALS.T
+        self._offsets = reach.max(axis=0).astype(np.float32)
+        self._low, self._high = vertices.min(axis=0), vertices.max(axis=0)
+        self.vertices = vertices[np.unique(reach.argmax(axis=0))]
+
+    def distances(self, pose: Array, points: Array, limit: float) -> Array:
+        """Lower bounds on the distances to points: negative inside, and at most `limit`."""
+        local = (points - pose[:3, 3]) @ pose[:3, :3]
+        within = (local > self._low - limit) & (local < self._high + limit)
+        near = np.flatnonzero(within[:, 0] & within[:, 1] & within[:, 2])
+        distances = np.full(len(points), limit)
+        if len(near):
+            beyond_faces = local[near].astype(np.float32) @ _NORMALS.T - self._offsets
+            distances[near] = np.minimum(beyond_faces.max(axis=1), limit)
+        return distances
+
+    def lowest(self, pose: Array) -> float:
+        return float((self.vertices @ pose[2, :3]).min() + pose[2, 3])
+
+
+PlacedHull = tuple[Hull, Array]
+
+
+def clearance(hulls: list[PlacedHull], points: Array, limit: float) -> float:
+    """The least distance from any hull to any point, at most `limit`."""
+    return float(
+        min(hull.distances(pose, points, limit).min(initial=limit) for hull, pose in hulls)
+    )

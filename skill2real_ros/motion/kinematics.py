@@ -1,0 +1,114 @@
+"""Forward and inverse kinematics from a URDF."""
+
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pinocchio as pin
+
+from skill2real_ros.config import Cell
+from skill2real_ros.driver import Array
+from skill2real_ros.errors import ErrorCode, unknown_name
+
+_LIMIT_MARGIN = 0.02  # radians kept from each joint stop
+_ITERATIONS = 80
+_RANDOM_SEEDS = 8
+
+
+class Kinematics:
+    """Poses are in the profile's base frame, and joints in the profile's order."""
+
+    def __init__(self, urdf: str, cell: Cell) -> None:
+        profile = cell.profile
+        self.model = pin.buildModelFromXML(urdf)
+        self._links = {
+            frame.name: index
+            for index, frame in enumerate(self.model.frames)
+            if frame.type == pin.FrameType.BODY
+        }
+        self._gripper = profile.gripper
+        self._arm = [self._joint(name).idx_q for name in profile.joints]
+        self._arm_speeds = [self._joint(name).idx_v for name in profile.joints]
+        self._fingers = [self._joint(name).idx_q for name in profile.gripper.joints]
+        self._per_thread = threading.local()
+
+        self.tool_frame = profile.tool_frame
+        self.home = np.array(cell.home)
+        self.lower = self.model.lowerPositionLimit[self._arm] + _LIMIT_MARGIN
+        self.upper = self.model.upperPositionLimit[self._arm] - _LIMIT_MARGIN
+        self.max_speeds = self.model.velocityLimit[self._arm_speeds]
+        self.root_from_base = self._root_from_link(self.home, profile.base_frame)
+        self._base_from_root = np.linalg.inv(self.root_from_base)
+
+    @property
+    def data(self) -> Any:
+        """Pinocchio's scratch space. Each thread has its own, as state is read during motions."""
+        if not hasattr(self._per_thread, "data"):
+            self._per_thread.data = self.model.createData()
+        return self._per_thread.data
+
+    def link_index(self, link: str) -> int:
+        if link not in self._links:
+            raise unknown_name(ErrorCode.UNKNOWN_FRAME, "frame", link, self._links)
+        return self._links[link]
+
+    def configuration(self, joints: Array, jaw_width: float = 0.0) -> Array:
+        """All of the URDF's joint positions."""
+        configuration = pin.neutral(self.model)
+        configuration[self._arm] = joints
+        configuration[self._fingers] = list(self._gripper.positions(jaw_width).values())
+        return configuration
+
+    def in_base(self, root_from_thing: Array) -> Array:
+        return self._base_from_root @ root_from_thing
+
+    def pose(self, joints: Array, link: str = "", jaw_width: float = 0.0) -> Array:
+        """The pose of a link, by default the tool."""
+        return self.in_base(self._root_from_link(joints, link or self.tool_frame, jaw_width))
+
+    def solve(self, target: Array, seed: Array) -> Array | None:
+        """Joints near `seed` that put the tool at `target`, by damped least squares."""
+        goal = pin.SE3(self.root_from_base @ target)
+        tool = self.link_index(self.tool_frame)
+        configuration = self.configuration(seed)
+        for _ in range(_ITERATIONS):
+            joints = configuration[self._arm]
+            pin.forwardKinematics(self.model, self.data, configuration)
+            current = pin.updateFramePlacement(self.model, self.data, tool)
+            error = pin.log6(current.actInv(goal)).vector
+            if np.abs(error).max() < 2e-5:
+                return joints
+            jacobian = pin.computeFrameJacobian(self.model, self.data, configuration, tool)
+            jacobian = jacobian[:, self._arm_speeds]
+            step = _damped_step(jacobian, error)
+            # A joint at its stop cannot help, so the others take over its share.
+            stuck = (joints + step < self.lower) | (joints + step > self.upper)
+            if stuck.any():
+                step = np.where(stuck, step, _damped_step(jacobian * ~stuck, error))
+            configuration[self._arm] = np.clip(joints + step, self.lower, self.upper)
+        return None
+
+    def solutions(self, target: Array, start: Array) -> Iterator[Array]:
+        """Solutions from `start`, from home, then from postures around home. Deterministic."""
+        spread = np.random.default_rng(0).normal(0, 0.7, (_RANDOM_SEEDS, len(start)))
+        for seed in (start, self.home, *(self.home + spread)):
+            joints = self.solve(target, np.clip(seed, self.lower, self.upper))
+            if joints is not None:
+                yield joints
+
+    def _joint(self, name: str) -> Any:
+        if not self.model.existJointName(name):
+            raise unknown_name(ErrorCode.INVALID_FILE, "URDF joint", name, self.model.names[1:])
+        return self.model.joints[self.model.getJointId(name)]
+
+    def _root_from_link(self, joints: Array, link: str, jaw_width: float = 0.0) -> Array:
+        index = self.link_index(link)
+        pin.forwardKinematics(self.model, self.data, self.configuration(joints, jaw_width))
+        return pin.updateFramePlacement(self.model, self.data, index).homogeneous
+
+
+def _damped_step(jacobian: Array, error: Array) -> Array:
+    damping = 1e-5 + 0.02 * error @ error
+    step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + damping * np.eye(6), error)
+    return step / max(1.0, np.abs(step).max() / 0.4)

@@ -1,0 +1,181 @@
+"""Joint paths: collision-free ones, and straight lines of the tool.
+
+A path is a list of legs, each an array of joint waypoints. Effort is bounded by iterations and
+not by time, so that the same request always gets the same answer.
+"""
+
+from collections.abc import Callable
+from itertools import count, islice, pairwise
+
+import numpy as np
+from ompl import base as ob
+from ompl import geometric as og
+from ompl import util as ou
+from scipy.spatial.transform import Rotation, Slerp
+
+from skill2real_ros.cancellation import cancel_requested, raise_if_cancelled
+from skill2real_ros.driver import Array
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.geometry import rigid, separation
+from skill2real_ros.motion.space import MARGIN, Space
+
+IsFree = Callable[[Array], bool]
+
+_CHECK_STEP = 0.025  # radians between checked postures
+_LINE_STEP = 0.01  # metres between solved poses of a straight line
+_TURN_STEP = 0.05
+_MAX_JUMP = 0.3  # radians between those solutions; more means a singularity or a flip
+_DETOUR_HEIGHTS = (0.0, 0.08, 0.16, 0.26)
+_SEARCH_ITERATIONS = 300
+_GOALS = 3
+_EASING = 0.1  # metres of margin demanded for each radian away from an end of the path
+
+
+def solutions(space: Space, start: Array, target: Array, most: int = _GOALS) -> list[Array]:
+    """Postures that put the tool at `target`, nearest first. Raises UNREACHABLE if none does."""
+    _require_in_workspace(space, target)
+    found = (q for q in space.kinematics.solutions(target, start) if not space.touches_itself(q))
+    postures = sorted(islice(found, most), key=lambda q: float(np.linalg.norm(q - start)))
+    if not postures:
+        raise Skill2RealError(ErrorCode.UNREACHABLE, f"no posture reaches {_where(target)}")
+    return postures
+
+
+def plan_line(space: Space, start: Array, target: Array) -> Array:
+    """One leg that takes the tool straight to `target`. It may touch things on the way."""
+    _require_in_workspace(space, target)
+    origin = space.kinematics.pose(start)
+    distance, angle = separation(origin, target)
+    shares = np.linspace(0, 1, int(max(distance / _LINE_STEP, angle / _TURN_STEP)) + 2)
+    turn = Slerp([0, 1], Rotation.from_matrix([origin[:3, :3], target[:3, :3]]))
+    leg = [start]
+    for share, rotation in zip(shares[1:], turn(shares[1:]).as_matrix(), strict=True):
+        pose = rigid(rotation, origin[:3, 3] + share * (target[:3, 3] - origin[:3, 3]))
+        joints = space.kinematics.solve(pose, leg[-1])
+        if (
+            joints is None
+            or np.abs(joints - leg[-1]).max() > _MAX_JUMP
+            or space.touches_itself(joints)
+        ):
+            raise Skill2RealError(
+                ErrorCode.UNREACHABLE,
+                f"the arm cannot follow the line to {_where(target)} past {_where(pose)}",
+            )
+        leg.append(joints)
+    return np.array(leg)
+
+
+def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
+    """A collision-free path to one of `goals`: direct, over the top, or else by RRT-Connect."""
+    overlap = min(0.0, space.clearance(start))
+    free_goals = [goal for goal in goals if space.clearance(goal) >= overlap - 1e-3]
+    target = _where(space.kinematics.pose(goals[0]))
+    if not free_goals:
+        raise Skill2RealError(ErrorCode.NO_PATH, f"at {target} the robot would hit something")
+    for goal in free_goals:
+        is_free = _free_test(space, start, goal)
+        waypoints = _simple_route(space, start, goal, is_free) or _search(
+            space, start, goal, is_free
+        )
+        if waypoints:
+            return [np.array(leg) for leg in pairwise(_shortcut(waypoints, is_free))]
+    raise Skill2RealError(ErrorCode.NO_PATH, f"found no collision-free path to {target}")
+
+
+def _free_test(space: Space, start: Array, goal: Array) -> IsFree:
+    """Demands the full margin, easing off toward an end that is itself nearer to something."""
+    ends = [(end, space.clearance(end) - 0.002) for end in (start, goal)]
+    stray = space.workspace_excess(space.kinematics.pose(start)) + 1e-3
+
+    def is_free(joints: Array) -> bool:
+        needed = min(
+            room + _EASING * max(0, np.abs(joints - end).max() - 0.1) for end, room in ends
+        )
+        return (
+            space.workspace_excess(space.kinematics.pose(joints)) <= stray
+            and space.clearance(joints) >= min(needed, MARGIN - 0.002)
+            and not space.touches_itself(joints)
+        )
+
+    return is_free
+
+
+def _leg_is_free(a: Array, b: Array, is_free: IsFree) -> bool:
+    raise_if_cancelled()
+    postures = np.linspace(a, b, int(np.abs(b - a).max() / _CHECK_STEP) + 2)
+    coarse_first = sorted(range(len(postures)), key=lambda index: index % 8)
+    return all(is_free(postures[index]) for index in coarse_first)
+
+
+def _simple_route(space: Space, start: Array, goal: Array, is_free: IsFree) -> list[Array]:
+    """Direct, or up, across and down. Unlike a search, these keep a held thing upright."""
+    if _leg_is_free(start, goal, is_free):
+        return [start, goal]
+    ends = [(joints, space.kinematics.pose(joints)) for joints in (start, goal)]
+    for rise in _DETOUR_HEIGHTS:
+        height = max(pose[2, 3] for _, pose in ends) + rise
+        above = [
+            space.kinematics.solve(rigid(pose[:3, :3], [*pose[:2, 3], height]), joints)
+            for joints, pose in ends
+        ]
+        route = [start, *(joints for joints in above if joints is not None), goal]
+        if all(_leg_is_free(a, b, is_free) for a, b in pairwise(route)):
+            return route
+    return []
+
+
+def _search(space: Space, start: Array, goal: Array, is_free: IsFree) -> list[Array]:
+    size = len(start)
+    ou.noOutputHandler()
+    ou.RNG.setSeed(1)
+    bounds = ob.RealVectorBounds(size)
+    for joint in range(size):
+        bounds.setLow(joint, min(space.kinematics.lower[joint], start[joint]))
+        bounds.setHigh(joint, max(space.kinematics.upper[joint], start[joint]))
+    states = ob.RealVectorStateSpace(size)
+    states.setBounds(bounds)
+    setup = og.SimpleSetup(states)
+    setup.setStateValidityChecker(lambda state: is_free(np.array(state[0:size])))
+    information = setup.getSpaceInformation()
+    information.setStateValidityCheckingResolution(_CHECK_STEP / states.getMaximumExtent())
+    ends = [states.allocState(), states.allocState()]
+    ends[0][0:size], ends[1][0:size] = start.tolist(), goal.tolist()
+    setup.setStartAndGoalStates(*ends)
+    planner = og.RRTConnect(information)
+    planner.setRange(0.5)
+    setup.setPlanner(planner)
+
+    iterations = count()
+    setup.solve(
+        ob.PlannerTerminationCondition(
+            lambda: next(iterations) > _SEARCH_ITERATIONS or cancel_requested()
+        )
+    )
+    raise_if_cancelled()
+    if not setup.haveExactSolutionPath():
+        return []
+    path = setup.getSolutionPath()
+    return [np.array(path.getState(index)[0:size]) for index in range(path.getStateCount())]
+
+
+def _shortcut(waypoints: list[Array], is_free: IsFree) -> list[Array]:
+    """Skip ahead from each waypoint to the farthest one in plain sight."""
+    kept = [0]
+    while (here := kept[-1]) < len(waypoints) - 1:
+        ahead = range(len(waypoints) - 1, here + 1, -1)
+        visible = (i for i in ahead if _leg_is_free(waypoints[here], waypoints[i], is_free))
+        kept.append(next(visible, here + 1))
+    return [waypoints[index] for index in kept]
+
+
+def _require_in_workspace(space: Space, target: Array) -> None:
+    if space.workspace_excess(target) > 0:
+        raise Skill2RealError(
+            ErrorCode.UNREACHABLE,
+            f"{_where(target)} is outside the workspace, "
+            f"{space.workspace.low} to {space.workspace.high}",
+        )
+
+
+def _where(pose: Array) -> str:
+    return "({:.3f}, {:.3f}, {:.3f})".format(*pose[:3, 3])

@@ -1,0 +1,59 @@
+"""Turning joint paths into trajectories that keep to the limits."""
+
+from itertools import pairwise
+
+import numpy as np
+import ruckig
+from scipy.interpolate import CubicSpline
+
+from skill2real_ros.config import Limits
+from skill2real_ros.driver import Array, Trajectory
+from skill2real_ros.geometry import separation
+from skill2real_ros.motion.kinematics import Kinematics
+
+_SAMPLE_PERIOD = 0.04
+_HEADROOM = 0.95  # for the curves between samples
+
+
+def time_legs(
+    legs: list[Array], kinematics: Kinematics, limits: Limits, speed: float
+) -> Trajectory:
+    """Follow each leg, a smooth run of joint waypoints, coming to rest between legs."""
+    timed = [_time_leg(leg, kinematics, limits, speed) for leg in legs]
+    starts = np.cumsum([0.0, *(leg.duration for leg in timed[:-1])])
+    return Trajectory(
+        np.concatenate([[0.0], *(t + leg.times[1:] for t, leg in zip(starts, timed, strict=True))]),
+        np.vstack([timed[0].positions[:1], *(leg.positions[1:] for leg in timed)]),
+        np.vstack([timed[0].velocities[:1], *(leg.velocities[1:] for leg in timed)]),
+    )
+
+
+def _time_leg(leg: Array, kinematics: Kinematics, limits: Limits, speed: float) -> Trajectory:
+    """Ruckig times one coordinate, the progress along the leg, so the path is kept exactly."""
+    curve = CubicSpline(np.linspace(0, 1, len(leg)), leg)
+    probes = np.linspace(0, 1, max(2 * len(leg), 12))
+    joint_rates = np.maximum(np.abs(curve(probes, 1)).max(axis=0), 1e-3)
+    tool = [kinematics.pose(joints) for joints in curve(probes)]
+    tool_rates = np.max([separation(a, b) for a, b in pairwise(tool)], axis=0) / probes[1] + 1e-6
+    top_rate = min(
+        *(np.minimum(kinematics.max_speeds, limits.joint_speeds) / joint_rates),
+        *((limits.tool_speed, limits.tool_turn_speed) / tool_rates),
+    )
+
+    request = ruckig.InputParameter(1)
+    request.current_position, request.target_position = [0.0], [1.0]
+    request.max_velocity = [_HEADROOM * speed * top_rate]
+    request.max_acceleration = [_HEADROOM * limits.joint_acceleration / joint_rates.max()]
+    request.max_jerk = [limits.joint_jerk / joint_rates.max()]
+    profile = ruckig.Trajectory(1)
+    ruckig.Ruckig(1).calculate(request, profile)
+
+    times = np.linspace(0, profile.duration, max(3, int(profile.duration / _SAMPLE_PERIOD) + 2))
+    progress, rate, push = np.array([profile.at_time(t) for t in times])[..., 0].T
+    rate[-1] = 0.0
+    tangent = curve(progress, 1)
+    # Bends add acceleration that the one coordinate does not show. Slow down evenly for them.
+    acceleration = tangent * push[:, None] + curve(progress, 2) * rate[:, None] ** 2
+    excess = np.abs(acceleration).max() / (_HEADROOM * limits.joint_acceleration)
+    stretch = max(1.0, float(np.sqrt(excess)))
+    return Trajectory(times * stretch, curve(progress), tangent * rate[:, None] / stretch)

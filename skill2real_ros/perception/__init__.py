@@ -1,0 +1,1 @@
+"""From RGB-D images to things: segmentation, recognition and measurement."""

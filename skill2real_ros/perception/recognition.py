@@ -1,0 +1,100 @@
+"""Naming clusters by their likeness to a catalogue's crops: features, colour and size."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import platformdirs
+from filelock import FileLock
+
+from skill2real_ros.api.types import Box
+from skill2real_ros.driver import Array, Frame
+from skill2real_ros.perception import dinov2
+from skill2real_ros.perception.catalogue import Catalogue
+from skill2real_ros.perception.segmentation import Cluster
+
+_DESCRIPTOR_VERSION = 1  # part of the cache key
+_MIN_PIXELS = 80
+_VIEWS = 3
+_COLOR_SHARE = 0.4
+_SIZE_WEIGHT = 0.2
+_MIN_SCORE = 0.7
+
+
+class Recognizer:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._names = list(catalogue.items)
+        self._sizes = np.array([item.size for item in catalogue.items.values()])
+        with np.load(prepare(catalogue)) as stored:
+            self._taught, self._starts = stored["descriptors"], stored["starts"]
+
+    def name(self, crops: Sequence[Array], box: Box) -> tuple[str, float]:
+        """The likest object and its score. The name is empty if nothing is like enough."""
+        if not crops:
+            return "", 0.0
+        likeness = np.maximum.reduceat(describe(crops) @ self._taught.T, self._starts, axis=1)
+        # Hidden parts make a thing look smaller, never larger, so that counts for less.
+        misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
+        misfit = np.maximum(misfit, -0.5 * misfit).mean(axis=1)
+        scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit
+        best = int(scores.argmax())
+        return self._names[best] if scores[best] >= _MIN_SCORE else "", float(scores[best])
+
+
+def size_of(box: Box) -> tuple[float, float, float]:
+    return box.length, box.width, box.top - box.bottom
+
+
+def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
+    """Square RGBA crops from the cameras that see the cluster best."""
+    views = sorted(cluster.pixels.items(), key=lambda view: -len(view[1]))[:_VIEWS]
+    return [_crop(frames[camera], pixels) for camera, pixels in views if len(pixels) >= _MIN_PIXELS]
+
+
+def descriptors_path(catalogue: Catalogue) -> Path:
+    name = f"descriptors-{_DESCRIPTOR_VERSION}-{catalogue.sha256[:16]}.npz"
+    return platformdirs.user_cache_path("skill2real") / name
+
+
+def prepare(catalogue: Catalogue) -> Path:
+    """Describe every taught crop, unless that was done before. It takes 40 ms a crop."""
+    path = descriptors_path(catalogue)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), timeout=900):
+        if not path.exists():
+            described = [describe(catalogue.crops(name)) for name in catalogue.items]
+            starts = np.cumsum([0, *map(len, described[:-1])])
+            draft = path.with_suffix(".draft.npz")
+            np.savez(draft, descriptors=np.vstack(described), starts=starts)
+            draft.replace(path)
+    return path
+
+
+def _crop(frame: Frame, pixels: Array) -> Array:
+    rows, columns = np.unravel_index(pixels, frame.depth.shape)
+    side = int(1.1 * max(np.ptp(rows), np.ptp(columns))) + 2
+    top, left = ((int(axis.min() + axis.max()) - side) // 2 + 1 for axis in (rows, columns))
+    square = np.full((side, side, 4), (127, 127, 127, 0), np.uint8)
+    square[rows - top, columns - left, :3] = frame.color[rows, columns]
+    square[rows - top, columns - left, 3] = 255
+    method = cv2.INTER_AREA if side > dinov2.SIDE else cv2.INTER_LINEAR
+    return cv2.resize(square, (dinov2.SIDE, dinov2.SIDE), interpolation=method)
+
+
+def describe(crops: Sequence[Array]) -> Array:
+    """Unit vectors whose dot product blends the likeness of features and of colours."""
+    masks = [crop[..., 3:] > 127 for crop in crops]
+    images = [np.where(mask, crop[..., :3], 127) for crop, mask in zip(crops, masks, strict=True)]
+    colors = [_colors(image, mask) for image, mask in zip(images, masks, strict=True)]
+    parts = [(dinov2.embed(images), 1 - _COLOR_SHARE), (np.array(colors), _COLOR_SHARE)]
+    return np.hstack(
+        [part * share**0.5 / np.linalg.norm(part, axis=1, keepdims=True) for part, share in parts]
+    )
+
+
+def _colors(image: Array, mask: Array) -> Array:
+    hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV)
+    counts = cv2.calcHist([hsv], [0, 1, 2], np.uint8(mask), [12, 4, 3], [0, 180, 0, 256, 0, 256])
+    counts[:, 0] = counts[:, 0].mean(axis=0)  # grey has no hue
+    return np.sqrt(counts.ravel()) + 1e-6

@@ -1,0 +1,96 @@
+"""What the robot believes is around it: its latest look, kept up to date as it moves things."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from skill2real_ros.api.types import Detection
+from skill2real_ros.driver import Array, Frame
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.geometry import inverse, transform
+from skill2real_ros.perception.measurement import bounding_box, solid
+from skill2real_ros.perception.recognition import Recognizer, crops_of
+from skill2real_ros.perception.segmentation import Cluster
+
+_PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    points: Array
+    surface: float
+
+
+class Scene:
+    def __init__(
+        self,
+        time: float,
+        frames: Mapping[str, Frame],
+        surface: float,
+        clusters: list[Cluster],
+        handles: Iterator[int],
+    ) -> None:
+        self.time = time
+        self.frames = frames
+        self.surface = surface
+        self._clusters = {next(handles): cluster for cluster in clusters}
+        self.regions = {h: Region(c.points, surface) for h, c in self._clusters.items()}
+        self._solids = {h: solid(c.points, surface) for h, c in self._clusters.items()}
+        self._handles = handles
+        self._detections: dict[int, Detection] = {}
+
+    def obstacles(self, apart_from: Region | None = None) -> Array:
+        """Points of everything, or of all but one thing, which an earlier look may have shown."""
+        same = self._overlapping(apart_from) if apart_from else None
+        return np.vstack([np.empty((0, 3)), *(s for h, s in self._solids.items() if h != same)])
+
+    def detections(self, recognizer: Recognizer) -> list[Detection]:
+        found = [self._detect(handle, recognizer) for handle in self._clusters]
+        return sorted(found, key=lambda detection: -detection.score)
+
+    def detection_in(self, camera: str, box: list[int], recognizer: Recognizer) -> Detection:
+        if camera not in self.frames:
+            raise unknown_name(ErrorCode.UNKNOWN_CAMERA, "camera", camera, self.frames)
+        if len(box) != 4 or not (0 <= box[0] < box[2] and 0 <= box[1] < box[3]):
+            raise Skill2RealError(
+                ErrorCode.INVALID_ARGUMENT, "box must be left, top, right, bottom, in pixels"
+            )
+        inside = np.zeros(self.frames[camera].depth.shape, bool)
+        inside[box[1] : box[3], box[0] : box[2]] = True
+        shares = {h: inside.flat[c.pixels[camera]].sum() for h, c in self._clusters.items()}
+        if not any(shares.values()):
+            raise Skill2RealError(ErrorCode.NOT_FOUND, f"nothing stands in {box} of {camera}")
+        return self._detect(max(shares, key=shares.__getitem__), recognizer)
+
+    def take(self, tool: Array, jaw_width: float) -> Array | None:
+        """Remove what lies between the jaws from the obstacles. Returns it in the tool's frame."""
+        reach = np.array([0, jaw_width / 2, 0]) + _PAD_REACH
+        local = {h: transform(inverse(tool), points) for h, points in self._solids.items()}
+        between = {h: (np.abs(points) < reach).all(axis=1).sum() for h, points in local.items()}
+        if not any(between.values()):
+            return None
+        handle = max(between, key=between.__getitem__)
+        del self._solids[handle]
+        return local[handle]
+
+    def put(self, points: Array) -> None:
+        """Add something just released to the obstacles."""
+        self._solids[next(self._handles)] = points
+
+    def _overlapping(self, region: Region) -> int | None:
+        low, high = region.points[:, :2].min(axis=0), region.points[:, :2].max(axis=0)
+        shares = {
+            handle: ((points[:, :2] >= low) & (points[:, :2] <= high)).all(axis=1).mean()
+            for handle, points in self._solids.items()
+        }
+        mostly_within = [handle for handle, share in shares.items() if share > 0.5]
+        return max(mostly_within, key=lambda handle: len(self._solids[handle]), default=None)
+
+    def _detect(self, handle: int, recognizer: Recognizer) -> Detection:
+        if handle not in self._detections:
+            cluster = self._clusters[handle]
+            box = bounding_box(cluster.points, self.surface)
+            name, score = recognizer.name(crops_of(cluster, self.frames), box)
+            self._detections[handle] = Detection(name, score, handle, box)
+        return self._detections[handle]

@@ -1,0 +1,93 @@
+"""The seeing half of the robot API: looks, region handles, and the thing in the hand."""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from skill2real_ros.config import Cell
+from skill2real_ros.driver import Array, Driver, Reading
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.geometry import transform
+from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.hull import Hull
+from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.perception.catalogue import load_catalogue
+from skill2real_ros.perception.recognition import Recognizer
+from skill2real_ros.perception.scene import Region, Scene
+from skill2real_ros.perception.segmentation import segment
+
+FRESH = 0.01  # seconds for which a look answers questions about what is where
+USABLE = 60.0  # and for which motions are planned against it
+_KEPT_LOOKS = 16
+_HOLD_TOLERANCE = 0.006  # metres that the jaws may shift on a held thing
+
+
+@dataclass(frozen=True)
+class _Held:
+    points: Array  # in the tool's frame
+    hull: Hull
+    jaw_width: float
+
+
+class Vision:
+    def __init__(self, driver: Driver, cell: Cell, kinematics: Kinematics, body: Body) -> None:
+        self._driver = driver
+        self._cell = cell
+        self._kinematics = kinematics
+        self._body = body
+        self.catalogue = load_catalogue(cell.catalogue)
+        self._scene: Scene | None = None
+        self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
+        self._handles = count(1)
+        self._held: _Held | None = None
+        self._lock = threading.RLock()
+
+    @cached_property
+    def recognizer(self) -> Recognizer:
+        return Recognizer(self.catalogue)
+
+    def look(self, cameras: Sequence[str] = ()) -> Scene:
+        with self._lock:
+            names = self._cell.with_cameras(cameras).cameras
+            frames = {name: self._driver.capture(name) for name in names}
+            reading = self._driver.read()
+            robot = self._body.hulls(reading.joints, reading.jaw_width)
+            if held := self.held(reading):
+                robot.append((held, self._kinematics.pose(reading.joints)))
+            surface, clusters = segment(frames, self._cell.workspace, robot)
+            self._scene = Scene(reading.time, frames, surface, clusters, self._handles)
+            self._regions.append(self._scene.regions)
+            return self._scene
+
+    def recent(self, max_age: float) -> Scene | None:
+        scene = self._scene
+        return scene if scene and 0 <= self._driver.read().time - scene.time <= max_age else None
+
+    def region(self, handle: int) -> Region:
+        for regions in list(self._regions):
+            if handle in regions:
+                return regions[handle]
+        raise Skill2RealError(
+            ErrorCode.UNKNOWN_REGION, f"no region {handle} in the last {_KEPT_LOOKS} looks"
+        )
+
+    def held(self, reading: Reading) -> Hull | None:
+        """The shape of the gripped thing, for as long as the jaws say that it is there."""
+        if self._held and abs(reading.jaw_width - self._held.jaw_width) > _HOLD_TOLERANCE:
+            self._held = None
+        return self._held.hull if self._held else None
+
+    def note_grip(self, reading: Reading, closed_on_something: bool) -> None:
+        """Move a thing from the obstacles into the hand, or back, after the jaws have moved."""
+        scene = self.recent(USABLE)
+        tool = self._kinematics.pose(reading.joints)
+        if scene and self._held and not closed_on_something:
+            scene.put(transform(tool, self._held.points))
+        if not closed_on_something:
+            self._held = None
+        elif scene and not self.held(reading):
+            points = scene.take(tool, reading.jaw_width)
+            self._held = None if points is None else _Held(points, Hull(points), reading.jaw_width)

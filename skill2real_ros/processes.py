@@ -1,0 +1,20 @@
+"""Accounting for, and tying together, the processes of a run."""
+
+import contextlib
+import os
+import time
+
+import psutil
+
+# Episodes run one to a core. Thread pools on top of that only spin.
+SINGLE_THREADED = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def cpu_seconds() -> float:
+    """CPU time so far of this process and of everything that it started."""
+    ended = os.times()
+    total = time.process_time() + ended.children_user + ended.children_system
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += sum(child.cpu_times()[:4])
+    return total

@@ -1,0 +1,113 @@
+"""The adapter over LIBERO's environments. They build scenes and judge goals; we do the stepping."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from skill2real_ros.files import invalid_file
+from skill2real_ros.sim.tasks import Task
+
+_PLACEMENT_TRIES = 20
+
+
+class LiberoScene:
+    """One compiled scene. It serves every task with the same layout."""
+
+    base_body = "robot0_base"
+    tool_site = "gripper0_grip_site"
+    hand_body = "robot0_right_hand"
+    wrench_sensors = ("gripper0_force_ee", "gripper0_torque_ee")
+    name_prefixes = ("robot0_", "gripper0_")
+    scene_camera = "agentview"
+    wrist_camera = "robot0_eye_in_hand"
+
+    def __init__(self, task: Task) -> None:
+        logging.getLogger("robosuite_logs").disabled = True
+        # Slow to import, and it must come before robosuite.
+        from libero.libero.envs.env_wrapper import ControlEnv
+
+        with _task_file(task) as path:
+            self._env = ControlEnv(
+                path,
+                use_camera_obs=False,
+                has_offscreen_renderer=False,
+                hard_reset=False,
+                ignore_done=True,
+            ).env
+        self.layout = task.layout
+        self.model: mujoco.MjModel = self._env.sim.model._model
+        self.data: mujoco.MjData = self._env.sim.data._data
+        self.things: dict[str, int] = dict(self._env.obj_body_id)  # name to root body
+        self.movable = list(self._env.objects_dict)
+        self._goal: list[list[str]] = []
+
+    def reset(self, task: Task, state: int, placement: int) -> None:
+        """Fixtures are not in the stored states, so: seed, reset, and only then set the state."""
+        from libero.libero.envs.bddl_utils import robosuite_parse_problem
+        from robosuite.utils.errors import RandomizationError
+
+        with _task_file(task) as path:
+            self._goal = robosuite_parse_problem(path)["goal_state"]
+        self._env.parsed_problem["goal_state"] = self._goal
+
+        np.random.seed([state, placement])  # LIBERO's samplers draw from the global generator
+        for _ in range(_PLACEMENT_TRIES):
+            try:
+                self._env.reset()
+                break
+            except RandomizationError:
+                continue
+        else:
+            raise invalid_file(task.path, "its objects do not fit in their regions")
+
+        if task.states is not None:
+            stored = task.states[state]
+            if len(stored) != 1 + self.model.nq + self.model.nv:
+                raise invalid_file(task.path, "its stored states are for another scene")
+            if placement:
+                arm = self._env.robots[0]._ref_joint_pos_indexes
+                self.data.qpos[arm] = stored[1:][arm]
+            else:
+                self._env.sim.set_state_from_flattened(stored)
+        mujoco.mj_forward(self.model, self.data)
+        try:
+            self.goals()
+        except KeyError as error:
+            raise invalid_file(task.path, f"its goal names {error}, which is unknown") from None
+
+    def goals(self) -> list[tuple[list[str], bool]]:
+        """Each goal predicate, such as ["in", thing, region], and whether it holds."""
+        return [(goal, bool(self._env._eval_predicate(goal))) for goal in self._goal]
+
+    def success(self) -> bool:
+        return bool(self._env._check_success())
+
+    def update_visuals(self) -> None:
+        """Show state that LIBERO draws by hand, such as a lit burner."""
+        self._env._post_process()
+
+    def owner(self, name: str) -> str:
+        """The thing that a goal's argument names, or that has the region it names."""
+        site = self._env.object_sites_dict.get(name)
+        return name if site is None else site.parent_name or ""
+
+    def category(self, thing: str) -> str:
+        return self._env.get_object(thing).category_name
+
+
+@contextmanager
+def _task_file(task: Task) -> Iterator[Any]:
+    """LIBERO reads tasks only from files, and blames none when it fails."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "task.bddl")
+        path.write_text(task.bddl)
+        try:
+            yield str(path)
+        except Exception as error:
+            raise invalid_file(task.path, f"LIBERO cannot build this task: {error!r}") from error

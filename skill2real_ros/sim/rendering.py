@@ -1,0 +1,87 @@
+"""RGB-D images of a MuJoCo scene, rendered on request."""
+
+from functools import cache
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from skill2real_ros.driver import Array, Frame
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.geometry import rigid
+
+ROWS, COLUMNS = 384, 512
+
+
+class Renderer:
+    """Use it from one thread only: OpenGL contexts belong to threads."""
+
+    def __init__(self, model: mujoco.MjModel) -> None:
+        _gl_context().make_current()
+        self._model = model
+        model.vis.quality.offsamples = 0  # multisampling is slow, and blends depths at edges
+        model.vis.global_.offwidth, model.vis.global_.offheight = COLUMNS, ROWS
+        self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
+        self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite)
+        self._options = mujoco.MjvOption()
+        self._options.geomgroup[0] = 0  # collision shapes
+
+    def render(
+        self, data: mujoco.MjData, camera: mujoco.MjvCamera, base_from_world: Array
+    ) -> Frame:
+        _gl_context().make_current()
+        everything = mujoco.mjtCatBit.mjCAT_ALL
+        mujoco.mjv_updateScene(
+            self._model, data, self._options, None, camera, everything, self._scene
+        )
+        color = np.empty((ROWS, COLUMNS, 3), np.uint8)
+        buffer = np.empty((ROWS, COLUMNS), np.float32)
+        viewport = mujoco.MjrRect(0, 0, COLUMNS, ROWS)
+        mujoco.mjr_render(viewport, self._scene, self._context)
+        mujoco.mjr_readPixels(color, buffer, viewport, self._context)
+
+        eye = mujoco.mjv_averageCamera(*self._scene.camera)
+        near, far = eye.frustum_near, eye.frustum_far
+        depth = near / (1 - buffer.astype(float) * (1 - near / far))
+        depth[buffer == 1] = np.nan
+        focal = ROWS / 2 * near / eye.frustum_top
+        axes = np.column_stack([np.cross(eye.forward, eye.up), -eye.up, eye.forward])
+        return Frame(
+            color=color[::-1].copy(),  # OpenGL gives the bottom row first
+            depth=depth[::-1].astype(np.float32),
+            intrinsics=np.array(
+                [[focal, 0, COLUMNS / 2 - 0.5], [0, focal, ROWS / 2 - 0.5], [0, 0, 1]]
+            ),
+            base_from_camera=base_from_world @ rigid(axes, eye.pos),
+        )
+
+    def close(self) -> None:
+        _gl_context().make_current()
+        self._context.free()
+
+
+def model_camera(model: mujoco.MjModel, name: str) -> mujoco.MjvCamera:
+    camera = mujoco.MjvCamera()
+    camera.type, camera.fixedcamid = mujoco.mjtCamera.mjCAMERA_FIXED, model.camera(name).id
+    return camera
+
+
+def overhead_camera(world_from_base: Array) -> mujoco.MjvCamera:
+    """Above the work area, leaning toward the robot so that the arm hides less."""
+    camera = mujoco.MjvCamera()
+    camera.lookat = (world_from_base @ [0.55, 0.0, 0.0, 1.0])[:3]
+    camera.distance, camera.elevation = 1.1, -72.0
+    camera.azimuth = 180 + np.degrees(np.arctan2(world_from_base[1, 0], world_from_base[0, 0]))
+    return camera
+
+
+@cache
+def _gl_context() -> Any:
+    try:
+        return mujoco.GLContext(COLUMNS, ROWS)
+    except Exception as error:  # each back end has errors of its own
+        raise Skill2RealError(
+            ErrorCode.UNAVAILABLE,
+            f"cannot render ({error}); install libegl1 and libgl1-mesa-dri, or set MUJOCO_GL",
+        ) from error

@@ -1,0 +1,148 @@
+"""The simulator: a `Driver` toward the robot API and a `World` toward training and evaluation."""
+
+import gc
+import math
+from collections.abc import Iterator
+
+import mujoco
+import numpy as np
+
+from skill2real_ros.config import Profile
+from skill2real_ros.driver import Array, Frame, Reading, Trajectory
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.evidence import Evidence
+from skill2real_ros.geometry import inverse, rigid
+from skill2real_ros.sim import rendering, witness
+from skill2real_ros.sim.libero import LiberoScene
+from skill2real_ros.sim.servo import Servos
+from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.sim.urdf import generate_urdf
+from skill2real_ros.sim.video import encode_mp4
+
+_SETTLE_SECONDS = 1.0
+# The clock never runs backwards. It leaps between episodes, so that whatever a client remembers
+# of the last one has expired.
+_LEAP_SECONDS = 1000
+
+
+class Simulator:
+    """Time passes only in `wait`. Use it from one thread."""
+
+    def __init__(self, profile: Profile, scene: str, state: int = 0) -> None:
+        self._profile = profile
+        self._layout = ""
+        self._epoch = 0
+        self._steps = 0
+        self._step_seconds = 0.0
+        self._renderer: rendering.Renderer | None = None
+        self.reset(scene, state)
+
+    def reset(self, scene: str, state: int, placement: int = 0, time_limit: float = 0.0) -> str:
+        task = load_task(scene)
+        task.require_state(state)
+        if task.layout != self._layout:
+            self._load(LiberoScene(task))
+        self.scene.reset(task, state, placement)
+        self.servos = Servos(self.scene, self._profile)
+        for _ in range(self._to_steps(_SETTLE_SECONDS)):
+            self.servos.step()
+        self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
+        self._steps = 0
+        self._last_step = self._to_steps(time_limit) or math.inf
+        self._witness = witness.Witness(self.scene, self.base_from_world)
+        self._witness.look(self.time)
+        return task.instruction
+
+    def finish(self, video: bool = False) -> tuple[Evidence, bytes]:
+        seconds = round(self._steps * self._step_seconds, 6)
+        self.cancel()
+        self._advance(self._to_steps(_SETTLE_SECONDS))
+        mujoco.mj_forward(self.scene.model, self.scene.data)
+        evidence = self._witness.evidence(seconds)
+        if not video:
+            return evidence, b""
+        rate = round(1 / witness.PERIOD)
+        return evidence, encode_mp4(self._replay(), rate, rendering.COLUMNS, rendering.ROWS)
+
+    @property
+    def time(self) -> float:
+        return round(self._epoch + self._steps * self._step_seconds, 6)
+
+    def description(self) -> str:
+        return self._urdf
+
+    def read(self) -> Reading:
+        # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
+        wrench = -np.concatenate([self._force, self._torque])
+        servos = self.servos
+        return Reading(self.time, servos.joints, servos.velocities, servos.jaw_width, wrench)
+
+    def wait(self, seconds: float) -> Reading:
+        wanted = max(1, self._to_steps(seconds))
+        allowed = int(max(0, min(wanted, self._last_step - self._steps)))
+        self._advance(allowed)
+        if allowed < wanted:
+            limit = self._last_step * self._step_seconds
+            raise Skill2RealError(ErrorCode.TIME_LIMIT, f"the episode's {limit:g} s are spent")
+        return self.read()
+
+    def follow(self, trajectory: Trajectory) -> None:
+        self.servos.follow(trajectory)
+
+    def cancel(self) -> None:
+        self.servos.hold()
+
+    def grip(self, width: float) -> None:
+        self.servos.grip(width)
+
+    def capture(self, camera: str) -> Frame:
+        if camera not in self._cameras:
+            raise unknown_name(ErrorCode.UNKNOWN_CAMERA, "camera", camera, self._cameras)
+        self.scene.update_visuals()
+        return self._render(self.scene.data.qpos, camera)
+
+    def _load(self, scene: LiberoScene) -> None:
+        if self._renderer is not None:
+            self._renderer.close()
+            self._renderer = None
+        self.scene, self._layout = scene, scene.layout
+        model, data = scene.model, scene.data
+        mujoco.mj_forward(model, data)
+        self._step_seconds = model.opt.timestep
+        self._force, self._torque = (data.sensor(name).data for name in scene.wrench_sensors)
+        self._urdf = generate_urdf(scene, self._profile)
+        self._still = mujoco.MjData(model)  # posed for rendering, so that looking changes nothing
+        base = data.body(scene.base_body)
+        self.base_from_world = inverse(rigid(base.xmat, base.xpos))
+        self._cameras = {
+            "scene": rendering.model_camera(model, scene.scene_camera),
+            "overhead": rendering.overhead_camera(inverse(self.base_from_world)),
+            "wrist": rendering.model_camera(model, scene.wrist_camera),
+        }
+
+    def _render(self, positions: Array, camera: str) -> Frame:
+        model = self.scene.model
+        if self._renderer is None:
+            gc.collect()  # the last scene's environment is held in reference cycles
+            self._renderer = rendering.Renderer(model)
+        self._still.qpos[:] = positions
+        mujoco.mj_kinematics(model, self._still)
+        mujoco.mj_comPos(model, self._still)
+        mujoco.mj_camlight(model, self._still)
+        return self._renderer.render(self._still, self._cameras[camera], self.base_from_world)
+
+    def _replay(self) -> Iterator[Array]:
+        for positions in self._witness.film:
+            yield self._render(positions, "scene").color
+
+    def _advance(self, steps: int) -> None:
+        period = self._to_steps(witness.PERIOD)
+        for _ in range(steps):
+            self.servos.step()
+            self._steps += 1
+            self._witness.feel(self._force)
+            if self._steps % period == 0:
+                self._witness.look(self.time)
+
+    def _to_steps(self, seconds: float) -> int:
+        return round(seconds / self._step_seconds)

@@ -1,0 +1,118 @@
+"""LIBERO task files: finding them, and refusing broken ones before any episode runs."""
+
+import contextlib
+import io
+import warnings
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from bddl.parsing import scan_tokens
+from libero.libero import benchmark, get_libero_path
+
+from skill2real_ros.driver import Array
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.files import invalid_file, read_text, sha256
+
+# In these suites the file name is the instruction: some of their `:language` fields are wrong.
+# Everywhere else the name may be stale and the field is right.
+_NAMED_SUITES = ("libero_90", "libero_10", "libero_goal", "libero_object", "libero_spatial")
+_GOAL_SECTIONS = (":goal", ":language", ":obj_of_interest")
+
+
+@dataclass(frozen=True)
+class Task:
+    scene: str  # what `load_task` takes
+    path: Path
+    bddl: str
+    instruction: str
+    layout: str  # equal for tasks that differ only in their goal
+    states: Array | None = field(repr=False)  # None: placements are sampled, seeded by the index
+
+    @property
+    def sha256(self) -> str:
+        stored = b"" if self.states is None else self.states.tobytes()
+        return sha256(self.bddl.encode() + stored)
+
+    def require_state(self, index: int) -> None:
+        if self.states is not None and not 0 <= index < len(self.states):
+            raise Skill2RealError(
+                ErrorCode.INVALID_ARGUMENT,
+                f"{self.scene} has states 0-{len(self.states) - 1}, not {index}",
+            )
+
+
+def suite_size(suite: str) -> int:
+    return _suite(suite).get_num_tasks()
+
+
+def load_task(scene: str) -> Task:
+    """Load `SUITE:INDEX`, or a BDDL file with its states, if any, in `NAME.npz` beside it."""
+    suite, colon, index = scene.strip().rpartition(":")
+    if not colon or Path(scene).is_file():
+        path = Path(scene).expanduser().resolve()
+        states = path.with_suffix(".npz")
+        return _read(str(path), path, states if states.exists() else None, "")
+    size = suite_size(suite)
+    if not index.isdecimal() or int(index) >= size:
+        raise Skill2RealError(
+            ErrorCode.INVALID_ARGUMENT, f"{suite} has tasks 0-{size - 1}, not {index!r}"
+        )
+    task = _suite(suite).get_task(int(index))
+    return _read(
+        f"{suite.lower()}:{int(index)}",
+        Path(get_libero_path("bddl_files"), task.problem_folder, task.bddl_file),
+        Path(get_libero_path("init_states"), task.problem_folder, f"{task.init_states_file}.npz"),
+        task.language if suite.lower() in _NAMED_SUITES else "",
+    )
+
+
+def mujoco_version() -> str:
+    """The installed version. Warns if scores under it cannot be compared with published ones."""
+    version = metadata.version("mujoco")
+    if tuple(map(int, version.split(".")[:2])) >= (3, 4):
+        warnings.warn(
+            f"MuJoCo {version} settles LIBERO's stored states differently from versions below "
+            "3.4, so these results are not comparable with published ones",
+            stacklevel=2,
+        )
+    return version
+
+
+@cache
+def _suite(name: str) -> Any:
+    suites = benchmark.get_benchmark_dict()
+    if name.lower() not in suites:
+        common = [suite for suite in suites if suite in _NAMED_SUITES]
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "suite", name, common)
+    with contextlib.redirect_stdout(io.StringIO()):
+        return suites[name.lower()]()
+
+
+def _read(scene: str, path: Path, states_path: Path | None, instruction: str) -> Task:
+    bddl = read_text(path)
+    try:
+        sections = {group[0]: group[1:] for group in scan_tokens(string=bddl)[1:]}
+        instruction = instruction or " ".join(sections.get(":language", ()))
+    except Exception as error:  # the parser raises nothing narrower
+        raise invalid_file(path, f"not valid BDDL: {error}") from None
+    if not sections.get(":goal") or not instruction:
+        raise invalid_file(path, "a task needs a (:goal ...) and a (:language ...) section")
+    layout = sha256(repr([part for part in sections.items() if part[0] not in _GOAL_SECTIONS]))
+    states = _read_states(states_path) if states_path else None
+    return Task(scene, path, bddl, instruction, layout, states)
+
+
+def _read_states(path: Path) -> Array:
+    try:
+        with np.load(path) as archive:
+            states = archive["states"]
+    except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
+        raise invalid_file(path, f"cannot read an array named 'states': {error}") from None
+    if states.ndim != 2 or not states.size:
+        raise invalid_file(path, "holds no initial states")
+    return states

@@ -1,0 +1,102 @@
+"""Rebuild catalogues/libero from renders of LIBERO-90's training states.
+
+Crops come from the robot's own segmentation. The simulator's true positions label them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from rich.progress import track
+
+from skill2real_ros.config import load_cell
+from skill2real_ros.driver import Array
+from skill2real_ros.files import share_dir
+from skill2real_ros.geometry import transform
+from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.perception.catalogue import Item, save_catalogue
+from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.perception.recognition import crops_of, describe, size_of
+from skill2real_ros.perception.segmentation import Cluster, segment
+from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.sim.tasks import load_task, suite_size
+
+STATES = range(6)
+MOST_CROPS = 30
+SOURCE = (
+    "Renders of LIBERO-90 (Liu et al. 2023, MIT licence), states 0-5, labelled by the simulator"
+)
+# Where LIBERO's category is not what its instructions say: the name, then synonyms.
+NAMES = {
+    "akita_black_bowl": ["black bowl", "bowl"],
+    "black_book": ["black book", "book"],
+    "chefmate_8_frypan": ["frying pan", "pan"],
+    "cream_cheese": ["cream cheese", "cream cheese box"],
+    "desk_caddy": ["caddy", "desk caddy"],
+    "flat_stove": ["stove"],
+    "new_salad_dressing": ["salad dressing"],
+    "porcelain_mug": ["white mug", "mug"],
+    "red_coffee_mug": ["red mug", "mug"],
+    "white_bowl": ["white bowl", "bowl"],
+    "white_cabinet": ["white cabinet", "cabinet"],
+    "white_yellow_mug": ["yellow and white mug", "mug"],
+    "wooden_cabinet": ["wooden cabinet", "cabinet"],
+    "wooden_tray": ["tray", "wooden tray"],
+    "wooden_two_layer_shelf": ["shelf", "cabinet shelf"],
+    "yellow_book": ["yellow book", "book"],
+}
+
+
+def labelled(simulator: Simulator, clusters: list[Cluster]) -> Iterator[tuple[str, Cluster]]:
+    """The clusters that hold exactly one thing, with its category."""
+    scene = simulator.scene
+    owners = defaultdict(list)
+    for thing, body in scene.things.items():
+        center = transform(simulator.base_from_world, scene.data.subtree_com[body])
+        gaps = [np.linalg.norm(c.points[:, :2] - center[:2], axis=1).min() for c in clusters]
+        if min(gaps) < 0.03:
+            owners[clusters[int(np.argmin(gaps))]].append(thing)
+    for cluster, things in owners.items():
+        if len(things) == 1:
+            yield scene.category(things[0]), cluster
+
+
+def most_varied(crops: list[Array]) -> list[Array]:
+    descriptors = describe(crops)
+    likeness = descriptors @ descriptors.T
+    chosen = [int(likeness.sum(axis=0).argmax())]
+    while len(chosen) < min(MOST_CROPS, len(crops)):
+        chosen.append(int(likeness[chosen].max(axis=0).argmin()))
+    return [crops[index] for index in chosen]
+
+
+def main() -> None:
+    cell = load_cell()
+    tasks = [load_task(f"libero_90:{index}") for index in range(suite_size("libero_90"))]
+    simulator = Simulator(cell.profile, tasks[0].scene)
+    urdf = simulator.description()
+    body = Body(urdf, Kinematics(urdf, cell))
+    crops, sizes = defaultdict(list), defaultdict(list)
+    for task in track({task.layout: task for task in tasks}.values(), "Looking"):
+        for state in STATES:
+            simulator.reset(task.scene, state)
+            reading = simulator.read()
+            frames = {camera: simulator.capture(camera) for camera in cell.cameras}
+            robot = body.hulls(reading.joints, reading.jaw_width)
+            surface, clusters = segment(frames, cell.workspace, robot)
+            for category, cluster in labelled(simulator, clusters):
+                crops[category] += crops_of(cluster, frames)
+                sizes[category].append(size_of(bounding_box(cluster.points, surface)))
+
+    items, kept = {}, {}
+    for category in track(sorted(crops), "Choosing views"):
+        name, *synonyms = NAMES.get(category, [category.replace("_", " ")])
+        size = np.median(sizes[category], axis=0).round(3).tolist()
+        items[name] = Item(crops=f"{name.replace(' ', '_')}.webp", size=size, synonyms=synonyms)
+        kept[name] = most_varied(crops[category])
+    save_catalogue(share_dir() / "catalogues" / "libero", SOURCE, items, kept)
+
+
+if __name__ == "__main__":
+    main()
