@@ -25,6 +25,7 @@ class ThingState(Schema):
 
 class Moment(Schema):
     time: float
+    jaw_command: float
     things: dict[str, ThingState]
 
 

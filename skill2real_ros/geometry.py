@@ -37,9 +37,9 @@ def to_array(vector: Vec3) -> Array:
     return np.array([vector.x, vector.y, vector.z], float)
 
 
-def to_pose(matrix: Array) -> Pose:
+def to_pose(matrix: Array, frame: str) -> Pose:
     quaternion = Rotation.from_matrix(matrix[:3, :3]).as_quat()
-    return Pose(to_vec3(matrix[:3, 3]), Quaternion(*quaternion.tolist()))
+    return Pose(to_vec3(matrix[:3, 3]), Quaternion(*quaternion.tolist()), frame)
 
 
 def to_matrix(pose: Pose) -> Array:

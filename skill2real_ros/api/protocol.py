@@ -23,7 +23,7 @@ class Robot(Protocol):
         """Look at the scene. Planned motions avoid what the latest look showed."""
 
     def objects(self, name: str = "") -> list[Detection]:
-        """What stands on the work surface, best recognised first. Looks again if time passed."""
+        """What stands on the work surface, best recognised first. Looks again if need be."""
 
     def locate(self, name: str) -> Detection:
         """The best match for a catalogue name."""

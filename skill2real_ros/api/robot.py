@@ -31,7 +31,7 @@ from skill2real_ros.motion.timing import time_legs
 from skill2real_ros.perception import measurement
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
-from skill2real_ros.perception.vision import FRESH, USABLE, Vision
+from skill2real_ros.perception.vision import Vision
 
 _MAX_POSES = 100
 _MIN_SPEED = 0.005
@@ -58,10 +58,6 @@ class DrivenRobot:
     def resume(self) -> None:
         self._arm.stopped.clear()
 
-    @property
-    def stopped(self) -> bool:
-        return self._arm.stopped.is_set()
-
     def observe(self, cameras: list[str] | None = None) -> Observation:
         scene = self._look(cameras or ())
         viewpoint = next(iter(self._cell.cameras))
@@ -73,7 +69,7 @@ class DrivenRobot:
 
     def objects(self, name: str = "") -> list[Detection]:
         names = self.vision.catalogue.resolve(name) if name else None
-        found = self._scene(FRESH).detections(self.vision.recognizer)
+        found = self._current_scene().detections(self.vision.recognizer)
         return [thing for thing in found if names is None or thing.name in names]
 
     def locate(self, name: str) -> Detection:
@@ -84,7 +80,7 @@ class DrivenRobot:
         raise Skill2RealError(ErrorCode.NOT_FOUND, f"no {name} in view; seen: {seen or 'nothing'}")
 
     def segment(self, camera: str, box: list[int]) -> Detection:
-        return self._scene(FRESH).detection_in(camera, box, self.vision.recognizer)
+        return self._current_scene().detection_in(camera, box, self.vision.recognizer)
 
     def measure(self, region: int, low: float = 0.0, high: float = 1.0) -> Box:
         check_range("low", low, 0, 1)
@@ -112,8 +108,9 @@ class DrivenRobot:
         thing = self.vision.region(region)
         closing = self._kinematics.pose(self._kinematics.home)[:3, 1]
         hulls = lru_cache(self._body.hand_hulls)
-        hand = Hand(self._cell.profile.gripper.max_width, hulls, closing)
-        others = self._scene(USABLE).obstacles(apart_from=thing)
+        profile = self._cell.profile
+        hand = Hand(profile.base_frame, profile.gripper.max_width, hulls, closing)
+        others = (self.vision.usable() or self._look()).obstacles(apart_from=thing)
         return propose_grasps(thing.points, others, thing.surface, hand)
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
@@ -176,6 +173,7 @@ class DrivenRobot:
     def grip(self, width: float, arm: str = "") -> Motion:
         check_range("width", width, 0, self._cell.profile.gripper.max_width)
         with self._motion(arm):
+            self.vision.note_motion()
             motion = self._arm.grip(width)
             self.vision.note_grip(self._driver.read(), motion.outcome == "contact")
             return motion
@@ -202,6 +200,7 @@ class DrivenRobot:
         self, legs: list[Array], speed: float, max_force: float, touch: float | None = None
     ) -> Motion:
         trajectory = time_legs(legs, self._kinematics, self._cell.profile.limits, speed)
+        self.vision.note_motion()
         return self._arm.follow(trajectory, max_force, touch)
 
     def _look(self, cameras: Sequence[str] = ()) -> Scene:
@@ -209,12 +208,12 @@ class DrivenRobot:
             raise Skill2RealError(ErrorCode.BUSY, "cannot look while the arm moves")
         return self.vision.look(cameras)
 
-    def _scene(self, max_age: float) -> Scene:
-        return self.vision.recent(max_age) or self._look()
+    def _current_scene(self) -> Scene:
+        return self.vision.current() or self._look()
 
     def _usable_scene(self) -> Scene:
         """For the owner of a motion that has not started."""
-        return self.vision.recent(USABLE) or self.vision.look()
+        return self.vision.usable() or self.vision.look()
 
     def _space(self, scene: Scene | None = None) -> Space:
         reading = self._driver.read()

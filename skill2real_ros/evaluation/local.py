@@ -15,7 +15,7 @@ from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Episode, Rollout, roll_out
-from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.processes import SINGLE_THREADED, cpu_seconds
 from skill2real_ros.sim.simulator import Simulator
@@ -26,8 +26,9 @@ _EPISODE_DEADLINE = 1800.0  # wall seconds
 class InProcessBench:
     """One simulator in this process. Loading a scene is slow, so keep episodes in task order."""
 
-    def __init__(self, cell: Cell) -> None:
+    def __init__(self, cell: Cell, on_step: OnStep = lambda _: None) -> None:
         self._cell = cell
+        self._on_step = on_step
         self._rig: tuple[Simulator, DrivenRobot] | None = None
 
     def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
@@ -37,7 +38,8 @@ class InProcessBench:
                     simulator = Simulator(self._cell.profile, episode.scene)
                     self._rig = simulator, DrivenRobot(simulator, self._cell)
                 simulator, robot = self._rig
-                yield roll_out(simulator, partial(executor.run_task, robot), episode, cpu_seconds)
+                act = partial(executor.run_task, robot, on_step=self._on_step)
+                yield roll_out(simulator, act, episode, cpu_seconds)
 
 
 class PoolBench:

@@ -47,7 +47,7 @@ class Arm:
         force, torque = self._wrench(reading)
         return RobotState(
             time=reading.time,
-            tool=to_pose(self._kinematics.pose(reading.joints)),
+            tool=to_pose(self._kinematics.pose(reading.joints), self._cell.profile.base_frame),
             joints=reading.joints.tolist(),
             jaw_width=reading.jaw_width,
             max_jaw_width=self._cell.profile.gripper.max_width,

@@ -28,7 +28,7 @@ _MEAN, _SPREAD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.
 def embed(images: Sequence[Array]) -> Array:
     """The class token for each RGB image of SIDE x SIDE bytes, shaped (images, 384)."""
     batch = ((np.float32(images) / 255 - _MEAN) / _SPREAD).transpose(0, 3, 1, 2)
-    return np.vstack([_session().run(None, {"image": image[None]})[0] for image in batch])
+    return np.vstack([session().run(None, {"image": image[None]})[0] for image in batch])
 
 
 def graph_path() -> Path:
@@ -48,7 +48,7 @@ def prepare() -> Path:
 
 
 @cache
-def _session() -> onnxruntime.InferenceSession:
+def session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # episodes run side by side, one to a core
     return onnxruntime.InferenceSession(prepare(), options, providers=["CPUExecutionProvider"])

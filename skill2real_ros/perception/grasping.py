@@ -24,6 +24,7 @@ _FAR = 0.05  # clearances are capped here
 
 @dataclass(frozen=True)
 class Hand:
+    base_frame: str
     max_width: float
     hulls: Callable[[float], list[PlacedHull]]  # for a jaw width, in the tool's frame
     closing: Array  # of two opposite closing directions, the one nearer this is used
@@ -59,7 +60,8 @@ def propose_grasps(points: Array, others: Array, surface: float, hand: Hand) -> 
                 hulls = [(hull, tool @ pose) for hull, pose in hand.hulls(jaws)]
                 if clearance(hulls, sparse, 0.001) > 0:
                     room = clearance(hulls, others, _FAR)
-                    grasps.append(Grasp(to_pose(tool), kind, width, jaws, box.top - height, room))
+                    pose = to_pose(tool, hand.base_frame)
+                    grasps.append(Grasp(pose, kind, width, jaws, box.top - height, room))
     return grasps
 
 

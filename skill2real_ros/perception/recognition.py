@@ -24,6 +24,7 @@ _MIN_SCORE = 0.7
 
 class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
+        dinov2.session()
         self._names = list(catalogue.items)
         self._sizes = np.array([item.size for item in catalogue.items.values()])
         with np.load(prepare(catalogue)) as stored:

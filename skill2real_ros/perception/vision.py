@@ -19,8 +19,8 @@ from skill2real_ros.perception.recognition import Recognizer
 from skill2real_ros.perception.scene import Region, Scene
 from skill2real_ros.perception.segmentation import segment
 
-FRESH = 0.01  # seconds for which a look answers questions about what is where
-USABLE = 60.0  # and for which motions are planned against it
+_CURRENT = 3.0  # seconds
+_USABLE = 60.0
 _KEPT_LOOKS = 16
 _HOLD_TOLERANCE = 0.006  # metres that the jaws may shift on a held thing
 
@@ -43,11 +43,16 @@ class Vision:
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
         self._handles = count(1)
         self._held: _Held | None = None
-        self._lock = threading.RLock()
+        self._moved = False
+        self._lock = threading.Lock()
 
     @cached_property
     def recognizer(self) -> Recognizer:
         return Recognizer(self.catalogue)
+
+    def warm_up(self) -> Recognizer:
+        """Load the model and the catalogue's descriptors now, and not in the middle of a task."""
+        return self.recognizer
 
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:
@@ -60,11 +65,19 @@ class Vision:
             surface, clusters = segment(frames, self._cell.workspace, robot)
             self._scene = Scene(reading.time, frames, surface, clusters, self._handles)
             self._regions.append(self._scene.regions)
+            self._moved = False
             return self._scene
 
-    def recent(self, max_age: float) -> Scene | None:
-        scene = self._scene
-        return scene if scene and 0 <= self._driver.read().time - scene.time <= max_age else None
+    def current(self) -> Scene | None:
+        """The latest look, if it still answers what is where."""
+        return None if self._moved else self._no_older_than(_CURRENT)
+
+    def usable(self) -> Scene | None:
+        """The latest look, if motions can still be planned against it."""
+        return self._no_older_than(_USABLE)
+
+    def note_motion(self) -> None:
+        self._moved = True
 
     def region(self, handle: int) -> Region:
         for regions in list(self._regions):
@@ -82,7 +95,7 @@ class Vision:
 
     def note_grip(self, reading: Reading, closed_on_something: bool) -> None:
         """Move a thing from the obstacles into the hand, or back, after the jaws have moved."""
-        scene = self.recent(USABLE)
+        scene = self.usable()
         tool = self._kinematics.pose(reading.joints)
         if scene and self._held and not closed_on_something:
             scene.put(transform(tool, self._held.points))
@@ -91,3 +104,7 @@ class Vision:
         elif scene and not self.held(reading):
             points = scene.take(tool, reading.jaw_width)
             self._held = None if points is None else _Held(points, Hull(points), reading.jaw_width)
+
+    def _no_older_than(self, seconds: float) -> Scene | None:
+        scene = self._scene
+        return scene if scene and 0 <= self._driver.read().time - scene.time <= seconds else None

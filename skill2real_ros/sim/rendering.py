@@ -76,6 +76,14 @@ def overhead_camera(world_from_base: Array) -> mujoco.MjvCamera:
     return camera
 
 
+def describe_renderer() -> str:
+    """Opens a context, and says what draws in it."""
+    from OpenGL import GL
+
+    _gl_context().make_current()
+    return GL.glGetString(GL.GL_RENDERER).decode()
+
+
 @cache
 def _gl_context() -> Any:
     try:

@@ -65,6 +65,7 @@ class Servos:
         self._cursor = 0
 
     def grip(self, width: float) -> None:
+        self.jaw_command = width
         self._data.ctrl[self._finger_motors] = list(self._gripper.positions(width).values())
 
     def step(self) -> None:

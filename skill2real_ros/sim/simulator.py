@@ -50,7 +50,7 @@ class Simulator:
         self._steps = 0
         self._last_step = self._to_steps(time_limit) or math.inf
         self._witness = witness.Witness(self.scene, self.base_from_world)
-        self._witness.look(self.time)
+        self._witness.look(self.time, self.servos.jaw_command)
         return task.instruction
 
     def finish(self, video: bool = False) -> tuple[Evidence, bytes]:
@@ -142,7 +142,7 @@ class Simulator:
             self._steps += 1
             self._witness.feel(self._force)
             if self._steps % period == 0:
-                self._witness.look(self.time)
+                self._witness.look(self.time, self.servos.jaw_command)
 
     def _to_steps(self, seconds: float) -> int:
         return round(seconds / self._step_seconds)

@@ -39,7 +39,7 @@ class Witness:
             mean = np.sum(self._forces, axis=0) / (self._forces.maxlen or 1)
             self._peak_force = max(self._peak_force, float(np.linalg.norm(mean)))
 
-    def look(self, time: float) -> None:
+    def look(self, time: float, jaw_command: float) -> None:
         model, data = self._scene.model, self._scene.data
         touching: dict[str, set[str]] = defaultdict(set)
         fingers: dict[str, set[int]] = defaultdict(set)
@@ -57,7 +57,7 @@ class Witness:
             )
             for name, body in self._scene.things.items()
         }
-        self._moments.append(Moment(time=time, things=things))
+        self._moments.append(Moment(time=time, jaw_command=jaw_command, things=things))
         self.film.append(data.qpos.copy())
 
     def evidence(self, seconds: float) -> Evidence:

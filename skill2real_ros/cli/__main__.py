@@ -1,0 +1,3 @@
+from skill2real_ros.cli.app import main
+
+main()

@@ -1,0 +1,40 @@
+"""The entry point."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from skill2real_ros import __version__
+from skill2real_ros.processes import SINGLE_THREADED
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(__version__)
+        raise Exit
+
+
+def _root(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Learn robot skills in simulation and run them, frozen, over ROS 2."""
+
+
+def main() -> None:
+    for variable, value in SINGLE_THREADED.items():
+        os.environ.setdefault(variable, value)  # before NumPy loads
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    from skill2real_ros.cli import doctor, learning, memory, running
+
+    app = Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+    for command in (running.demo, running.up, running.run, learning.eval_, learning.train):
+        app.command(command.__name__.rstrip("_"))(command)
+    app.command()(doctor.doctor)
+    app.add_typer(memory.app, name="memory")
+    app(sys.argv[1:], prog_name="skill2real")

@@ -1,0 +1,97 @@
+"""`doctor`: what is missing, and how to mend it."""
+
+import importlib
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+from rich.console import Console
+from typer import Option
+
+from skill2real_ros.cli import options
+from skill2real_ros.cli.output import FAILED, reporting
+from skill2real_ros.config import load_cell
+from skill2real_ros.nodes.table import Settings
+
+_EXTRA = 'in the checkout, run `pip install ".[{}]"`'
+
+
+def doctor(
+    memory: options.MemoryName = Settings.memory,
+    cell: options.CellName = Settings.cell,
+    fix: Annotated[
+        bool, Option("--fix", help="Download and prepare the recognition model")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Check the install, and say how to mend each fault."""
+    checks: dict[str, tuple[Callable[[], str], str]] = {
+        "ros": (_ros, f"source a ROS 2 install or, {_EXTRA.format('ros')}"),
+        "simulator": (_simulator, _EXTRA.format("sim")),
+        "rendering": (_rendering, "run `apt-get install libegl1 libgl1 libgl1-mesa-dri`"),
+        "cell": (partial(_cell, cell), "correct the file that is named"),
+        "memory": (partial(_memory, memory), "restore or correct the file that is named"),
+        "recognition": (partial(_recognition, cell, fix), "run `skill2real doctor --fix` online"),
+    }
+    with reporting(as_json) as output:
+        results = []
+        for name, (check, remedy) in checks.items():
+            try:
+                with Console(stderr=True).status(f"Checking {name}"):
+                    ok, detail = True, check()
+            except Exception as error:  # whatever is broken, the other checks still run
+                ok, detail = False, f"{error}\n     To mend it, {remedy}."
+            output.say(f"{'ok  ' if ok else 'FAIL'} {name}: {detail}")
+            results.append({"name": name, "ok": ok, "detail": detail})
+        healthy = all(result["ok"] for result in results)
+        output.result, output.status = {"ok": healthy, "checks": results}, 0 if healthy else FAILED
+
+
+def _ros() -> str:
+    for module in ("ros.driver", "ros.robot"):
+        importlib.import_module(f"skill2real_ros.{module}")
+    for module in ("skill2real_ros.action", "control_msgs.action"):  # loads the native libraries
+        for kind in vars(importlib.import_module(module)).values():
+            getattr(type(kind), "__import_type_support__", lambda: None)()
+    return "rclpy and the interfaces load"
+
+
+def _simulator() -> str:
+    from skill2real_ros.sim.tasks import mujoco_version, suite_size
+
+    with warnings.catch_warnings(action="error"):
+        version = mujoco_version()
+    return f"MuJoCo {version}, {suite_size('libero_90')} LIBERO-90 tasks"
+
+
+def _rendering() -> str:
+    from skill2real_ros.sim.rendering import describe_renderer
+
+    return describe_renderer()
+
+
+def _cell(name: str) -> str:
+    cell = load_cell(name)
+    return f"{len(cell.profile.joints)} joints, cameras {', '.join(cell.cameras)}"
+
+
+def _memory(name: str) -> str:
+    from skill2real_ros.executor.executor import Executor
+    from skill2real_ros.memory.store import load_memory
+
+    with Executor(load_memory(name)) as executor:
+        return f"{len(executor.memory.entries)} entries type-check"
+
+
+def _recognition(cell: str, fix: bool) -> str:
+    from skill2real_ros.perception import dinov2, recognition
+    from skill2real_ros.perception.catalogue import load_catalogue
+
+    catalogue = load_catalogue(load_cell(cell).catalogue)
+    if not fix and not (
+        dinov2.graph_path().exists() and recognition.descriptors_path(catalogue).exists()
+    ):
+        raise FileNotFoundError(f"{dinov2.MODEL} is not prepared for this catalogue")
+    recognition.Recognizer(catalogue)
+    return f"{dinov2.MODEL}, {len(catalogue.items)} taught objects"

@@ -1,0 +1,118 @@
+"""`memory`: reading and managing memories."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from skill2real_ros.cli.options import Json
+from skill2real_ros.cli.output import FAILED, reporting
+from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.memory.entry import LAYERS, Layer
+from skill2real_ros.memory.store import load_memory, memory_path, save_memory, update_memory
+
+app = Typer(help="Read and manage memories.", no_args_is_help=True)
+Name = Annotated[str, Argument(help="A shipped memory's name, or a folder")]
+_AUTHOR = "outside"
+
+
+@app.command()
+def path(memory: Name = "default", as_json: Json = False) -> None:
+    """Print a memory's folder."""
+    with reporting(as_json) as output:
+        output.result = {"path": str(memory_path(memory))}
+        output.say(output.result["path"])
+
+
+@app.command()
+def show(memory: Name = "default", as_json: Json = False) -> None:
+    """Print the entries, their parameters and the ledger."""
+    with reporting(as_json) as output:
+        loaded = load_memory(memory)
+        frozen = [layer for layer in LAYERS if layer in loaded.frozen]
+        bulky = {"changes", "validation", "regression"}
+        output.result = {
+            "memory_sha256": loaded.sha256,
+            "parent": loaded.parent,
+            "frozen": frozen,
+            "entries": [
+                {"name": entry.name, "layer": entry.layer, **entry.card.model_dump(mode="json")}
+                for entry in loaded.entries.values()
+            ],
+            "ledger": [record.model_dump(exclude=bulky) for record in loaded.records],
+        }
+        output.say(f"sha256 {loaded.sha256}\nfrozen: {', '.join(frozen) or 'nothing'}\n")
+        for entry in loaded.entries.values():
+            output.say(f"{entry.layer}/{entry.name}: {entry.card.rule}")
+            for name, parameter in entry.card.parameters.items():
+                output.say(f"    {name} = {parameter.value}  {parameter.meaning}")
+        output.say("\nledger:")
+        for record in loaded.records:
+            reason = f" ({record.reason})" if record.reason else ""
+            output.say(f"    {record.event} by {record.author}: {record.summary}{reason}")
+
+
+@app.command()
+def diff(before: Name, after: Name, as_json: Json = False) -> None:
+    """Print how the entries of two memories differ."""
+    with reporting(as_json) as output:
+        old, new = load_memory(before), load_memory(after)
+        output.result = {"changed": list(old.changes_to(new)), "diff": old.diff(new)}
+        output.say(output.result["diff"] or "no difference")
+
+
+@app.command()
+def verify(memory: Name = "default", as_json: Json = False) -> None:
+    """Check frozen files against their hashes, and type-check every entry."""
+    with reporting(as_json) as output:
+        folder = memory_path(memory)
+        try:
+            loaded = load_memory(folder)
+            Executor(loaded).close()
+            output.say(f"ok: {len(loaded.entries)} entries, {len(loaded.records)} ledger records")
+            output.result = {"ok": True, "memory_sha256": loaded.sha256}
+        except Skill2RealError as error:
+            output.say(error)
+            output.result = {"ok": False, "error": error.code.label, "message": error.message}
+            output.status = FAILED
+
+
+@app.command()
+def freeze(
+    memory: Name,
+    layer: Annotated[Layer | None, Option(help="Freeze this layer only")] = None,
+    as_json: Json = False,
+) -> None:
+    """Type-check a memory and seal it against changes."""
+    with reporting(as_json) as output:
+        loaded = load_memory(memory)
+        Executor(loaded).close()
+        frozen = loaded.freeze(_AUTHOR, [layer] if layer else LAYERS)
+        if frozen is not loaded:
+            update_memory(frozen, loaded, memory_path(memory))
+        output.result = {"memory_sha256": frozen.sha256, "frozen": sorted(frozen.frozen)}
+        output.say(f"frozen: {', '.join(sorted(frozen.frozen))}")
+
+
+@app.command()
+def fork(
+    memory: Name, folder: Annotated[Path, Argument(help="A new folder")], as_json: Json = False
+) -> None:
+    """Make a copy that can be changed. It keeps the lineage and the ledger."""
+    with reporting(as_json) as output:
+        child = load_memory(memory).fork(_AUTHOR)
+        save_memory(child, folder.resolve())
+        output.result = {"path": str(folder.resolve()), "parent": child.parent}
+        output.say(folder.resolve())
+
+
+@app.command()
+def rollback(memory: Name, as_json: Json = False) -> None:
+    """Undo the latest admitted change in a memory that is not frozen."""
+    with reporting(as_json) as output:
+        loaded = load_memory(memory)
+        earlier = loaded.rollback(_AUTHOR)
+        update_memory(earlier, loaded, memory_path(memory))
+        output.result = {"memory_sha256": earlier.sha256, "summary": earlier.records[-1].summary}
+        output.say(earlier.records[-1].summary)

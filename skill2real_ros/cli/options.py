@@ -1,0 +1,68 @@
+"""Options that several commands share."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import psutil
+from typer import Option
+
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.nodes.table import DESCRIPTIONS
+
+_MAX_NUMBERS = 10_000
+_WORKER_BYTES = 2.5e9
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
+MemoryName = Annotated[str, Option("--memory", help=DESCRIPTIONS["memory"])]
+CellName = Annotated[str, Option("--cell", help=DESCRIPTIONS["cell"])]
+Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
+Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
+State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
+Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
+Suite = Annotated[str | None, Option(help="A LIBERO suite; libero_90 if no --bddl is given")]
+Tasks = Annotated[str | None, Option(help="Tasks of the suite, such as 46-54,60; all if left out")]
+Bddl = Annotated[list[Path] | None, Option(help="A task file, or a folder of them; repeatable")]
+Via = Annotated[Literal["direct", "ros"], Option(help="In process, or through separate ROS nodes")]
+Workers = Annotated[
+    int | None, Option(min=1, max=256, help="Processes for --via direct; by default, what fits")
+]
+
+
+def parse_numbers(text: str, option: str) -> list[int]:
+    """Read "46-54,60", with any spaces and any kind of dash."""
+    numbers: list[int] = []
+    for part in re.findall(r"[^,;\s]+", re.sub(r"\s*[-\u2010-\u2015\u2212]\s*", "-", text)):
+        match = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not span:
+            raise invalid(f"{option}: {part!r} is no number or rising range, such as 46-54,60")
+        if len(numbers) + len(span) > _MAX_NUMBERS:
+            raise invalid(f"{option} names more than {_MAX_NUMBERS:,} numbers")
+        numbers += span
+    if not numbers:
+        raise invalid(f"{option} is empty")
+    return list(dict.fromkeys(numbers))
+
+
+def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None) -> list[str]:
+    from skill2real_ros.sim.tasks import load_task, suite_size
+
+    if not bddl:
+        suite = suite or "libero_90"
+        indices = range(suite_size(suite)) if tasks is None else parse_numbers(tasks, "--tasks")
+        return [load_task(f"{suite}:{index}").scene for index in indices]
+    if suite or tasks:
+        raise invalid("give either --bddl, or --suite and --tasks")
+    files = [f for path in bddl for f in (sorted(path.glob("*.bddl")) if path.is_dir() else [path])]
+    if not files:
+        raise invalid(f"no .bddl file in {bddl[0]}")
+    return list(dict.fromkeys(load_task(str(file)).scene for file in files))
+
+
+def count_workers(asked: int | None, via: str, episodes: int) -> int:
+    if via == "ros" and (asked or 1) > 1:
+        raise invalid("--via ros runs one simulator; leave out --workers")
+    fit = min(len(os.sched_getaffinity(0)), int(psutil.virtual_memory().available / _WORKER_BYTES))
+    return max(1, min(asked or fit, episodes))

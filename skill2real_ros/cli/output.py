@@ -1,0 +1,65 @@
+"""What commands print, and how they exit."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+import typer
+
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_BAD_INPUT_CODES = (
+    ErrorCode.INVALID_ARGUMENT,
+    ErrorCode.INVALID_FILE,
+    ErrorCode.INVALID_MEMORY,
+    ErrorCode.MEMORY_FROZEN,
+    ErrorCode.MEMORY_TAMPERED,
+    ErrorCode.NOT_UNDERSTOOD,
+    ErrorCode.UNKNOWN_CAMERA,
+    ErrorCode.UNKNOWN_OBJECT,
+    ErrorCode.UNKNOWN_SKILL,
+)
+
+
+def exit_status(code: ErrorCode) -> int:
+    return 0 if code == ErrorCode.NONE else BAD_INPUT if code in _BAD_INPUT_CODES else FAILED
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self._for_people = sys.stderr if as_json else sys.stdout
+        self.result: dict[str, Any] = {}
+        self.status = 0
+
+    def say(self, text: object) -> None:
+        """Print plain text. Control characters in it cannot drive the terminal."""
+        shown = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in str(text))
+        print("".join(shown), file=self._for_people, flush=True)
+
+
+@contextmanager
+def reporting(as_json: bool) -> Iterator[Output]:
+    """Turns the block's result, or its error, into output and an exit status."""
+    output = Output(as_json)
+    failure = None
+    try:
+        with redirect_stdout(sys.stderr):  # libraries print too
+            yield output
+    except Skill2RealError as error:
+        failure = error
+    except ModuleNotFoundError as error:
+        failure = Skill2RealError(ErrorCode.UNAVAILABLE, f"{error}; run `skill2real doctor`")
+    except OSError as error:
+        failure = Skill2RealError(ErrorCode.INVALID_FILE, str(error))
+    except KeyboardInterrupt:
+        output.result, output.status = {"error": "cancelled", "message": "Ctrl-C"}, INTERRUPTED
+    if failure:
+        Output(as_json=True).say(f"error: {failure}")
+        output.result = {"error": failure.code.label, "message": failure.message}
+        output.status = exit_status(failure.code)
+    if as_json:
+        print(json.dumps(output.result, indent=2))
+    raise typer.Exit(output.status)

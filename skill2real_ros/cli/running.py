@@ -1,0 +1,153 @@
+"""`demo`, `run` and `up`: one task, or the nodes to send tasks to."""
+
+import os
+import signal
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.cli import options
+from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
+from skill2real_ros.errors import ErrorCode
+from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
+
+Out = Annotated[Path | None, Option(help="Folder for the video and the report")]
+
+
+def demo(
+    scene: options.Scene = Settings.scene,
+    state: options.State = 0,
+    memory: options.MemoryName = Settings.memory,
+    out: Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run the shipped memory on a LIBERO task over ROS 2, and write a video and a report."""
+    with reporting(as_json) as output:
+        output.say("Starting sim_driver, robot_api and skill_executor ...")
+        out = out or Path("runs", time.strftime("demo-%Y%m%d-%H%M%S"))
+        _simulate(output, Settings(scene=scene, state=state, memory=memory), "ros", None, out)
+
+
+def run(
+    instruction: Annotated[
+        str | None, Argument(help="With --scene, the task's own if left out")
+    ] = None,
+    scene: Annotated[str | None, Option(help="Simulate this SUITE:TASK or BDDL file")] = None,
+    state: options.State = 0,
+    memory: options.MemoryName = Settings.memory,
+    cell: options.CellName = Settings.cell,
+    via: options.Via = "direct",
+    out: Out = None,
+    namespace: Annotated[str, Option(help="Of the running stack")] = "/",
+    as_json: options.Json = False,
+) -> None:
+    """Carry out one instruction, on a running stack or in a scene of its own."""
+    with reporting(as_json) as output:
+        if not (instruction or "").strip() and (instruction is not None or scene is None):
+            raise invalid("give an instruction")
+        settings = Settings(scene=scene or Settings.scene, state=state, memory=memory, cell=cell)
+        if scene:
+            _simulate(output, settings, via, instruction, out)
+        elif out or settings != Settings():
+            raise invalid("--state, --memory, --cell and --out need --scene")
+        else:
+            _send(output, instruction or "", namespace)
+
+
+def up(
+    target: Annotated[Literal["sim"], Argument(help="Which stack")],
+    scene: options.Scene = Settings.scene,
+    state: options.State = 0,
+    memory: options.MemoryName = Settings.memory,
+    cell: options.CellName = Settings.cell,
+    cameras: options.Cameras = Settings.cameras,
+    real_time: Annotated[bool, Option("--real-time", help=DESCRIPTIONS["real_time"])] = False,
+    trainer: Annotated[bool, Option("--trainer", help=DESCRIPTIONS["trainer"])] = False,
+    namespace: options.Namespace = Settings.namespace,
+    as_json: options.Json = False,
+) -> None:
+    """Start the launch file's nodes, until Ctrl-C."""
+    with reporting(as_json) as output:
+        from skill2real_ros.config import load_cell
+        from skill2real_ros.executor.executor import Executor
+        from skill2real_ros.memory.store import load_memory
+        from skill2real_ros.nodes.stack import Stack, absolute_namespace
+        from skill2real_ros.ros.session import open_node
+        from skill2real_ros.ros.skills import SkillsClient
+        from skill2real_ros.sim.tasks import load_task
+
+        namespace = absolute_namespace(namespace)
+        settings = Settings(scene, state, memory, cell, cameras, real_time, trainer, namespace)
+        Executor(load_memory(memory)).close()
+        load_cell(cell).with_cameras(settings.camera_names)
+        task = load_task(scene)
+        task.require_state(state)
+        with Stack(settings) as stack:
+            with open_node(f"skill2real_up_{os.getpid()}", namespace) as node:
+                stack.wait_until(SkillsClient(node).ready)
+            try:
+                output.say(f"ready: {', '.join(stack.processes)}. Ctrl-C stops them.")
+                output.say(f'The scene\'s own task: "{task.instruction}"')
+                while True:
+                    stack.raise_if_ended()
+                    time.sleep(0.2)
+            except KeyboardInterrupt:
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+                output.result = {"nodes": list(stack.processes), "namespace": namespace}
+
+
+def _simulate(
+    output: Output,
+    settings: Settings,
+    via: Literal["direct", "ros"],
+    instruction: str | None,
+    out: Path | None,
+) -> None:
+    from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
+    from skill2real_ros.evaluation.evaluate import Rig, evaluate
+    from skill2real_ros.sim.tasks import load_task
+
+    task = load_task(settings.scene)
+    output.say(f'Instruction: "{instruction or task.instruction}"')
+    episode = Episode(task.scene, settings.state, instruction=instruction or "", video=bool(out))
+    records: list[EpisodeRecord] = []
+    summary = evaluate(
+        Rig(settings, via), [episode], out, records.append, lambda step: output.say(f"  {step}")
+    )
+    [record] = records
+    error = ErrorCode[record.error.upper()]
+    _tell(output, error, record.message)
+    own_task = record.instruction.casefold().strip(" .") == task.instruction
+    verdict = f"{'success' if record.success else 'failure'}, {record.sim_seconds:.1f} simulated s"
+    output.say(f"Benchmark: {verdict}" + ("" if own_task else f' (it judges "{task.instruction}")'))
+    output.result = summary | record.model_dump(mode="json")
+    output.status = exit_status(error) or (FAILED if own_task and not record.success else 0)
+    if out:
+        output.result["video"] = summary["videos"][0]
+        output.say(f"Video: {summary['videos'][0]}\nReport: {summary['report']}")
+
+
+def _send(output: Output, instruction: str, namespace: str) -> None:
+    from skill2real_ros.nodes.stack import absolute_namespace
+    from skill2real_ros.ros.session import open_node
+    from skill2real_ros.ros.skills import SkillsClient
+
+    with open_node(f"skill2real_run_{os.getpid()}", absolute_namespace(namespace)) as node:
+        outcome = SkillsClient(node).run_task(instruction, lambda step: output.say(f"  {step}"))
+    _tell(output, outcome.error, outcome.message)
+    output.status = exit_status(outcome.error)
+    output.result = {
+        "instruction": instruction,
+        "claimed": outcome.error == ErrorCode.NONE,
+        "error": outcome.error.label,
+        "message": outcome.message,
+        "steps": list(map(asdict, outcome.steps)),
+    }
+
+
+def _tell(output: Output, error: ErrorCode, message: str) -> None:
+    output.say(f"Robot: {error.label}: {message}" if error else "Robot: done")

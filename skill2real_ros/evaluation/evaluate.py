@@ -1,0 +1,90 @@
+"""A whole evaluation: check the input, run the episodes somewhere, and sum them up."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from skill2real_ros.config import Cell, load_cell
+from skill2real_ros.evaluation.episode import Bench, Episode, EpisodeRecord
+from skill2real_ros.evaluation.local import InProcessBench, PoolBench
+from skill2real_ros.evaluation.summary import ResultFolder, summarize
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.trace import Step
+from skill2real_ros.memory.store import load_memory
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.perception.catalogue import load_catalogue
+from skill2real_ros.processes import cpu_seconds
+from skill2real_ros.sim.tasks import load_task, mujoco_version
+
+
+@dataclass(frozen=True)
+class Rig:
+    """Where and with what episodes run."""
+
+    settings: Settings
+    via: Literal["direct", "ros"] = "direct"
+    workers: int = 1
+
+    def cell(self) -> Cell:
+        return load_cell(self.settings.cell).with_cameras(self.settings.camera_names)
+
+    @contextmanager
+    def bench(self, on_step: Callable[[Step], None] = lambda _: None) -> Iterator[Bench]:
+        """Worker processes report no steps."""
+        if self.via == "ros":
+            from skill2real_ros.evaluation.remote import StackBench, private_stack
+
+            with private_stack(self.settings) as (_, node):
+                yield StackBench(node, on_step)
+        elif self.workers == 1:
+            yield InProcessBench(self.cell(), on_step)
+        else:
+            with PoolBench(self.cell(), self.workers) as pool:
+                yield pool
+
+
+def evaluate(
+    rig: Rig,
+    episodes: Sequence[Episode],
+    out: Path | None = None,
+    on_record: Callable[[EpisodeRecord], None] = lambda _: None,
+    on_step: Callable[[Step], None] = lambda _: None,
+) -> dict[str, Any]:
+    """Every task is checked first: a broken one ends the run, and is never averaged away."""
+    cpu, wall = cpu_seconds(), time.monotonic()
+    mujoco_version()
+    memory = load_memory(rig.settings.memory)
+    Executor(memory).close()
+    cell = rig.cell()
+    catalogue = load_catalogue(cell.catalogue)
+    tasks = {scene: load_task(scene) for scene in dict.fromkeys(e.scene for e in episodes)}
+    for episode in episodes:
+        tasks[episode.scene].require_state(episode.state)
+    folder = ResultFolder(out) if out else None
+
+    records = []
+    with rig.bench(on_step) as bench:
+        for rollout in bench.run(memory, episodes):
+            records.append(rollout.record)
+            if folder:
+                folder.add(rollout)
+            on_record(rollout.record)
+    summary = summarize(records, list(tasks.values())) | {
+        "cpu_seconds": round(cpu_seconds() - cpu, 2),
+        "wall_seconds": round(time.monotonic() - wall, 2),
+        "memory_sha256": memory.sha256,
+        "catalogue_sha256": catalogue.sha256,
+        "cameras": list(cell.cameras),
+        "via": rig.via,
+    }
+    if folder:
+        folder.summary.write_text(json.dumps(summary, indent=2) + "\n")
+        summary |= {
+            "report": str(folder.summary.resolve()),
+            "videos": list(map(str, folder.videos)),
+        }
+    return summary

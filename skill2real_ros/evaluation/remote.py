@@ -1,0 +1,84 @@
+"""Episodes over ROS."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from skill2real_ros.api import Robot
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evaluation.episode import Episode, Rollout, roll_out
+from skill2real_ros.evidence import Evidence
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.trace import Step
+from skill2real_ros.memory.memory import Memory
+from skill2real_ros.nodes.stack import Stack
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.processes import cpu_seconds
+from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.session import Node, open_node
+from skill2real_ros.ros.skills import SkillsClient
+from skill2real_ros.srv import SimEvidence, SimReset
+
+_SLOW_ANSWER = 600.0  # wall seconds to load a scene or render a video
+
+
+class RemoteWorld:
+    """The `World` that sim_driver offers."""
+
+    def __init__(self, node: Node) -> None:
+        self._reset = Service(node, SimReset, "sim/reset")
+        self._evidence = Service(node, SimEvidence, "sim/evidence")
+
+    def reset(self, scene: str, state: int, placement: int = 0, time_limit: float = 0.0) -> str:
+        request = SimReset.Request(
+            scene=scene, state=state, placement=placement, time_limit=float(time_limit)
+        )
+        return self._reset.call(request, _SLOW_ANSWER).instruction
+
+    def finish(self, video: bool = False) -> tuple[Evidence, bytes]:
+        response = self._evidence.call(SimEvidence.Request(video=video), _SLOW_ANSWER)
+        return Evidence.model_validate_json(response.evidence), bytes(response.video)
+
+
+class StackBench:
+    """Sends each instruction to skill_executor, as a user's node would."""
+
+    def __init__(self, node: Node, on_step: Callable[[Step], None] = lambda _: None) -> None:
+        self._world = RemoteWorld(node)
+        self.skills = SkillsClient(node)
+        self._act = partial(self.skills.run_task, on_step=on_step)
+
+    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
+        if self.skills.memory_sha256() != memory.sha256:
+            raise Skill2RealError(ErrorCode.INVALID_MEMORY, "skill_executor runs another memory")
+        for episode in episodes:
+            yield roll_out(self._world, self._act, episode, cpu_seconds)
+
+
+class ProxyBench:
+    """Runs any memory here, against robot_api. skill_executor accepts no code, by design."""
+
+    def __init__(self, node: Node, robot: Robot) -> None:
+        self._world = RemoteWorld(node)
+        self._robot = robot
+
+    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
+        with Executor(memory) as executor:
+            act = partial(executor.run_task, self._robot)
+            for episode in episodes:
+                yield roll_out(self._world, act, episode, cpu_seconds)
+
+
+@contextmanager
+def private_stack(settings: Settings) -> Iterator[tuple[Stack, Node]]:
+    """A ready stack and a client node, in a namespace that no real robot can be listening in."""
+    namespace = f"/skill2real_{secrets.token_hex(4)}"
+    with (
+        Stack(replace(settings, namespace=namespace)) as stack,
+        open_node(f"client_{os.getpid()}", namespace) as node,
+    ):
+        stack.wait_until(SkillsClient(node).ready)
+        yield stack, node

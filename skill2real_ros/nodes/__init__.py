@@ -1,0 +1,1 @@
+"""Thin ROS nodes over the core, and the table that says which ones make a stack."""

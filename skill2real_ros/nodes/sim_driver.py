@@ -1,0 +1,105 @@
+"""sim_driver: MuJoCo behind the interfaces of a vendor's driver. It runs on one thread."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from itertools import cycle
+from typing import Any
+
+from rclpy.node import Node
+
+from skill2real_ros.api.checks import check_range
+from skill2real_ros.config import load_cell
+from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.nodes.sim_controllers import GripperController, TrajectoryController
+from skill2real_ros.nodes.sim_sensors import SimSensors
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.conversions import to_stamp
+from skill2real_ros.ros.servers import Fields, answer
+from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimStep
+
+_HEARTBEAT = 0.1  # wall seconds
+_REAL_TIME_STEP = 0.01
+_CAMERA_PERIOD = 0.4  # between images, camera by camera: one takes a CPU 70 ms
+
+
+class SimDriver:
+    def __init__(self, node: Node, settings: Settings) -> None:
+        self._node = node
+        cell = load_cell(settings.cell)
+        self._simulator = Simulator(cell.profile, settings.scene, settings.state)
+        self._sensors = SimSensors(node, self._simulator, cell)
+        self._controllers = [
+            kind(node, self._simulator, cell.profile)
+            for kind in (TrajectoryController, GripperController)
+        ]
+        self._offer(SimReset, "sim/reset", self._reset)
+        self._offer(SimEvidence, "sim/evidence", self._evidence)
+        node.create_timer(_HEARTBEAT, self._heartbeat)
+        if settings.real_time:
+            cameras = cycle(cell.cameras)
+            self._wall = time.monotonic()
+            node.create_timer(_REAL_TIME_STEP, self._keep_time)
+            node.create_timer(_CAMERA_PERIOD, lambda: self._sensors.publish_camera(next(cameras)))
+        else:
+            self._offer(SimStep, "sim/step", self._step)
+            self._offer(SimCapture, "sim/capture", self._capture)
+
+    def _offer(self, kind: Any, name: str, handler: Callable[[Any], Fields]) -> None:
+        def serve(request: Any, response: Any) -> Any:
+            return answer(self._node, response, lambda: handler(request))
+
+        self._node.create_service(kind, name, serve)
+
+    def _heartbeat(self) -> None:
+        """Late subscribers need the state even while time stands still."""
+        self._sensors.publish_state()
+        self._sensors.publish_links()
+
+    def _advance(self, seconds: float) -> None:
+        if seconds:
+            self._simulator.wait(seconds)
+        self._sensors.publish_state()
+        for controller in self._controllers:
+            controller.update()
+
+    def _keep_time(self) -> None:
+        """Time lost to rendering is not all made up: a leap would carry the arm past its guards."""
+        now = time.monotonic()
+        with contextlib.suppress(Skill2RealError):  # at an episode's time limit, time stops
+            self._advance(min(now - self._wall, 2 * _REAL_TIME_STEP))
+        self._wall = now
+
+    def _step(self, request: Any) -> Fields:
+        check_range("seconds", request.seconds, 0, 10)
+        self._advance(request.seconds)
+        return {"stamp": to_stamp(self._simulator.time)}
+
+    def _capture(self, request: Any) -> Fields:
+        self._sensors.publish_camera(request.camera)
+        return {"stamp": to_stamp(self._simulator.time)}
+
+    def _reset(self, request: Any) -> Fields:
+        check_range("time_limit", request.time_limit, 0, 1e6)
+        instruction = self._simulator.reset(
+            request.scene, request.state, request.placement, request.time_limit
+        )
+        self._interrupt("the simulator was reset")
+        return {"instruction": instruction}
+
+    def _evidence(self, request: Any) -> Fields:
+        evidence, video = self._simulator.finish(request.video)
+        self._interrupt("the episode ended")
+        return {"evidence": evidence.model_dump_json(), "video": video}
+
+    def _interrupt(self, reason: str) -> None:
+        for controller in self._controllers:
+            controller.abort(reason)
+        self._sensors.publish_state()
+
+
+@contextlib.contextmanager
+def serve(node: Node, settings: Settings) -> Iterator[None]:
+    SimDriver(node, settings)
+    yield

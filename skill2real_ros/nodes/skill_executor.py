@@ -1,0 +1,106 @@
+"""skill_executor: runs the entries of one memory, through robot_api."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_json
+from rclpy.node import Node
+
+from skill2real_ros.action import RunSkill, RunTask
+from skill2real_ros.errors import ErrorCode
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.memory.store import load_memory
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.servers import Fields, Publish, Servers
+from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
+
+
+@dataclass(frozen=True)
+class Skill:
+    """The fields of msg/Skill."""
+
+    name: str
+    layer: str
+    signature: str
+    rule: str
+    applies_when: str
+    refuted_by: str
+
+
+class SkillExecutor:
+    def __init__(self, executor: Executor, proxy: RobotProxy) -> None:
+        self._executor = executor
+        self._robot = proxy.robot
+        self._running = threading.Lock()
+
+    def run_task(self, goal: Any, publish: Publish) -> Fields:
+        outcome = self._alone(
+            lambda: self._executor.run_task(
+                self._robot, goal.instruction, lambda step: publish({"step": step})
+            )
+        )
+        return {"error_code": outcome.error, "error_msg": outcome.message, "steps": outcome.steps}
+
+    def run_skill(self, goal: Any, publish: Publish) -> Fields:
+        outcome = self._alone(
+            lambda: self._executor.run_skill(
+                self._robot, goal.name, goal.arguments, lambda step: publish({"step": step})
+            )
+        )
+        return {
+            "error_code": outcome.error,
+            "error_msg": outcome.message,
+            "value": to_json(outcome.value, serialize_unknown=True).decode(),
+            "steps": outcome.steps,
+        }
+
+    def call(self, request: Any) -> Fields:
+        fields = self.run_skill(request, lambda _: None)
+        del fields["steps"]
+        return fields
+
+    def list_skills(self, _request: Any) -> Fields:
+        memory = self._executor.memory
+        return {"memory_sha256": memory.sha256, "skills": list(map(self._skill, memory.entries))}
+
+    def describe(self, request: Any) -> Fields:
+        entry = self._executor.memory.entry(request.name)
+        values = {name: parameter.value for name, parameter in entry.card.parameters.items()}
+        return {
+            "skill": self._skill(entry.name),
+            "code": entry.code,
+            "parameters": json.dumps(values),
+        }
+
+    def _skill(self, name: str) -> Skill:
+        entry = self._executor.memory.entry(name)
+        card, signature = entry.card, self._executor.program.signature(name)
+        return Skill(name, entry.layer, signature, card.rule, card.applies_when, card.refuted_by)
+
+    def _alone(self, run: Callable[[], Outcome]) -> Outcome:
+        if not self._running.acquire(blocking=False):
+            return Outcome(ErrorCode.BUSY, "another skill is running; wait or cancel it", [])
+        try:
+            return run()
+        finally:
+            self._running.release()
+
+
+@contextmanager
+def serve(node: Node, settings: Settings) -> Iterator[None]:
+    with Executor(load_memory(settings.memory)) as executor, closing(Servers(node)) as servers:
+        proxy = RobotProxy(node)
+        proxy.wait_until_ready()  # so that our own presence tells clients that all is up
+        skills = SkillExecutor(executor, proxy)
+        servers.action(RunTask, "skills/run_task", skills.run_task)
+        servers.action(RunSkill, "skills/run_skill", skills.run_skill)
+        servers.service(CallSkill, "skills/call", skills.call)
+        servers.service(DescribeSkill, "skills/describe", skills.describe)
+        servers.service(ListSkills, "skills/list", skills.list_skills)
+        yield

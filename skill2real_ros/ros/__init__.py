@@ -1,0 +1,1 @@
+"""The ROS driver, the robot API over ROS, and what clients and servers share."""

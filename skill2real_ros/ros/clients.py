@@ -1,0 +1,105 @@
+"""Blocking calls with deadlines, for any thread but the one that spins the node."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.action import ActionClient
+from rclpy.node import Node
+
+from skill2real_ros.cancellation import cancel_requested
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+
+START_UP = 600.0  # wall seconds; a first start may have to describe the catalogue
+_DISCOVERY = 10.0
+_ANSWER = 60.0
+_POLL = 0.01
+
+
+def unavailable(message: str) -> Skill2RealError:
+    return Skill2RealError(ErrorCode.UNAVAILABLE, message)
+
+
+def checked(result: Any) -> Any:
+    """Raise the error that a result carries, if any."""
+    if result.error_code:
+        raise Skill2RealError(ErrorCode(result.error_code), result.error_msg)
+    return result
+
+
+def wait_for(future: Any, seconds: float, what: str) -> Any:
+    if not _finished(future).wait(seconds):
+        future.cancel()
+        raise unavailable(f"{what} did not answer within {seconds:g} s")
+    return future.result()
+
+
+class Service:
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        self.request = kind.Request
+        self.name = node.resolve_service_name(name)
+        self._client = node.create_client(kind, name)
+
+    def ready(self) -> bool:
+        return self._client.service_is_ready()
+
+    def call(self, request: Any, seconds: float = _ANSWER) -> Any:
+        discover(self)
+        return checked(wait_for(self._client.call_async(request), seconds, self.name))
+
+
+class Action:
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        self.request = kind.Goal
+        self.name = node.resolve_topic_name(name)
+        self._client = ActionClient(node, kind, name)
+
+    def ready(self) -> bool:
+        return self._client.server_is_ready()
+
+    def send(self, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
+        """Returns the goal's handle once the server has accepted or rejected it."""
+        discover(self)
+        relay = (lambda message: on_feedback(message.feedback)) if on_feedback else None
+        return wait_for(self._client.send_goal_async(goal, relay), _ANSWER, self.name)
+
+    def run(
+        self, goal: Any, seconds: float, on_feedback: Callable[[Any], None] | None = None
+    ) -> Any:
+        """Returns the result. If the wait is cancelled or given up, the goal is cancelled too."""
+        handle = self.send(goal, on_feedback)
+        if not handle.accepted:
+            raise unavailable(f"{self.name} rejected the goal")
+        result = handle.get_result_async()
+        finished, deadline, cancelled = _finished(result), time.monotonic() + seconds, False
+        try:
+            while not finished.wait(_POLL):
+                if cancel_requested() and not cancelled:
+                    handle.cancel_goal_async()
+                    cancelled = True
+                if not self.ready():
+                    raise unavailable(f"{self.name} went away")
+                if time.monotonic() > deadline:
+                    raise unavailable(f"{self.name} did not finish within {seconds:g} s")
+        except BaseException:
+            handle.cancel_goal_async()
+            finished.wait(2)
+            raise
+        return result.result().result
+
+
+def _finished(future: Any) -> threading.Event:
+    event = threading.Event()
+    future.add_done_callback(lambda _: event.set())
+    return event
+
+
+def discover(client: Service | Action, seconds: float = _DISCOVERY) -> None:
+    deadline = time.monotonic() + seconds
+    while not client.ready():
+        if time.monotonic() > deadline:
+            raise unavailable(
+                f"no node offers {client.name}; is the stack up (`skill2real up sim`)?"
+            )
+        time.sleep(_POLL)

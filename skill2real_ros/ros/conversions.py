@@ -1,0 +1,120 @@
+"""Between the project's values and ROS messages."""
+
+import array
+from collections.abc import Mapping
+from dataclasses import is_dataclass
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import PoseStamped, TransformStamped
+from sensor_msgs.msg import CameraInfo, Image
+from std_msgs.msg import Header
+
+from skill2real_ros import msg
+from skill2real_ros.api.types import Pose, Quaternion, Vec3
+from skill2real_ros.driver import Array
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.geometry import to_matrix, to_pose
+
+MessageT = TypeVar("MessageT")
+_PIXELS: dict[str, tuple[Any, int]] = {"rgb8": ("u1", 3), "32FC1": ("<f4", 1), "16UC1": ("<u2", 1)}
+
+
+def fill(message: MessageT, values: Mapping[str, Any]) -> MessageT:
+    """Set fields by name. A dataclass goes into the message that has its fields."""
+    for name, value in values.items():
+        field = getattr(message, name)
+        if is_dataclass(value):
+            _fill_from(field, value)
+        elif isinstance(value, bytes):
+            setattr(message, name, array.array("B", value))
+        elif isinstance(field, list | array.array):
+            setattr(message, name, [_element(item) for item in value or ()])
+        else:
+            setattr(message, name, type(field)(value) if isinstance(field, int | float) else value)
+    return message
+
+
+def read(field: Any, hint: Any) -> Any:
+    """The value of type `hint` that a message's field holds."""
+    if hint is Pose:
+        position, orientation = field.pose.position, field.pose.orientation
+        return Pose(read(position, Vec3), read(orientation, Quaternion), field.header.frame_id)
+    if isinstance(hint, type) and is_dataclass(hint):
+        return hint(**{n: read(getattr(field, n), h) for n, h in get_type_hints(hint).items()})
+    if isinstance(field, list | array.array):
+        return [
+            read(item, get_args(hint)[0] if get_origin(hint) is list else Any) for item in field
+        ]
+    return field
+
+
+def _element(value: Any) -> Any:
+    if not is_dataclass(value):
+        return value
+    kind = PoseStamped if isinstance(value, Pose) else getattr(msg, type(value).__name__)
+    return _fill_from(kind(), value)
+
+
+def _fill_from(message: Any, value: Any) -> Any:
+    if not isinstance(value, Pose):
+        return fill(message, vars(value))
+    message.header.frame_id = value.frame
+    fill(message.pose, {"position": value.position, "orientation": value.orientation})
+    return message
+
+
+def to_stamp(seconds: float, kind: Any = Time) -> Any:
+    whole, nanoseconds = divmod(round(seconds * 1e9), 10**9)
+    return kind(sec=whole, nanosec=nanoseconds)
+
+
+def to_seconds(stamp: Any) -> float:
+    return round(stamp.sec + stamp.nanosec / 1e9, 9)
+
+
+def to_transform(parent_from_child: Array, header: Header, child: str) -> TransformStamped:
+    pose = to_pose(parent_from_child, header.frame_id)
+    message = TransformStamped(header=header, child_frame_id=child)
+    fill(message.transform, {"translation": pose.position, "rotation": pose.orientation})
+    return message
+
+
+def from_transform(message: TransformStamped) -> Array:
+    transform = message.transform
+    return to_matrix(Pose(read(transform.translation, Vec3), read(transform.rotation, Quaternion)))
+
+
+def to_image(pixels: Array, encoding: str, header: Header) -> Image:
+    rows, columns = pixels.shape[:2]
+    data = array.array("B", pixels.tobytes())  # a hundred times faster than assigning an ndarray
+    step = len(data) // rows
+    return Image(header=header, height=rows, width=columns, encoding=encoding, step=step, data=data)
+
+
+def from_image(image: Image) -> Array:
+    """RGB bytes, or depth in metres with NaN for holes."""
+    if image.encoding not in _PIXELS:
+        raise Skill2RealError(
+            ErrorCode.DRIVER_FAULT, f"images are {image.encoding!r}, not one of {list(_PIXELS)}"
+        )
+    dtype, channels = _PIXELS[image.encoding]
+    rows = np.frombuffer(image.data, dtype).reshape(image.height, -1)[:, : image.width * channels]
+    if channels > 1:
+        return rows.reshape(image.height, image.width, channels)
+    metres = rows.astype(np.float32) / (1000 if image.encoding == "16UC1" else 1)
+    return np.where((metres > 0) & np.isfinite(metres), metres, np.float32("nan"))
+
+
+def to_camera_info(intrinsics: Array, rows: int, columns: int, header: Header) -> CameraInfo:
+    return CameraInfo(
+        header=header,
+        height=rows,
+        width=columns,
+        distortion_model="plumb_bob",
+        d=[0.0] * 5,
+        k=intrinsics.ravel().tolist(),
+        r=np.eye(3).ravel().tolist(),
+        p=np.column_stack([intrinsics, np.zeros(3)]).ravel().tolist(),
+    )

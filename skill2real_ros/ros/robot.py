@@ -1,0 +1,64 @@
+"""The robot API over ROS: the server's and the proxy's halves, both derived from the protocol."""
+
+import inspect
+from functools import partial
+from typing import Any, cast, get_type_hints
+
+from rclpy.node import Node
+
+from skill2real_ros import action, srv
+from skill2real_ros.api.protocol import CALLS, MOTIONS, Robot
+from skill2real_ros.ros.clients import START_UP, Action, Service, checked, discover
+from skill2real_ros.ros.conversions import fill, read
+from skill2real_ros.ros.servers import Fields, Servers
+
+_MOTION_DEADLINE = 900.0  # wall seconds
+_HINTS = {call: get_type_hints(getattr(Robot, call)) for call in CALLS}
+
+
+def _interface(call: str) -> tuple[Any, str]:
+    """`move_to` is the action MoveTo, at robot/move_to."""
+    name = "get_state" if call == "state" else call
+    kind = getattr(action if call in MOTIONS else srv, name.title().replace("_", ""))
+    return kind, f"robot/{name}"
+
+
+def serve_robot(servers: Servers, robot: Robot) -> None:
+    def handle(call: str, request: Any, *_: Any) -> Fields:
+        hints = {name: hint for name, hint in _HINTS[call].items() if name != "return"}
+        arguments = {name: read(getattr(request, name), hint) for name, hint in hints.items()}
+        return {"result": getattr(robot, call)(**arguments)}
+
+    for call in CALLS:
+        offer = servers.action if call in MOTIONS else servers.service
+        offer(*_interface(call), partial(handle, call))
+
+
+class RobotProxy:
+    """Has the methods of `Robot`, and no logic. Call them off the thread that spins the node."""
+
+    def __init__(self, node: Node) -> None:
+        self._clients = {
+            c: (Action if c in MOTIONS else Service)(node, *_interface(c)) for c in CALLS
+        }
+        for call in CALLS:
+            setattr(self, call, partial(self._forward, call))
+
+    @property
+    def robot(self) -> Robot:
+        return cast(Robot, self)
+
+    def wait_until_ready(self) -> None:
+        for client in self._clients.values():
+            discover(client, START_UP)
+
+    def _forward(self, call: str, *args: Any, **kwargs: Any) -> Any:
+        bound = inspect.signature(getattr(Robot, call)).bind(self, *args, **kwargs)
+        bound.apply_defaults()
+        client = self._clients[call]
+        request = fill(client.request(), {n: v for n, v in bound.arguments.items() if n != "self"})
+        if isinstance(client, Action):
+            response = checked(client.run(request, _MOTION_DEADLINE))
+        else:
+            response = client.call(request)
+        return read(response.result, _HINTS[call]["return"])

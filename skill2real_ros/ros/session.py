@@ -1,0 +1,59 @@
+"""A ROS node for the length of a `with` block. This is the only place that spins."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from skill2real_ros.files import share_dir
+
+__all__ = ["Node", "open_node", "spinning"]
+
+_SPINNER = "spinner"
+
+
+def spinning() -> bool:
+    """False once a callback's exception has ended the executor."""
+    return any(thread.name == _SPINNER for thread in threading.enumerate())
+
+
+@contextmanager
+def open_node(name: str, namespace: str = "", arguments: Sequence[str] = ()) -> Iterator[Node]:
+    """Callbacks run on one background thread, so they must not block: see `ros.servers`."""
+    os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # the wheels have no setup script
+    newer_fastdds = os.environ.get("ROS_DISTRO") != "jazzy"
+    profile = f"{'FASTDDS' if newer_fastdds else 'FASTRTPS'}_DEFAULT_PROFILES_FILE"
+    os.environ.setdefault(profile, str(share_dir() / "config" / "fastdds.xml"))
+
+    context = rclpy.Context()
+    # Signals stay Python's, so that the arm can still be told to stop after Ctrl-C.
+    rclpy.init(
+        args=list(arguments), context=context, signal_handler_options=SignalHandlerOptions.NO
+    )
+    node = rclpy.create_node(name, namespace=namespace, context=context)
+    executor = SingleThreadedExecutor(context=context)
+    executor.add_node(node)
+    closing = threading.Event()
+
+    def spin() -> None:
+        while not closing.is_set():
+            executor.spin_once()
+
+    spinner = threading.Thread(target=spin, name=_SPINNER, daemon=True)
+    spinner.start()
+    try:
+        yield node
+    finally:
+        closing.set()
+        executor.wake()
+        spinner.join(timeout=2)
+        if not spinner.is_alive():
+            executor.shutdown(timeout_sec=1)
+            node.destroy_node()
+            context.try_shutdown()
