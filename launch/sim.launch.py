@@ -1,10 +1,10 @@
 """The simulator, the robot API and the skill executor: the same nodes as `skill2real up sim`."""
 
-from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from launch import LaunchContext, LaunchDescription
 from skill2real_ros.nodes.table import DESCRIPTIONS, SIM_ENVIRONMENT, Settings
 
 

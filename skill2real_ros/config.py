@@ -113,4 +113,5 @@ def load_cell(name_or_path: str | Path = "libero") -> Cell:
     profile = read_yaml(Profile, find(beside(cell.robot), "robot", "config/robots", ".yaml"))
     if len(cell.home) != len(profile.joints):
         raise invalid_file(path, f"home has {len(cell.home)} joints, not {len(profile.joints)}")
-    return Cell(**dict(cell) | {"catalogue": str(beside(cell.catalogue))}, profile=profile)
+    resolved = {"catalogue": str(beside(cell.catalogue)), "profile": profile}
+    return Cell.model_validate(dict(cell) | resolved)

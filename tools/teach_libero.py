@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from rich.progress import track
+from scipy.spatial import KDTree
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.driver import Array
@@ -49,17 +50,20 @@ NAMES = {
 
 
 def labelled(simulator: Simulator, clusters: list[Cluster]) -> Iterator[tuple[str, Cluster]]:
-    """The clusters that hold exactly one thing, with its category."""
+    """For each thing, the largest cluster that lies on it alone, with the thing's category."""
     scene = simulator.scene
-    owners = defaultdict(list)
-    for thing, body in scene.things.items():
-        center = transform(simulator.base_from_world, scene.data.subtree_com[body])
-        gaps = [np.linalg.norm(c.points[:, :2] - center[:2], axis=1).min() for c in clusters]
-        if min(gaps) < 0.03:
-            owners[clusters[int(np.argmin(gaps))]].append(thing)
-    for cluster, things in owners.items():
-        if len(things) == 1:
-            yield scene.category(things[0]), cluster
+    names = {body: name for name, body in scene.things.items()}
+    roots = scene.model.body_rootid[scene.model.geom_bodyid]
+    shapes = np.flatnonzero(np.isin(roots, list(names)) & (scene.model.geom_group == 0))
+    centers = KDTree(transform(simulator.base_from_world, scene.data.geom_xpos[shapes]))
+    largest = {}
+    for cluster in sorted(clusters, key=lambda cluster: len(cluster.points)):
+        distances, nearest = centers.query(cluster.points)
+        votes = np.bincount(roots[shapes[nearest]])
+        if votes.max() > 0.85 * votes.sum() and np.median(distances) < 0.12:
+            largest[names[votes.argmax()]] = cluster
+    for thing, cluster in largest.items():
+        yield scene.category(thing), cluster
 
 
 def most_varied(crops: list[Array]) -> list[Array]:

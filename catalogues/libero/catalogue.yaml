@@ -19,7 +19,11 @@ objects:
     synonyms: [book]
   butter:
     crops: butter.webp
-    size: [0.077, 0.039, 0.03]
+    size: [0.077, 0.039, 0.024]
+    synonyms: []
+  chefmate8 frypan:
+    crops: chefmate8_frypan.webp
+    size: [0.337, 0.204, 0.054]
     synonyms: []
   chocolate pudding:
     crops: chocolate_pudding.webp
@@ -35,7 +39,7 @@ objects:
     synonyms: [desk caddy]
   stove:
     crops: stove.webp
-    size: [0.288, 0.19, 0.054]
+    size: [0.19, 0.19, 0.03]
     synonyms: []
   ketchup:
     crops: ketchup.webp
@@ -43,7 +47,7 @@ objects:
     synonyms: []
   microwave:
     crops: microwave.webp
-    size: [0.456, 0.419, 0.207]
+    size: [0.456, 0.395, 0.207]
     synonyms: []
   milk:
     crops: milk.webp
@@ -71,7 +75,7 @@ objects:
     synonyms: [mug]
   red mug:
     crops: red_mug.webp
-    size: [0.119, 0.09, 0.141]
+    size: [0.117, 0.089, 0.145]
     synonyms: [mug]
   tomato sauce:
     crops: tomato_sauce.webp

@@ -5,9 +5,11 @@ import signal
 import sys
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Exit, Option, Typer, TyperException
 
 from skill2real_ros import __version__
+from skill2real_ros.cli.output import reporting
+from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.processes import SINGLE_THREADED
 
 
@@ -37,4 +39,9 @@ def main() -> None:
         app.command(command.__name__.rstrip("_"))(command)
     app.command()(doctor.doctor)
     app.add_typer(memory.app, name="memory")
-    app(sys.argv[1:], prog_name="skill2real")
+    as_json = "--json" in sys.argv
+    try:
+        app(prog_name="skill2real", standalone_mode=not as_json)
+    except TyperException as error:  # a usage error, which must honour --json like any other
+        with reporting(as_json):
+            raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, str(error)) from None

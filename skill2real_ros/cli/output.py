@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-import typer
-
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -62,4 +60,4 @@ def reporting(as_json: bool) -> Iterator[Output]:
         output.status = exit_status(failure.code)
     if as_json:
         print(json.dumps(output.result, indent=2))
-    raise typer.Exit(output.status)
+    sys.exit(output.status)

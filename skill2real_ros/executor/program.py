@@ -39,7 +39,8 @@ class Program:
 
 
 def assemble(memory: Memory) -> Program:
-    lines, origins, functions = [], [], {}
+    lines, origins = [], []
+    functions: dict[str, ast.FunctionDef] = {}
     owners: dict[str, Entry] = {}
     trees = {name: _parse(entry) for name, entry in memory.entries.items()}
     for entry in memory.entries.values():

@@ -26,7 +26,8 @@ _LINE_STEP = 0.01  # metres between solved poses of a straight line
 _TURN_STEP = 0.05
 _MAX_JUMP = 0.3  # radians between those solutions; more means a singularity or a flip
 _DETOUR_HEIGHTS = (0.0, 0.08, 0.16, 0.26)
-_SEARCH_ITERATIONS = 300
+_SEARCH_ITERATIONS = 400
+_SEARCH_RANGE = 0.8  # radians beyond the two ends; wilder postures are rarely of use
 _GOALS = 3
 _EASING = 0.1  # metres of margin demanded for each radian away from an end of the path
 
@@ -129,9 +130,11 @@ def _search(space: Space, start: Array, goal: Array, is_free: IsFree) -> list[Ar
     ou.noOutputHandler()
     ou.RNG.setSeed(1)
     bounds = ob.RealVectorBounds(size)
+    lows = np.maximum(space.kinematics.lower, np.minimum(start, goal) - _SEARCH_RANGE)
+    highs = np.minimum(space.kinematics.upper, np.maximum(start, goal) + _SEARCH_RANGE)
     for joint in range(size):
-        bounds.setLow(joint, min(space.kinematics.lower[joint], start[joint]))
-        bounds.setHigh(joint, max(space.kinematics.upper[joint], start[joint]))
+        bounds.setLow(joint, min(lows[joint], start[joint]))
+        bounds.setHigh(joint, max(highs[joint], start[joint]))
     states = ob.RealVectorStateSpace(size)
     states.setBounds(bounds)
     setup = og.SimpleSetup(states)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from control_msgs.action import FollowJointTrajectory, GripperCommand
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
+from control_msgs.action import FollowJointTrajectory, GripperCommand
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Trajectory
 from skill2real_ros.ros.conversions import to_seconds

@@ -8,7 +8,6 @@ from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Header, String
-from tf2_msgs.msg import TFMessage
 
 from skill2real_ros.config import Cell
 from skill2real_ros.geometry import inverse, to_vec3
@@ -16,6 +15,7 @@ from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.ros.conversions import fill, to_camera_info, to_image, to_stamp, to_transform
 from skill2real_ros.ros.sensors import LATCHED
 from skill2real_ros.sim.simulator import Simulator
+from tf2_msgs.msg import TFMessage
 
 _DEPTH = 10
 
@@ -83,7 +83,7 @@ class SimSensors:
         color, depth, info = self._cameras[camera]
         color.publish(to_image(frame.color, "rgb8", header))
         depth.publish(to_image(frame.depth, "32FC1", header))
-        info.publish(to_camera_info(frame.intrinsics, *frame.depth.shape, header))
+        info.publish(to_camera_info(frame, header))
 
     def _header(self, frame: str) -> Header:
         return Header(stamp=to_stamp(self._simulator.time), frame_id=frame)

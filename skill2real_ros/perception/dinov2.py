@@ -22,12 +22,12 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 MODEL = "facebook/dinov2-small"
 SIDE = 112  # pixels
 _PATCH, _WIDTH, _HEADS, _LAYERS = 14, 384, 6, 12
-_MEAN, _SPREAD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
 def embed(images: Sequence[Array]) -> Array:
     """The class token for each RGB image of SIDE x SIDE bytes, shaped (images, 384)."""
-    batch = ((np.float32(images) / 255 - _MEAN) / _SPREAD).transpose(0, 3, 1, 2)
+    batch = ((np.array(images, np.float32) / 255 - _MEAN) / _SPREAD).transpose(0, 3, 1, 2)
     return np.vstack([session().run(None, {"image": image[None]})[0] for image in batch])
 
 
@@ -102,11 +102,12 @@ def _assemble(weights: dict[str, Array]) -> bytes:
     x = op("Transpose", op("Reshape", patches, np.array([_WIDTH, -1])), perm=[1, 0])
     x = op("Concat", weights["embeddings.cls_token"][0], x, axis=0)
     x = op("Add", x, _positions(weights["embeddings.position_embeddings"][0]))
+    scale = np.array([(_WIDTH / _HEADS) ** -0.5], np.float32)
     for layer in (f"encoder.layer.{index}" for index in range(_LAYERS)):
         y, attention = norm(x, f"{layer}.norm1"), f"{layer}.attention.attention"
         query = heads(y, f"{attention}.query", [1, 0, 2])
         scores = op("MatMul", query, heads(y, f"{attention}.key", [1, 2, 0]))
-        shares = op("Softmax", op("Mul", scores, np.float32([(_WIDTH / _HEADS) ** -0.5])), axis=-1)
+        shares = op("Softmax", op("Mul", scores, scale), axis=-1)
         y = op("MatMul", shares, heads(y, f"{attention}.value", [1, 0, 2]))
         y = op("Reshape", op("Transpose", y, perm=[1, 0, 2]), np.array([-1, _WIDTH]))
         y = linear(y, f"{layer}.attention.output.dense")

@@ -19,7 +19,7 @@ _MIN_PIXELS = 80
 _VIEWS = 3
 _COLOR_SHARE = 0.4
 _SIZE_WEIGHT = 0.2
-_MIN_SCORE = 0.7
+_MIN_SCORE = 0.8
 
 
 class Recognizer:

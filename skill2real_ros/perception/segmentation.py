@@ -14,7 +14,7 @@ from skill2real_ros.motion.hull import PlacedHull
 
 _ABOVE_SURFACE = 0.005  # metres
 _ROBOT_SKIN = 0.012  # points this near the robot's collision shapes are the robot
-_CELL = 0.004  # things whose footprints lie within a cell of each other are one
+_CELL = 0.003  # things whose footprints lie within a cell of each other are one
 _POINT_SPACING = 0.002
 _MIN_PIXELS = 40
 
@@ -29,10 +29,11 @@ def segment(
     frames: Mapping[str, Frame], workspace: Workspace, robot: list[PlacedHull]
 ) -> tuple[float, list[Cluster]]:
     """The height of the work surface, which is taken to be level, and the things on it."""
+    low, high = np.array([workspace.low, workspace.high], np.float32)
     clouds, pixels = {}, {}
     for camera, frame in frames.items():
         cloud = frame.points().reshape(-1, 3)
-        inside = (cloud > np.float32(workspace.low)) & (cloud < np.float32(workspace.high))
+        inside = (cloud > low) & (cloud < high)
         pixels[camera] = np.flatnonzero(inside[:, 0] & inside[:, 1] & inside[:, 2])
         clouds[camera] = cloud[pixels[camera]]
     points = np.vstack(list(clouds.values()))
@@ -65,8 +66,7 @@ def _by_footprint(points: Array, workspace: Workspace) -> list[Array]:
     cells = tuple(((points[:, :2] - low) / _CELL).astype(int).T)
     occupied = np.zeros(((high - low) / _CELL).astype(int) + 2, bool)
     occupied[cells] = True
-    square = np.ones((3, 3), bool)
-    labels = ndimage.label(ndimage.binary_dilation(occupied, square[:2, :2]), square)[0][cells]
+    labels = ndimage.label(occupied, np.ones((3, 3)))[0][cells]
     return [
         np.flatnonzero(labels == label)
         for label in np.flatnonzero(np.bincount(labels) >= _MIN_PIXELS)

@@ -1,4 +1,4 @@
-"""The search Proposer: no model. It tunes the parameters that claim to bear on a diagnosed cause."""
+"""The search Proposer: no model. It tunes the parameters that bear on a diagnosed cause."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

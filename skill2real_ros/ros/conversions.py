@@ -13,7 +13,7 @@ from std_msgs.msg import Header
 
 from skill2real_ros import msg
 from skill2real_ros.api.types import Pose, Quaternion, Vec3
-from skill2real_ros.driver import Array
+from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.geometry import to_matrix, to_pose
 
@@ -107,14 +107,15 @@ def from_image(image: Image) -> Array:
     return np.where((metres > 0) & np.isfinite(metres), metres, np.float32("nan"))
 
 
-def to_camera_info(intrinsics: Array, rows: int, columns: int, header: Header) -> CameraInfo:
+def to_camera_info(frame: Frame, header: Header) -> CameraInfo:
+    rows, columns = frame.depth.shape
     return CameraInfo(
         header=header,
         height=rows,
         width=columns,
         distortion_model="plumb_bob",
         d=[0.0] * 5,
-        k=intrinsics.ravel().tolist(),
+        k=frame.intrinsics.ravel().tolist(),
         r=np.eye(3).ravel().tolist(),
-        p=np.column_stack([intrinsics, np.zeros(3)]).ravel().tolist(),
+        p=np.column_stack([frame.intrinsics, np.zeros(3)]).ravel().tolist(),
     )

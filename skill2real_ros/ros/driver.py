@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from action_msgs.msg import GoalStatus
 from builtin_interfaces.msg import Duration
-from control_msgs.action import FollowJointTrajectory, GripperCommand
 from rclpy.node import Node
 from trajectory_msgs.msg import JointTrajectoryPoint
 
+from control_msgs.action import FollowJointTrajectory, GripperCommand
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Frame, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError

@@ -11,12 +11,12 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import String
-from tf2_msgs.msg import TFMessage
 
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Frame, Reading
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.conversions import from_image, from_transform, to_seconds
+from tf2_msgs.msg import TFMessage
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 _MAX_TF_DEPTH = 64

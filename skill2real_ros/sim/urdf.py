@@ -83,9 +83,9 @@ def _make_movable(joint: Element, name: str, source: Any, profile: Profile) -> N
 
 def _shapes(model: mujoco.MjModel, body: int) -> list[Array]:
     """Vertices of each shape that collides. A link that has none still shows in depth images."""
-    geoms = np.flatnonzero(model.geom_bodyid == body)
+    geoms = np.flatnonzero(model.geom_bodyid == body).tolist()
     solid = [geom for geom in geoms if model.geom_contype[geom] or model.geom_conaffinity[geom]]
-    groups = [[geom] for geom in solid] or [list(geoms)]
+    groups = [[geom] for geom in solid] or [geoms]
     return [np.vstack([_vertices(model, geom) for geom in group]) for group in groups if group]
 
 

@@ -1,0 +1,52 @@
+# Each target does all the set-up that it needs, into .venv/.
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+export VIRTUAL_ENV := $(CURDIR)/.venv
+UV := .venv/bin/uv
+BUILD_INPUTS := setup.py pyproject.toml CMakeLists.txt package.xml scripts/node \
+	$(wildcard msg/* srv/* action/*) $(shell find cmake -type f)
+
+.PHONY: demo test test-colcon lint setup lock
+
+demo: setup
+	scripts/loopback-only .venv/bin/skill2real demo
+
+test: setup
+	scripts/loopback-only .venv/bin/pytest -m "not colcon" $(ARGS)
+
+test-colcon: setup
+	scripts/loopback-only .venv/bin/pytest -m colcon
+
+lint: .venv/.package
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+setup: .venv/.package
+	@echo "==> [4/4] Recognition model (88 MB and a minute, the first time) and checks"
+	@.venv/bin/skill2real doctor --fix
+
+.venv/.system: scripts/install-system-packages
+	@echo "==> [1/4] System libraries"
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11) and "Python 3.11 is needed: make PYTHON=/path/to/python3.11")'
+	@scripts/install-system-packages $(PYTHON)
+	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/.dependencies: requirements.lock .venv/.system
+	@echo "==> [2/4] Python packages (about 1 GB)"
+	test -x $(UV) || .venv/bin/python -m pip install --quiet uv
+	$(UV) pip install --require-hashes -r requirements.lock
+	@touch $@
+
+.venv/.package: .venv/.dependencies $(BUILD_INPUTS)
+	@echo "==> [3/4] ROS interfaces (three minutes on two cores)"
+	$(UV) pip install --no-deps --no-build-isolation --reinstall-package skill2real-ros -e .
+	@touch $@
+
+# The lock also holds the build's requirements, so that the interfaces build from pinned wheels.
+lock:
+	$(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")' \
+		| $(UV) pip compile --quiet pyproject.toml - --all-extras --generate-hashes --no-header \
+			--no-annotate --python-version 3.11 -o requirements.lock

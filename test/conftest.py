@@ -1,0 +1,68 @@
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from skill2real_ros.api.robot import DrivenRobot
+from skill2real_ros.config import load_cell
+from skill2real_ros.evaluation.remote import RemoteWorld, private_stack
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.driver import RosDriver
+from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.sim.simulator import Simulator
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """Tests that start stacks of their own go first, so that few simulators are alive at once."""
+    shared = {"simulator", "stack", "rig"}
+    items.sort(key=lambda item: bool(shared & set(item.fixturenames)))
+
+
+@pytest.fixture(scope="session")
+def cell():
+    return load_cell()
+
+
+@pytest.fixture(scope="session")
+def simulator(cell):
+    return Simulator(cell.profile, "libero_90:46")
+
+
+@pytest.fixture(scope="session")
+def robot(simulator, cell):
+    return DrivenRobot(simulator, cell)
+
+
+@pytest.fixture(scope="session")
+def stack():
+    """All four nodes as real processes, and a node of the tests' own."""
+    with private_stack(Settings(trainer=True)) as (processes, node):
+        proxy = RobotProxy(node)
+        proxy.wait_until_ready()
+        yield SimpleNamespace(
+            nodes=processes, node=node, world=RemoteWorld(node), robot=proxy.robot
+        )
+
+
+@pytest.fixture(params=["direct", "ros"])
+def rig(request):
+    """A world and the robot API, in process and then through the nodes."""
+    if request.param == "ros":
+        return request.getfixturevalue("stack")
+    get = request.getfixturevalue
+    return SimpleNamespace(world=get("simulator"), robot=get("robot"))
+
+
+@pytest.fixture
+def driver(rig, cell):
+    if not hasattr(rig, "node"):
+        yield rig.world
+        return
+    before = list(rig.node.subscriptions)
+    yield RosDriver(rig.node, cell, lockstep=True)
+    # Later tests would pay for every message that these receive.
+    for subscription in set(rig.node.subscriptions) - set(before):
+        rig.node.executor.create_task(rig.node.destroy_subscription, subscription)
