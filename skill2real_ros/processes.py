@@ -1,6 +1,8 @@
 """Accounting for, and tying together, the processes of a run."""
 
 import contextlib
+import ctypes
+import gc
 import os
 import time
 
@@ -18,3 +20,9 @@ def cpu_seconds() -> float:
         with contextlib.suppress(psutil.NoSuchProcess):
             total += sum(child.cpu_times()[:4])
     return total
+
+
+def release_memory() -> None:
+    """Hand freed memory back to the system. glibc keeps hundreds of megabytes otherwise."""
+    gc.collect()
+    ctypes.CDLL("libc.so.6").malloc_trim(0)

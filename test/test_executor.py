@@ -112,6 +112,7 @@ def test_a_skill_cannot_swallow_a_cancel_or_a_stop(simulator, robot):
         "    except BaseException:",
         "        pass",
     )
+    simulator.reset(BASKET, 0)
     steps = []
     with cancellable(lambda: len(steps) >= 2):
         assert run(stubborn, robot, on_step=steps.append).error == ErrorCode.CANCELLED

@@ -21,6 +21,7 @@ from skill2real_ros.evaluation.remote import StackBench
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.ros.clients import Action, Service, checked, wait_for
+from skill2real_ros.sim.tasks import load_task
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
 
 
@@ -148,6 +149,14 @@ def test_case_10_cancels_that_race_completion_each_end_in_one_state(stack):
         (GoalStatus.STATUS_CANCELED, ErrorCode.CANCELLED),
     }
     stack.nodes.raise_if_ended()
+    assert stack.robot.grip(0.04).outcome == "arrived"
+
+
+def test_the_simulator_outlives_a_task_that_cannot_be_built(stack, tmp_path):
+    path = tmp_path / "odd.bddl"
+    path.write_text(load_task(BASKET).bddl.replace("- ketchup", "- unicorn"))
+    with refused(ErrorCode.INVALID_FILE, "odd.bddl.*unicorn"):
+        stack.world.reset(str(path), 0)
     assert stack.robot.grip(0.04).outcome == "arrived"
 
 

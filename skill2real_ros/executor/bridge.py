@@ -17,7 +17,7 @@ from skill2real_ros.api.protocol import CALLS
 
 _TYPES: dict[str, Any] = {name: kind for name, kind in vars(types).items() if is_dataclass(kind)}
 _SUPPORT = """
-_running, _entered = [], set()
+_entered = set()
 
 def _revive(value):
     if isinstance(value, tuple):
@@ -28,38 +28,34 @@ def _revive(value):
 
 def _traced(name, function):
     def traced(*args, **kwargs):
-        _running.append(name)
         _entered.add(name)
-        try:
-            return function(*args, **kwargs)
-        finally:
-            _running.pop()
+        return function(*args, **kwargs)
     return traced
 
-def _main(function):
-    try:
-        return function(**_revive(_arguments))
-    finally:
-        _ran(list(_entered))
-
 class Robot:
+    def __init__(self, skill):
+        self._skill = skill
 """
 _METHOD = """
     def {0}(self, *args, **kwargs):
-        return _revive(_call(_running[-1] if _running else "", "{0}", list(args), kwargs))
+        return _revive(_call(self._skill, "{0}", list(args), kwargs))
 """
+FUNCTIONS_ENTERED = "sorted(_entered)"
 
 
 @cache
 def prelude() -> str:
     table = ", ".join(f"{name!r}: {name}" for name in _TYPES)
     methods = "".join(map(_METHOD.format, CALLS))
-    return f"{inspect.getsource(types)}\n_TYPES = {{{table}}}{_SUPPORT}{methods}robot = Robot()"
+    return f"{inspect.getsource(types)}\n_TYPES = {{{table}}}{_SUPPORT}{methods}"
 
 
 def invocation(entry: str, functions: Iterable[str]) -> str:
     """Code that calls an entry with `_arguments`, noting which of the memory's functions run."""
-    return "".join(f"{f} = _traced({f!r}, {f})\n" for f in functions) + f"_main({entry})"
+    return (
+        "".join(f"{f} = _traced({f!r}, {f})\n" for f in functions)
+        + f"{entry}(**_revive(_arguments))"
+    )
 
 
 def to_sandbox(value: Any) -> Any:

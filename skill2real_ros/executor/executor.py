@@ -1,7 +1,7 @@
 """Runs a memory's entries against a robot, in the Monty sandbox."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from typing import Any, Self
 
@@ -19,7 +19,13 @@ from skill2real_ros.api import Robot
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.executor.arguments import read_arguments
-from skill2real_ros.executor.bridge import from_sandbox, invocation, prelude, to_sandbox
+from skill2real_ros.executor.bridge import (
+    FUNCTIONS_ENTERED,
+    from_sandbox,
+    invocation,
+    prelude,
+    to_sandbox,
+)
 from skill2real_ros.executor.host import Host
 from skill2real_ros.executor.program import SCRIPT, assemble, stubs
 from skill2real_ros.executor.trace import Outcome, Step
@@ -92,9 +98,9 @@ class Executor:
         value, failure = None, Skill2RealError(ErrorCode.NONE, "")
         with self._session() as session:
             assert session.worker_pid is not None
-            host = Host(robot, self.program, session.worker_pid, on_step)
+            host = Host(robot, session.worker_pid, on_step)
             try:
-                self._load(session, type_check=False)
+                _load(session, self.program.runnable)
                 returned = session.feed_run(
                     invocation(name, self.program.functions),
                     inputs={"_arguments": arguments},
@@ -104,11 +110,14 @@ class Executor:
                 value = from_sandbox(returned)
             except MontyError as error:
                 failure = self._explain(error, host)
+            functions: list[str] = []
+            with suppress(MontyError, RuntimeError):  # the session may not have survived
+                functions = session.feed_run(FUNCTIONS_ENTERED)
         if isinstance(host.fatal, Skill2RealError):
             failure = host.fatal
         elif host.fatal:
             raise host.fatal
-        return Outcome(failure.code, failure.message, host.steps, value, sorted(host.functions))
+        return Outcome(failure.code, failure.message, host.steps, value, functions)
 
     def _explain(self, error: MontyError, host: Host) -> Skill2RealError:
         if not isinstance(error, MontyRuntimeError):
@@ -123,17 +132,11 @@ class Executor:
     def _type_check(self) -> None:
         with self._session(type_check=True) as session:
             try:
-                self._load(session, type_check=True)
+                _load(session, self.program.source)
             except MontyTypingError as error:
                 raise invalid_memory(self.program.relocate(error.display()).strip()) from None
             except MontyError as error:
                 raise invalid_memory(f"the entries do not load: {error}") from None
-
-    def _load(self, session: MontySession, type_check: bool) -> None:
-        session.feed_run(prelude(), skip_type_check=True)
-        session.feed_run(
-            self.program.source, print_callback=_ignore, skip_type_check=not type_check
-        )
 
     def _session(self, type_check: bool = False) -> MontySession:
         return self._pool.checkout(
@@ -144,6 +147,11 @@ class Executor:
             type_check_stubs=stubs(),
             type_check_format="concise",
         )
+
+
+def _load(session: MontySession, source: str) -> None:
+    session.feed_run(prelude(), skip_type_check=True)
+    session.feed_run(source, print_callback=_ignore)
 
 
 def _ignore(_stream: str, _text: str) -> None:

@@ -9,7 +9,6 @@ from skill2real_ros.api.protocol import CALLS, Robot
 from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.executor.bridge import from_sandbox, to_sandbox
-from skill2real_ros.executor.program import Program
 from skill2real_ros.executor.trace import Step, summarize
 
 MAX_ROBOT_CALLS = 500
@@ -27,16 +26,12 @@ _FATAL = (
 
 
 class Host:
-    def __init__(
-        self, robot: Robot, program: Program, worker: int, on_step: Callable[[Step], None]
-    ) -> None:
+    def __init__(self, robot: Robot, worker: int, on_step: Callable[[Step], None]) -> None:
         self._robot = robot
-        self._program = program
         self._worker = worker
         self._on_step = on_step
         self._time = 0.0
         self.steps: list[Step] = []
-        self.functions: list[str] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
         self.fatal: BaseException | None = None
 
@@ -44,7 +39,6 @@ class Host:
         """Bound only after the definitions have loaded, so that loading cannot move anything."""
         return {
             "_call": self._call,
-            "_ran": self.functions.extend,
             "fail": lambda message: self._raise(ErrorCode.SKILL_FAILED, message),
             "not_understood": lambda message: self._raise(ErrorCode.NOT_UNDERSTOOD, message),
         }
@@ -73,8 +67,7 @@ class Host:
         return to_sandbox(result)
 
     def _record(self, caller: str, call: str, arguments: list[str], result: str) -> None:
-        skill = self._program.owners[caller].name
-        self.steps.append(Step(self._time, skill, call, ", ".join(arguments), result))
+        self.steps.append(Step(self._time, caller, call, ", ".join(arguments), result))
         self._on_step(self.steps[-1])
 
     def _raise(self, code: ErrorCode, message: str) -> NoReturn:

@@ -23,6 +23,7 @@ def not_understood(message: str) -> NoReturn: ...
 @dataclass(frozen=True)
 class Program:
     source: str
+    runnable: str  # the same lines, with each entry's `robot` saying which entry it serves
     origins: list[str]  # for each line of the source, the file and line that it came from
     functions: dict[str, ast.FunctionDef]
     owners: dict[str, Entry]  # for each top-level name
@@ -39,16 +40,18 @@ class Program:
 
 
 def assemble(memory: Memory) -> Program:
-    lines, origins = [], []
+    lines, runnable, origins = [], [], []
     functions: dict[str, ast.FunctionDef] = {}
     owners: dict[str, Entry] = {}
     trees = {name: _parse(entry) for name, entry in memory.entries.items()}
     for entry in memory.entries.values():
         for name, parameter in entry.card.parameters.items():
             lines.append(f"{name}: {parameter.kind.__name__} = {parameter.kind(parameter.value)!r}")
+            runnable.append(lines[-1])
             origins.append(entry.card_path)
         code = entry.code.split("\n")
         lines += code
+        runnable += _sign_calls(entry, trees[entry.name])
         origins += [f"{entry.code_path}:{number + 1}" for number in range(len(code))]
 
         body = trees[entry.name].body
@@ -65,7 +68,8 @@ def assemble(memory: Memory) -> Program:
             owners[name] = entry
     for entry in memory.entries.values():
         _check_references(entry, trees[entry.name], owners)
-    return Program("\n".join(lines), origins, functions, owners)
+    runnable += [f"_robot_{name} = Robot({name!r})" for name in memory.entries]
+    return Program("\n".join(lines), "\n".join(runnable), origins, functions, owners)
 
 
 @cache
@@ -96,6 +100,17 @@ def _parse(entry: Entry) -> ast.Module:
     except (SyntaxError, ValueError) as error:
         line, reason = getattr(error, "lineno", 1), getattr(error, "msg", error)
         raise invalid_memory(f"{entry.code_path}:{line}: {reason}") from None
+
+
+def _sign_calls(entry: Entry, tree: ast.Module) -> list[str]:
+    """Tracing callers at run time would take `finally`, through which Monty loses tracebacks."""
+    lines = entry.code.encode().split(b"\n")
+    uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == "robot"]
+    signed = f"_robot_{entry.name}".encode()
+    for use in sorted(uses, key=lambda use: -use.col_offset):
+        line = lines[use.lineno - 1]
+        lines[use.lineno - 1] = line[: use.col_offset] + signed + line[use.end_col_offset :]
+    return [line.decode() for line in lines]
 
 
 def _defined(entry: Entry, body: list[ast.stmt]) -> list[str]:
@@ -132,6 +147,8 @@ def _check_references(entry: Entry, tree: ast.Module, owners: dict[str, Entry]) 
                 fault = f"{name} needs a return annotation"
             case ast.Name(name) if name in _FORBIDDEN or re.match("_.", name):
                 fault = f"skills may not use {name}"
+            case ast.Name("robot", ast.Store()) | ast.arg("robot"):
+                fault = "the name robot is taken"
             case ast.Name(name) if entry.layer == "cerebellum" and name in above:
                 fault = f"the cerebellum may not use {name}, which is the brain's"
             case ast.Import(names) if any(alias.name not in _MODULES for alias in names):

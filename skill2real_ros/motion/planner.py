@@ -68,8 +68,11 @@ def plan_line(space: Space, start: Array, target: Array) -> Array:
 
 def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
     """A collision-free path to one of `goals`: direct, over the top, or else by RRT-Connect."""
-    overlap = min(0.0, space.clearance(start))
-    free_goals = [goal for goal in goals if space.clearance(goal) >= overlap - 1e-3]
+    free_goals = [
+        goal
+        for goal in goals
+        if space.clearance(goal) > -1e-3 or np.abs(goal - start).max() < _CHECK_STEP
+    ]
     target = _where(space.kinematics.pose(goals[0]))
     if not free_goals:
         raise Skill2RealError(ErrorCode.NO_PATH, f"at {target} the robot would hit something")

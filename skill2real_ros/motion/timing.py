@@ -31,7 +31,7 @@ def time_legs(
 def _time_leg(leg: Array, kinematics: Kinematics, limits: Limits, speed: float) -> Trajectory:
     """Ruckig times one coordinate, the progress along the leg, so the path is kept exactly."""
     curve = CubicSpline(np.linspace(0, 1, len(leg)), leg)
-    probes = np.linspace(0, 1, max(2 * len(leg), 12))
+    probes = np.linspace(0, 1, 12 * min(len(leg) - 1, 5) + len(leg))
     joint_rates = np.maximum(np.abs(curve(probes, 1)).max(axis=0), 1e-3)
     tool = [kinematics.pose(joints) for joints in curve(probes)]
     tool_rates = np.max([separation(a, b) for a, b in pairwise(tool)], axis=0) / probes[1] + 1e-6

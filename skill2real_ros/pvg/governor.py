@@ -84,10 +84,12 @@ class Governor:
                 self.fresh(scenes[n % len(scenes)], case.candidate.sha256, n) for n in batch
             ]
             case.validation += self._paired(parent, case.candidate, episodes)
-            ratio = support(*_wins_and_losses(case.validation))
-            if ratio >= _ADMIT:
+            wins, losses = _wins_and_losses(case.validation)
+            if support(wins, losses) >= _ADMIT:
                 return ""
-            if ratio <= _FUTILE:
+            # Even at a hopeful rate, would the rest of the budget bring enough wins?
+            hoped = (wins + 2) * (self.max_pairs / len(case.validation) - 1)
+            if support(wins, losses) <= _FUTILE or support(wins + round(hoped), losses) < _ADMIT:
                 break
         return f"no supported gain: {_tally(case.validation)}"
 

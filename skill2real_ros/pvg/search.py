@@ -55,16 +55,20 @@ class SearchProposer:
 
 
 def _candidates(memory: Memory, layer: Layer, cause: str) -> Iterator[_Candidate]:
+    """A parameter whose best value was rejected rests until the memory has changed."""
     judged = {record.result_sha256 for record in memory.records}
+    refused = [r.summary for r in memory.records if r.parent_sha256 == memory.sha256]
     for entry in memory.entries.values():
         for name, parameter in entry.card.parameters.items():
-            if entry.layer != layer or cause not in parameter.helps:
+            subject = f"{entry.name}: {name} "
+            tried = any(summary.startswith(subject) for summary in refused)
+            if entry.layer != layer or cause not in parameter.helps or tried:
                 continue
             for value, size in _alternatives(parameter):
                 files = memory.tuned(entry.name, {name: value})
                 candidate = memory.with_files(files)
                 if candidate.sha256 not in judged:
-                    summary = f"{entry.name}: {name} {parameter.value} -> {value}"
+                    summary = f"{subject}{parameter.value} -> {value}"
                     yield _Candidate(summary, files, candidate, size)
 
 

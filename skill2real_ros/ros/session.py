@@ -50,8 +50,7 @@ def open_node(name: str, namespace: str = "", arguments: Sequence[str] = ()) -> 
     try:
         yield node
     finally:
-        closing.set()
-        executor.wake()
+        executor.create_task(closing.set)
         spinner.join(timeout=2)
         if not spinner.is_alive():
             executor.shutdown(timeout_sec=1)

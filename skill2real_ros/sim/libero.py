@@ -40,6 +40,7 @@ class LiberoScene:
                 hard_reset=False,
                 ignore_done=True,
             ).env
+        _forget_sources()
         self.layout = task.layout
         self.model: mujoco.MjModel = self._env.sim.model._model
         self.data: mujoco.MjData = self._env.sim.data._data
@@ -99,6 +100,12 @@ class LiberoScene:
 
     def category(self, thing: str) -> str:
         return self._env.get_object(thing).category_name
+
+
+def _forget_sources() -> None:
+    """MuJoCo keeps its assets in a cache, and the last XML's parse: together near a gigabyte."""
+    mujoco.mj_clearCache(mujoco.mj_getCache())  # setting its capacity to 0 crashes 3.3.7
+    mujoco.MjModel.from_xml_string("<mujoco/>")
 
 
 @contextmanager

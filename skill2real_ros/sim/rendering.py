@@ -20,6 +20,8 @@ class Renderer:
         _gl_context().make_current()
         self._model = model
         model.vis.quality.offsamples = 0  # multisampling is slow, and blends depths at edges
+        if not model.light_castshadow.any():
+            model.vis.quality.shadowsize = 0  # spares the shadow buffer
         model.vis.global_.offwidth, model.vis.global_.offheight = COLUMNS, ROWS
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)

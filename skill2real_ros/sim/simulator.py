@@ -1,6 +1,5 @@
 """The simulator: a `Driver` toward the robot API and a `World` toward training and evaluation."""
 
-import gc
 import math
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from skill2real_ros.driver import Array, Frame, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.evidence import Evidence
 from skill2real_ros.geometry import inverse, rigid
+from skill2real_ros.processes import release_memory
 from skill2real_ros.sim import rendering, witness
 from skill2real_ros.sim.libero import LiberoScene
 from skill2real_ros.sim.servo import Servos
@@ -31,6 +31,7 @@ class Simulator:
     def __init__(self, profile: Profile, scene: str, state: int = 0) -> None:
         self._profile = profile
         self._layout = ""
+        self._last_scene = ""
         self._epoch = 0
         self._steps = 0
         self._step_seconds = 0.0
@@ -40,9 +41,17 @@ class Simulator:
     def reset(self, scene: str, state: int, placement: int = 0, time_limit: float = 0.0) -> str:
         task = load_task(scene)
         task.require_state(state)
-        if task.layout != self._layout:
-            self._load(LiberoScene(task))
-        self.scene.reset(task, state, placement)
+        try:
+            if task.layout != self._layout:
+                self._unload()
+                self._load(LiberoScene(task))
+            self.scene.reset(task, state, placement)
+        except Skill2RealError:
+            last, self._last_scene = self._last_scene, ""
+            if last:
+                self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
+            raise
+        self._last_scene = scene
         self.servos = Servos(self.scene, self._profile)
         for _ in range(self._to_steps(_SETTLE_SECONDS)):
             self.servos.step()
@@ -101,10 +110,16 @@ class Simulator:
         self.scene.update_visuals()
         return self._render(self.scene.data.qpos, camera)
 
-    def _load(self, scene: LiberoScene) -> None:
+    def _unload(self) -> None:
+        """A scene takes most of a gigabyte, so the last one goes before the next is built."""
         if self._renderer is not None:
             self._renderer.close()
-            self._renderer = None
+        self._renderer, self._layout = None, ""
+        for name in ("scene", "servos", "_witness", "_still", "_force", "_torque"):
+            vars(self).pop(name, None)
+        release_memory()
+
+    def _load(self, scene: LiberoScene) -> None:
         self.scene, self._layout = scene, scene.layout
         model, data = scene.model, scene.data
         mujoco.mj_forward(model, data)
@@ -123,7 +138,7 @@ class Simulator:
     def _render(self, positions: Array, camera: str) -> Frame:
         model = self.scene.model
         if self._renderer is None:
-            gc.collect()  # the last scene's environment is held in reference cycles
+            release_memory()
             self._renderer = rendering.Renderer(model)
         self._still.qpos[:] = positions
         mujoco.mj_kinematics(model, self._still)
