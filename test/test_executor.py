@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from helpers import BASKET, memory_of, refused
+from helpers import BASKET, ROOT, memory_of, refused
 
 from skill2real_ros.api import ErrorCode, Vec3
 from skill2real_ros.cancellation import cancellable
@@ -160,3 +160,14 @@ def test_a_task_that_cannot_be_done_is_refused_without_motion(simulator, robot, 
     ]:
         assert default.run_task(robot, instruction).error == code, instruction
     assert robot.state() == before
+
+
+def test_the_manuals_skill_feels_the_top_of_a_can(simulator, robot):
+    manual = (ROOT / "docs" / "memory.md").read_text()
+    code, card = (re.search(f"(?s)```{kind}\n(.*?)```", manual)[1] for kind in ("python", "yaml"))
+    files = {"cerebellum/touch.py": code, "cerebellum/touch.yaml": card}
+    simulator.reset(BASKET, 0)
+    top = robot.locate("alphabet soup").box.top
+    with Executor(load_memory("default").fork("test").with_files(files)) as executor:
+        outcome = executor.run_skill(robot, "touch", '{"thing": "alphabet soup"}')
+    assert outcome.value == pytest.approx(top + 0.009, abs=0.005)  # the fingertips lead by 9 mm

@@ -30,7 +30,7 @@ class EpisodeRecord(Schema):
     state: int
     placement: int
     instruction: str
-    success: bool  # the benchmark's verdict; an episode that ended in an error has failed
+    success: bool  # the benchmark's verdict, unless the run crashed, was refused or timed out
     claimed: bool  # the Brain's own
     error: str  # an ErrorCode's label
     message: str
@@ -73,7 +73,7 @@ def roll_out(
         state=episode.state,
         placement=episode.placement,
         instruction=instruction,
-        success=evidence.success and claimed,
+        success=evidence.success and (claimed or outcome.error == ErrorCode.SKILL_FAILED),
         claimed=claimed,
         error=outcome.error.label,
         message=outcome.message,

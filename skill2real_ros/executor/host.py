@@ -3,6 +3,7 @@
 import os
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from skill2real_ros.api.protocol import CALLS, Robot
@@ -81,5 +82,6 @@ class Host:
         """A skill can swallow an exception, but not the death of its process."""
         if self.fatal is None:
             self.fatal = cause
-            os.kill(self._worker, signal.SIGKILL)
+            with suppress(ProcessLookupError):  # Ctrl-C may have reached it first
+                os.kill(self._worker, signal.SIGKILL)
         raise RuntimeError("the run has ended")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from skill2real_ros.memory.entry import Layer, Parameter, Value
 from skill2real_ros.memory.memory import Memory
@@ -56,8 +57,9 @@ class SearchProposer:
 
 def _candidates(memory: Memory, layer: Layer, cause: str) -> Iterator[_Candidate]:
     """A parameter whose best value was rejected rests until the memory has changed."""
-    judged = {record.result_sha256 for record in memory.records}
-    refused = [r.summary for r in memory.records if r.parent_sha256 == memory.sha256]
+    this_run = list(takewhile(lambda record: record.event != "fork", reversed(memory.records)))
+    judged = {record.result_sha256 for record in this_run}
+    refused = [r.summary for r in this_run if r.parent_sha256 == memory.sha256]
     for entry in memory.entries.values():
         for name, parameter in entry.card.parameters.items():
             subject = f"{entry.name}: {name} "
