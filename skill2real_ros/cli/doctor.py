@@ -29,7 +29,7 @@ def doctor(
     checks: dict[str, tuple[Callable[[], str], str]] = {
         "ros": (_ros, f"source a ROS 2 install or, {_EXTRA.format('ros')}"),
         "simulator": (_simulator, _EXTRA.format("sim")),
-        "rendering": (_rendering, "run `apt-get install libegl1 libgl1 libgl1-mesa-dri`"),
+        "rendering": (_rendering, "install the simulator, libegl1, libgl1 and libgl1-mesa-dri"),
         "cell": (partial(_cell, cell), "correct the file that is named"),
         "memory": (partial(_memory, memory), "restore or correct the file that is named"),
         "recognition": (partial(_recognition, cell, fix), "run `skill2real doctor --fix` online"),

@@ -1,0 +1,5 @@
+rule: A phrase is a taught name, perhaps with a side. Of several alike, take the one farthest to that
+  side.
+applies_when: The thing stands on the work surface, in view.
+refuted_by: The robot goes for something other than what was named.
+parameters: {}

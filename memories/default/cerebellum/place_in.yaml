@@ -1,0 +1,19 @@
+rule: Carry the held thing over the middle of the opening, and let go.
+applies_when: The hand holds something that fits through the container's opening.
+refuted_by: The thing ends outside the container, or on its rim.
+parameters:
+  RIM_CLEARANCE:
+    value: 0.03
+    range: [0.01, 0.08]
+    meaning: Metres between the load's base and the rim.
+    helps: [hit_rim, no_path]
+  CARRY_SPEED:
+    value: 1.0
+    range: [0.3, 1.0]
+    meaning: Share of full speed with a load.
+    helps: [slipped]
+  LOWER_SHARE:
+    value: 0.0
+    range: [0, 1]
+    meaning: Share of the container's depth by which to lower the load before letting go.
+    helps: [hit_rim, missed_target]
