@@ -6,5 +6,13 @@ function(ros_wheels_fix_targets)
   get_directory_property(targets IMPORTED_TARGETS)
   list(FILTER targets INCLUDE REGEX "__rosidl_generator_py$")
   set_target_properties(${targets} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "")
+
+  # CMake refuses to export a path inside the source folder, as NumPy's is when .venv/ is there.
+  set(own ${PROJECT_NAME}__rosidl_generator_py)
+  get_target_property(folders ${own} INTERFACE_INCLUDE_DIRECTORIES)
+  if(folders)
+    list(TRANSFORM folders REPLACE "^(/.*)$" "$<BUILD_INTERFACE:\\1>")
+    set_target_properties(${own} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
+  endif()
 endfunction()
 cmake_language(DEFER CALL ros_wheels_fix_targets)
