@@ -6,14 +6,14 @@ parameters:
     value: 0.03
     range: [0.01, 0.08]
     meaning: Metres between the load's base and the rim.
-    helps: [hit_rim, no_path]
+    helps: [no_path]
   CARRY_SPEED:
     value: 1.0
     range: [0.3, 1.0]
     meaning: Share of full speed with a load.
     helps: [slipped]
-  LOWER_SHARE:
-    value: 0.0
-    range: [0, 1]
-    meaning: Share of the container's depth by which to lower the load before letting go.
+  RELEASE:
+    value: low
+    choices: [above the rim, low]
+    meaning: Where to let go; low is as near the floor as the hand allows.
     helps: [hit_rim, missed_target]

@@ -7,8 +7,9 @@ def place_in(container: Detection, hang: Vec3) -> None:
     carry = robot.move_to(above, speed=CARRY_SPEED)
     if carry.outcome != "arrived" or robot.grip(0.0).outcome != "contact":
         fail(f"could not carry the load to the {container.name}")
-    if LOWER_SHARE > 0:
-        way_down = RIM_CLEARANCE + LOWER_SHARE * (hollow.top - hollow.bottom)
-        robot.move_until(Vec3(0, 0, -1), way_down, speed=0.25)
+    if RELEASE == "low":
+        # The hand is wider than many openings, so the tool stops at the rim.
+        way_down = RIM_CLEARANCE + min(hollow.top - hollow.bottom, -hang.z)
+        robot.move_until(Vec3(0, 0, -1), way_down, speed=0.15)
     robot.grip(min(carry.state.max_jaw_width, carry.state.jaw_width + 0.015))
     robot.move_to(above.raised(0.03), straight=True)
