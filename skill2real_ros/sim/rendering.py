@@ -1,5 +1,6 @@
 """RGB-D images of a MuJoCo scene, rendered on request."""
 
+import atexit
 from functools import cache
 from typing import Any
 
@@ -89,9 +90,11 @@ def describe_renderer() -> str:
 @cache
 def _gl_context() -> Any:
     try:
-        return mujoco.GLContext(COLUMNS, ROWS)
+        context = mujoco.GLContext(COLUMNS, ROWS)
     except Exception as error:  # each back end has errors of its own
         raise Skill2RealError(
             ErrorCode.UNAVAILABLE,
             f"cannot render ({error}); install libegl1 and libgl1-mesa-dri, or set MUJOCO_GL",
         ) from error
+    atexit.register(context.free)  # before MuJoCo closes the display, or it prints an error
+    return context
