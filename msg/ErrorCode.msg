@@ -37,4 +37,8 @@ uint16 MEMORY_FROZEN=507
 # Files
 uint16 INVALID_FILE=601
 
+# Language models and training
+uint16 MODEL_FAILED=701      # no usable reply came, after retries
+uint16 BUDGET_SPENT=702      # a cap on episodes, time or tokens was reached
+
 uint16 INTERNAL=901          # a bug; the node's log has the traceback

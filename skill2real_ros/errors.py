@@ -33,6 +33,8 @@ class ErrorCode(IntEnum):
     MEMORY_TAMPERED = 506
     MEMORY_FROZEN = 507
     INVALID_FILE = 601
+    MODEL_FAILED = 701
+    BUDGET_SPENT = 702
     INTERNAL = 901
 
     @property

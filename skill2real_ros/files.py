@@ -1,11 +1,13 @@
 """Finding, reading and hashing the files that ship with the package or that users edit."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
@@ -55,6 +57,25 @@ def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
         raise invalid_file(path, "not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise invalid_file(path, error.strerror or str(error)) from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file has its old content or its new, whenever the process is killed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
+@contextmanager
+def owning(folder: Path, rival: str) -> Iterator[None]:
+    """Be the folder's only writer. The lock ends with the process, however that ends."""
+    try:
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise Skill2RealError(ErrorCode.BUSY, f"{rival} is writing {folder}") from None
+    with lock:
+        yield
 
 
 def validate(schema: type[SchemaT], content: Any, source: Path | str) -> SchemaT:

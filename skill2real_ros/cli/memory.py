@@ -10,7 +10,13 @@ from skill2real_ros.cli.output import FAILED, reporting
 from skill2real_ros.errors import Skill2RealError
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import LAYERS, Layer
-from skill2real_ros.memory.store import load_memory, memory_path, save_memory, update_memory
+from skill2real_ros.memory.store import (
+    editing,
+    load_memory,
+    memory_path,
+    save_memory,
+    update_memory,
+)
 
 app = Typer(help="Read and manage memories.", no_args_is_help=True)
 Name = Annotated[str, Argument(help="A shipped memory's name, or a folder")]
@@ -86,11 +92,11 @@ def freeze(
 ) -> None:
     """Type-check a memory and seal it against changes."""
     with reporting(as_json) as output:
-        loaded = load_memory(memory)
-        Executor(loaded).close()
-        frozen = loaded.freeze(_AUTHOR, [layer] if layer else LAYERS)
-        if frozen is not loaded:
-            update_memory(frozen, loaded, memory_path(memory))
+        with editing(memory) as (loaded, folder):
+            Executor(loaded).close()
+            frozen = loaded.freeze(_AUTHOR, [layer] if layer else LAYERS)
+            if frozen is not loaded:
+                update_memory(frozen, folder)
         output.result = {"memory_sha256": frozen.sha256, "frozen": sorted(frozen.frozen)}
         output.say(f"frozen: {', '.join(sorted(frozen.frozen))}")
 
@@ -111,8 +117,8 @@ def fork(
 def rollback(memory: Name, as_json: Json = False) -> None:
     """Undo the latest admitted change in a memory that is not frozen."""
     with reporting(as_json) as output:
-        loaded = load_memory(memory)
-        earlier = loaded.rollback(_AUTHOR)
-        update_memory(earlier, loaded, memory_path(memory))
+        with editing(memory) as (loaded, folder):
+            earlier = loaded.rollback(_AUTHOR)
+            update_memory(earlier, folder)
         output.result = {"memory_sha256": earlier.sha256, "summary": earlier.records[-1].summary}
         output.say(earlier.records[-1].summary)

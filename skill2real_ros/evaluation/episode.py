@@ -3,13 +3,17 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
+from skill2real_ros.api import Robot
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evaluation.faults import Fault
 from skill2real_ros.evidence import Evidence, World
+from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.files import Schema
 from skill2real_ros.memory.memory import Memory
+from skill2real_ros.pvg.diagnosis import Diagnosis
 
 TIME_LIMIT = 120.0  # simulated seconds
 
@@ -22,6 +26,8 @@ class Episode:
     instruction: str = ""  # replaces the task's own
     time_limit: float = TIME_LIMIT
     video: bool = False
+    frames: bool = False  # key frames, if it fails
+    fault: Fault = ""
 
 
 class EpisodeRecord(Schema):
@@ -38,6 +44,7 @@ class EpisodeRecord(Schema):
     cpu_seconds: float
     wall_seconds: float
     steps: list[Step]
+    diagnosis: Diagnosis | None = None
 
 
 @dataclass(frozen=True)
@@ -49,11 +56,24 @@ class Rollout:
     video: bytes
 
 
+class Job(NamedTuple):
+    memory: Memory
+    episode: Episode
+
+
+# Carries out an instruction. It must pickle, to reach worker processes.
+Actor = Callable[[Executor, Robot, str, OnStep], Outcome]
+
+
+def act_directly(executor: Executor, robot: Robot, instruction: str, on_step: OnStep) -> Outcome:
+    return executor.run_task(robot, instruction, on_step)
+
+
 class Bench(Protocol):
     """Somewhere to run episodes."""
 
-    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
-        """Rollouts in the order of `episodes`."""
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        """Rollouts in the order of `jobs`."""
 
 
 def roll_out(
@@ -64,9 +84,9 @@ def roll_out(
     instruction = world.reset(episode.scene, episode.state, episode.placement, episode.time_limit)
     instruction = episode.instruction or instruction
     outcome = act(instruction)
-    if outcome.error in (ErrorCode.UNAVAILABLE, ErrorCode.CANCELLED):
+    if outcome.error in (ErrorCode.UNAVAILABLE, ErrorCode.CANCELLED, ErrorCode.BUDGET_SPENT):
         raise Skill2RealError(outcome.error, outcome.message)  # says nothing about the memory
-    evidence, video = world.finish(episode.video)
+    evidence, video = world.finish(episode.video, episode.frames)
     claimed = outcome.error == ErrorCode.NONE
     record = EpisodeRecord(
         scene=episode.scene,

@@ -3,13 +3,20 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from skill2real_ros.config import Cell, load_cell
-from skill2real_ros.evaluation.episode import Bench, Episode, EpisodeRecord
+from skill2real_ros.evaluation.episode import (
+    Actor,
+    Bench,
+    Episode,
+    EpisodeRecord,
+    Job,
+    act_directly,
+)
 from skill2real_ros.evaluation.local import InProcessBench, PoolBench
 from skill2real_ros.evaluation.summary import ResultFolder, summarize
 from skill2real_ros.executor.executor import Executor
@@ -18,6 +25,7 @@ from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.processes import cpu_seconds
+from skill2real_ros.pvg.causes import diagnose
 from skill2real_ros.sim.tasks import load_task, mujoco_version
 
 
@@ -41,7 +49,8 @@ class Rig:
             with private_stack(self.settings) as (_, node):
                 yield StackBench(node, on_step)
         elif self.workers == 1:
-            yield InProcessBench(self.cell(), on_step)
+            with closing(InProcessBench(self.cell(), on_step)) as bench:
+                yield bench
         else:
             with PoolBench(self.cell(), self.workers) as pool:
                 yield pool
@@ -53,6 +62,7 @@ def evaluate(
     out: Path | None = None,
     on_record: Callable[[EpisodeRecord], None] = lambda _: None,
     on_step: Callable[[Step], None] = lambda _: None,
+    actor: Actor = act_directly,
 ) -> dict[str, Any]:
     """Every task is checked first: a broken one ends the run, and is never averaged away."""
     cpu, wall = cpu_seconds(), time.monotonic()
@@ -68,11 +78,12 @@ def evaluate(
 
     records = []
     with rig.bench(on_step) as bench:
-        for rollout in bench.run(memory, episodes):
-            records.append(rollout.record)
+        for rollout in bench.run([Job(memory, episode) for episode in episodes], actor):
+            diagnosis = diagnose(rollout.outcome, rollout.evidence, cell.max_force)
+            records.append(rollout.record.model_copy(update={"diagnosis": diagnosis}))
             if folder:
-                folder.add(rollout)
-            on_record(rollout.record)
+                folder.add(replace(rollout, record=records[-1]))
+            on_record(records[-1])
     summary = summarize(records, list(tasks.values())) | {
         "cpu_seconds": round(cpu_seconds() - cpu, 2),
         "wall_seconds": round(time.monotonic() - wall, 2),

@@ -8,16 +8,17 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import cache, partial
+from functools import cache
 from typing import Self
 
 from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.evaluation.episode import Episode, Rollout, roll_out
-from skill2real_ros.executor.executor import Executor, OnStep
+from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly
+from skill2real_ros.evaluation.stage import Stage
+from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.processes import SINGLE_THREADED, cpu_seconds
+from skill2real_ros.processes import SINGLE_THREADED
 from skill2real_ros.sim.simulator import Simulator
 
 _EPISODE_DEADLINE = 1800.0  # wall seconds
@@ -29,17 +30,18 @@ class InProcessBench:
     def __init__(self, cell: Cell, on_step: OnStep = lambda _: None) -> None:
         self._cell = cell
         self._on_step = on_step
-        self._rig: tuple[Simulator, DrivenRobot] | None = None
+        self._stage: Stage | None = None
 
-    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
-        with Executor(memory) as executor:
-            for episode in episodes:
-                if self._rig is None:
-                    simulator = Simulator(self._cell.profile, episode.scene)
-                    self._rig = simulator, DrivenRobot(simulator, self._cell)
-                simulator, robot = self._rig
-                act = partial(executor.run_task, robot, on_step=self._on_step)
-                yield roll_out(simulator, act, episode, cpu_seconds)
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        for job in jobs:
+            if self._stage is None:
+                simulator = Simulator(self._cell.profile, job.episode.scene)
+                self._stage = Stage(simulator, DrivenRobot(simulator, self._cell), self._on_step)
+            yield self._stage.play(job, actor)
+
+    def close(self) -> None:
+        if self._stage:
+            self._stage.close()
 
 
 class PoolBench:
@@ -61,10 +63,10 @@ class PoolBench:
                 worker.kill()
         self._pool.shutdown(cancel_futures=True)
 
-    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
-        lean = Memory(memory.files)  # workers have no use for the ledger
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         cell = self._cell.model_dump_json()
-        futures = [self._pool.submit(_work, cell, lean, episode) for episode in episodes]
+        lean = [Job(Memory(memory.files), episode) for memory, episode in jobs]  # with no ledger
+        futures = [self._pool.submit(_work, cell, job, actor) for job in lean]
         try:
             for future in futures:
                 yield future.result(_EPISODE_DEADLINE)
@@ -94,6 +96,6 @@ def _bench(cell: str) -> InProcessBench:
     return InProcessBench(Cell.model_validate_json(cell))
 
 
-def _work(cell: str, memory: Memory, episode: Episode) -> Rollout:
-    [rollout] = _bench(cell).run(memory, [episode])
+def _work(cell: str, job: Job, actor: Actor) -> Rollout:
+    [rollout] = _bench(cell).run([job], actor)
     return rollout

@@ -9,11 +9,10 @@ from functools import partial
 
 from skill2real_ros.api import Robot
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.evaluation.episode import Episode, Rollout, roll_out
+from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly, roll_out
+from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.evidence import Evidence
-from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.trace import Step
-from skill2real_ros.memory.memory import Memory
 from skill2real_ros.nodes.stack import Stack
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.processes import cpu_seconds
@@ -38,8 +37,9 @@ class RemoteWorld:
         )
         return self._reset.call(request, _SLOW_ANSWER).instruction
 
-    def finish(self, video: bool = False) -> tuple[Evidence, bytes]:
-        response = self._evidence.call(SimEvidence.Request(video=video), _SLOW_ANSWER)
+    def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
+        request = SimEvidence.Request(video=video, frames=frames)
+        response = self._evidence.call(request, _SLOW_ANSWER)
         return Evidence.model_validate_json(response.evidence), bytes(response.video)
 
 
@@ -51,25 +51,22 @@ class StackBench:
         self.skills = SkillsClient(node)
         self._act = partial(self.skills.run_task, on_step=on_step)
 
-    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
-        if self.skills.memory_sha256() != memory.sha256:
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        """The node's own settings decide how it acts."""
+        if {job.memory.sha256 for job in jobs} - {self.skills.memory_sha256()}:
             raise Skill2RealError(ErrorCode.INVALID_MEMORY, "skill_executor runs another memory")
-        for episode in episodes:
-            yield roll_out(self._world, self._act, episode, cpu_seconds)
+        for job in jobs:
+            yield roll_out(self._world, self._act, job.episode, cpu_seconds)
 
 
-class ProxyBench:
+class ProxyBench(Stage):
     """Runs any memory here, against robot_api. skill_executor accepts no code, by design."""
 
     def __init__(self, node: Node, robot: Robot) -> None:
-        self._world = RemoteWorld(node)
-        self._robot = robot
+        super().__init__(RemoteWorld(node), robot)
 
-    def run(self, memory: Memory, episodes: Sequence[Episode]) -> Iterator[Rollout]:
-        with Executor(memory) as executor:
-            act = partial(executor.run_task, self._robot)
-            for episode in episodes:
-                yield roll_out(self._world, act, episode, cpu_seconds)
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        return (self.play(job, actor) for job in jobs)
 
 
 @contextmanager

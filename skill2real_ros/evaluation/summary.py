@@ -45,6 +45,7 @@ def summarize(records: Sequence[EpisodeRecord], tasks: Sequence[Task]) -> dict[s
         "successes_within_30_s": sum(r.sim_seconds <= _LIBERO_HORIZON for r in wins),
         "false_claims": sum(record.claimed and not record.success for record in records),
         "errors": dict(Counter(record.error for record in records if not record.claimed)),
+        "causes": dict(Counter(r.diagnosis.cause for r in records if r.diagnosis).most_common()),
         "sim_seconds": round(sum(record.sim_seconds for record in records), 2),
         "tasks": [
             {

@@ -4,8 +4,9 @@ The API's types are defined on both sides, from the same source. Wrapped host ob
 no operators, and their methods could not be called from a sort key.
 """
 
+import ast
 import inspect
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
@@ -18,6 +19,7 @@ from skill2real_ros.api.protocol import CALLS
 _TYPES: dict[str, Any] = {name: kind for name, kind in vars(types).items() if is_dataclass(kind)}
 _SUPPORT = """
 _entered = set()
+_sizes = {}
 
 def _revive(value):
     if isinstance(value, tuple):
@@ -26,9 +28,13 @@ def _revive(value):
         return {key: _revive(item) for key, item in value.items()}
     return [_revive(item) for item in value] if isinstance(value, list) else value
 
-def _traced(name, function):
+def _traced(name, parameters, function):
     def traced(*args, **kwargs):
-        _entered.add(name)
+        if name not in _entered:
+            _entered.add(name)
+            for parameter, value in list(zip(parameters, args)) + list(kwargs.items()):
+                if isinstance(value, Detection):
+                    _sizes[name + "." + parameter] = value.box
         return function(*args, **kwargs)
     return traced
 
@@ -40,7 +46,7 @@ _METHOD = """
     def {0}(self, *args, **kwargs):
         return _revive(_call(self._skill, "{0}", list(args), kwargs))
 """
-FUNCTIONS_ENTERED = "sorted(_entered)"
+TRACED = "[sorted(_entered), _sizes]"
 
 
 @cache
@@ -50,12 +56,13 @@ def prelude() -> str:
     return f"{inspect.getsource(types)}\n_TYPES = {{{table}}}{_SUPPORT}{methods}"
 
 
-def invocation(entry: str, functions: Iterable[str]) -> str:
+def invocation(entry: str, functions: Mapping[str, ast.FunctionDef]) -> str:
     """Code that calls an entry with `_arguments`, noting which of the memory's functions run."""
-    return (
-        "".join(f"{f} = _traced({f!r}, {f})\n" for f in functions)
-        + f"{entry}(**_revive(_arguments))"
-    )
+    wrappers = [
+        f"{name} = _traced({name!r}, {[a.arg for a in function.args.args]}, {name})\n"
+        for name, function in functions.items()
+    ]
+    return f"{''.join(wrappers)}{entry}(**_revive(_arguments))"
 
 
 def to_sandbox(value: Any) -> Any:

@@ -20,7 +20,7 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.executor.arguments import read_arguments
 from skill2real_ros.executor.bridge import (
-    FUNCTIONS_ENTERED,
+    TRACED,
     from_sandbox,
     invocation,
     prelude,
@@ -75,6 +75,8 @@ class Executor:
                 raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
             return {"instruction": instruction}
 
+        if TASK_ENTRY not in self.memory.entries:
+            return Outcome(ErrorCode.NOT_UNDERSTOOD, f"the memory has no {TASK_ENTRY} entry", [])
         return self._run(robot, TASK_ENTRY, arguments, on_step)
 
     def run_skill(
@@ -110,14 +112,14 @@ class Executor:
                 value = from_sandbox(returned)
             except MontyError as error:
                 failure = self._explain(error, host)
-            functions: list[str] = []
+            functions, sizes = [], {}
             with suppress(MontyError, RuntimeError):  # the session may not have survived
-                functions = session.feed_run(FUNCTIONS_ENTERED)
+                functions, sizes = from_sandbox(session.feed_run(TRACED))
         if isinstance(host.fatal, Skill2RealError):
             failure = host.fatal
         elif host.fatal:
             raise host.fatal
-        return Outcome(failure.code, failure.message, host.steps, value, functions)
+        return Outcome(failure.code, failure.message, host.steps, value, functions, sizes)
 
     def _explain(self, error: MontyError, host: Host) -> Skill2RealError:
         if not isinstance(error, MontyRuntimeError):

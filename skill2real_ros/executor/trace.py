@@ -30,6 +30,8 @@ class Outcome:
     steps: list[Step]
     value: Any = None
     functions: list[str] = field(default_factory=list)  # the memory's functions that ran
+    # The box of each Detection that a function was first given, by FUNCTION.PARAMETER.
+    sizes: dict[str, Box] = field(default_factory=dict)
 
 
 def summarize(value: Any) -> str:

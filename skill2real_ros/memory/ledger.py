@@ -21,6 +21,7 @@ class Pair(Schema):
     scene: str
     state: int
     placement: int
+    fault: str = ""  # planted in the episode
     parent: bool
     candidate: bool
 
@@ -34,8 +35,10 @@ class Record(Schema):
     result_sha256: str  # for "reject", the candidate's
     host_version: str = __version__
     catalogue_sha256: str = ""
+    kind: Literal["improve", "refactor"] = "improve"
     diagnosis: str = ""
     reason: str = ""
+    review: str = ""  # a model's comment on the decision
     validation: list[Pair] = Field(default_factory=list)
     regression: list[Pair] = Field(default_factory=list)
     changes: dict[str, Change] = Field(default_factory=dict)

@@ -14,11 +14,18 @@ from skill2real_ros.files import dump_yaml, explain, parse_yaml, sha256_of_files
 from skill2real_ros.memory.entry import LAYERS, Card, Entry, Layer, Value
 from skill2real_ros.memory.ledger import Change, Record
 
-_ENTRY_PATH = re.compile(r"(cerebellum|brain)/([a-z][a-z0-9_]*)\.(py|yaml)")
+MAX_ENTRY_BYTES = 100_000
+_ENTRY_PATH = re.compile(r"(cerebellum|brain)/([a-z][a-z0-9_]{0,79})\.(py|yaml)")
 
 
 def invalid_memory(message: str) -> Skill2RealError:
     return Skill2RealError(ErrorCode.INVALID_MEMORY, message)
+
+
+def _as_read(text: str) -> str:
+    """The text as it will be read back from a file, so that saving does not change the hash."""
+    encodable = text.encode(errors="replace").decode("utf-8-sig")
+    return re.sub("\r\n?", "\n", encodable)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,8 @@ class Memory:
         for path in sorted(self.files, key=lambda path: (path.startswith("brain"), path)):
             if not (match := _ENTRY_PATH.fullmatch(path)):
                 raise invalid_memory(f"{path}: entry names are lower-case letters, digits and _")
+            if len(self.files[path].encode()) > MAX_ENTRY_BYTES:
+                raise invalid_memory(f"{path}: larger than the limit of {MAX_ENTRY_BYTES:,} bytes")
             layer, name, suffix = match.groups()
             partner = f"{layer}/{name}.{'yaml' if suffix == 'py' else 'py'}"
             if partner not in self.files:
@@ -57,6 +66,17 @@ class Memory:
         except ValidationError as error:
             raise invalid_memory(f"the ledger is damaged: {explain(error)}") from None
 
+    @property
+    def standing(self) -> list[Record]:
+        """The admitted changes that no rollback has undone, oldest first."""
+        standing: list[Record] = []
+        for record in self.records:
+            if record.event == "admit":
+                standing.append(record)
+            elif record.event == "rollback":
+                standing.pop()
+        return standing
+
     def entry(self, name: str) -> Entry:
         if name not in self.entries:
             raise unknown_name(ErrorCode.UNKNOWN_SKILL, "skill", name, self.entries)
@@ -64,13 +84,15 @@ class Memory:
 
     def with_files(self, texts: Mapping[str, str | None]) -> "Memory":
         """Write files, or delete those set to None. Frozen layers refuse."""
+        changed = [path for path, text in texts.items() if text != self.files.get(path)]
         for layer in self.frozen:
-            if any(path.startswith(f"{layer}/") for path in texts):
+            if any(path.startswith(f"{layer}/") for path in changed):
                 raise Skill2RealError(
                     ErrorCode.MEMORY_FROZEN, f"the {layer} is frozen; change a fork of the memory"
                 )
         merged = {**self.files, **texts}
-        return replace(self, files={path: t for path, t in merged.items() if t is not None})
+        kept = {path: _as_read(text) for path, text in merged.items() if text is not None}
+        return replace(self, files=kept)
 
     def tuned(self, name: str, values: Mapping[str, Value]) -> dict[str, str]:
         """The file change that gives new values to parameters of an entry."""
@@ -120,12 +142,7 @@ class Memory:
 
     def rollback(self, author: str) -> "Memory":
         """Undo the latest admitted change that still stands."""
-        standing: list[Record] = []
-        for record in self.records:
-            if record.event == "admit":
-                standing.append(record)
-            elif record.event == "rollback":
-                standing.pop()
+        standing = self.standing
         if not standing:
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, "no admitted change is left to undo")
         changes = standing[-1].changes

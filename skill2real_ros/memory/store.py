@@ -1,20 +1,21 @@
 """Memories on disk. Loading checks every frozen byte against the manifest."""
 
 import json
-import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Literal
 
 from skill2real_ros.api.protocol import API_VERSION
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import Schema, find, read_text, sha256, validate
+from skill2real_ros.files import Schema, find, owning, read_text, sha256, validate, write_whole
 from skill2real_ros.memory.entry import LAYERS, Layer
-from skill2real_ros.memory.memory import Memory, invalid_memory
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
 
 _MANIFEST = "manifest.json"
 _LEDGER = "ledger.jsonl"
-_MAX_ENTRY_BYTES = 100_000
+_PENDING = ".pending"  # a whole copy of the memory, which counts while an update is under way
 _MAX_LEDGER_BYTES = 200_000_000
 
 
@@ -37,13 +38,10 @@ def memory_path(name_or_path: str | Path) -> Path:
 
 def load_memory(name_or_path: str | Path) -> Memory:
     folder = memory_path(name_or_path)
+    if (folder / _PENDING).is_dir():
+        folder /= _PENDING
     manifest = _read_manifest(folder / _MANIFEST)
-    present = {
-        f"{layer}/{path.name}"
-        for layer in LAYERS
-        for path in (folder / layer).glob("[!.]*")
-        if path.suffix in (".py", ".yaml")
-    }
+    present = _entry_files(folder)
     sealed = (*(f"{layer}/" for layer in manifest.frozen), *([_LEDGER] if manifest.frozen else []))
     for name in sorted({*present, *manifest.files}):
         path = folder / name
@@ -53,13 +51,12 @@ def load_memory(name_or_path: str | Path) -> Memory:
             if sha256(path.read_bytes()) != manifest.files[name]:
                 raise _tampered(path, "changed")
     memory = Memory(
-        files={name: read_text(folder / name, _MAX_ENTRY_BYTES) for name in sorted(present)},
+        files={name: read_text(folder / name, MAX_ENTRY_BYTES) for name in sorted(present)},
         parent=manifest.parent,
         frozen=frozenset(manifest.frozen),
         ledger=read_text(folder / _LEDGER, _MAX_LEDGER_BYTES),
     )
-    if not memory.entries:
-        raise invalid_memory(f"{folder} has no entries")
+    _ = memory.entries  # a bad card is reported now
     return memory
 
 
@@ -76,16 +73,42 @@ def save_memory(memory: Memory, folder: Path) -> None:
         draft.replace(folder)
 
 
-def update_memory(memory: Memory, before: Memory, folder: Path) -> None:
-    """Bring the folder that `before` came from up to date, leaving other files in it alone."""
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
-        draft = Path(scratch, "memory")
-        save_memory(memory, draft)
-        for name in _texts(memory):
-            (folder / name).parent.mkdir(exist_ok=True)
-            shutil.move(draft / name, folder / name)
-    for name in before.files.keys() - memory.files.keys():
+@contextmanager
+def editing(name_or_path: str | Path) -> Iterator[tuple[Memory, Path]]:
+    """A memory and its folder, which no other command may write for the length of the block."""
+    folder = memory_path(name_or_path)
+    sealed = load_memory(folder).frozen == set(LAYERS)  # and so perhaps read-only
+    with nullcontext() if sealed else owning(folder, "another command"):
+        yield load_memory(folder), folder
+
+
+def update_memory(memory: Memory, folder: Path) -> None:
+    """Bring a folder up to date, leaving other files alone. It loads as before or as after."""
+    _finish_update(folder)
+    save_memory(memory, folder / _PENDING)
+    _finish_update(folder)
+
+
+def _finish_update(folder: Path) -> None:
+    pending = folder / _PENDING
+    if not pending.is_dir():
+        return
+    entries = _entry_files(pending)
+    for name in (*entries, _LEDGER, _MANIFEST):
+        write_whole(folder / name, (pending / name).read_bytes())
+    for name in _entry_files(folder) - entries:
         (folder / name).unlink()
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
+        pending.rename(Path(scratch, "done"))
+
+
+def _entry_files(folder: Path) -> set[str]:
+    return {
+        f"{layer}/{path.name}"
+        for layer in LAYERS
+        for path in (folder / layer).glob("[!.]*")
+        if path.suffix in (".py", ".yaml")
+    }
 
 
 def _texts(memory: Memory) -> dict[str, str]:

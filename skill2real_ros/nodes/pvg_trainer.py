@@ -12,11 +12,16 @@ from skill2real_ros.action import Train
 from skill2real_ros.config import load_cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.remote import ProxyBench
+from skill2real_ros.files import Schema, parse_yaml
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.pvg.loop import train
-from skill2real_ros.pvg.run_folder import make_plan
+from skill2real_ros.pvg.plan import load_plan
 from skill2real_ros.ros.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
+
+
+class _Overrides(Schema, extra="allow"):
+    """Any mapping. `load_plan` checks the keys."""
 
 
 @contextmanager
@@ -29,20 +34,20 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
     def handle(goal: Any, publish: Publish) -> Fields:
         if not goal.out:
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, "`out` must name a folder")
-        names = ("scenes", "rounds", "rollouts", "proposals", "max_pairs", "seed")
-        plan = make_plan(**{name: getattr(goal, name) for name in names})
+        overrides = parse_yaml(_Overrides, goal.overrides.strip() or "{}", "overrides").model_dump()
+        plan = load_plan(
+            goal.config, overrides | {"scenes": list(goal.scenes) or overrides.get("scenes")}
+        )
         if not running.acquire(blocking=False):
             raise Skill2RealError(ErrorCode.BUSY, "another training run is under way")
         try:
             out = Path(goal.out).expanduser()
-            result = train(
-                bench, cell, plan, goal.memory, out, goal.resume, lambda e: publish({"event": e})
-            )
+            result = train(bench, cell, plan, out, goal.resume, lambda now: publish(vars(now)))
         finally:
             running.release()
         return vars(result)
 
-    with closing(Servers(node)) as servers:
+    with closing(bench), closing(Servers(node)) as servers:
         proxy.wait_until_ready()
         servers.action(Train, "pvg/train", handle)
         yield

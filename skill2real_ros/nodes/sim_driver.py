@@ -89,7 +89,7 @@ class SimDriver:
         return {"instruction": instruction}
 
     def _evidence(self, request: Any) -> Fields:
-        evidence, video = self._simulator.finish(request.video)
+        evidence, video = self._simulator.finish(request.video, request.frames)
         self._interrupt("the episode ended")
         return {"evidence": evidence.model_dump_json(), "video": video}
 

@@ -1,28 +1,40 @@
-"""Cerebellum rounds: roll out, diagnose, propose, judge. Then freeze."""
+"""The schedule: Cerebellum rounds, freeze, Brain rounds, freeze."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.config import Cell
+from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Bench, Episode
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.files import sha256
+from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.memory.store import load_memory, save_memory
+from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.pvg.governor import Governor
-from skill2real_ros.pvg.proposal import Proposer
-from skill2real_ros.pvg.run_folder import Plan, open_run
-from skill2real_ros.pvg.search import SearchProposer
-from skill2real_ros.pvg.trials import Trials
-from skill2real_ros.sim.tasks import Task, load_task
+from skill2real_ros.pvg.cast import Cast, cast
+from skill2real_ros.pvg.curve import Curve
+from skill2real_ros.pvg.decision import Court, mastered
+from skill2real_ros.pvg.plan import Plan
+from skill2real_ros.pvg.roles import Context, Trials
+from skill2real_ros.pvg.run_folder import Position, RunFolder, open_run
+from skill2real_ros.pvg.sampler import Sampler
+from skill2real_ros.sim.tasks import load_task
 
-TRAINING_STATES = range(20)
-VALIDATION_STATES = range(20, 30)
 _AUTHOR = "trainer"
+_CEREBELLUM_SHARE = 0.75  # of a budget, if the Brain has rounds to come
+
+
+@dataclass(frozen=True)
+class Progress:
+    event: str  # empty if only the counts have changed
+    round: int
+    rounds: int
+    episodes: int
 
 
 @dataclass(frozen=True)
@@ -31,93 +43,167 @@ class TrainingResult:
     memory_sha256: str
     admitted: int
     rejected: int
+    episodes: int
+    stopped: str  # the budget that cut the schedule short, if any
 
 
-@dataclass(frozen=True)
-class Sampler:
-    """Draws training and validation episodes. The two never share a placement."""
-
-    tasks: Mapping[str, Task]
-    seed: int
-
-    def training(self, scene: str, number: int) -> Episode:
-        stored = self.seed == 0 and number < min(len(TRAINING_STATES), self._states(scene))
-        placement = 0 if stored else 2 * self._draw(scene, number) + 2
-        return self._episode(scene, TRAINING_STATES, number, placement)
-
-    def validation(self, scene: str, candidate: str, number: int) -> Episode:
-        placement = 2 * self._draw(scene, candidate, number) + 1
-        return self._episode(scene, VALIDATION_STATES, number, placement)
-
-    def _episode(self, scene: str, states: range, number: int, placement: int) -> Episode:
-        return Episode(scene, states[number % len(states)] % self._states(scene), placement)
-
-    def _states(self, scene: str) -> int:
-        stored = self.tasks[scene].states
-        return VALIDATION_STATES.stop if stored is None else len(stored)
-
-    def _draw(self, *key: object) -> int:
-        return int(sha256(repr((self.seed, *key)))[:7], 16)
+OnProgress = Callable[[Progress], None]
 
 
 def train(
     bench: Bench,
     cell: Cell,
     plan: Plan,
-    start: str | Path,
     out: Path,
     resume: bool = False,
-    report: Callable[[str], None] = lambda _: None,
+    on_progress: OnProgress = lambda _: None,
 ) -> TrainingResult:
-    """A run is a function of its plan, so a resumed one ends as an unbroken one would."""
-    origin = load_memory(start)
+    """A resumed run repeats no episode, and ends as an unbroken one would."""
+    if not plan.scenes:
+        raise invalid("name at least one task to train on")
+    plan = plan.model_copy(update={"scenes": [load_task(scene).scene for scene in plan.scenes]})
+    origin = load_memory(plan.memory)
     Executor(origin).close()
-    sampler = Sampler({task.scene: task for task in map(load_task, plan.scenes)}, plan.seed)
-    trials = Trials(bench, cell.max_force)
-    catalogue = load_catalogue(cell.catalogue).sha256
-    governor = Governor(trials, sampler.validation, plan.max_pairs, catalogue)
-
+    context = Context(plan, out, cell.max_force)
+    roles = cast(context)
     with open_run(out, plan, resume) as folder:
-        done, memory = folder.latest() or (0, origin.fork(_AUTHOR))
-        if memory.parent != origin.sha256:
+        if not folder.positions():
+            fixed: list[Layer] = [] if plan.cerebellum_rounds else ["cerebellum"]
+            folder.save(Position(0), origin.fork(_AUTHOR).freeze(_AUTHOR, fixed))
+        run = _Run(bench, cell, context, roles, folder, on_progress)
+        if run.memory.parent != origin.sha256:
             raise invalid(f"the run in {out} started from another memory")
-        for index in range(done, plan.rounds):
-            numbers = range(index * plan.rollouts, (index + 1) * plan.rollouts)
-            episodes = [sampler.training(scene, n) for scene in sampler.tasks for n in numbers]
-            report(f"round {index + 1} of {plan.rounds}: {len(episodes)} training episodes")
-            memory = _round(memory, episodes, plan, SearchProposer(trials), governor, report)
-            folder.checkpoint(index + 1, memory)
-        memory = memory.freeze(_AUTHOR)
-        if not folder.result.exists():
-            save_memory(memory, folder.result)
-    report(f"froze the result after running {len(trials)} episodes")
-    events = Counter(record.event for record in memory.records[len(origin.records) :])
-    return TrainingResult(str(folder.result), memory.sha256, events["admit"], events["reject"])
+        result = run.to_the_end()
+    events = Counter(record.event for record in result.records[len(origin.records) :])
+    counts = events["admit"], events["reject"], len(run.trials)
+    return TrainingResult(str(folder.result), result.sha256, *counts, run.stopped)
 
 
-def _round(
-    memory: Memory,
-    episodes: list[Episode],
-    plan: Plan,
-    proposer: Proposer,
-    governor: Governor,
-    report: Callable[[str], None],
-) -> Memory:
-    results = governor.trials.run(memory, episodes)
-    failures = [trial for trial in results if trial.diagnosis]
-    causes = Counter(trial.diagnosis.cause for trial in results if trial.diagnosis)
-    tally = "".join(f", {count} {cause}" for cause, count in causes.most_common())
-    report(f"{len(results) - len(failures)} succeeded{tally}")
-    # One episode of each task that works today.
-    regression_set = {t.episode.scene: t.episode for t in results if not t.diagnosis}
+class _Run:
+    def __init__(
+        self,
+        bench: Bench,
+        cell: Cell,
+        context: Context,
+        roles: Cast,
+        folder: RunFolder,
+        on_progress: OnProgress,
+    ) -> None:
+        self._plan = context.plan
+        self._folder = folder
+        self._proposer = roles.proposer
+        self._on_progress = on_progress
+        self._sampler = Sampler(self._plan.seed)
+        self._curve = Curve(bench, roles.evaluator, context, folder)
+        self.trials = Trials(
+            bench, roles.verifier, cell.max_force, folder.trials, roles.actor, self._tell
+        )
+        catalogue = load_catalogue(cell.catalogue).sha256
+        self._court = Court(roles.governor, self.trials, self._sampler, catalogue)
+        self._position = folder.positions()[-1]
+        self.memory = folder.load(self._position)
+        self.stopped = ""
 
-    for _ in range(plan.proposals):
-        retried = governor.trials.run(memory, [trial.episode for trial in failures])
-        failures = [trial for trial in retried if trial.diagnosis]
-        if not (proposal := proposer.propose(memory, "cerebellum", failures)):
-            break
-        report(f"proposed {proposal.summary}, for {proposal.diagnosis}")
-        memory = governor.review(memory, proposal, "cerebellum", list(regression_set.values()))
-        decision = memory.records[-1]
-        report(f"{'admitted' if decision.event == 'admit' else 'rejected'}, {decision.reason}")
-    return memory
+    def to_the_end(self) -> Memory:
+        plan = self._plan
+        if not self._position.decisions:
+            self._measure(self._position.rounds)
+        if self._position.rounds < plan.cerebellum_rounds:
+            share = _CEREBELLUM_SHARE if plan.brain_rounds else 1.0
+            self._stage("cerebellum", plan.cerebellum_rounds, share)
+        if plan.brain_rounds:
+            if self._position.rounds < plan.cerebellum_rounds:  # its share of a budget is spent
+                self._finish_round(plan.cerebellum_rounds)
+            self._stage("brain", len(plan.schedule), 1.0)
+        result = self.memory.freeze(_AUTHOR)
+        self._folder.save_result(result)
+        self._tell(f"froze the result after {len(self.trials)} episodes")
+        with self._within_budget():
+            self._measure(min(self._position.rounds + 1, len(plan.schedule)))
+            self._curve.film(result)
+        return result
+
+    def _stage(self, layer: Layer, last_round: int, share: float) -> None:
+        budget = self._plan.budget
+        episodes, minutes = budget.episodes or math.inf, budget.minutes or math.inf
+        self.trials.cap(share * episodes, share * minutes * 60)
+        with self._within_budget():
+            while self._position.rounds < last_round:
+                self._round(layer)
+                self._finish_round(self._position.rounds + 1)
+
+    def _finish_round(self, rounds: int) -> None:
+        if rounds == self._plan.cerebellum_rounds:
+            self.memory = self.memory.freeze(_AUTHOR, ["cerebellum"])
+            self._tell("froze the cerebellum")
+        self._advance(Position(rounds))
+        self._measure(rounds)
+
+    def _round(self, layer: Layer) -> None:
+        index, plan = self._position.rounds, self._plan
+        numbers = range(index * plan.rollouts, (index + 1) * plan.rollouts)
+        episodes = [
+            replace(self._sampler.training(scene, number), frames=plan.proposer != "search")
+            for scene in plan.scenes
+            for number in numbers
+        ]
+        self._tell(f"round {index + 1} of {len(plan.schedule)}, {layer}: {len(episodes)} episodes")
+        results = self.trials.run(self._folder.load(Position(index)), episodes)
+        causes = Counter(trial.diagnosis.cause for trial in results if trial.diagnosis)
+        tally = "".join(f", {count} {cause}" for cause, count in causes.most_common())
+        self._tell(f"{sum(trial.good for trial in results)} succeeded{tally}")
+        working = {trial.episode.scene: trial.episode for trial in results if trial.good}
+        failed = [trial.episode for trial in results if not trial.good or trial.diagnosis]
+        studied = list(dict.fromkeys([*failed, *working.values()]))
+        while self._position.decisions < plan.proposals and self._decide(layer, studied):
+            self._advance(Position(index, self._position.decisions + 1))
+            decision = self.memory.records[-1]
+            self._tell(
+                f"{'admitted' if decision.event == 'admit' else 'rejected'}, {decision.reason}"
+            )
+
+    def _decide(self, layer: Layer, episodes: list[Episode]) -> bool:
+        """False if the Proposer is out of ideas."""
+        results = self.trials.run(self.memory, episodes)
+        try:
+            proposal = self._proposer.propose(self.memory, layer, results, self.trials)
+        except Skill2RealError as error:
+            if error.code != ErrorCode.MODEL_FAILED:
+                raise
+            self._tell(f"no proposal: {error.message}")
+            return False
+        if proposal is None:
+            return False
+        self._tell(f"proposed {proposal.summary}, for {proposal.diagnosis}")
+        # What earlier generations mastered, and one episode of each task that works today.
+        known = [*mastered(self.memory), *(trial.episode for trial in results if trial.good)]
+        regression_set = list({episode.scene: episode for episode in known}.values())
+        self.memory = self._court.decide(self.memory, proposal, layer, regression_set)
+        return True
+
+    def _advance(self, position: Position) -> None:
+        self._folder.save(position, self.memory)
+        self._position = position
+
+    def _measure(self, rounds: int) -> None:
+        with self._within_budget():
+            if point := self._curve.measure(rounds, self.memory, len(self.trials)):
+                successes = sum(result.success for result in point.results)
+                self._tell(
+                    f"checkpoint {rounds}: {successes} of {len(point.results)} unseen episodes"
+                )
+
+    @contextmanager
+    def _within_budget(self) -> Iterator[None]:
+        try:
+            yield
+        except Skill2RealError as error:
+            if error.code != ErrorCode.BUDGET_SPENT:
+                raise
+            self.stopped = error.message
+            self._tell(f"stopping early: {error.message}")
+
+    def _tell(self, event: str = "") -> None:
+        rounds = len(self._plan.schedule)
+        under_way = min(self._position.rounds + 1, rounds)
+        self._on_progress(Progress(event, under_way, rounds, len(self.trials)))

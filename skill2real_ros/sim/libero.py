@@ -10,6 +10,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from skill2real_ros.driver import Array
 from skill2real_ros.files import invalid_file
 from skill2real_ros.sim.tasks import Task
 
@@ -46,6 +47,12 @@ class LiberoScene:
         self.data: mujoco.MjData = self._env.sim.data._data
         self.things: dict[str, int] = dict(self._env.obj_body_id)  # name to root body
         self.movable = list(self._env.objects_dict)
+        roots = {body: name for name, body in self.things.items()}
+        self.parts: dict[str, int] = {  # THING/JOINT to the joint, for drawers, doors and knobs
+            f"{roots[root]}/{self.model.joint(joint).name}": joint
+            for joint, root in enumerate(self.model.body_rootid[self.model.jnt_bodyid])
+            if root in roots and self.model.jnt_type[joint] != mujoco.mjtJoint.mjJNT_FREE
+        }
         self._goal: list[list[str]] = []
 
     def reset(self, task: Task, state: int, placement: int) -> None:
@@ -93,10 +100,31 @@ class LiberoScene:
         """Show state that LIBERO draws by hand, such as a lit burner."""
         self._env._post_process()
 
-    def owner(self, name: str) -> str:
-        """The thing that a goal's argument names, or that has the region it names."""
+    def names(self) -> list[str]:
+        """What the simulator calls its things, parts and regions, where that is no plain word."""
+        parts = [self.model.joint(joint).name for joint in self.parts.values()]
+        names = {*self.things, *parts, *self._env.object_sites_dict}
+        return sorted(name for name in names if name.rstrip("_0123456789").count("_"))
+
+    def part_of(self, name: str) -> str:
+        """The part that a goal's argument names: a drawer's region, or a thing with one joint."""
         site = self._env.object_sites_dict.get(name)
-        return name if site is None else site.parent_name or ""
+        joints = (site or self._env.get_object(name)).joints or ()
+        return next((p for p, j in self.parts.items() if self.model.joint(j).name in joints), "")
+
+    def sense(self, goal: list[str], joint: int) -> int:
+        """Whether the goal holds at the upper end of the joint's range, or else the lower."""
+        address = self.model.jnt_qposadr[joint]
+        now, self.data.qpos[address] = self.data.qpos[address], self.model.jnt_range[joint, 1]
+        at_upper_end = self._env._eval_predicate(goal)
+        self.data.qpos[address] = now
+        return 1 if at_upper_end else -1
+
+    def place_of(self, name: str) -> tuple[int, Array]:
+        """The body that a thing or region belongs to, and its position in the world."""
+        if name in self.things:
+            return self.things[name], self.data.xpos[self.things[name]]
+        return int(self.model.site(name).bodyid[0]), self.data.site(name).xpos
 
     def category(self, thing: str) -> str:
         return self._env.get_object(thing).category_name

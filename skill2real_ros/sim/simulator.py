@@ -9,8 +9,9 @@ import numpy as np
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array, Frame, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.evidence import Evidence
+from skill2real_ros.evidence import Evidence, KeyFrame
 from skill2real_ros.geometry import inverse, rigid
+from skill2real_ros.images import to_jpeg
 from skill2real_ros.processes import release_memory
 from skill2real_ros.sim import rendering, witness
 from skill2real_ros.sim.libero import LiberoScene
@@ -51,7 +52,7 @@ class Simulator:
             if last:
                 self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
             raise
-        self._last_scene = scene
+        self._last_scene, self._instruction = scene, task.instruction
         self.servos = Servos(self.scene, self._profile)
         for _ in range(self._to_steps(_SETTLE_SECONDS)):
             self.servos.step()
@@ -62,12 +63,18 @@ class Simulator:
         self._witness.look(self.time, self.servos.jaw_command)
         return task.instruction
 
-    def finish(self, video: bool = False) -> tuple[Evidence, bytes]:
+    def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
         seconds = round(self._steps * self._step_seconds, 6)
         self.cancel()
         self._advance(self._to_steps(_SETTLE_SECONDS))
         mujoco.mj_forward(self.scene.model, self.scene.data)
-        evidence = self._witness.evidence(seconds)
+        evidence = self._witness.evidence(self._instruction, seconds)
+        if frames and not evidence.success:
+            key_frames = [
+                KeyFrame(time=time, caption=words, jpeg=to_jpeg(self._render(pose, "scene").color))
+                for time, words, pose in self._witness.key_moments()
+            ]
+            evidence = evidence.model_copy(update={"frames": key_frames})
         if not video:
             return evidence, b""
         rate = round(1 / witness.PERIOD)

@@ -1,28 +1,32 @@
-"""Records contacts and true poses while an episode runs."""
+"""Records contacts, true poses and goal predicates while an episode runs."""
 
 from collections import defaultdict, deque
+from itertools import pairwise
 
+import mujoco
 import numpy as np
 
 from skill2real_ros.driver import Array
-from skill2real_ros.evidence import ARM, HAND, WORLD, Evidence, Goal, Moment, ThingState
+from skill2real_ros.evidence import ARM, HAND, WORLD, BodyState, Evidence, Goal, Moment
 from skill2real_ros.geometry import transform
 from skill2real_ros.sim.libero import LiberoScene
 
 PERIOD = 0.1  # seconds between moments
 _KEPT_MOMENTS = 3000  # an open-ended run keeps its last five minutes
+_KEY_FRAMES = 6
+_AFTER_GRIP = 4  # moments that the jaws take to move
 
 
 class Witness:
     def __init__(self, scene: LiberoScene, base_from_world: Array) -> None:
         self._scene = scene
         self._base_from_world = base_from_world
-        model = scene.model
-        self._rest_up = {
-            name: scene.data.xmat[body].reshape(3, 3)[2].copy()
-            for name, body in scene.things.items()
-        }
-        roots = {body: name for name, body in scene.things.items()}
+        model, data = scene.model, scene.data
+        self._joints = scene.parts
+        self._bodies = scene.things | {n: model.jnt_bodyid[j] for n, j in self._joints.items()}
+        self._rest_up = {name: data.xmat[body, 6:].copy() for name, body in self._bodies.items()}
+        self._start = data.qpos.copy()
+        roots = {body: name for name, body in self._bodies.items()}
         roots |= {model.body(scene.base_body).id: ARM, model.body(scene.hand_body).id: HAND}
         self._owners = [WORLD]
         for body in range(1, model.nbody):
@@ -30,14 +34,15 @@ class Witness:
         self._hand = model.body_weldid[model.body(scene.hand_body).id]
         self._moments: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
         self._forces: deque[Array] = deque(maxlen=round(0.01 / model.opt.timestep))
-        self._peak_force = 0.0
+        self._peak_force = self._peak_time = 0.0
         self.film: deque[Array] = deque(maxlen=_KEPT_MOMENTS)  # joint positions at each moment
 
     def feel(self, force: Array) -> None:
         self._forces.append(force.copy())
         if force @ force > self._peak_force**2:
-            mean = np.sum(self._forces, axis=0) / (self._forces.maxlen or 1)
-            self._peak_force = max(self._peak_force, float(np.linalg.norm(mean)))
+            mean = float(np.linalg.norm(np.sum(self._forces, axis=0))) / (self._forces.maxlen or 1)
+            if mean > self._peak_force:
+                self._peak_force, self._peak_time = mean, self._moments[-1].time
 
     def look(self, time: float, jaw_command: float) -> None:
         model, data = self._scene.model, self._scene.data
@@ -48,33 +53,79 @@ class Witness:
                 touching[self._owners[this]].add(self._owners[other])
                 if self._owners[other] == HAND and model.body_weldid[other] != self._hand:
                     fingers[self._owners[this]].add(model.body_weldid[other])
-        things = {
-            name: ThingState(
-                position=transform(self._base_from_world, data.xpos[body]).round(4).tolist(),
-                tilt=np.arccos(np.clip(data.xmat[body, 6:] @ self._rest_up[name], -1, 1)),
+        ids = list(self._bodies.values())
+        positions = transform(self._base_from_world, data.xpos[ids]).round(4).tolist()
+        upright = (data.xmat[ids, 6:] * list(self._rest_up.values())).sum(axis=1)
+        tilts = np.arccos(upright.clip(-1, 1)).tolist()
+        bodies = {
+            name: BodyState(
+                position=position,
+                tilt=tilt,
                 gripped=len(fingers[name]) > 1,
                 touching=sorted(touching[name] - {name}),
+                travel=self._travel(name) if name in self._joints else 0.0,
+                drive=self._drive(name) if name in self._joints and HAND in touching[name] else 0.0,
             )
-            for name, body in self._scene.things.items()
+            for name, position, tilt in zip(self._bodies, positions, tilts, strict=True)
         }
-        self._moments.append(Moment(time=time, jaw_command=jaw_command, things=things))
+        met = [holds for _, holds in self._scene.goals()]
+        self._moments.append(Moment(time=time, jaw_command=jaw_command, bodies=bodies, met=met))
         self.film.append(data.qpos.copy())
 
-    def evidence(self, seconds: float) -> Evidence:
+    def evidence(self, instruction: str, seconds: float) -> Evidence:
         scene = self._scene
-        goals = [
-            Goal(
-                predicate=predicate,
-                subject=scene.owner(subject),
-                target=scene.owner(rest[0]) if rest else "",
-                holds=holds,
-            )
-            for (predicate, subject, *rest), holds in scene.goals()
-        ]
         return Evidence(
+            instruction=instruction,
             success=scene.success(),
             seconds=seconds,
-            goals=goals,
+            goals=[self._goal(words, holds) for words, holds in scene.goals()],
             moments=list(self._moments),
+            movable=scene.movable,
+            names=scene.names(),
             peak_force=self._peak_force,
+            peak_time=self._peak_time,
         )
+
+    def key_moments(self) -> list[tuple[float, str, Array]]:
+        """Time, caption and joint positions: the start, the last moves of the jaws, and the end."""
+        moments, last = list(self._moments), len(self._moments) - 1
+        grips = {
+            min(index + _AFTER_GRIP, last): "jaws " + ("opened" if b > a else "closed")
+            for index, (a, b) in enumerate(pairwise(m.jaw_command for m in moments))
+            if a != b
+        }
+        chosen = {0: "start", **dict(list(grips.items())[2 - _KEY_FRAMES :]), last: "end"}
+        return [(moments[i].time, caption, self.film[i]) for i, caption in chosen.items()]
+
+    def _goal(self, words: list[str], holds: bool) -> Goal:
+        predicate, subject, *rest = words
+        if not rest and (part := self._scene.part_of(subject)):
+            sense = self._scene.sense(words, self._joints[part])
+            return Goal(predicate=predicate, subject=part, holds=holds, sense=sense)
+        body, place = self._scene.place_of(rest[0] if rest else subject)
+        return Goal(
+            predicate=predicate,
+            subject=subject,
+            holds=holds,
+            target=self._owners[body] if rest else "",
+            place=transform(self._base_from_world, place).tolist(),
+        )
+
+    def _travel(self, part: str) -> float:
+        model, joint = self._scene.model, self._joints[part]
+        address = model.jnt_qposadr[joint]
+        moved = self._scene.data.qpos[address] - self._start[address]
+        return moved / (np.ptp(model.jnt_range[joint]) or 1.0)
+
+    def _drive(self, part: str) -> float:
+        model, data, joint = self._scene.model, self._scene.data, self._joints[part]
+        total, wrench = 0.0, np.zeros(6)
+        for index, contact in enumerate(data.contact):
+            owners = [self._owners[body] for body in model.geom_bodyid[contact.geom]]
+            if set(owners) == {part, HAND}:
+                mujoco.mj_contactForce(model, data, index, wrench)
+                force = wrench[:3] @ contact.frame.reshape(3, 3) * (1 if owners[1] == part else -1)
+                if model.jnt_type[joint] == mujoco.mjtJoint.mjJNT_HINGE:
+                    force = np.cross(contact.pos - data.xanchor[joint], force)
+                total += force @ data.xaxis[joint]
+        return total

@@ -1,6 +1,5 @@
-"""`eval` and `train`: many episodes."""
+"""`eval`: many episodes."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -59,49 +58,3 @@ def eval_(
             f"{summary['successes']} of {summary['episodes']} succeeded "
             f"(95% interval over tasks: {low:.0%} to {high:.0%})"
         )
-
-
-def train(
-    out: Annotated[Path, Option(help="Folder of the run; the frozen result is OUT/memory")],
-    suite: options.Suite = None,
-    tasks: options.Tasks = None,
-    bddl: options.Bddl = None,
-    memory: Annotated[str, Option(help="Name or folder of the memory to start from")] = "starter",
-    proposer: Annotated[Literal["search"], Option(help="What proposes changes")] = "search",
-    rounds: Annotated[int, Option(min=1, max=1000, help="Cerebellum rounds")] = 3,
-    rollouts: Annotated[int, Option(min=1, max=1000, help="Episodes a task a round")] = 5,
-    proposals: Annotated[int, Option(min=1, help="Most candidates judged in a round")] = 3,
-    max_pairs: Annotated[int, Option(min=1, help="Most validation pairs for a candidate")] = 60,
-    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="Seed of the placements")] = 0,
-    resume: Annotated[bool, Option("--resume", help="Go on from the last finished round")] = False,
-    via: options.Via = "direct",
-    cell: options.CellName = Settings.cell,
-    workers: options.Workers = None,
-    as_json: options.Json = False,
-) -> None:
-    """Improve a memory's Cerebellum in simulation, and freeze the result."""
-    with reporting(as_json) as output:
-        from skill2real_ros.evaluation.evaluate import Rig
-        from skill2real_ros.pvg import loop
-        from skill2real_ros.pvg.run_folder import make_plan
-
-        scenes = options.choose_scenes(suite, tasks, bddl)
-        plan = make_plan(
-            scenes=scenes,
-            rounds=rounds,
-            rollouts=rollouts,
-            proposals=proposals,
-            max_pairs=max_pairs,
-            seed=seed,
-        )
-        settings = Settings(scene=scenes[0], memory=memory, cell=cell, trainer=True)
-        rig = Rig(settings, via, options.count_workers(workers, via, max_pairs))
-        if via == "ros":
-            from skill2real_ros.pvg.remote import train_on_stack
-
-            result = train_on_stack(settings, plan, out, resume, output.say)
-        else:
-            with rig.bench() as bench:
-                result = loop.train(bench, rig.cell(), plan, memory, out, resume, output.say)
-        output.result = asdict(result)
-        output.say(f"{result.admitted} admitted, {result.rejected} rejected: {result.memory}")

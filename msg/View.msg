@@ -1,0 +1,3 @@
+# What one camera saw.
+string camera
+uint8[] jpeg

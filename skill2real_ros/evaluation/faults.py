@@ -1,0 +1,47 @@
+"""Faults planted behind a skill's back, so that its recovery code can be seen to run."""
+
+from typing import Any, Literal, cast
+
+from skill2real_ros.api import Motion, Robot
+from skill2real_ros.api.protocol import MOTIONS
+
+# drop: the first load is let go after the motion that lifts it.
+# miss: the first time that the jaws should close, they do not, and report having shut.
+Fault = Literal["", "drop", "miss"]
+
+
+def with_fault(robot: Robot, fault: Fault) -> Robot:
+    return cast(Robot, _FaultyRobot(robot, fault)) if fault else robot
+
+
+class _FaultyRobot:
+    def __init__(self, robot: Robot, fault: Fault) -> None:
+        self._robot = robot
+        self._fault = fault
+        self._holding = False
+        self._numb = False
+
+    def grip(self, width: float, arm: str = "") -> Motion:
+        state = self._robot.state(arm)
+        if self._fault == "miss" and width < state.jaw_width / 2:
+            self._fault, self._numb = "", True
+        if self._numb:
+            return Motion("arrived", state)
+        motion = self._robot.grip(width, arm)
+        self._holding = motion.outcome == "contact"
+        return motion
+
+    def __getattr__(self, call: str) -> Any:
+        method = getattr(self._robot, call)
+        if call not in MOTIONS:
+            return method
+
+        def move(*args: Any, **kwargs: Any) -> Motion:
+            motion: Motion = method(*args, **kwargs)
+            self._numb = False
+            if self._fault == "drop" and self._holding:
+                self._fault = ""
+                self._robot.grip(motion.state.max_jaw_width)
+            return motion
+
+        return move

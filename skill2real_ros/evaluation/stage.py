@@ -1,0 +1,42 @@
+"""One world and one robot, on which any memory can take a turn."""
+
+from collections import OrderedDict
+
+from skill2real_ros.api import Robot
+from skill2real_ros.evaluation.episode import Actor, Job, Rollout, roll_out
+from skill2real_ros.evaluation.faults import with_fault
+from skill2real_ros.evidence import World
+from skill2real_ros.executor.executor import Executor, OnStep
+from skill2real_ros.memory.memory import Memory
+from skill2real_ros.processes import cpu_seconds
+
+_KEPT_EXECUTORS = 2  # a parent and its candidate
+
+
+class Stage:
+    def __init__(self, world: World, robot: Robot, on_step: OnStep = lambda _: None) -> None:
+        self._world = world
+        self._robot = robot
+        self._on_step = on_step
+        self._executors: OrderedDict[str, Executor] = OrderedDict()
+
+    def play(self, job: Job, actor: Actor) -> Rollout:
+        executor, robot = self._executor(job.memory), with_fault(self._robot, job.episode.fault)
+        return roll_out(
+            self._world,
+            lambda instruction: actor(executor, robot, instruction, self._on_step),
+            job.episode,
+            cpu_seconds,
+        )
+
+    def close(self) -> None:
+        while self._executors:
+            self._executors.popitem()[1].close()
+
+    def _executor(self, memory: Memory) -> Executor:
+        if memory.sha256 not in self._executors:
+            if len(self._executors) == _KEPT_EXECUTORS:
+                self._executors.popitem(last=False)[1].close()
+            self._executors[memory.sha256] = Executor(memory)
+        self._executors.move_to_end(memory.sha256)
+        return self._executors[memory.sha256]

@@ -1,0 +1,48 @@
+"""Who plays each role in a run: a built-in by its name, or a user's class by import path."""
+
+import pkgutil
+from dataclasses import dataclass
+from typing import Any
+
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.errors import ErrorCode, unknown_name
+from skill2real_ros.evaluation.episode import Actor, act_directly
+from skill2real_ros.pvg.roles import Context, Governor, Proposer, Verifier
+
+_BUILT_IN = {
+    "proposer": {"search": "search:SearchProposer"},
+    "verifier": {"rules": "verifier:RuleVerifier", "none": "verifier:NoVerifier"},
+    "governor": {"paired": "governor:PairedGovernor", "none": "governor:NoGovernor"},
+}
+_METHODS = {"proposer": "propose", "verifier": "diagnose", "governor": "judge"}
+
+
+@dataclass(frozen=True)
+class Cast:
+    proposer: Proposer
+    verifier: Verifier
+    governor: Governor
+    actor: Actor  # carries out training and validation episodes
+    evaluator: Actor  # and those of the learning curve
+
+
+def cast(context: Context) -> Cast:
+    proposer, verifier, governor = (_make(role, context) for role in _METHODS)
+    return Cast(proposer, verifier, governor, act_directly, act_directly)
+
+
+def _make(role: str, context: Context) -> Any:
+    name = getattr(context.plan, role)
+    if name in _BUILT_IN[role]:
+        name = f"{__package__}.{_BUILT_IN[role][name]}"
+    elif ":" not in name:
+        raise unknown_name(
+            ErrorCode.INVALID_ARGUMENT, role, name, [*_BUILT_IN[role], "MODULE:CLASS"]
+        )
+    try:
+        kind = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise invalid(f"cannot import the {role} {name}: {error}") from None
+    if not callable(getattr(kind, _METHODS[role], None)):
+        raise invalid(f"{name} is no {role}: it has no method {_METHODS[role]}")
+    return kind(context)

@@ -1,0 +1,67 @@
+"""Measuring checkpoints for the learning curve, and filming what the result still gets wrong."""
+
+from collections import Counter
+from dataclasses import replace
+
+from skill2real_ros.evaluation.episode import Actor, Bench, Job
+from skill2real_ros.files import write_whole
+from skill2real_ros.memory.memory import Memory
+from skill2real_ros.pvg.roles import Context, Trials
+from skill2real_ros.pvg.run_folder import CurvePoint, FailureVideo, Result, RunFolder
+from skill2real_ros.pvg.sampler import Sampler
+from skill2real_ros.pvg.verifier import RuleVerifier
+
+
+class Curve:
+    """Its episodes are outside the budget, and no role sees them."""
+
+    def __init__(self, bench: Bench, evaluator: Actor, context: Context, folder: RunFolder) -> None:
+        plan = context.plan
+        self._bench = bench
+        self._evaluator = evaluator
+        self._folder = folder
+        self._videos = plan.videos
+        self._episodes = [Sampler().unseen(s, n) for s in plan.scenes for n in plan.curve_states]
+        self._trials = Trials(
+            bench, RuleVerifier(context), context.max_force, folder.curve_trials, evaluator
+        )
+
+    def measure(self, rounds: int, memory: Memory, episodes_used: int) -> CurvePoint | None:
+        """Add a point, unless it is there already."""
+        known = [(point.rounds, point.memory_sha256) for point in self._folder.curve.read()]
+        if not self._episodes or (rounds, memory.sha256) in known:
+            return None
+        point = CurvePoint(
+            rounds=rounds,
+            memory_sha256=memory.sha256,
+            episodes=episodes_used,
+            results=self._results(memory),
+        )
+        self._folder.curve.append(point)
+        return point
+
+    def film(self, memory: Memory) -> None:
+        """One failure of each cause, from the commonest down."""
+        failures = [result for result in self._results(memory) if not result.success]
+        causes = Counter(result.cause for result in failures).most_common(self._videos)
+        done = {
+            v.result.cause for v in self._folder.videos.read() if v.memory_sha256 == memory.sha256
+        }
+        chosen = [next(r for r in failures if r.cause == c) for c, _ in causes if c not in done]
+        jobs = [Job(memory, replace(result.episode, video=True)) for result in chosen]
+        for result, rollout in zip(chosen, self._bench.run(jobs, self._evaluator), strict=True):
+            file = f"videos/{memory.sha256[:8]}-{result.cause}.mp4"
+            write_whole(self._folder.path / file, rollout.video)
+            video = FailureVideo(file=file, memory_sha256=memory.sha256, result=result)
+            self._folder.videos.append(video)
+
+    def _results(self, memory: Memory) -> list[Result]:
+        return [
+            Result(
+                episode=trial.episode,
+                instruction=trial.instruction,
+                success=trial.success,
+                cause=trial.diagnosis.cause if trial.diagnosis else "",
+            )
+            for trial in self._trials.run(memory, self._episodes)
+        ]

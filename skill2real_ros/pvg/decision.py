@@ -1,0 +1,108 @@
+"""From a proposal to a line in the ledger. The rules of form here hold under any Governor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.evaluation.episode import Episode
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.memory.entry import Layer
+from skill2real_ros.memory.ledger import Change, Pair, Record
+from skill2real_ros.memory.memory import Memory, invalid_memory
+from skill2real_ros.pvg.roles import Case, Governor, Pairs, Proposal, Trials, Verdict
+from skill2real_ros.pvg.sampler import Sampler
+from skill2real_ros.sim.tasks import load_task
+
+
+@dataclass(frozen=True)
+class Court:
+    governor: Governor
+    trials: Trials
+    sampler: Sampler
+    catalogue_sha256: str
+
+    def decide(
+        self,
+        parent: Memory,
+        proposal: Proposal,
+        layer: Layer | None,
+        regression_set: Sequence[Episode],
+    ) -> Memory:
+        """The candidate if it is admitted, or else the parent; either way with a new record.
+
+        With no `layer`, the proposal may change any that is not frozen.
+        """
+        candidate = Memory(parent.files).with_files(proposal.files)
+        try:
+            candidate = well_formed(parent, proposal, layer)
+        except Skill2RealError as error:
+            verdict = Verdict(False, error.message)
+        else:
+            fresh = partial(self.sampler.validation, candidate.sha256)
+            case = Case(parent, candidate, proposal, regression_set, fresh)
+            verdict = self.governor.judge(case, self.trials)
+        changes: dict[str, Change] = parent.changes_to(candidate)
+        record = Record(
+            event="admit" if verdict.admit else "reject",
+            author=proposal.author,
+            summary=proposal.summary,
+            kind=proposal.kind,
+            diagnosis=proposal.diagnosis,
+            reason=verdict.reason,
+            review=verdict.review,
+            parent_sha256=parent.sha256,
+            result_sha256=candidate.sha256,
+            catalogue_sha256=self.catalogue_sha256,
+            changes=changes,
+            validation=_stored(verdict.validation),
+            regression=_stored(verdict.regression),
+        )
+        return (candidate if verdict.admit else parent).with_record(record)
+
+
+def well_formed(parent: Memory, proposal: Proposal, layer: Layer | None) -> Memory:
+    """The candidate. Raises, with the reason, if no episode is needed to refuse it."""
+    candidate = parent.with_files(proposal.files)
+    for path in parent.changes_to(candidate):
+        if layer and not path.startswith(f"{layer}/"):
+            raise invalid_memory(f"wrong layer: only the {layer} may change, and not {path}")
+    if candidate.sha256 == parent.sha256:
+        raise invalid_memory("it changes nothing")
+    if not proposal.scenes:
+        raise invalid_memory("it names no task to be validated on")
+    Executor(candidate).close()
+    return candidate
+
+
+def mastered(memory: Memory) -> list[Episode]:
+    """From the ledger, the latest episode that an admitted change won or kept, for each task."""
+    latest = {
+        pair.scene: Episode(pair.scene, pair.state, pair.placement)
+        for record in memory.standing
+        for pair in (*record.regression, *record.validation)
+        if pair.candidate and not pair.fault
+    }
+    return [episode for scene, episode in latest.items() if _still_exists(scene)]
+
+
+def _still_exists(scene: str) -> bool:
+    """A memory may have been trained on task files that this machine lacks."""
+    try:
+        return bool(load_task(scene))
+    except Skill2RealError:
+        return False
+
+
+def _stored(pairs: Pairs) -> list[Pair]:
+    return [
+        Pair(
+            scene=before.episode.scene,
+            state=before.episode.state,
+            placement=before.episode.placement,
+            fault=before.episode.fault,
+            parent=before.good,
+            candidate=after.good,
+        )
+        for before, after in pairs
+    ]

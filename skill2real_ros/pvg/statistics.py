@@ -1,0 +1,52 @@
+"""The Governor's two sequential tests on paired episodes.
+
+Each is a bet against a hypothesis. While that is true, the bet's value never reaches `ENOUGH` with
+a chance above 1 in `ENOUGH` (Ville's inequality), however often it is read.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ENOUGH = 20.0
+HARM = 0.1  # the loss of success rate that a refactoring must rule out
+_HOPELESS = 0.2
+_WIN_SHARE = 0.85  # of the pairs that differ, what a worthwhile change is expected to win
+_STAKE = 0.8
+
+Answer = Literal["yes", "no", "unclear"]
+
+
+@dataclass(frozen=True)
+class Tally:
+    wins: int  # pairs in which only the candidate succeeded
+    losses: int
+    pairs: int
+
+    def __str__(self) -> str:
+        return f"won {self.wins} and lost {self.losses} of {self.pairs} pairs"
+
+    def gain_support(self) -> float:
+        """The bet against "no better"."""
+        return (2 * _WIN_SHARE) ** self.wins * (2 * (1 - _WIN_SHARE)) ** self.losses
+
+    def harmless_support(self) -> float:
+        """The bet against "worse by HARM or more"."""
+        win, tie, loss = (1 + _STAKE * (change + HARM) for change in (1, 0, -1))
+        return win**self.wins * tie ** (self.pairs - self.wins - self.losses) * loss**self.losses
+
+
+def is_better(tally: Tally, max_pairs: int) -> Answer:
+    if tally.gain_support() >= ENOUGH:
+        return "yes"
+    # Even at a hopeful rate, would the pairs that are left bring enough wins?
+    hoped = round((tally.wins + 2) * (max_pairs / tally.pairs - 1))
+    at_best = Tally(tally.wins + min(hoped, max_pairs - tally.pairs, 100), tally.losses, max_pairs)
+    return (
+        "no" if tally.gain_support() <= _HOPELESS or at_best.gain_support() < ENOUGH else "unclear"
+    )
+
+
+def is_harmless(tally: Tally, max_pairs: int) -> Answer:
+    if tally.harmless_support() >= ENOUGH:
+        return "yes"
+    return "no" if tally.harmless_support() <= _HOPELESS or tally.pairs >= max_pairs else "unclear"
