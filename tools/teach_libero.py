@@ -32,7 +32,7 @@ SOURCE = (
 NAMES = {
     "akita_black_bowl": ["black bowl", "bowl"],
     "black_book": ["black book", "book"],
-    "chefmate_8_frypan": ["frying pan", "pan"],
+    "chefmate8_frypan": ["frying pan", "pan"],
     "cream_cheese": ["cream cheese", "cream cheese box"],
     "desk_caddy": ["caddy", "desk caddy"],
     "flat_stove": ["stove"],

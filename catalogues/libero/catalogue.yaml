@@ -21,10 +21,10 @@ objects:
     crops: butter.webp
     size: [0.077, 0.039, 0.024]
     synonyms: []
-  chefmate8 frypan:
-    crops: chefmate8_frypan.webp
+  frying pan:
+    crops: frying_pan.webp
     size: [0.337, 0.204, 0.054]
-    synonyms: []
+    synonyms: [pan]
   chocolate pudding:
     crops: chocolate_pudding.webp
     size: [0.083, 0.049, 0.04]

@@ -40,6 +40,9 @@ PlacedHull = tuple[Hull, Array]
 
 def clearance(hulls: list[PlacedHull], points: Array, limit: float) -> float:
     """The least distance from any hull to any point, at most `limit`."""
-    return float(
-        min(hull.distances(pose, points, limit).min(initial=limit) for hull, pose in hulls)
-    )
+    least, heights = limit, points[:, 2].copy()
+    for hull, pose in hulls:
+        high_enough = np.flatnonzero(heights > hull.lowest(pose) - limit)  # for most links, none
+        if len(high_enough):
+            least = min(least, hull.distances(pose, points[high_enough], limit).min())
+    return float(least)

@@ -5,7 +5,7 @@ keeps PyTorch out of the install.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -27,8 +27,16 @@ _MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.flo
 
 def embed(images: Sequence[Array]) -> Array:
     """The class token for each RGB image of SIDE x SIDE bytes, shaped (images, 384)."""
-    batch = ((np.array(images, np.float32) / 255 - _MEAN) / _SPREAD).transpose(0, 3, 1, 2)
-    return np.vstack([session().run(None, {"image": image[None]})[0] for image in batch])
+    return np.vstack([_token(np.asarray(image, np.uint8).tobytes()) for image in images])
+
+
+@lru_cache(maxsize=1024)
+def _token(pixels: bytes) -> Array:
+    """Learning runs one episode with many candidates, and their first looks are all alike."""
+    image = np.frombuffer(pixels, np.uint8).reshape(1, SIDE, SIDE, 3).astype(np.float32)
+    return session().run(None, {"image": ((image / 255 - _MEAN) / _SPREAD).transpose(0, 3, 1, 2)})[
+        0
+    ]
 
 
 def graph_path() -> Path:

@@ -1,11 +1,11 @@
 """What the robot believes is around it: its latest look, kept up to date as it moves things."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from skill2real_ros.api.types import Detection
+from skill2real_ros.api.types import Box, Detection
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import inverse, transform
@@ -14,6 +14,7 @@ from skill2real_ros.perception.recognition import Recognizer, crops_of
 from skill2real_ros.perception.segmentation import Cluster
 
 _PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
+_UNMOVED = 0.004  # a thing whose box has changed by less since the last look keeps its name
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class Scene:
         surface: float,
         clusters: list[Cluster],
         handles: Iterator[int],
+        known: Sequence[Detection] = (),
     ) -> None:
         self.time = time
         self.frames = frames
@@ -39,6 +41,11 @@ class Scene:
         self._solids = {h: solid(c.points, surface) for h, c in self._clusters.items()}
         self._handles = handles
         self._detections: dict[int, Detection] = {}
+        self._known = known
+
+    @property
+    def recognised(self) -> list[Detection]:
+        return [detection for detection in self._detections.values() if detection.name]
 
     def obstacles(self, apart_from: Region | None = None) -> Array:
         """Points of everything, or of all but one thing, which an earlier look may have shown."""
@@ -91,6 +98,12 @@ class Scene:
         if handle not in self._detections:
             cluster = self._clusters[handle]
             box = bounding_box(cluster.points, self.surface)
-            name, score = recognizer.name(crops_of(cluster, self.frames), box)
+            same = [(d.name, d.score) for d in self._known if _unmoved(d.box, box)]
+            name, score = same[0] if same else recognizer.name(crops_of(cluster, self.frames), box)
             self._detections[handle] = Detection(name, score, handle, box)
         return self._detections[handle]
+
+
+def _unmoved(before: Box, now: Box) -> bool:
+    changes = (now.length - before.length, now.width - before.width, now.top - before.top)
+    return max((now.center - before.center).norm(), *map(abs, changes)) < _UNMOVED

@@ -63,7 +63,8 @@ class Vision:
             if held := self.held(reading):
                 robot.append((held, self._kinematics.pose(reading.joints)))
             surface, clusters = segment(frames, self._cell.workspace, robot)
-            self._scene = Scene(reading.time, frames, surface, clusters, self._handles)
+            known = earlier.recognised if (earlier := self.usable()) else []
+            self._scene = Scene(reading.time, frames, surface, clusters, self._handles, known)
             self._regions.append(self._scene.regions)
             self._moved = False
             return self._scene

@@ -3,9 +3,10 @@
 import logging
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import mujoco
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from skill2real_ros.driver import Array
 from skill2real_ros.files import invalid_file
 from skill2real_ros.sim.tasks import Task
+from skill2real_ros.sim.textures import with_small_textures
 
 _PLACEMENT_TRIES = 20
 
@@ -33,7 +35,7 @@ class LiberoScene:
         # Slow to import, and it must come before robosuite.
         from libero.libero.envs.env_wrapper import ControlEnv
 
-        with _task_file(task) as path:
+        with _task_file(task) as path, _small_textures():
             self._env = ControlEnv(
                 path,
                 use_camera_obs=False,
@@ -41,8 +43,7 @@ class LiberoScene:
                 hard_reset=False,
                 ignore_done=True,
             ).env
-        _forget_sources()
-        self.layout = task.layout
+        mujoco.MjModel.from_xml_string("<mujoco/>")  # MuJoCo keeps the last XML's parse
         self.model: mujoco.MjModel = self._env.sim.model._model
         self.data: mujoco.MjData = self._env.sim.data._data
         self.things: dict[str, int] = dict(self._env.obj_body_id)  # name to root body
@@ -130,10 +131,12 @@ class LiberoScene:
         return self._env.get_object(thing).category_name
 
 
-def _forget_sources() -> None:
-    """MuJoCo keeps its assets in a cache, and the last XML's parse: together near a gigabyte."""
-    mujoco.mj_clearCache(mujoco.mj_getCache())  # setting its capacity to 0 crashes 3.3.7
-    mujoco.MjModel.from_xml_string("<mujoco/>")
+def _small_textures() -> AbstractContextManager[Any]:
+    """robosuite's own hook for this cannot be set before an environment first compiles."""
+    from robosuite.utils.binding_utils import MjSim
+
+    compile_xml = MjSim.from_xml_string
+    return patch.object(MjSim, "from_xml_string", lambda xml: compile_xml(with_small_textures(xml)))
 
 
 @contextmanager

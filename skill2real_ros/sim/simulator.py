@@ -8,16 +8,14 @@ import numpy as np
 
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array, Frame, Reading, Trajectory
-from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evidence import Evidence, KeyFrame
-from skill2real_ros.geometry import inverse, rigid
 from skill2real_ros.images import to_jpeg
-from skill2real_ros.processes import release_memory
 from skill2real_ros.sim import rendering, witness
 from skill2real_ros.sim.libero import LiberoScene
+from skill2real_ros.sim.loaded import SceneShelf
 from skill2real_ros.sim.servo import Servos
 from skill2real_ros.sim.tasks import load_task
-from skill2real_ros.sim.urdf import generate_urdf
 from skill2real_ros.sim.video import encode_mp4
 
 _SETTLE_SECONDS = 1.0
@@ -31,21 +29,18 @@ class Simulator:
 
     def __init__(self, profile: Profile, scene: str, state: int = 0) -> None:
         self._profile = profile
-        self._layout = ""
+        self._shelf = SceneShelf(profile)
         self._last_scene = ""
         self._epoch = 0
         self._steps = 0
         self._step_seconds = 0.0
-        self._renderer: rendering.Renderer | None = None
         self.reset(scene, state)
 
     def reset(self, scene: str, state: int, placement: int = 0, time_limit: float = 0.0) -> str:
         task = load_task(scene)
         task.require_state(state)
         try:
-            if task.layout != self._layout:
-                self._unload()
-                self._load(LiberoScene(task))
+            self._loaded = self._shelf.get(task)
             self.scene.reset(task, state, placement)
         except Skill2RealError:
             last, self._last_scene = self._last_scene, ""
@@ -53,6 +48,7 @@ class Simulator:
                 self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
             raise
         self._last_scene, self._instruction = scene, task.instruction
+        self._step_seconds = self.scene.model.opt.timestep
         self.servos = Servos(self.scene, self._profile)
         for _ in range(self._to_steps(_SETTLE_SECONDS)):
             self.servos.step()
@@ -71,7 +67,9 @@ class Simulator:
         evidence = self._witness.evidence(self._instruction, seconds)
         if frames and not evidence.success:
             key_frames = [
-                KeyFrame(time=time, caption=words, jpeg=to_jpeg(self._render(pose, "scene").color))
+                KeyFrame(
+                    time=time, caption=words, jpeg=to_jpeg(self._loaded.render(pose, "scene").color)
+                )
                 for time, words, pose in self._witness.key_moments()
             ]
             evidence = evidence.model_copy(update={"frames": key_frames})
@@ -81,15 +79,23 @@ class Simulator:
         return evidence, encode_mp4(self._replay(), rate, rendering.COLUMNS, rendering.ROWS)
 
     @property
+    def scene(self) -> LiberoScene:
+        return self._loaded.scene
+
+    @property
+    def base_from_world(self) -> Array:
+        return self._loaded.base_from_world
+
+    @property
     def time(self) -> float:
         return round(self._epoch + self._steps * self._step_seconds, 6)
 
     def description(self) -> str:
-        return self._urdf
+        return self._loaded.urdf
 
     def read(self) -> Reading:
         # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
-        wrench = -np.concatenate([self._force, self._torque])
+        wrench = -np.concatenate([self._loaded.force, self._loaded.torque])
         servos = self.servos
         return Reading(self.time, servos.joints, servos.velocities, servos.jaw_width, wrench)
 
@@ -112,57 +118,19 @@ class Simulator:
         self.servos.grip(width)
 
     def capture(self, camera: str) -> Frame:
-        if camera not in self._cameras:
-            raise unknown_name(ErrorCode.UNKNOWN_CAMERA, "camera", camera, self._cameras)
         self.scene.update_visuals()
-        return self._render(self.scene.data.qpos, camera)
-
-    def _unload(self) -> None:
-        """A scene takes most of a gigabyte, so the last one goes before the next is built."""
-        if self._renderer is not None:
-            self._renderer.close()
-        self._renderer, self._layout = None, ""
-        for name in ("scene", "servos", "_witness", "_still", "_force", "_torque"):
-            vars(self).pop(name, None)
-        release_memory()
-
-    def _load(self, scene: LiberoScene) -> None:
-        self.scene, self._layout = scene, scene.layout
-        model, data = scene.model, scene.data
-        mujoco.mj_forward(model, data)
-        self._step_seconds = model.opt.timestep
-        self._force, self._torque = (data.sensor(name).data for name in scene.wrench_sensors)
-        self._urdf = generate_urdf(scene, self._profile)
-        self._still = mujoco.MjData(model)  # posed for rendering, so that looking changes nothing
-        base = data.body(scene.base_body)
-        self.base_from_world = inverse(rigid(base.xmat, base.xpos))
-        self._cameras = {
-            "scene": rendering.model_camera(model, scene.scene_camera),
-            "overhead": rendering.overhead_camera(inverse(self.base_from_world)),
-            "wrist": rendering.model_camera(model, scene.wrist_camera),
-        }
-
-    def _render(self, positions: Array, camera: str) -> Frame:
-        model = self.scene.model
-        if self._renderer is None:
-            release_memory()
-            self._renderer = rendering.Renderer(model)
-        self._still.qpos[:] = positions
-        mujoco.mj_kinematics(model, self._still)
-        mujoco.mj_comPos(model, self._still)
-        mujoco.mj_camlight(model, self._still)
-        return self._renderer.render(self._still, self._cameras[camera], self.base_from_world)
+        return self._loaded.render(self.scene.data.qpos, camera)
 
     def _replay(self) -> Iterator[Array]:
         for positions in self._witness.film:
-            yield self._render(positions, "scene").color
+            yield self._loaded.render(positions, "scene").color
 
     def _advance(self, steps: int) -> None:
         period = self._to_steps(witness.PERIOD)
         for _ in range(steps):
             self.servos.step()
             self._steps += 1
-            self._witness.feel(self._force)
+            self._witness.feel(self._loaded.force)
             if self._steps % period == 0:
                 self._witness.look(self.time, self.servos.jaw_command)
 
