@@ -22,6 +22,7 @@ from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Driver
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.geometry import rigid, to_array, to_matrix, to_vec3
+from skill2real_ros.images import to_jpeg
 from skill2real_ros.motion import planner
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.body import Body
@@ -57,6 +58,10 @@ class DrivenRobot:
 
     def resume(self) -> None:
         self._arm.stopped.clear()
+
+    def views(self) -> dict[str, bytes]:
+        """A JPEG from each camera, for a language model. Skills cannot call this."""
+        return {name: to_jpeg(frame.color) for name, frame in self._current_scene().frames.items()}
 
     def observe(self, cameras: list[str] | None = None) -> Observation:
         scene = self._look(cameras or ())
