@@ -1,9 +1,10 @@
 """`doctor`: what is missing, and how to mend it."""
 
-import importlib
+import importlib.util
 import warnings
 from collections.abc import Callable
 from functools import partial
+from importlib import metadata
 from typing import Annotated
 
 from rich.console import Console
@@ -15,6 +16,7 @@ from skill2real_ros.config import load_cell
 from skill2real_ros.nodes.table import Settings
 
 _EXTRA = 'in the checkout, run `pip install ".[{}]"`'
+_MODEL_PACKAGES = ("pydantic-ai-slim", "openai", "anthropic")
 
 
 def doctor(
@@ -33,6 +35,7 @@ def doctor(
         "cell": (partial(_cell, cell), "correct the file that is named"),
         "memory": (partial(_memory, memory), "restore or correct the file that is named"),
         "recognition": (partial(_recognition, cell, fix), "run `skill2real doctor --fix` online"),
+        "models": (_models, _EXTRA.format("llm")),
     }
     with reporting(as_json) as output:
         results = []
@@ -69,6 +72,13 @@ def _rendering() -> str:
     from skill2real_ros.sim.rendering import describe_renderer
 
     return describe_renderer()
+
+
+def _models() -> str:
+    if not importlib.util.find_spec("pydantic_ai"):
+        return f"none, which only --model needs; for that, {_EXTRA.format('llm')}"
+    versions = (f"{name} {metadata.version(name)}" for name in _MODEL_PACKAGES)
+    return f"{', '.join(versions)}; no server was asked"
 
 
 def _cell(name: str) -> str:

@@ -10,6 +10,7 @@ from typer import Option
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import reporting
+from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.nodes.table import Settings
 
 
@@ -20,7 +21,12 @@ def eval_(
     states: Annotated[str, Option(help="Initial states, such as 30-39")] = "0-9",
     memory: options.MemoryName = Settings.memory,
     instruction: Annotated[str, Option(help="Say this in place of each task's own")] = "",
-    executor: Annotated[Literal["direct"], Option(help="The memory runs by itself")] = "direct",
+    executor: options.Executing = Settings.executor,
+    model: options.ModelName = Settings.model,
+    recall: options.Recalling = Settings.recall,
+    max_tokens: options.MaxTokens = Settings.max_tokens,
+    prompts: options.Prompts = Settings.prompts,
+    replay: options.Replay = Settings.replay,
     via: options.Via = "direct",
     robot: Annotated[Literal["panda"], Option(help="The simulated arm")] = "panda",
     cell: options.CellName = Settings.cell,
@@ -43,7 +49,20 @@ def eval_(
             for scene in options.choose_scenes(suite, tasks, bddl)
             for state in indices
         ]
-        settings = Settings(scene=episodes[0].scene, memory=memory, cell=cell, cameras=cameras)
+        log = output.account = CallLog.of_run(out)
+        settings = Settings(
+            scene=episodes[0].scene,
+            memory=memory,
+            cell=cell,
+            cameras=cameras,
+            executor=executor,
+            model=model,
+            recall=recall,
+            max_tokens=max_tokens,
+            prompts=prompts,
+            replay=replay,
+            out=str(log.folder.parent),
+        )
         rig = Rig(settings, via, options.count_workers(workers, via, len(episodes)))
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), transient=True) as progress:

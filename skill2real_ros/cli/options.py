@@ -9,6 +9,7 @@ import psutil
 from typer import Option
 
 from skill2real_ros.api.checks import invalid
+from skill2real_ros.llm.settings import Execution, Recall
 from skill2real_ros.nodes.table import DESCRIPTIONS
 
 _MAX_NUMBERS = 10_000
@@ -28,6 +29,12 @@ Via = Annotated[Literal["direct", "ros"], Option(help="In process, or through se
 Workers = Annotated[
     int | None, Option(min=1, max=256, help="Processes for --via direct; by default, what fits")
 ]
+ModelName = Annotated[str, Option("--model", help=DESCRIPTIONS["model"])]
+Executing = Annotated[Execution, Option("--executor", help=DESCRIPTIONS["executor"])]
+Recalling = Annotated[Recall, Option("--recall", help=DESCRIPTIONS["recall"])]
+MaxTokens = Annotated[int, Option(min=1, max=10**12, help=DESCRIPTIONS["max_tokens"])]
+Prompts = Annotated[str, Option(help=DESCRIPTIONS["prompts"])]
+Replay = Annotated[str, Option(help=DESCRIPTIONS["replay"])]
 
 
 def parse_numbers(text: str, option: str) -> list[int]:

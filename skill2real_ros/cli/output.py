@@ -3,10 +3,12 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
+from dataclasses import asdict
 from typing import Any
 
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.llm.calls import CallLog
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _BAD_INPUT_CODES = (
@@ -31,6 +33,7 @@ class Output:
         self._for_people = sys.stderr if as_json else sys.stdout
         self.result: dict[str, Any] = {}
         self.status = 0
+        self.account: CallLog | None = None  # its tokens are reported however the command ends
 
     def say(self, text: object) -> None:
         """Print plain text. Control characters in it cannot drive the terminal."""
@@ -58,6 +61,10 @@ def reporting(as_json: bool) -> Iterator[Output]:
         Output(as_json=True).say(f"error: {failure}")
         output.result = {"error": failure.code.label, "message": failure.message}
         output.status = exit_status(failure.code)
+    with suppress(Skill2RealError, OSError):  # a damaged record has been reported above
+        if output.account and (usage := output.account.usage()).calls:
+            output.say(usage)
+            output.result["model_usage"] = asdict(usage)
     if as_json:
         print(json.dumps(output.result, indent=2))
     sys.exit(output.status)

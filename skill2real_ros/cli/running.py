@@ -3,7 +3,7 @@
 import os
 import signal
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +13,7 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
 from skill2real_ros.errors import ErrorCode
+from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
 
 Out = Annotated[Path | None, Option(help="Folder for the video and the report")]
@@ -41,6 +42,12 @@ def run(
     memory: options.MemoryName = Settings.memory,
     cell: options.CellName = Settings.cell,
     via: options.Via = "direct",
+    executor: options.Executing = Settings.executor,
+    model: options.ModelName = Settings.model,
+    recall: options.Recalling = Settings.recall,
+    max_tokens: options.MaxTokens = Settings.max_tokens,
+    prompts: options.Prompts = Settings.prompts,
+    replay: options.Replay = Settings.replay,
     out: Out = None,
     namespace: Annotated[str, Option(help="Of the running stack")] = "/",
     as_json: options.Json = False,
@@ -49,11 +56,24 @@ def run(
     with reporting(as_json) as output:
         if not (instruction or "").strip() and (instruction is not None or scene is None):
             raise invalid("give an instruction")
-        settings = Settings(scene=scene or Settings.scene, state=state, memory=memory, cell=cell)
+        settings = Settings(
+            scene=scene or Settings.scene,
+            state=state,
+            memory=memory,
+            cell=cell,
+            executor=executor,
+            model=model,
+            recall=recall,
+            max_tokens=max_tokens,
+            prompts=prompts,
+            replay=replay,
+        )
         if scene:
             _simulate(output, settings, via, instruction, out)
         elif out or settings != Settings():
-            raise invalid("--state, --memory, --cell and --out need --scene")
+            raise invalid(
+                "a running stack has its own memory, cell and model; those options need --scene"
+            )
         else:
             _send(output, instruction or "", namespace)
 
@@ -68,12 +88,20 @@ def up(
     real_time: Annotated[bool, Option("--real-time", help=DESCRIPTIONS["real_time"])] = False,
     trainer: Annotated[bool, Option("--trainer", help=DESCRIPTIONS["trainer"])] = False,
     namespace: options.Namespace = Settings.namespace,
+    executor: options.Executing = Settings.executor,
+    model: options.ModelName = Settings.model,
+    recall: options.Recalling = Settings.recall,
+    max_tokens: options.MaxTokens = Settings.max_tokens,
+    prompts: options.Prompts = Settings.prompts,
+    replay: options.Replay = Settings.replay,
+    out: Annotated[str, Option(help=DESCRIPTIONS["out"])] = Settings.out,
     as_json: options.Json = False,
 ) -> None:
     """Start the launch file's nodes, until Ctrl-C."""
     with reporting(as_json) as output:
         from skill2real_ros.config import load_cell
         from skill2real_ros.executor.executor import Executor
+        from skill2real_ros.executor.staged import model_actor
         from skill2real_ros.memory.store import load_memory
         from skill2real_ros.nodes.stack import Stack, absolute_namespace
         from skill2real_ros.ros.session import open_node
@@ -81,7 +109,25 @@ def up(
         from skill2real_ros.sim.tasks import load_task
 
         namespace = absolute_namespace(namespace)
-        settings = Settings(scene, state, memory, cell, cameras, real_time, trainer, namespace)
+        log = output.account = CallLog.of_run(out)
+        settings = Settings(
+            scene,
+            state,
+            memory,
+            cell,
+            cameras,
+            real_time,
+            trainer,
+            namespace,
+            executor=executor,
+            model=model,
+            recall=recall,
+            max_tokens=max_tokens,
+            prompts=prompts,
+            replay=replay,
+            out=str(log.folder.parent),
+        )
+        model_actor(executor, recall, settings.models(), log, max_tokens)
         Executor(load_memory(memory)).close()
         load_cell(cell).with_cameras(settings.camera_names)
         task = load_task(scene)
@@ -112,6 +158,8 @@ def _simulate(
     from skill2real_ros.sim.tasks import load_task
 
     task = load_task(settings.scene)
+    log = output.account = CallLog.of_run(out)
+    settings = replace(settings, out=str(log.folder.parent))
     output.say(f'Instruction: "{instruction or task.instruction}"')
     episode = Episode(task.scene, settings.state, instruction=instruction or "", video=bool(out))
     records: list[EpisodeRecord] = []

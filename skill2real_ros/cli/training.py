@@ -12,7 +12,9 @@ from typer import Option
 
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import Output, reporting
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.llm.calls import CallLog
+from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall, load_model
+from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
 from skill2real_ros.pvg.plan import Plan, load_plan
 
 if TYPE_CHECKING:
@@ -33,6 +35,12 @@ def train(
     proposer: Annotated[str | None, Option(help=f"[search], model{_PLUG_IN}")] = None,
     verifier: Annotated[str | None, Option(help=f"[rules], model, none{_PLUG_IN}")] = None,
     governor: Annotated[str | None, Option(help=f"[paired], model, none{_PLUG_IN}")] = None,
+    model: Annotated[str, Option(help=f"For every role: {DESCRIPTIONS['model']}")] = "",
+    evaluator_model: Annotated[str, Option(help="Another model, to measure checkpoints")] = "",
+    executor: Annotated[Execution | None, Option(help=f"{DESCRIPTIONS['executor']} [auto]")] = None,
+    recall: Annotated[Recall | None, Option(help=f"{DESCRIPTIONS['recall']} [all]")] = None,
+    prompts: options.Prompts = "",
+    replay: options.Replay = "",
     cerebellum_rounds: Annotated[int | None, Option(help="0 leaves that layer alone [3]")] = None,
     brain_rounds: Annotated[int | None, Option(help="0 leaves that layer alone [4]")] = None,
     rollouts: Annotated[int | None, Option(help="Episodes a task a round [5]")] = None,
@@ -44,6 +52,7 @@ def train(
     videos: Annotated[int | None, Option(help="Most videos of the result's failures [3]")] = None,
     max_episodes: Annotated[int | None, Option(help="Budget of episodes")] = None,
     max_minutes: Annotated[float | None, Option(help="Budget of wall time")] = None,
+    max_tokens: Annotated[int | None, Option(help=f"Budget of tokens [{MAX_TOKENS}]")] = None,
     seed: Annotated[int | None, Option(help="Seed of the placements [0]")] = None,
     resume: Annotated[
         bool, Option("--resume", help="Go on with the run in --out; only budgets may change")
@@ -65,6 +74,9 @@ def train(
             "proposer": proposer,
             "verifier": verifier,
             "governor": governor,
+            "executor": executor,
+            "recall": recall,
+            "models": {"prompts": prompts or None, "replay": replay or None},
             "cerebellum_rounds": cerebellum_rounds,
             "brain_rounds": brain_rounds,
             "rollouts": rollouts,
@@ -72,10 +84,11 @@ def train(
             "max_pairs": max_pairs,
             "curve_states": _states(curve_states),
             "videos": videos,
-            "budget": {"episodes": max_episodes, "minutes": max_minutes},
+            "budget": {"episodes": max_episodes, "minutes": max_minutes, "tokens": max_tokens},
             "seed": seed,
         }
-        plan = load_plan(config, overrides)
+        plan = _with_models(load_plan(config, overrides), model, evaluator_model)
+        output.account = CallLog.of_run(out)
         if suite or tasks is not None or bddl or not plan.scenes:
             scenes = options.choose_scenes(suite, tasks, bddl)
             plan = plan.model_copy(update={"scenes": scenes})
@@ -91,6 +104,16 @@ def train(
                     result = loop.train(bench, rig.cell(), plan, out, resume, on_progress)
         output.result = asdict(result)
         output.say(f"{result.admitted} admitted, {result.rejected} rejected: {result.memory}")
+
+
+def _with_models(plan: Plan, model: str, evaluator: str) -> Plan:
+    """--model replaces all of a configuration's, so that no role is left with a hosted one."""
+    models = plan.models
+    if chosen := load_model(model):
+        models = Models(default=chosen, prompts=models.prompts, replay=models.replay)
+    if chosen := load_model(evaluator):
+        models = models.model_copy(update={"evaluator": chosen})
+    return plan.model_copy(update={"models": models})
 
 
 def _states(text: str | None) -> list[int] | None:

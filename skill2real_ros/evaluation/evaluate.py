@@ -4,13 +4,12 @@ import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from skill2real_ros.config import Cell, load_cell
 from skill2real_ros.evaluation.episode import (
-    Actor,
     Bench,
     Episode,
     EpisodeRecord,
@@ -20,7 +19,9 @@ from skill2real_ros.evaluation.episode import (
 from skill2real_ros.evaluation.local import InProcessBench, PoolBench
 from skill2real_ros.evaluation.summary import ResultFolder, summarize
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.staged import DECISION, model_actor
 from skill2real_ros.executor.trace import Step
+from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.perception.catalogue import load_catalogue
@@ -62,7 +63,6 @@ def evaluate(
     out: Path | None = None,
     on_record: Callable[[EpisodeRecord], None] = lambda _: None,
     on_step: Callable[[Step], None] = lambda _: None,
-    actor: Actor = act_directly,
 ) -> dict[str, Any]:
     """Every task is checked first: a broken one ends the run, and is never averaged away."""
     cpu, wall = cpu_seconds(), time.monotonic()
@@ -74,11 +74,18 @@ def evaluate(
     tasks = {scene: load_task(scene) for scene in dict.fromkeys(e.scene for e in episodes)}
     for episode in episodes:
         tasks[episode.scene].require_state(episode.state)
+    settings, log = rig.settings, CallLog.of_run(rig.settings.out or out)
+    actor = model_actor(
+        settings.executor, settings.recall, settings.models(), log, settings.max_tokens
+    )
+    rig = replace(rig, settings=replace(settings, out=str(log.folder.parent)))  # for the nodes
     folder = ResultFolder(out) if out else None
 
     records = []
     with rig.bench(on_step) as bench:
-        for rollout in bench.run([Job(memory, episode) for episode in episodes], actor):
+        for rollout in bench.run(
+            [Job(memory, episode) for episode in episodes], actor or act_directly
+        ):
             diagnosis = diagnose(rollout.outcome, rollout.evidence, cell.max_force)
             records.append(rollout.record.model_copy(update={"diagnosis": diagnosis}))
             if folder:
@@ -91,7 +98,15 @@ def evaluate(
         "catalogue_sha256": catalogue.sha256,
         "cameras": list(cell.cameras),
         "via": rig.via,
+        "executor": settings.executor if actor else "direct",
     }
+    if actor:
+        summary |= {
+            "models": sorted({call.model for call in log.read()}),
+            "recall": settings.recall,
+            "model_episodes": sum(any(s.call == DECISION for s in r.steps) for r in records),
+            "model_usage": asdict(log.usage()),
+        }
     if folder:
         folder.summary.write_text(json.dumps(summary, indent=2) + "\n")
         summary |= {

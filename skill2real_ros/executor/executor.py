@@ -71,12 +71,12 @@ class Executor:
         """Hand an instruction to the Brain."""
 
         def arguments() -> dict[str, Any]:
-            if not 0 < len(instruction.strip()) <= MAX_INSTRUCTION_CHARACTERS:
-                raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
+            check_instruction(instruction)
             return {"instruction": instruction}
 
         if TASK_ENTRY not in self.memory.entries:
-            return Outcome(ErrorCode.NOT_UNDERSTOOD, f"the memory has no {TASK_ENTRY} entry", [])
+            why = f"cannot read {instruction[:200]!r}: the memory has no {TASK_ENTRY} entry"
+            return Outcome(ErrorCode.NOT_UNDERSTOOD, why, [])
         return self._run(robot, TASK_ENTRY, arguments, on_step)
 
     def run_skill(
@@ -149,6 +149,11 @@ class Executor:
             type_check_stubs=stubs(),
             type_check_format="concise",
         )
+
+
+def check_instruction(instruction: str) -> None:
+    if not 0 < len(instruction.strip()) <= MAX_INSTRUCTION_CHARACTERS:
+        raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
 
 
 def _load(session: MontySession, source: str) -> None:

@@ -14,7 +14,7 @@ from skill2real_ros.executor.trace import Step, summarize
 
 MAX_ROBOT_CALLS = 500
 # A skill may catch any other error and try something else.
-_FATAL = (
+FATAL = (
     ErrorCode.BUSY,
     ErrorCode.CANCELLED,
     ErrorCode.STOPPED,
@@ -73,7 +73,7 @@ class Host:
 
     def _raise(self, code: ErrorCode, message: str) -> NoReturn:
         error = Skill2RealError(code, str(message)[:2000])
-        if code in _FATAL:
+        if code in FATAL:
             self._end(error)
         self.errors.append(error)
         raise RuntimeError(str(error))  # the sandbox has no exception subclasses

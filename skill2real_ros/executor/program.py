@@ -13,7 +13,7 @@ from skill2real_ros.memory.memory import Memory, invalid_memory
 SCRIPT = "memory.py"
 _MODULES = ("collections", "dataclasses", "itertools", "json", "math", "re", "typing")
 _FORBIDDEN = ("open", "eval", "exec", "compile", "getattr", "setattr", "__import__")
-_HOST_STUBS = """
+HOST_STUBS = """
 robot: Robot
 def fail(message: str) -> NoReturn: ...
 def not_understood(message: str) -> NoReturn: ...
@@ -85,7 +85,7 @@ def stubs() -> str:
         if isinstance(node, ast.FunctionDef):
             node.body = [ast.Expr(ast.Constant(...))]
     header = "from dataclasses import dataclass\nfrom typing import Literal, NoReturn, Protocol\n"
-    return header + "\n".join(map(ast.unparse, classes)) + _HOST_STUBS
+    return header + "\n".join(map(ast.unparse, classes)) + HOST_STUBS
 
 
 @cache
@@ -94,12 +94,22 @@ def host_names() -> set[str]:
     return {"robot"} | {n.name for n in body if isinstance(n, ast.ClassDef | ast.FunctionDef)}
 
 
+def local_names(tree: ast.Module) -> set[str]:
+    return {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)} | {
+        node.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
+
+
 def _parse(entry: Entry) -> ast.Module:
     try:
         return ast.parse(entry.code)
     except (SyntaxError, ValueError) as error:
         line, reason = getattr(error, "lineno", 1), getattr(error, "msg", error)
         raise invalid_memory(f"{entry.code_path}:{line}: {reason}") from None
+    except (RecursionError, MemoryError):  # the parser's own stack
+        raise invalid_memory(f"{entry.code_path}: nested too deeply") from None
 
 
 def _sign_calls(entry: Entry, tree: ast.Module) -> list[str]:
@@ -131,12 +141,7 @@ def _defined(entry: Entry, body: list[ast.stmt]) -> list[str]:
 
 
 def _check_references(entry: Entry, tree: ast.Module, owners: dict[str, Entry]) -> None:
-    local = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)} | {
-        node.id
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
-    above = {name for name, owner in owners.items() if owner.layer == "brain"} - local
+    above = {name for name, owner in owners.items() if owner.layer == "brain"} - local_names(tree)
     for node in ast.walk(tree):
         fault = ""
         match node:

@@ -12,7 +12,7 @@ from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import load_cell
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.ros.driver import RosDriver
-from skill2real_ros.ros.robot import serve_robot
+from skill2real_ros.ros.robot import serve_robot, serve_views
 from skill2real_ros.ros.servers import Servers
 
 
@@ -25,6 +25,7 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
     node.create_service(Trigger, "robot/stop", partial(_trigger, robot.stop))
     node.create_service(Trigger, "robot/resume", partial(_trigger, robot.resume))
     with closing(Servers(node)) as servers:
+        serve_views(servers, robot.views)
         serve_robot(servers, robot)
         yield
 

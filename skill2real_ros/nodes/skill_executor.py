@@ -13,7 +13,9 @@ from rclpy.node import Node
 from skill2real_ros.action import RunSkill, RunTask
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.staged import ModelActor, model_actor
 from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.ros.robot import RobotProxy
@@ -34,15 +36,16 @@ class Skill:
 
 
 class SkillExecutor:
-    def __init__(self, executor: Executor, proxy: RobotProxy) -> None:
+    def __init__(self, executor: Executor, proxy: RobotProxy, actor: ModelActor | None) -> None:
+        self._act = actor or Executor.run_task
         self._executor = executor
         self._robot = proxy.robot
         self._running = threading.Lock()
 
     def run_task(self, goal: Any, publish: Publish) -> Fields:
         outcome = self._alone(
-            lambda: self._executor.run_task(
-                self._robot, goal.instruction, lambda step: publish({"step": step})
+            lambda: self._act(
+                self._executor, self._robot, goal.instruction, lambda step: publish({"step": step})
             )
         )
         return {"error_code": outcome.error, "error_msg": outcome.message, "steps": outcome.steps}
@@ -94,10 +97,17 @@ class SkillExecutor:
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
+    settings = Settings.parse(vars(settings))  # a ROS parameter may hold any string
+    log = CallLog.of_run(settings.out)
+    actor = model_actor(
+        settings.executor, settings.recall, settings.models(), log, settings.max_tokens
+    )
+    if actor:
+        node.get_logger().info(f"calls to the model are recorded in {log.folder}")
     with Executor(load_memory(settings.memory)) as executor, closing(Servers(node)) as servers:
         proxy = RobotProxy(node)
         proxy.wait_until_ready()  # so that our own presence tells clients that all is up
-        skills = SkillExecutor(executor, proxy)
+        skills = SkillExecutor(executor, proxy, actor)
         servers.action(RunTask, "skills/run_task", skills.run_task)
         servers.action(RunSkill, "skills/run_skill", skills.run_skill)
         servers.service(CallSkill, "skills/call", skills.call)

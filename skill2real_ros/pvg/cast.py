@@ -7,12 +7,23 @@ from typing import Any
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.evaluation.episode import Actor, act_directly
+from skill2real_ros.executor.staged import model_actor
+from skill2real_ros.llm.calls import CallLog
+from skill2real_ros.llm.settings import Role
 from skill2real_ros.pvg.roles import Context, Governor, Proposer, Verifier
 
 _BUILT_IN = {
-    "proposer": {"search": "search:SearchProposer"},
-    "verifier": {"rules": "verifier:RuleVerifier", "none": "verifier:NoVerifier"},
-    "governor": {"paired": "governor:PairedGovernor", "none": "governor:NoGovernor"},
+    "proposer": {"search": "search:SearchProposer", "model": "model_proposer:ModelProposer"},
+    "verifier": {
+        "rules": "verifier:RuleVerifier",
+        "model": "model_roles:ModelVerifier",
+        "none": "verifier:NoVerifier",
+    },
+    "governor": {
+        "paired": "governor:PairedGovernor",
+        "model": "model_roles:ModelGovernor",
+        "none": "governor:NoGovernor",
+    },
 }
 _METHODS = {"proposer": "propose", "verifier": "diagnose", "governor": "judge"}
 
@@ -28,7 +39,19 @@ class Cast:
 
 def cast(context: Context) -> Cast:
     proposer, verifier, governor = (_make(role, context) for role in _METHODS)
-    return Cast(proposer, verifier, governor, act_directly, act_directly)
+    return Cast(
+        proposer, verifier, governor, _actor("executor", context), _actor("evaluator", context)
+    )
+
+
+def _actor(role: Role, context: Context) -> Actor:
+    plan, log = context.plan, CallLog.of_run(context.folder)
+    # With no model of its own, a checkpoint is measured as the episodes were run.
+    models = plan.models.model_copy(
+        update={"evaluator": plan.models.evaluator or plan.models.executor}
+    )
+    actor = model_actor(plan.executor, plan.recall, models, log, plan.budget.tokens, role)
+    return actor or act_directly
 
 
 def _make(role: str, context: Context) -> Any:

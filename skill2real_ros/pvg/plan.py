@@ -1,12 +1,14 @@
 """A training configuration. A run stores it as its plan."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.files import Schema, explain, find, read_yaml
+from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall
 from skill2real_ros.memory.entry import Layer
 
 
@@ -15,6 +17,7 @@ class Budget(Schema):
 
     episodes: PositiveInt | None = None
     minutes: PositiveFloat | None = None
+    tokens: PositiveInt = MAX_TOKENS  # of all models together, the evaluator too
 
 
 class Plan(Schema):
@@ -31,6 +34,9 @@ class Plan(Schema):
     proposer: str = "search"
     verifier: str = "rules"
     governor: str = "paired"
+    executor: Execution = "auto"
+    recall: Recall = "all"
+    models: Models = Models()
     curve_states: list[NonNegativeInt] = Field(default_factory=lambda: [20, 21])
     videos: NonNegativeInt = 3  # of the result's failures
     budget: Budget = Budget()
@@ -45,11 +51,18 @@ class Plan(Schema):
 
 def load_plan(config: str = "", overrides: Mapping[str, Any] | None = None) -> Plan:
     """A shipped configuration, a file or the defaults, with `overrides` laid over it."""
-    base = read_yaml(Plan, find(config, "config", "config/training", ".yaml")) if config else Plan()
+    base = Plan()
+    if config:
+        path = find(config, "config", "config/training", ".yaml")
+        base = _anchored(read_yaml(Plan, path), path.parent)
     try:
-        return Plan.model_validate(_merged(base.model_dump(), overrides or {}))
+        return _anchored(Plan.model_validate(_merged(base.model_dump(), overrides or {})), Path())
     except ValidationError as error:
         raise invalid(explain(error)) from None
+
+
+def _anchored(plan: Plan, folder: Path) -> Plan:
+    return plan.model_copy(update={"models": plan.models.anchored(folder)})
 
 
 def _merged(base: Any, overrides: Any) -> Any:

@@ -1,6 +1,8 @@
 """The robot API over ROS: the server's and the proxy's halves, both derived from the protocol."""
 
 import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast, get_type_hints
 
@@ -13,6 +15,7 @@ from skill2real_ros.ros.conversions import fill, read
 from skill2real_ros.ros.servers import Fields, Servers
 
 _MOTION_DEADLINE = 900.0  # wall seconds
+_VIEWS = "robot/views"
 _HINTS = {call: get_type_hints(getattr(Robot, call)) for call in CALLS}
 
 
@@ -21,6 +24,19 @@ def _interface(call: str) -> tuple[Any, str]:
     name = "get_state" if call == "state" else call
     kind = getattr(action if call in MOTIONS else srv, name.title().replace("_", ""))
     return kind, f"robot/{name}"
+
+
+@dataclass(frozen=True)
+class View:
+    """The fields of msg/View."""
+
+    camera: str
+    jpeg: bytes
+
+
+def serve_views(servers: Servers, views: Callable[[], dict[str, bytes]]) -> None:
+    """Not a call of the API, so no skill can make it."""
+    servers.service(srv.Views, _VIEWS, lambda _: {"result": [View(*v) for v in views().items()]})
 
 
 def serve_robot(servers: Servers, robot: Robot) -> None:
@@ -43,10 +59,15 @@ class RobotProxy:
         }
         for call in CALLS:
             setattr(self, call, partial(self._forward, call))
+        self._views = Service(node, srv.Views, _VIEWS)
 
     @property
     def robot(self) -> Robot:
         return cast(Robot, self)
+
+    def views(self) -> dict[str, bytes]:
+        response = self._views.call(self._views.request())
+        return {view.camera: bytes(view.jpeg) for view in response.result}
 
     def wait_until_ready(self) -> None:
         for client in self._clients.values():
