@@ -32,13 +32,33 @@ def main() -> None:
         os.environ.setdefault(variable, value)  # before NumPy loads
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    from skill2real_ros.cli import doctor, evaluating, memory, outside, running, training
+    from skill2real_ros.cli import (
+        doctor,
+        evaluating,
+        exploring,
+        memory,
+        outside,
+        reports,
+        running,
+        serving,
+        training,
+    )
 
     app = Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
-    for command in (running.demo, running.up, running.run, evaluating.eval_, training.train):
+    for command in (
+        running.demo,
+        running.up,
+        running.run,
+        evaluating.eval_,
+        training.train,
+        outside.attempt,
+        outside.propose,
+        serving.mcp,
+        exploring.explore,
+        reports.report,
+        doctor.doctor,
+    ):
         app.command(command.__name__.rstrip("_"))(command)
-    for command in (outside.attempt, outside.propose, doctor.doctor):
-        app.command()(command)
     app.add_typer(memory.app, name="memory")
     as_json = "--json" in sys.argv
     try:

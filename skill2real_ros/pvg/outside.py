@@ -105,7 +105,8 @@ class Workshop:
     on_episode: Callable[[], None] = lambda: None
 
     def attempt(self, memory: Memory, episodes: Sequence[Episode]) -> list[Trial]:
-        return self._trials(Context(Plan(), Path(), self.cell.max_force)).run(memory, episodes)
+        trials = self._trials(Context(Plan(), Path(), self.cell.max_force))
+        return [_timed_from_its_start(trial) for trial in trials.run(memory, episodes)]
 
     def propose(self, memory: Memory, folder: Path, proposal: Proposal, terms: Terms) -> Memory:
         """Judge, and store the decision. `memory` and `folder` are from `open_for_changes`."""
@@ -160,6 +161,15 @@ def by_task(pairs: Sequence[Pair]) -> list[dict[str, Any]]:
         }
         for scene, count in Counter(pair.scene for pair in pairs).items()
     ]
+
+
+def _timed_from_its_start(trial: Trial) -> Trial:
+    """The driver's clock runs on between episodes. A step has time 0 until that clock is read."""
+    times = [*(frame.time for frame in trial.frames), *(s.time for s in trial.steps if s.time)]
+    start = min(times, default=0.0)
+    steps = [replace(step, time=max(0.0, round(step.time - start, 3))) for step in trial.steps]
+    frames = [f.model_copy(update={"time": round(f.time - start, 3)}) for f in trial.frames]
+    return trial.model_copy(update={"steps": steps, "frames": frames})
 
 
 def _hash_after(record: Record) -> str:

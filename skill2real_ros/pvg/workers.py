@@ -1,0 +1,45 @@
+"""Simulators that stay alive between a server's calls."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+
+from skill2real_ros.config import Cell
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evaluation.local import PoolBench
+from skill2real_ros.pvg.outside import Workshop
+
+_TURN_DEADLINE = 60.0  # wall seconds; a cancelled call first finishes its episode
+
+
+class WarmWorkers:
+    """Even one is a process of its own: a GL context belongs to one thread, and calls do not."""
+
+    def __init__(self, cell: Cell, count: int) -> None:
+        self._cell = cell
+        self._count = count
+        self._turn = threading.Lock()
+        self._pool = PoolBench(cell, count)  # which starts no process before its first episode
+
+    @contextmanager
+    def workshop(self, on_episode: Callable[[], None]) -> Iterator[Workshop]:
+        """For one call at a time."""
+        if not self._turn.acquire(timeout=_TURN_DEADLINE):
+            raise Skill2RealError(ErrorCode.BUSY, "another call is running episodes; wait for it")
+        try:
+            yield Workshop(self._pool, self._cell, on_episode)
+        except (Skill2RealError, BrokenExecutor) as error:
+            if isinstance(error, Skill2RealError) and error.code != ErrorCode.UNAVAILABLE:
+                raise
+            self.close()  # one dead worker breaks the whole pool
+            self._pool = PoolBench(self._cell, self._count)
+            cause = error.message if isinstance(error, Skill2RealError) else "a worker died"
+            raise Skill2RealError(
+                ErrorCode.UNAVAILABLE, f"{cause}; the next call starts new workers"
+            ) from error
+        finally:
+            self._turn.release()
+
+    def close(self) -> None:
+        self._pool.__exit__(InterruptedError)  # does not wait for episodes in progress
