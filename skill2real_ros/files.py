@@ -63,8 +63,11 @@ def write_whole(path: Path, content: bytes) -> None:
     """The file has its old content or its new, whenever the process is killed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
-    draft.write_bytes(content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -95,7 +98,7 @@ def explain(error: ValidationError) -> str:
 def parse_yaml(schema: type[SchemaT], text: str, source: Path | str) -> SchemaT:
     try:
         return validate(schema, yaml.safe_load(text), source)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # a bad date is a ValueError
         raise invalid_file(source, f"not valid YAML: {error}") from None
 
 
@@ -114,4 +117,5 @@ def sha256(content: bytes | str) -> str:
 
 def sha256_of_files(files: Mapping[str, bytes | str]) -> str:
     """The hash of what `sha256sum` prints for these files, in order of name."""
-    return sha256("".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files)))
+    lines = "".join(f"{sha256(files[name])}  {name}\n" for name in sorted(files))
+    return sha256(lines.encode(errors="replace"))

@@ -4,6 +4,7 @@ import pytest
 from helpers import CARD, refused
 from hypothesis import given
 from hypothesis import strategies as st
+from toy import MEMORY
 
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.memory.store import load_memory, memory_path, save_memory
@@ -16,7 +17,7 @@ def frozen(tmp_path_factory):
 
 @pytest.fixture
 def fork(tmp_path):
-    save_memory(load_memory("starter").fork("test"), tmp_path / "fork")
+    save_memory(MEMORY.fork("test"), tmp_path / "fork")
     return tmp_path / "fork"
 
 
@@ -76,10 +77,11 @@ def test_entries_saved_on_windows_are_the_same_memory(fork):
         (CARD + "paramters: {}", "paramters"),
         (CARD + "parameters: {X: {value: 3, range: [0, 1], meaning: m}}", "not a number in"),
         (CARD + "parameters: {X: {value: .nan, range: [0, 1], meaning: m}}", "X.value"),
+        (CARD + "parameters: {X: {value: 0.5, range: [0, 1], meaning: m}}", "as .0.0, 1.0"),
         ("rule: [", "not valid YAML"),
         ("#" * 200_000, "larger than"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_card_names_its_file_and_the_cause(fork, card, cause):
     (fork / "cerebellum" / "pick.yaml").write_text(card)
@@ -90,13 +92,14 @@ def test_a_bad_card_names_its_file_and_the_cause(fork, card, cause):
 def test_a_frozen_layer_refuses_changes_and_the_other_does_not(fork):
     memory = load_memory(fork).freeze("test", ["cerebellum"])
     with refused(ErrorCode.MEMORY_FROZEN):
-        memory.with_files(memory.tuned("pick", {"LIFT_HEIGHT": 0.2}))
-    assert memory.with_files({"brain/find.yaml": CARD}).sha256 != memory.sha256
+        memory.with_files(memory.tuned("pick", {"DEPTH": 0.03}))
+    assert memory.with_files({"brain/look.yaml": CARD}).sha256 != memory.sha256
 
 
 def test_the_ledger_admits_to_edits_by_hand(fork):
-    (fork / "brain" / "find.yaml").write_text(CARD)
+    (fork / "brain" / "look.yaml").write_text(CARD)
     assert "no Governor" in load_memory(fork).freeze("test").records[-1].summary
+    assert "no Governor" in load_memory(fork).fork("test").records[-1].summary
 
 
 def test_the_default_memory_is_the_starter_plus_its_admitted_changes():

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from action_msgs.msg import GoalStatus
-from helpers import BASKET, refused, wait_until
+from helpers import BASKET, memory_of, refused, wait_until
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectoryPoint
 
@@ -19,7 +19,7 @@ from skill2real_ros.cancellation import cancellable
 from skill2real_ros.evaluation.episode import Episode, roll_out
 from skill2real_ros.evaluation.remote import StackBench
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.memory.store import load_memory
+from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.ros.clients import Action, Service, checked, wait_for
 from skill2real_ros.sim.tasks import load_task
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
@@ -194,16 +194,27 @@ def test_the_simulated_controller_rejects_what_a_real_one_would(stack, cell, joi
     assert not controller.send(goal).accepted
 
 
-def test_the_trainer_node_runs_a_round_and_freezes(stack, tmp_path):
-    """Two pairs cannot support any change, so this is the Governor refusing a real proposal."""
-    goal = Train.Goal(
-        scenes=["libero_90:52"], out=str(tmp_path), rounds=1, rollouts=1, proposals=1, max_pairs=2
-    )
-    events = []
-    train = Action(stack.node, Train, "pvg/train")
-    result = checked(train.run(goal, 900, lambda feedback: events.append(feedback.event)))
+def test_the_trainer_node_runs_the_whole_schedule_across_a_cancel(stack, tmp_path):
+    """The skill only looks, so episodes are short and search finds nothing to propose."""
+    idle = "def run_task(instruction: str) -> None:\n    fail(robot.locate('basket').name)\n"
+    save_memory(memory_of(brain_run_task=idle), tmp_path / "idle")
+    overrides = {
+        "memory": str(tmp_path / "idle"),
+        "curve_states": [],
+    } | dict.fromkeys(["cerebellum_rounds", "brain_rounds", "rollouts"], 1)
+    goal = Train.Goal(scenes=[BASKET], out=str(tmp_path / "run"), overrides=json.dumps(overrides))
+    train, events = Action(stack.node, Train, "pvg/train"), []
+
+    with cancellable(lambda: bool(events)), refused(ErrorCode.CANCELLED):
+        checked(train.run(goal, 300, lambda feedback: events.append(feedback.event)))
+    assert not (tmp_path / "run" / "memory").exists()
+
+    goal.resume = True
+    result = checked(train.run(goal, 300, lambda feedback: events.append(feedback.event)))
     memory = load_memory(result.memory)
-    assert (result.admitted, result.rejected) == (0, 1)
-    assert any("slipped" in event for event in events)
-    assert [record.event for record in memory.records[-3:]] == ["fork", "reject", "freeze"]
-    assert [(p.parent, p.candidate) for p in memory.records[-2].validation] == [(False, True)] * 2
+    assert memory.sha256 == result.memory_sha256 and result.episodes == 2
+    assert [record.summary for record in memory.records[1:]] == [
+        "froze the cerebellum",
+        "froze the brain",
+    ]
+    assert "round 2 of 2, brain: 1 episodes" in events

@@ -10,7 +10,7 @@ from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.processes import cpu_seconds
 
-_KEPT_EXECUTORS = 2  # a parent and its candidate
+_KEPT_EXECUTORS = 8  # a parent, and the drafts that take turns on each episode
 
 
 class Stage:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import Field, StrictBool, StrictInt, StringConstraints, model_validator
 
 from skill2real_ros.files import Schema
 
@@ -16,7 +16,7 @@ class Parameter(Schema):
     """A constant that the entry's code reads: a number in a range, or one of some choices."""
 
     value: Value
-    range: tuple[int, int] | tuple[float, float] | None = None
+    range: tuple[StrictInt, StrictInt] | tuple[float, float] | None = None
     choices: list[Value] | None = None
     meaning: str
     helps: list[str] = Field(default_factory=list)  # causes of failure that it bears on
@@ -31,6 +31,9 @@ class Parameter(Schema):
             isinstance(self.value, str) or not self.range[0] <= self.value <= self.range[1]
         ):
             raise ValueError(f"{self.value!r} is not a number in {list(self.range)}")
+        if self.range is not None and self.kind(self.value) != self.value:
+            low, high = map(float, self.range)
+            raise ValueError(f"{self.value} is not whole, so write the range as [{low}, {high}]")
         return self
 
     @property

@@ -24,7 +24,7 @@ def invalid_memory(message: str) -> Skill2RealError:
 
 def _as_read(text: str) -> str:
     """The text as it will be read back from a file, so that saving does not change the hash."""
-    encodable = text.encode(errors="replace").decode("utf-8-sig")
+    encodable = text.encode(errors="replace").decode().lstrip("\ufeff")
     return re.sub("\r\n?", "\n", encodable)
 
 
@@ -77,6 +77,10 @@ class Memory:
                 standing.pop()
         return standing
 
+    def copy(self) -> "Memory":
+        """For a plug-in, whose writes to `files` must not reach the original."""
+        return replace(self, files=dict(self.files))
+
     def entry(self, name: str) -> Entry:
         if name not in self.entries:
             raise unknown_name(ErrorCode.UNKNOWN_SKILL, "skill", name, self.entries)
@@ -84,14 +88,14 @@ class Memory:
 
     def with_files(self, texts: Mapping[str, str | None]) -> "Memory":
         """Write files, or delete those set to None. Frozen layers refuse."""
-        changed = [path for path, text in texts.items() if text != self.files.get(path)]
-        for layer in self.frozen:
+        merged = {**self.files, **texts}
+        kept = {path: _as_read(text) for path, text in merged.items() if text is not None}
+        changed = [path for path in texts if kept.get(path) != self.files.get(path)]
+        for layer in sorted(self.frozen):
             if any(path.startswith(f"{layer}/") for path in changed):
                 raise Skill2RealError(
                     ErrorCode.MEMORY_FROZEN, f"the {layer} is frozen; change a fork of the memory"
                 )
-        merged = {**self.files, **texts}
-        kept = {path: _as_read(text) for path, text in merged.items() if text is not None}
         return replace(self, files=kept)
 
     def tuned(self, name: str, values: Mapping[str, Value]) -> dict[str, str]:
@@ -128,17 +132,18 @@ class Memory:
     def fork(self, author: str) -> "Memory":
         """A new generation with nothing frozen. It keeps the ledger."""
         child = replace(self, parent=self.sha256, frozen=frozenset())
-        return self._leading_to(child, event="fork", author=author, summary="new generation")
+        summary = f"new generation{self._unjudged()}"
+        return self._leading_to(child, event="fork", author=author, summary=summary)
 
-    def freeze(self, author: str, layers: Iterable[Layer] = LAYERS) -> "Memory":
+    def freeze(self, author: str, layers: Iterable[Layer] = LAYERS, reason: str = "") -> "Memory":
         newly = [layer for layer in layers if layer not in self.frozen]
         if not newly:
             return self
-        summary = f"froze the {' and the '.join(newly)}"
-        if self.records and self._last_known() != self.sha256:
-            summary += ", with edits that no Governor judged"
+        summary = f"froze the {' and the '.join(newly)}{self._unjudged()}"
         frozen = replace(self, frozen=self.frozen | set(newly))
-        return self._leading_to(frozen, event="freeze", author=author, summary=summary)
+        return self._leading_to(
+            frozen, event="freeze", author=author, summary=summary, reason=reason
+        )
 
     def rollback(self, author: str) -> "Memory":
         """Undo the latest admitted change that still stands."""
@@ -153,9 +158,12 @@ class Memory:
         summary = f"undid: {standing[-1].summary}"
         return self._leading_to(earlier, event="rollback", author=author, summary=summary)
 
-    def _last_known(self) -> str:
+    def _unjudged(self) -> str:
+        if not self.records:
+            return ""
         last = self.records[-1]
-        return last.parent_sha256 if last.event == "reject" else last.result_sha256
+        known = last.parent_sha256 if last.event == "reject" else last.result_sha256
+        return "" if known == self.sha256 else ", with edits that no Governor judged"
 
     def _leading_to(self, result: "Memory", **facts: str) -> "Memory":
         hashes = {"parent_sha256": self.sha256, "result_sha256": result.sha256}

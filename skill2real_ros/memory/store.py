@@ -1,6 +1,8 @@
 """Memories on disk. Loading checks every frozen byte against the manifest."""
 
+import glob
 import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -9,7 +11,16 @@ from typing import Literal
 
 from skill2real_ros.api.protocol import API_VERSION
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import Schema, find, owning, read_text, sha256, validate, write_whole
+from skill2real_ros.files import (
+    Schema,
+    find,
+    owning,
+    read_text,
+    sha256,
+    share_dir,
+    validate,
+    write_whole,
+)
 from skill2real_ros.memory.entry import LAYERS, Layer
 from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
 
@@ -34,6 +45,14 @@ class _Manifest(Schema):
 
 def memory_path(name_or_path: str | Path) -> Path:
     return find(name_or_path, "memory", "memories")
+
+
+def lasting_name(name_or_path: str) -> str:
+    """A shipped name as it is, and a path in a form that holds from any directory."""
+    shipped = [path.name for path in (share_dir() / "memories").iterdir()]
+    if name_or_path in ("", *shipped):
+        return name_or_path
+    return str(Path(name_or_path).expanduser().resolve())
 
 
 def load_memory(name_or_path: str | Path) -> Memory:
@@ -65,12 +84,18 @@ def save_memory(memory: Memory, folder: Path) -> None:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, f"{folder} already exists")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".draft-") as scratch:
-        draft = Path(scratch, "memory")
+    with _scratch(folder) as scratch:
+        draft = scratch / "memory"
         for name, text in _texts(memory).items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(text.encode())
         draft.replace(folder)
+
+
+def remove_memory(folder: Path) -> None:
+    """It is never seen in part."""
+    with _scratch(folder) as scratch:
+        folder.rename(scratch / "memory")
 
 
 @contextmanager
@@ -98,8 +123,17 @@ def _finish_update(folder: Path) -> None:
         write_whole(folder / name, (pending / name).read_bytes())
     for name in _entry_files(folder) - entries:
         (folder / name).unlink()
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".draft-") as scratch:
-        pending.rename(Path(scratch, "done"))
+    remove_memory(pending)
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    """A hidden neighbour of `folder`. Those that killed processes left go with it."""
+    prefix = f".{folder.name}.draft-"
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=prefix) as scratch:
+        yield Path(scratch)
+    for left in folder.parent.glob(f"{glob.escape(prefix)}*"):
+        shutil.rmtree(left, ignore_errors=True)
 
 
 def _entry_files(folder: Path) -> set[str]:

@@ -21,15 +21,21 @@ class Curve:
         self._evaluator = evaluator
         self._folder = folder
         self._videos = plan.videos
-        self._episodes = [Sampler().unseen(s, n) for s in plan.scenes for n in plan.curve_states]
+        sampler, states = Sampler(), dict.fromkeys(plan.curve_states)
+        self._episodes = [sampler.unseen(scene, state) for scene in plan.scenes for state in states]
         self._trials = Trials(
             bench, RuleVerifier(context), context.max_force, folder.curve_trials, evaluator
         )
 
+    def has(self, rounds: int, memory: Memory) -> bool:
+        points = self._folder.curve.read()
+        return any((p.rounds, p.memory_sha256) == (rounds, memory.sha256) for p in points)
+
     def measure(self, rounds: int, memory: Memory, episodes_used: int) -> CurvePoint | None:
         """Add a point, unless it is there already."""
-        known = [(point.rounds, point.memory_sha256) for point in self._folder.curve.read()]
-        if not self._episodes or (rounds, memory.sha256) in known:
+        known = [(point.episodes, point.memory_sha256) for point in self._folder.curve.read()]
+        there = (episodes_used, memory.sha256) in known and self.has(rounds, memory)
+        if there or not self._episodes:
             return None
         point = CurvePoint(
             rounds=rounds,

@@ -1,7 +1,7 @@
 """From a proposal to a line in the ledger. The rules of form here hold under any Governor."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from skill2real_ros.errors import Skill2RealError
@@ -9,10 +9,12 @@ from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.ledger import Change, Pair, Record
-from skill2real_ros.memory.memory import Memory, invalid_memory
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
 from skill2real_ros.pvg.roles import Case, Governor, Pairs, Proposal, Trials, Verdict
 from skill2real_ros.pvg.sampler import Sampler
 from skill2real_ros.sim.tasks import load_task
+
+KEPT_PER_TASK = 2  # episodes in a regression set
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Court:
     trials: Trials
     sampler: Sampler
     catalogue_sha256: str
+    scenes: Sequence[str] = ()  # the only tasks that a proposal may name; empty for any
 
     def decide(
         self,
@@ -36,21 +39,25 @@ class Court:
         candidate = Memory(parent.files).with_files(proposal.files)
         try:
             candidate = well_formed(parent, proposal, layer)
+            proposal = replace(proposal, scenes=self._checked(proposal.scenes))
         except Skill2RealError as error:
             verdict = Verdict(False, error.message)
         else:
             fresh = partial(self.sampler.validation, candidate.sha256)
-            case = Case(parent, candidate, proposal, regression_set, fresh)
+            case = Case(parent.copy(), candidate.copy(), proposal, regression_set, fresh)
             verdict = self.governor.judge(case, self.trials)
-        changes: dict[str, Change] = parent.changes_to(candidate)
+        changes = {
+            _plain(path): Change(before=change.before, after=change.after and _plain(change.after))
+            for path, change in parent.changes_to(candidate).items()
+        }
         record = Record(
             event="admit" if verdict.admit else "reject",
-            author=proposal.author,
-            summary=proposal.summary,
+            author=_plain(proposal.author),
+            summary=_plain(proposal.summary),
             kind=proposal.kind,
-            diagnosis=proposal.diagnosis,
-            reason=verdict.reason,
-            review=verdict.review,
+            diagnosis=_plain(proposal.diagnosis),
+            reason=_plain(verdict.reason),
+            review=_plain(verdict.review),
             parent_sha256=parent.sha256,
             result_sha256=candidate.sha256,
             catalogue_sha256=self.catalogue_sha256,
@@ -59,6 +66,12 @@ class Court:
             regression=_stored(verdict.regression),
         )
         return (candidate if verdict.admit else parent).with_record(record)
+
+    def _checked(self, scenes: Sequence[str]) -> list[str]:
+        for scene in scenes:
+            if self.scenes and scene not in self.scenes:
+                raise invalid_memory(f"it names {scene[:200]!r}, which is not a task of this run")
+        return list(dict.fromkeys(load_task(scene).scene for scene in scenes))
 
 
 def well_formed(parent: Memory, proposal: Proposal, layer: Layer | None) -> Memory:
@@ -83,15 +96,29 @@ def mastered(memory: Memory) -> list[Episode]:
         for pair in (*record.regression, *record.validation)
         if pair.candidate and not pair.fault
     }
-    return [episode for scene, episode in latest.items() if _still_exists(scene)]
+    return [episode for episode in latest.values() if _still_exists(episode)]
 
 
-def _still_exists(scene: str) -> bool:
+def regression_set(known: Iterable[Episode]) -> list[Episode]:
+    """The first few distinct episodes of each task."""
+    tasks: dict[str, dict[tuple[int, int], Episode]] = {}
+    for episode in known:
+        tasks.setdefault(episode.scene, {}).setdefault((episode.state, episode.placement), episode)
+    return [episode for own in tasks.values() for episode in [*own.values()][:KEPT_PER_TASK]]
+
+
+def _still_exists(episode: Episode) -> bool:
     """A memory may have been trained on task files that this machine lacks."""
     try:
-        return bool(load_task(scene))
+        load_task(episode.scene).require_state(episode.state)
     except Skill2RealError:
         return False
+    return True
+
+
+def _plain(text: str) -> str:
+    """What a ledger can hold of a role's text. No entry that loads is cut short."""
+    return text[:MAX_ENTRY_BYTES].encode(errors="replace").decode()
 
 
 def _stored(pairs: Pairs) -> list[Pair]:

@@ -1,10 +1,12 @@
 """The changes that search can make to a memory: a new value, and a split on a measured size."""
 
 import ast
+import keyword
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from skill2real_ros.api.types import Box
+from skill2real_ros.executor.program import host_names
 from skill2real_ros.files import dump_yaml
 from skill2real_ros.memory.entry import Layer, Parameter, Value
 from skill2real_ros.memory.memory import Memory
@@ -71,7 +73,7 @@ class Split:
         return _SIZES[self.measure][1 if self.above else 2]
 
     def applied(self, memory: Memory) -> Memory:
-        """Two new parameters, the value and the threshold, and a line that chooses."""
+        """Two new parameters, the value and the threshold, and two lines that choose."""
         entry, old = memory.entry(self.tuning.entry), self.tuning.name
         new, limit = f"{old}_IF_{self._word.upper()}", f"{old}_{self._word.upper()}_LIMIT"
         parameter = entry.card.parameters[old]
@@ -88,8 +90,11 @@ class Split:
         }
         card = entry.card.model_copy(update={"parameters": entry.card.parameters | added})
         size = _SIZES[self.measure][0].format(self.argument)
-        local = f"{old}_by_{self.measure}".lower()
-        choice = f"{local} = {new} if {size} {'>' if self.above else '<'} {limit} else {old}"
+        local, test = (_unused(memory, name) for name in (old.lower(), f"is_{self._word}"))
+        choice = [
+            f"{test} = {size} {'>' if self.above else '<'} {limit}",
+            f"{local} = {new} if {test} else {old}",
+        ]
         code = _chosen_first(entry.code, entry.name, old, local, choice)
         return memory.with_files({entry.code_path: code, entry.card_path: dump_yaml(card)})
 
@@ -101,7 +106,7 @@ def find_split(
     entry = memory.entry(tuning.entry)
     function = _function(entry.code, entry.name)
     found: list[tuple[float, Split]] = []
-    for argument in (a.arg for a in function.args.args if _uses(function, tuning.name)):
+    for argument in _things(function) if _can_split(memory, function, tuning.name) else ():
         key = f"{entry.name}.{argument}"
         if not mended or not broken or any(key not in t.sizes for t in (*mended, *broken)):
             continue
@@ -116,6 +121,28 @@ def find_split(
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
+def _things(function: ast.FunctionDef) -> list[str]:
+    """The arguments that are always a Detection."""
+    arguments = function.args.args
+    return [a.arg for a in arguments if a.annotation and ast.unparse(a.annotation) == "Detection"]
+
+
+def _can_split(memory: Memory, function: ast.FunctionDef, parameter: str) -> bool:
+    """The choice needs a line of its own, and reaches only the uses in this function's body."""
+    everywhere = sum(len(_uses(ast.parse(e.code), parameter)) for e in memory.entries.values())
+    own_lines = function.returns and function.body[0].lineno > function.returns.lineno
+    return bool(own_lines) and 0 < everywhere == len(_uses(function, parameter))
+
+
+def _unused(memory: Memory, name: str) -> str:
+    """A local name that hides nothing: the memory's, the API's or Python's."""
+    nodes = [node for entry in memory.entries.values() for node in ast.walk(ast.parse(entry.code))]
+    taken = {getattr(node, field, "") for node in nodes for field in ("id", "arg", "name")}
+    while name in taken or name in host_names() or keyword.iskeyword(name):
+        name = f"chosen_{name}"
+    return name
+
+
 def _size(box: Box, measure: str) -> float:
     return {"height": box.top - box.bottom, "width": box.width, "length": box.length}[measure]
 
@@ -126,17 +153,21 @@ def _function(code: str, name: str) -> ast.FunctionDef:
     )
 
 
-def _uses(function: ast.FunctionDef, name: str) -> list[ast.Name]:
-    nodes = (node for statement in function.body for node in ast.walk(statement))
+def _uses(scope: ast.FunctionDef | ast.Module, name: str) -> list[ast.Name]:
+    nodes = (node for statement in scope.body for node in ast.walk(statement))
     return [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
 
 
-def _chosen_first(code: str, name: str, old: str, local: str, choice: str) -> str:
+def _chosen_first(code: str, name: str, old: str, local: str, choice: list[str]) -> str:
     """Start the function with `choice`, and use `local` for `old` in the rest of it."""
     function, lines = _function(code, name), code.encode().split(b"\n")
     for use in sorted(_uses(function, old), key=lambda use: -use.col_offset):
         line = lines[use.lineno - 1]
         lines[use.lineno - 1] = line[: use.col_offset] + local.encode() + line[use.end_col_offset :]
     first = function.body[ast.get_docstring(function) is not None]
-    lines.insert(first.lineno - 1, lines[first.lineno - 1][: first.col_offset] + choice.encode())
+    row = first.lineno - 1
+    indent = lines[row][: first.col_offset]
+    while lines[row - 1].startswith(indent + b"#"):  # a comment stays with its statement
+        row -= 1
+    lines[row:row] = [indent + line.encode() for line in choice]
     return b"\n".join(lines).decode()

@@ -1,18 +1,18 @@
 """The Governor: admits a change only when paired episodes support it."""
 
-import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.evaluation.episode import Episode
-from skill2real_ros.executor.program import assemble
+from skill2real_ros.pvg.inspection import hidden_tuning, never_ran
 from skill2real_ros.pvg.roles import Case, Context, Pairs, Trials, Verdict
 from skill2real_ros.pvg.statistics import Tally, is_better, is_harmless
 
 _BATCH = 4
-_SECOND_LOOK = 4  # fresh pairs of a task whose regression episode was lost
-_SECOND_LOOK_START = 100_000  # so that they are not among the validation episodes
+_REGRESSION = 4  # fresh pairs lost, net
+_BROAD_LOSS = 0.2  # and their share, if several tasks are taken together
+_SECOND_LOOK_START = 100_000  # so that those pairs are not among the validation episodes
 
 
 class PairedGovernor:
@@ -22,15 +22,15 @@ class PairedGovernor:
     def judge(self, case: Case, trials: Trials) -> Verdict:
         validation: Pairs = []
         regression: Pairs = []
+        refactors = case.proposal.kind == "refactor"
         objection = (
-            _tunes_unproven(case)
+            (hidden_tuning(case.parent, case.candidate) if refactors else "")
             or self._validate(case, trials, validation)
             or _regress(case, trials, regression)
-            or _crashed(regression)
             or _unsafe(validation + regression)
             or _never_ran(case, validation + regression)
         )
-        finding = "supported" if case.proposal.kind == "improve" else "harmless"
+        finding = "harmless" if refactors else "supported"
         reason = objection or f"{finding}: {tally(validation)}"
         return Verdict(not objection, reason, validation, regression)
 
@@ -48,8 +48,10 @@ class PairedGovernor:
             if crash := _crashed(pairs):
                 return crash
             answer = test(tally(pairs), self._max_pairs)
-            if answer == "no" and len(pairs) < min(len(proposal.scenes), self._max_pairs):
+            if len(pairs) < min(len(proposal.scenes), self._max_pairs):
                 answer = "unclear"  # some of its tasks have not had a turn
+        if not any(trial.good for pair in pairs for trial in pair):
+            return f"{lack}: neither memory succeeded in any of {len(pairs)} pairs"
         return "" if answer == "yes" else f"{lack}: {tally(pairs)}"
 
 
@@ -81,35 +83,32 @@ def _paired(case: Case, trials: Trials, episodes: Sequence[Episode]) -> Pairs:
 
 
 def _regress(case: Case, trials: Trials, pairs: Pairs) -> str:
-    """Any change reshuffles a few marginal episodes, so a lost one is a reason to look again."""
+    """Any change reshuffles a few marginal episodes, so a lost one is a reason to look again.
+
+    A task stays suspect while it loses, net, one fresh pair in every batch.
+    """
     pairs += _paired(case, trials, case.regression_set)
-    suspects = dict.fromkeys(old.episode.scene for old, new in pairs if old.good and not new.good)
-    fresh: Pairs = []
-    for scene in suspects:
-        episodes = [case.fresh(scene, _SECOND_LOOK_START + n) for n in range(_SECOND_LOOK)]
-        own = _paired(case, trials, episodes)
-        pairs += own
-        fresh += own
-        if _net_loss(own) >= _SECOND_LOOK - 1:
-            return f'regression: {tally(own)} of "{own[0][0].instruction}"'
-    if _net_loss(fresh) >= max(2, len(fresh) / 4):
-        return f"regression: {tally(fresh)} of the tasks that lost an episode"
-    return ""
+    lost = dict.fromkeys(old.episode.scene for old, new in pairs if old.good and not new.good)
+    looks: dict[str, Pairs] = {scene: [] for scene in lost}
+    while suspects := [s for s, own in looks.items() if _net_loss(own) * _BATCH >= len(own)]:
+        for scene in suspects:
+            if crash := _crashed(pairs):
+                return crash
+            own = looks[scene]
+            first = _SECOND_LOOK_START + len(own)
+            batch = _paired(case, trials, [case.fresh(scene, first + n) for n in range(_BATCH)])
+            own += batch
+            pairs += batch
+            if _net_loss(own) >= _REGRESSION:
+                return f'regression: {tally(own)} of "{own[0][0].instruction}"'
+        fresh = [pair for own in looks.values() for pair in own]
+        if _net_loss(fresh) >= max(_REGRESSION, _BROAD_LOSS * len(fresh)):
+            return f"regression: {tally(fresh)} of the tasks that lost an episode"
+    return _crashed(pairs)
 
 
 def _net_loss(pairs: Pairs) -> int:
     return tally(pairs).losses - tally(pairs).wins
-
-
-def _tunes_unproven(case: Case) -> str:
-    if case.proposal.kind != "refactor":
-        return ""
-    before, after = (
-        {name: p.value for e in memory.entries.values() for name, p in e.card.parameters.items()}
-        for memory in (case.parent, case.candidate)
-    )
-    tuned = sorted(name for name in before.keys() & after.keys() if before[name] != after[name])
-    return f"not a refactoring: it changes {tuned[0]}, which needs a gain" if tuned else ""
 
 
 def _crashed(pairs: Pairs) -> str:
@@ -126,11 +125,7 @@ def _unsafe(pairs: Pairs) -> str:
 
 
 def _never_ran(case: Case, pairs: Pairs) -> str:
-    ran = {name for _, trial in pairs for name in trial.functions}
+    ran = {name for pair in pairs for trial in pair for name in trial.functions}
     if not ran:
         return ""  # a model that reads only the cards calls no function
-    old = assemble(case.parent).functions
-    for name, function in assemble(case.candidate).functions.items():
-        if name not in ran and (name not in old or ast.dump(old[name]) != ast.dump(function)):
-            return f"untested: {name} changed, and validation never ran it"
-    return ""
+    return never_ran(case.parent, case.candidate, {n for _, new in pairs for n in new.functions})

@@ -5,20 +5,25 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from skill2real_ros.api.checks import invalid
+from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Bench, Episode
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.files import sha256
 from skill2real_ros.memory.entry import Layer
+from skill2real_ros.memory.ledger import Record
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.memory.store import load_memory
+from skill2real_ros.memory.store import lasting_name, load_memory
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.pvg.cast import Cast, cast
 from skill2real_ros.pvg.curve import Curve
-from skill2real_ros.pvg.decision import Court, mastered
+from skill2real_ros.pvg.decision import Court, mastered, regression_set
+from skill2real_ros.pvg.guard import Guarded, blaming
 from skill2real_ros.pvg.plan import Plan
 from skill2real_ros.pvg.roles import Context, Trials
 from skill2real_ros.pvg.run_folder import Position, RunFolder, open_run
@@ -27,6 +32,8 @@ from skill2real_ros.sim.tasks import load_task
 
 _AUTHOR = "trainer"
 _CEREBELLUM_SHARE = 0.75  # of a budget, if the Brain has rounds to come
+# A model failed, or the Proposer tried a draft that does not load or that is frozen.
+_NO_PROPOSAL = (ErrorCode.MODEL_FAILED, ErrorCode.INVALID_MEMORY, ErrorCode.MEMORY_FROZEN)
 
 
 @dataclass(frozen=True)
@@ -61,29 +68,43 @@ def train(
     """A resumed run repeats no episode, and ends as an unbroken one would."""
     if not plan.scenes:
         raise invalid("name at least one task to train on")
-    plan = plan.model_copy(update={"scenes": [load_task(scene).scene for scene in plan.scenes]})
-    origin = load_memory(plan.memory)
-    Executor(origin).close()
+    tasks = {task.scene: task.sha256 for task in map(load_task, plan.scenes)}
+    plan = plan.model_copy(update={"scenes": list(tasks), "memory": lasting_name(plan.memory)})
+    out = out.resolve()
+    start = None if resume and RunFolder(out).positions() else _first_checkpoint(plan)
+    catalogue = load_catalogue(cell.catalogue).sha256
     context = Context(plan, out, cell.max_force)
-    roles = cast(context)
+    with blaming("a role"):
+        roles = cast(context)
     with open_run(out, plan, resume) as folder:
-        if not folder.positions():
-            fixed: list[Layer] = [] if plan.cerebellum_rounds else ["cerebellum"]
-            folder.save(Position(0), origin.fork(_AUTHOR).freeze(_AUTHOR, fixed))
-        run = _Run(bench, cell, context, roles, folder, on_progress)
-        if run.memory.parent != origin.sha256:
-            raise invalid(f"the run in {out} started from another memory")
+        setup = sha256(cell.model_dump_json(exclude={"catalogue"}))
+        folder.pin({**tasks, "the cell": setup, "the catalogue": catalogue})
+        if start and not folder.positions():
+            folder.save(Position(0), start)
+        run = _Run(bench, catalogue, context, roles, folder, on_progress)
         result = run.to_the_end()
-    events = Counter(record.event for record in result.records[len(origin.records) :])
+    events = Counter(record.event for record in _this_run(result))
     counts = events["admit"], events["reject"], len(run.trials)
     return TrainingResult(str(folder.result), result.sha256, *counts, run.stopped)
+
+
+def _first_checkpoint(plan: Plan) -> Memory:
+    origin = load_memory(plan.memory)
+    Executor(origin).close()
+    fixed: list[Layer] = [] if plan.cerebellum_rounds else ["cerebellum"]
+    return origin.fork(_AUTHOR).freeze(_AUTHOR, fixed)
+
+
+def _this_run(memory: Memory) -> Iterator[Record]:
+    """Its records, the latest first."""
+    return takewhile(lambda record: record.event != "fork", reversed(memory.records))
 
 
 class _Run:
     def __init__(
         self,
         bench: Bench,
-        cell: Cell,
+        catalogue_sha256: str,
         context: Context,
         roles: Cast,
         folder: RunFolder,
@@ -91,29 +112,36 @@ class _Run:
     ) -> None:
         self._plan = context.plan
         self._folder = folder
-        self._proposer = roles.proposer
+        self._roles = Guarded(roles)
         self._on_progress = on_progress
         self._sampler = Sampler(self._plan.seed)
         self._curve = Curve(bench, roles.evaluator, context, folder)
         self.trials = Trials(
-            bench, roles.verifier, cell.max_force, folder.trials, roles.actor, self._tell
+            bench, self._roles, context.max_force, folder.trials, roles.actor, self._tell
         )
-        catalogue = load_catalogue(cell.catalogue).sha256
-        self._court = Court(roles.governor, self.trials, self._sampler, catalogue)
+        self._court = Court(
+            self._roles, self.trials, self._sampler, catalogue_sha256, self._plan.scenes
+        )
         self._position = folder.positions()[-1]
         self.memory = folder.load(self._position)
-        self.stopped = ""
+        freezes = (record for record in _this_run(self.memory) if record.event == "freeze")
+        self.stopped = next((record.reason for record in freezes), "")
 
     def to_the_end(self) -> Memory:
         plan = self._plan
-        if not self._position.decisions:
+        if self.stopped:
+            self._tell(
+                f"the cerebellum was frozen early ({self.stopped}); "
+                "to train it further, start a new run from this one's result"
+            )
+        if not self._position.decisions and not self._curve.has(self._position.rounds, self.memory):
             self._measure(self._position.rounds)
         if self._position.rounds < plan.cerebellum_rounds:
             share = _CEREBELLUM_SHARE if plan.brain_rounds else 1.0
             self._stage("cerebellum", plan.cerebellum_rounds, share)
         if plan.brain_rounds:
             if self._position.rounds < plan.cerebellum_rounds:  # its share of a budget is spent
-                self._finish_round(plan.cerebellum_rounds)
+                self._finish_round(plan.cerebellum_rounds, self.stopped)
             self._stage("brain", len(plan.schedule), 1.0)
         result = self.memory.freeze(_AUTHOR)
         self._folder.save_result(result)
@@ -132,9 +160,9 @@ class _Run:
                 self._round(layer)
                 self._finish_round(self._position.rounds + 1)
 
-    def _finish_round(self, rounds: int) -> None:
+    def _finish_round(self, rounds: int, cut_short: str = "") -> None:
         if rounds == self._plan.cerebellum_rounds:
-            self.memory = self.memory.freeze(_AUTHOR, ["cerebellum"])
+            self.memory = self.memory.freeze(_AUTHOR, ["cerebellum"], cut_short)
             self._tell("froze the cerebellum")
         self._advance(Position(rounds))
         self._measure(rounds)
@@ -155,30 +183,31 @@ class _Run:
         working = {trial.episode.scene: trial.episode for trial in results if trial.good}
         failed = [trial.episode for trial in results if not trial.good or trial.diagnosis]
         studied = list(dict.fromkeys([*failed, *working.values()]))
-        while self._position.decisions < plan.proposals and self._decide(layer, studied):
+        good = [trial.episode for trial in results if trial.good]
+        while self._position.decisions < plan.proposals and self._decide(layer, studied, good):
             self._advance(Position(index, self._position.decisions + 1))
             decision = self.memory.records[-1]
             self._tell(
                 f"{'admitted' if decision.event == 'admit' else 'rejected'}, {decision.reason}"
             )
 
-    def _decide(self, layer: Layer, episodes: list[Episode]) -> bool:
+    def _decide(self, layer: Layer, episodes: list[Episode], good: list[Episode]) -> bool:
         """False if the Proposer is out of ideas."""
+        raise_if_cancelled()
         results = self.trials.run(self.memory, episodes)
         try:
-            proposal = self._proposer.propose(self.memory, layer, results, self.trials)
+            proposal = self._roles.propose(self.memory.copy(), layer, [*results], self.trials)
         except Skill2RealError as error:
-            if error.code != ErrorCode.MODEL_FAILED:
+            if error.code not in _NO_PROPOSAL:
                 raise
             self._tell(f"no proposal: {error.message}")
             return False
         if proposal is None:
             return False
         self._tell(f"proposed {proposal.summary}, for {proposal.diagnosis}")
-        # What earlier generations mastered, and one episode of each task that works today.
-        known = [*mastered(self.memory), *(trial.episode for trial in results if trial.good)]
-        regression_set = list({episode.scene: episode for episode in known}.values())
-        self.memory = self._court.decide(self.memory, proposal, layer, regression_set)
+        # What works today comes first, and what earlier generations mastered last.
+        known = [*(t.episode for t in results if t.good), *good, *mastered(self.memory)]
+        self.memory = self._court.decide(self.memory, proposal, layer, regression_set(known))
         return True
 
     def _advance(self, position: Position) -> None:
