@@ -13,4 +13,4 @@ models:
   default: anthropic:claude-opus-5-5
   evaluator: anthropic:claude-sonnet-5-5  # measures every checkpoint, and takes no other part
 budget:
-  tokens: 5000000  # enough for a trial on a task or two; raise it with --max-tokens
+  tokens: 5000000  # a guard, far below what all of LIBERO-90 needs; raise it with --max-tokens

@@ -16,6 +16,7 @@ from skill2real_ros.llm.settings import Recall
 from skill2real_ros.memory.entry import LAYERS, Entry
 from skill2real_ros.memory.memory import Memory
 
+STAGE_ENTRY = "next_stage"  # the function that a model writes
 _READ = 8  # entries of each layer that are shown in full
 _MAX_STEPS = 60
 _TAKES_A_REGION = ("measure", "opening", "grasps")
@@ -108,8 +109,8 @@ def _stems(text: str) -> set[str]:
 
 
 def _self_sufficient(entries: Iterable[Entry], program: Program) -> list[Entry]:
-    """Those that need no entry but each other."""
-    kept = {entry.name: entry for entry in entries}
+    """Those that need no entry but each other, and leave the stage its name."""
+    kept = {entry.name: entry for entry in entries if entry != program.owners.get(STAGE_ENTRY)}
     needs = {name: _needs(entry, program) for name, entry in kept.items()}
     while lacking := [name for name in kept if not needs[name] <= kept.keys()]:
         del kept[lacking[0]]

@@ -10,7 +10,13 @@ from skill2real_ros.api import Robot
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.api.protocol import MOTIONS
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.executor.briefing import api_reference, call_trace, recall, timeless
+from skill2real_ros.executor.briefing import (
+    STAGE_ENTRY,
+    api_reference,
+    call_trace,
+    recall,
+    timeless,
+)
 from skill2real_ros.executor.executor import Executor, OnStep, check_instruction
 from skill2real_ros.executor.host import FATAL
 from skill2real_ros.executor.trace import Outcome, Step, summarize
@@ -23,7 +29,6 @@ from skill2real_ros.memory.memory import Memory
 
 MAX_STAGES = 12
 DECISION = "decide"  # the call by which a trace shows that a model had a turn
-_ENTRY = "next_stage"
 _CARD = "{rule: One stage., applies_when: Now., refuted_by: The next look.}"
 _UNGROUNDED = (ErrorCode.NOT_UNDERSTOOD, ErrorCode.UNKNOWN_OBJECT)
 _THINKING = 1200.0  # wall seconds, so that a slow model ends its episode before a client gives up
@@ -41,7 +46,7 @@ class NextStage(Schema):
 
 
 @dataclass(frozen=True)
-class Stage:
+class StageRun:
     code: str
     outcome: Outcome
 
@@ -52,7 +57,7 @@ class Stage:
         return f"{fenced(self.code)}\n{trace}\n{timeless(ending)[:2000]}"
 
 
-def told(stages: Sequence[Stage]) -> str:
+def told(stages: Sequence[StageRun]) -> str:
     return "\n\n".join(f"## Stage {n}\n\n{stage}" for n, stage in enumerate(stages, 1))
 
 
@@ -74,7 +79,7 @@ class ModelActor:
             if before.error not in _UNGROUNDED or _moved(before.steps):
                 return before
         steps: list[Step] = list(before.steps)
-        stages: list[Stage] = []
+        stages: list[StageRun] = []
 
         def note(step: Step) -> None:
             steps.append(step)
@@ -103,7 +108,7 @@ class ModelActor:
         robot: Robot,
         instruction: str,
         refusal: str,
-        stages: list[Stage],
+        stages: list[StageRun],
         on_step: OnStep,
     ) -> None:
         """Add to `stages` until the model sees that it is done. Any other ending raises."""
@@ -136,8 +141,8 @@ class ModelActor:
             if len(stages) == MAX_STAGES:
                 raise Skill2RealError(ErrorCode.SKILL_FAILED, f"not done in {MAX_STAGES} stages")
             with _with_stage(recalled.usable, reply.code) as executor:
-                outcome = executor.run_skill(robot, _ENTRY, on_step=on_step)
-            stages.append(Stage(reply.code, replace(outcome, value=str(outcome.value))))
+                outcome = executor.run_skill(robot, STAGE_ENTRY, on_step=on_step)
+            stages.append(StageRun(reply.code, replace(outcome, value=str(outcome.value))))
             # A crash is the program's own fault, which the next stage can mend.
             if outcome.error in FATAL and outcome.error != ErrorCode.SKILL_CRASHED:
                 raise Skill2RealError(outcome.error, outcome.message)
@@ -161,14 +166,16 @@ def model_actor(
 
 def _with_stage(memory: Memory, code: str) -> Executor:
     """The stage is checked and run as one more entry, of a copy that is then dropped."""
-    return Executor(memory.with_files({f"brain/{_ENTRY}.py": code, f"brain/{_ENTRY}.yaml": _CARD}))
+    return Executor(
+        memory.with_files({f"brain/{STAGE_ENTRY}.py": code, f"brain/{STAGE_ENTRY}.yaml": _CARD})
+    )
 
 
 def _check(memory: Memory, reply: NextStage) -> None:
     if reply.status == "act":
         with _with_stage(memory, reply.code) as executor:
-            if not executor.program.signature(_ENTRY).startswith(f"{_ENTRY}()"):
-                raise invalid(f"{_ENTRY} takes no arguments")
+            if not executor.program.signature(STAGE_ENTRY).startswith(f"{STAGE_ENTRY}()"):
+                raise invalid(f"{STAGE_ENTRY} takes no arguments")
 
 
 def _situation(robot: Robot) -> str:

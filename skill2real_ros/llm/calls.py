@@ -100,8 +100,10 @@ class CallLog:
             write_whole(self.folder / "prompts" / f"{call.key}.json", prompt.to_json().encode())
             for picture in prompt.pictures:
                 write_whole(self.folder / "prompts" / picture.file, picture.jpeg)
-            call = call.model_copy(update={"number": len(self.read())})
-            if call.held_tokens and (used := self.usage().tokens) + call.held_tokens > max_tokens:
+            earlier = self.read()
+            used = sum(c.input_tokens + c.output_tokens + c.held_tokens for c in earlier)
+            call = call.model_copy(update={"number": len(earlier)})
+            if call.held_tokens and used + call.held_tokens > max_tokens:
                 text = (
                     f"the budget of tokens is spent: {used:,} of {max_tokens:,} are used, "
                     f"and the next call may take {call.held_tokens:,}"

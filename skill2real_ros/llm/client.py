@@ -147,7 +147,7 @@ def _usable(role: Role, model: Model | None) -> Model:
     """What would fail every call is refused before the first."""
     if model is None:
         raise invalid(f"the {role} needs a model; name one with --model")
-    if not importlib.util.find_spec("pydantic_ai"):
+    if not all(map(importlib.util.find_spec, ("pydantic_ai", model.protocol))):
         message = 'models need an extra; in the checkout, run `pip install ".[llm]"`'
         raise Skill2RealError(ErrorCode.UNAVAILABLE, message)
     model.key()
