@@ -22,6 +22,9 @@ _SUMMARY_FACTS = {
     "successes_within_30_s": "Successes within 30 s",
     "false_claims": "False claims of success",
     "via": "Via",
+    "executor": "Executor",
+    "recall": "Recall",
+    "model_episodes": "Episodes that used a model",
     "host_version": "Host",
     "mujoco_version": "MuJoCo",
     "hardware": "Hardware",
@@ -100,6 +103,7 @@ def _training(folder: RunFolder) -> Source:
     facts = {
         "Started from": plan.memory,
         "Roles": f"Proposer {plan.proposer}, Verifier {plan.verifier}, Governor {plan.governor}",
+        "Execution": f"executor {plan.executor}, recall {plan.recall}",
         "Schedule": f"{plan.cerebellum_rounds} Cerebellum and {plan.brain_rounds} Brain rounds; "
         f"rollouts a task a round: {plan.rollouts}; tasks: {len(plan.scenes)}; seed: {plan.seed}",
         "Measured on states": ", ".join(map(str, plan.curve_states)) or "none",
