@@ -10,10 +10,12 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 
 import pytest
+import yaml
 from helpers import CARD, COMMAND, ROOT, all_gone, background, refused, skill2real, wait_until
 from toy import CARTON, MEMORY, ToyBench, toy_plan
 
@@ -120,6 +122,7 @@ class RememberingBench(ToyBench):
 def test_an_interrupted_run_ends_as_an_unbroken_one(interruptions, cell, tmp_path, monkeypatch):
     for module in ("loop", "decision"):  # other tests cover the type check, which takes longest
         monkeypatch.setattr(f"skill2real_ros.pvg.{module}.Executor", lambda _: io.StringIO())
+    monkeypatch.setattr(yaml, "safe_load", cache(yaml.safe_load))
     catalogue = type("Catalogue", (), {"sha256": "0"})
     monkeypatch.setattr("skill2real_ros.pvg.loop.load_catalogue", lambda _: catalogue)
     bench = RememberingBench()
