@@ -103,18 +103,20 @@ def run_task(instruction: str) -> None:
     assert all(pair.candidate and not pair.parent for pair in memory.records[-1].validation)
 
 
-def test_skill_executor_falls_back_on_its_model_and_shows_it_the_cameras(tmp_path):
+def test_skill_executor_falls_back_on_its_model_and_shows_it_the_cameras(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     save_memory(memory_of(stow=STOW), tmp_path / "memory")
     options = "--scene", BASKET, "--memory", tmp_path / "memory", "--via", "ros"
     with scripted(executor) as model:
         status, result, said = skill2real(
-            "run", "tidy the soup away", *options, "--model", model.url, "--out", tmp_path / "out"
+            "run", "tidy the soup away", *options, "--model", model.url
         )
     assert (status, result.get("success"), result.get("model_episodes")) == (0, True, 1), said
     before, after = model.requests
     assert len(before.images) == 3 and all(map(is_photograph, before.images + after.images))
     assert before.images[0] != after.images[0] and "alphabet soup" in before.facts
-    assert result["model_usage"]["calls"] == 2
+    [folder] = tmp_path.glob("runs/*/model")
+    assert (result["model_usage"]["calls"], result["model_usage"]["folder"]) == (2, str(folder))
     assert load_memory(tmp_path / "memory").sha256 == result["memory_sha256"]
 
 

@@ -309,6 +309,15 @@ def test_exploring_tries_again_with_the_diagnosis_and_keeps_only_what_works_alon
     assert finding.ending == "unsolved" and "HTTP 500" in finding.reason and len(saved) == 2
 
 
+def test_every_roles_schema_can_be_enforced_over_anthropics_protocol(learn):
+    with scripted(roles(MEND, NextStage=DONE)) as model:
+        models = model.models("anthropic", name="claude-opus-5-5")
+        learn(models, executor="model", max_pairs=1, proposals=1, curve_states=[])
+    shapes = {r.wants: r.body["output_config"]["format"]["schema"] for r in model.requests}
+    assert shapes.keys() == {"NextStage", "Wording", "Change", "Review"}
+    assert all(set(shape["required"]) == set(shape["properties"]) for shape in shapes.values())
+
+
 def test_a_role_with_no_model_is_refused_before_anything_is_written(learn, tmp_path):
     with refused(ErrorCode.INVALID_ARGUMENT, "the proposer needs a model"):
         learn(Models())

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 import httpx2
 from pydantic_ai import direct, exceptions, messages, models
@@ -19,6 +19,7 @@ from skill2real_ros.llm.settings import HOSTED_KEYS, Model, read_key
 _POLL = 0.1  # wall seconds
 _SHORTEST_SECRET = 8  # a shorter key, such as "none", is also a word that replies may need
 _PLAIN_HEADERS = ("host", "accept", "content-", "user-agent", "anthropic-version", "anthropic-beta")
+_certificates = cache(httpx2.create_ssl_context)  # slow to load
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ def request(model: Model, prompt: Prompt, seconds: float) -> Response:
 async def _within(seconds: float, model: Model, key: str, prompt: Prompt) -> messages.ModelResponse:
     async with httpx2.AsyncClient(
         timeout=seconds,
+        verify=_certificates(),
         follow_redirects=False,
         trust_env=model.url.startswith("https:"),  # plain requests never go by way of a proxy
         event_hooks={"request": [partial(_own_headers_only, model, key)] if model.base_url else []},
