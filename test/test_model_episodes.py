@@ -2,14 +2,19 @@
 
 import json
 import re
+from contextlib import closing, nullcontext
 from textwrap import dedent
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
+import pytest
 from helpers import BASKET, CARD, memory_of, skill2real
 from scripted_model import DONE, TOKENS_IN, act, edit, scripted
 
+from skill2real_ros.cli.exploring import explore
 from skill2real_ros.evaluation.episode import Episode, Job, act_directly
+from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.executor.staged import model_actor
 from skill2real_ros.llm.calls import CallLog
@@ -36,6 +41,12 @@ STOW = """def stow(name: str, container: str) -> None:
 """
 STOW_FILES = {"cerebellum/stow.py": STOW, "cerebellum/stow.yaml": CARD}
 CALL = 'stow("alphabet soup", "basket")'
+
+
+@pytest.fixture
+def stage(simulator, robot):
+    with closing(Stage(simulator, robot)) as stage:
+        yield stage
 
 
 def executor(request):
@@ -78,7 +89,7 @@ def test_the_paper_configuration_learns_from_an_empty_memory(tmp_path):
     assert result["model_usage"]["input_tokens"] == tokens and f"{tokens:,} tokens in" in said
 
 
-def test_after_exploring_a_task_needs_no_model(tmp_path):
+def test_after_exploring_a_task_needs_no_model(stage, tmp_path, monkeypatch, capsys):
     body = dedent(STOW.partition("\n")[2]).splitlines()
     attempt = act('name, container = "alphabet soup", "basket"', *body)
     brain = """import re
@@ -89,17 +100,24 @@ def run_task(instruction: str) -> None:
     stow(str(match.group(1)), str(match.group(2)))
 """
     entries = STOW_FILES | {"brain/run_task.py": brain, "brain/run_task.yaml": CARD}
-    save_memory(load_memory("empty").fork("test"), folder := tmp_path / "mine")
-    with scripted(attempt, DONE, edit(entries)) as model:
-        options = "explore", "--tasks", "46", "--max-pairs", "6", "--model", model.url
-        assert skill2real(*options, "--memory", "empty")[1]["error"] == "memory_frozen"
-        status, result, said = skill2real(
-            *options, "--memory", folder, "--workers", "1", "--out", tmp_path / "out"
-        )
-    assert (status, result["tasks"][0]["ending"]) == (0, "learned"), said
-    assert result["model_usage"]["calls"] == len(model.requests) == 3  # none in validation
-    memory = load_memory(result["memory"])
-    assert memory.files == entries and not load_memory(folder).files
+    bench = SimpleNamespace(run=lambda jobs, actor: (stage.play(job, actor) for job in jobs))
+    monkeypatch.setattr(Rig, "bench", lambda _: nullcontext(bench))  # the tests' own simulator
+    monkeypatch.chdir(tmp_path)
+
+    def command(**options):
+        with pytest.raises(SystemExit) as ended:
+            explore(tasks="46", attempts=1, max_pairs=6, model=model.url, as_json=True, **options)
+        return ended.value.code, json.loads(capsys.readouterr().out)
+
+    with scripted(DONE, attempt, DONE, edit(entries)) as model:
+        assert command(memory="empty")[1]["error"] == "memory_frozen"
+        status, result = command(memory="empty", out=tmp_path / "fork")
+        assert (status, result["tasks"][0]["ending"]) == (1, "unsolved")  # its claim was false
+        status, result = command(memory=result["memory"])
+    assert status == 0 and result["tasks"][0]["ending"] == "learned", result
+    assert result["model_usage"]["calls"] == len(model.requests) - 1 == 3  # none in validation
+    memory = load_memory(tmp_path / "fork/memory")
+    assert memory.files == entries
     assert all(pair.candidate and not pair.parent for pair in memory.records[-1].validation)
 
 
@@ -120,8 +138,8 @@ def test_skill_executor_falls_back_on_its_model_and_shows_it_the_cameras(tmp_pat
     assert load_memory(tmp_path / "memory").sha256 == result["memory_sha256"]
 
 
-def test_an_episode_replays_whatever_the_process_did_before(simulator, robot, tmp_path):
-    stage, job = Stage(simulator, robot), Job(memory_of(stow=STOW), Episode(BASKET, 0))
+def test_an_episode_replays_whatever_the_process_did_before(stage, tmp_path):
+    job = Job(memory_of(stow=STOW), Episode(BASKET, 0))
 
     def play(models, folder):
         actor = model_actor("model", "all", models, CallLog.of_run(tmp_path / folder), 10**6)
@@ -130,19 +148,14 @@ def test_an_episode_replays_whatever_the_process_did_before(simulator, robot, tm
     with scripted(act(CALL, "return str([robot.state(), robot.objects()])"), DONE) as model:
         first = play(model.models(), "first")
     second = play(Models(replay=str(tmp_path / "first")), "second")
-    stage.close()
     assert first.success and second.success and first.sim_seconds == second.sim_seconds
     assert first.steps[-1].time != second.steps[-1].time
 
 
-def test_the_model_verifier_is_told_nothing_hidden_and_can_pass_nothing_on(
-    simulator, robot, cell, tmp_path
-):
+def test_the_model_verifier_is_told_nothing_hidden_and_can_pass_nothing_on(stage, cell, tmp_path):
     code = "def run_task(instruction: str) -> None:\n    robot.grip(0.0)\n"
-    stage = Stage(simulator, robot)
     job = Job(memory_of(brain_run_task=code), Episode(BASKET, 0, frames=True))
     rollout = stage.play(job, act_directly)
-    stage.close()
     evidence = rollout.evidence
     hidden = [x for body in evidence.moments[-1].bodies.values() for x in body.position[:2]]
     hints = [
