@@ -1,6 +1,7 @@
 """Rebuild catalogues/libero from renders of LIBERO-90's training states.
 
 Crops come from the robot's own segmentation. The simulator's true positions label them.
+Run teach_libero_shapes.py afterwards.
 """
 
 from collections import defaultdict
@@ -44,7 +45,7 @@ NAMES = {
     "white_yellow_mug": ["yellow and white mug", "mug"],
     "wooden_cabinet": ["wooden cabinet", "cabinet"],
     "wooden_tray": ["tray", "wooden tray"],
-    "wooden_two_layer_shelf": ["shelf", "cabinet shelf"],
+    "wooden_two_layer_shelf": ["shelf", "cabinet shelf", "cabinet"],
     "yellow_book": ["yellow book", "book"],
 }
 
@@ -88,10 +89,11 @@ def main() -> None:
             reading = simulator.read()
             frames = {camera: simulator.capture(camera) for camera in cell.cameras}
             robot = body.hulls(reading.joints, reading.jaw_width)
-            surface, clusters = segment(frames, cell.workspace, robot)
+            cloud = segment(frames, cell.workspace, robot)
+            clusters = list(map(cloud.cluster, cloud.groups(np.arange(len(cloud.points)))))
             for category, cluster in labelled(simulator, clusters):
                 crops[category] += crops_of(cluster, frames)
-                sizes[category].append(size_of(bounding_box(cluster.points, surface)))
+                sizes[category].append(size_of(bounding_box(cluster.points, cloud.surface)))
 
     items, kept = {}, {}
     for category in track(sorted(crops), "Choosing views"):

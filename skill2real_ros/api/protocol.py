@@ -8,6 +8,7 @@ from skill2real_ros.api.types import (
     Grasp,
     Motion,
     Observation,
+    Part,
     Pose,
     RobotState,
     Vec3,
@@ -25,8 +26,11 @@ class Robot(Protocol):
     def objects(self, name: str = "") -> list[Detection]:
         """What stands on the work surface, best recognised first. Looks again if need be."""
 
-    def locate(self, name: str) -> Detection:
-        """The best match for a catalogue name."""
+    def locate(self, name: str, part: str = "") -> Detection:
+        """The best match for a catalogue name. With `part`, the box is that part's."""
+
+    def parts(self, region: int) -> list[Part]:
+        """A thing's taught parts, as they stood in the look that found it."""
 
     def segment(self, camera: str, box: list[int]) -> Detection:
         """The thing that fills most of a rectangle of pixels: left, top, right, bottom."""

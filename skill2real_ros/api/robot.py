@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,13 +15,14 @@ from skill2real_ros.api.types import (
     Grasp,
     Motion,
     Observation,
+    Part,
     Pose,
     RobotState,
     Vec3,
 )
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Driver
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import rigid, to_array, to_matrix, to_vec3
 from skill2real_ros.images import to_jpeg
 from skill2real_ros.motion import planner
@@ -30,6 +32,7 @@ from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.space import Space
 from skill2real_ros.motion.timing import time_legs
 from skill2real_ros.perception import measurement
+from skill2real_ros.perception.catalogue import plain
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.vision import Vision
@@ -77,12 +80,15 @@ class DrivenRobot:
         found = self._current_scene().detections(self.vision.recognizer)
         return [thing for thing in found if names is None or thing.name in names]
 
-    def locate(self, name: str) -> Detection:
+    def locate(self, name: str, part: str = "") -> Detection:
         self.vision.catalogue.resolve(name)
         if found := self.objects(name):
-            return found[0]
+            return _part_of(found[0], self.parts(found[0].region), part) if part else found[0]
         seen = ", ".join(sorted({thing.name for thing in self.objects() if thing.name}))
         raise Skill2RealError(ErrorCode.NOT_FOUND, f"no {name} in view; seen: {seen or 'nothing'}")
+
+    def parts(self, region: int) -> list[Part]:
+        return list(self.vision.region(region).parts)
 
     def segment(self, camera: str, box: list[int]) -> Detection:
         return self._current_scene().detection_in(camera, box, self.vision.recognizer)
@@ -241,3 +247,10 @@ class DrivenRobot:
     def _check_effort(self, speed: float, force: float) -> None:
         check_range("speed", speed, _MIN_SPEED, 1)
         check_range("the force", force, 0.5, self._cell.max_force)
+
+
+def _part_of(thing: Detection, parts: list[Part], name: str) -> Detection:
+    boxes = {plain(part.name): part.box for part in parts}
+    if plain(name) not in boxes:
+        raise unknown_name(ErrorCode.NOT_FOUND, f"part of the {thing.name} called", name, boxes)
+    return replace(thing, box=boxes[plain(name)])

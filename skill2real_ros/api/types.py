@@ -103,6 +103,20 @@ class Detection:
 
 
 @dataclass(frozen=True)
+class Part:
+    """A taught part of a thing: a handle, a surface, or a hollow from its floor to its rim."""
+
+    name: str
+    box: Box
+    facing: Vec3  # unit vector to the side from which it is reached
+    joint: Literal["none", "slide", "hinge"]  # that moves it
+    axis: Vec3  # it opens along this, or turns about it by the right-hand rule
+    pivot: Vec3  # a point on a hinge's axis
+    position: float  # metres or radians from shut, or from off
+    travel: float  # the position when fully open
+
+
+@dataclass(frozen=True)
 class Grasp:
     pose: Pose
     kind: Literal["body", "rim"]

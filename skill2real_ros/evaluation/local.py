@@ -66,8 +66,9 @@ class PoolBench:
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         cell = self._cell.model_dump_json()
         lean = [Job(Memory(memory.files), episode) for memory, episode in jobs]  # with no ledger
-        futures = [self._pool.submit(_work, cell, job, actor) for job in lean]
+        futures = []
         try:
+            futures += [self._pool.submit(_work, cell, job, actor) for job in lean]
             for future in futures:
                 yield future.result(_EPISODE_DEADLINE)
         except (BrokenProcessPool, TimeoutError) as error:

@@ -95,7 +95,7 @@ def _free_test(space: Space, start: Array, goal: Array) -> IsFree:
         needed = min(
             room + _EASING * max(0, np.abs(joints - end).max() - 0.1) for end, room in ends
         )
-        return (
+        return bool(  # OMPL cannot take NumPy's
             space.workspace_excess(space.kinematics.pose(joints)) <= stray
             and space.clearance(joints) >= min(needed, MARGIN - 0.002)
             and not space.touches_itself(joints)

@@ -1,14 +1,16 @@
 """Catalogues: what taught objects look like. They are versioned apart from memories.
 
 A catalogue is a folder with `catalogue.yaml` and, for each object, one image: its source crops
-side by side, transparent outside the object.
+side by side, transparent outside the object. An object may also have a shape.
 """
 
+import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+from zipfile import BadZipFile
 
 import cv2
 import numpy as np
@@ -18,6 +20,7 @@ from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import Schema, dump_yaml, find, invalid_file, read_yaml, sha256_of_files
 from skill2real_ros.perception.dinov2 import SIDE
+from skill2real_ros.perception.shapes import BODY, Shape, ShapeSpec
 
 _INDEX = "catalogue.yaml"
 
@@ -26,6 +29,7 @@ class Item(Schema):
     crops: str  # file name
     size: tuple[PositiveFloat, PositiveFloat, PositiveFloat]  # length, width, height in metres
     synonyms: list[str] = Field(default_factory=list)
+    shape: ShapeSpec | None = None
 
 
 class _Index(Schema):
@@ -37,7 +41,9 @@ class _Index(Schema):
 @dataclass(frozen=True)
 class Catalogue:
     items: dict[str, Item]
+    source: str
     images: dict[str, bytes]
+    shapes: dict[str, Shape]
     sha256: str
 
     def resolve(self, phrase: str) -> set[str]:
@@ -45,7 +51,7 @@ class Catalogue:
         names = {
             name
             for name, item in self.items.items()
-            if _plain(phrase) in map(_plain, [name, *item.synonyms])
+            if plain(phrase) in map(plain, [name, *item.synonyms])
         }
         if not names:
             raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", phrase, self.items)
@@ -63,9 +69,26 @@ def load_catalogue(name_or_path: str | Path) -> Catalogue:
     index = read_yaml(_Index, folder / _INDEX)
     try:
         images = {name: (folder / item.crops).read_bytes() for name, item in index.objects.items()}
+        specs = {name: item.shape for name, item in index.objects.items() if item.shape}
+        surfaces = {spec.surfaces: (folder / spec.surfaces).read_bytes() for spec in specs.values()}
     except OSError as error:
         raise invalid_file(error.filename, str(error.strerror)) from None
-    return Catalogue(index.objects, images, sha256_of_files({**images, _INDEX: dump_yaml(index)}))
+    shapes = {name: _shape(name, spec, surfaces[spec.surfaces]) for name, spec in specs.items()}
+    files: dict[str, bytes | str] = {**images, **surfaces, _INDEX: dump_yaml(index)}
+    return Catalogue(index.objects, index.source, images, shapes, sha256_of_files(files))
+
+
+def _shape(name: str, spec: ShapeSpec, archive: bytes) -> Shape:
+    try:
+        with np.load(io.BytesIO(archive)) as arrays:
+            points = {
+                link: arrays[link].astype(float).reshape(-1, 3) for link in (BODY, *spec.joints)
+            }
+    except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
+        raise invalid_file(
+            spec.surfaces, f"needs an array of points for each link: {error}"
+        ) from None
+    return Shape(name, spec, points)
 
 
 def save_catalogue(
@@ -75,9 +98,13 @@ def save_catalogue(
     for name, item in items.items():
         strip = cv2.cvtColor(np.hstack(crops[name]), cv2.COLOR_RGBA2BGRA)
         cv2.imwrite(str(folder / item.crops), strip, [cv2.IMWRITE_WEBP_QUALITY, 95])
+    save_index(folder, source, items)
+
+
+def save_index(folder: Path, source: str, items: Mapping[str, Item]) -> None:
     index = _Index(format_version=1, source=source, objects=dict(items))
     (folder / _INDEX).write_text(dump_yaml(index))
 
 
-def _plain(phrase: str) -> str:
+def plain(phrase: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", phrase.casefold()))

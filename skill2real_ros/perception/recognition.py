@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from skill2real_ros.api.types import Box
 from skill2real_ros.driver import Array, Frame
+from skill2real_ros.files import sha256
 from skill2real_ros.perception import dinov2
 from skill2real_ros.perception.catalogue import Catalogue
 from skill2real_ros.perception.segmentation import Cluster
@@ -32,6 +33,10 @@ class Recognizer:
 
     def name(self, crops: Sequence[Array], box: Box) -> tuple[str, float]:
         """The likest object and its score. The name is empty if nothing is like enough."""
+        name, score = self.likest(crops, box)
+        return name if score >= _MIN_SCORE else "", score
+
+    def likest(self, crops: Sequence[Array], box: Box) -> tuple[str, float]:
         if not crops:
             return "", 0.0
         likeness = np.maximum.reduceat(describe(crops) @ self._taught.T, self._starts, axis=1)
@@ -40,7 +45,7 @@ class Recognizer:
         misfit = np.maximum(misfit, -0.5 * misfit).mean(axis=1)
         scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit
         best = int(scores.argmax())
-        return self._names[best] if scores[best] >= _MIN_SCORE else "", float(scores[best])
+        return self._names[best], float(scores[best])
 
 
 def size_of(box: Box) -> tuple[float, float, float]:
@@ -54,7 +59,8 @@ def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
 
 
 def descriptors_path(catalogue: Catalogue) -> Path:
-    name = f"descriptors-{_DESCRIPTOR_VERSION}-{catalogue.sha256[:16]}.npz"
+    crops = sha256("".join(map(sha256, catalogue.images.values())))
+    name = f"descriptors-{_DESCRIPTOR_VERSION}-{crops[:16]}.npz"
     return platformdirs.user_cache_path("skill2real") / name
 
 

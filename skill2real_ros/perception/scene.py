@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skill2real_ros.api.types import Box, Detection
+from skill2real_ros.api.types import Box, Detection, Part
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import inverse, transform
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition import Recognizer, crops_of
-from skill2real_ros.perception.segmentation import Cluster
+from skill2real_ros.perception.survey import Thing
 
 _PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
 _UNMOVED = 0.004  # a thing whose box has changed by less since the last look keeps its name
@@ -20,7 +20,8 @@ _UNMOVED = 0.004  # a thing whose box has changed by less since the last look ke
 @dataclass(frozen=True, eq=False)
 class Region:
     points: Array
-    surface: float
+    surface: float  # z of what it stands on
+    parts: Sequence[Part] = ()
 
 
 class Scene:
@@ -29,16 +30,23 @@ class Scene:
         time: float,
         frames: Mapping[str, Frame],
         surface: float,
-        clusters: list[Cluster],
+        things: list[Thing],
         handles: Iterator[int],
         known: Sequence[Detection] = (),
     ) -> None:
         self.time = time
         self.frames = frames
         self.surface = surface
-        self._clusters = {next(handles): cluster for cluster in clusters}
-        self.regions = {h: Region(c.points, surface) for h, c in self._clusters.items()}
-        self._solids = {h: solid(c.points, surface) for h, c in self._clusters.items()}
+        self.things = {next(handles): thing for thing in things}
+        self.regions = {
+            handle: Region(t.cluster.points, t.support, t.placed.parts() if t.placed else ())
+            for handle, t in self.things.items()
+        }
+        self._solids = {
+            handle: t.placed.sparse if t.placed else solid(t.cluster.points, t.support)
+            for handle, t in self.things.items()
+        }
+        self._fixed = {h for h, t in self.things.items() if t.placed and t.placed.shape.spec.fixed}
         self._handles = handles
         self._detections: dict[int, Detection] = {}
         self._known = known
@@ -53,7 +61,7 @@ class Scene:
         return np.vstack([np.empty((0, 3)), *(s for h, s in self._solids.items() if h != same)])
 
     def detections(self, recognizer: Recognizer) -> list[Detection]:
-        found = [self._detect(handle, recognizer) for handle in self._clusters]
+        found = [self._detect(handle, recognizer) for handle in self.things]
         return sorted(found, key=lambda detection: -detection.score)
 
     def detection_in(self, camera: str, box: list[int], recognizer: Recognizer) -> Detection:
@@ -65,7 +73,7 @@ class Scene:
             )
         inside = np.zeros(self.frames[camera].depth.shape, bool)
         inside[box[1] : box[3], box[0] : box[2]] = True
-        shares = {h: inside.flat[c.pixels[camera]].sum() for h, c in self._clusters.items()}
+        shares = {h: inside.flat[t.cluster.pixels[camera]].sum() for h, t in self.things.items()}
         if not any(shares.values()):
             raise Skill2RealError(ErrorCode.NOT_FOUND, f"nothing stands in {box} of {camera}")
         return self._detect(max(shares, key=shares.__getitem__), recognizer)
@@ -73,7 +81,8 @@ class Scene:
     def take(self, tool: Array, jaw_width: float) -> Array | None:
         """Remove what lies between the jaws from the obstacles. Returns it in the tool's frame."""
         reach = np.array([0, jaw_width / 2, 0]) + _PAD_REACH
-        local = {h: transform(inverse(tool), points) for h, points in self._solids.items()}
+        loose = {h: points for h, points in self._solids.items() if h not in self._fixed}
+        local = {h: transform(inverse(tool), points) for h, points in loose.items()}
         between = {h: (np.abs(points) < reach).all(axis=1).sum() for h, points in local.items()}
         if not any(between.values()):
             return None
@@ -86,20 +95,30 @@ class Scene:
         self._solids[next(self._handles)] = points
 
     def _overlapping(self, region: Region) -> int | None:
-        low, high = region.points[:, :2].min(axis=0), region.points[:, :2].max(axis=0)
+        if own := [handle for handle, known in self.regions.items() if known is region]:
+            return own[0]
+        low, high = region.points.min(axis=0) - 0.005, region.points.max(axis=0) + 0.005
+        low[2] = region.surface
         shares = {
-            handle: ((points[:, :2] >= low) & (points[:, :2] <= high)).all(axis=1).mean()
+            handle: ((points >= low) & (points <= high)).all(axis=1).mean()
             for handle, points in self._solids.items()
+            if len(points)
         }
         mostly_within = [handle for handle, share in shares.items() if share > 0.5]
         return max(mostly_within, key=lambda handle: len(self._solids[handle]), default=None)
 
     def _detect(self, handle: int, recognizer: Recognizer) -> Detection:
         if handle not in self._detections:
-            cluster = self._clusters[handle]
-            box = bounding_box(cluster.points, self.surface)
-            same = [(d.name, d.score) for d in self._known if _unmoved(d.box, box)]
-            name, score = same[0] if same else recognizer.name(crops_of(cluster, self.frames), box)
+            thing = self.things[handle]
+            box = bounding_box(
+                thing.placed.sparse if thing.placed else thing.cluster.points, thing.support
+            )
+            if thing.placed:
+                name, score = thing.placed.shape.name, thing.score
+            elif same := [known for known in self._known if _unmoved(known.box, box)]:
+                name, score = same[0].name, same[0].score
+            else:
+                name, score = recognizer.name(crops_of(thing.cluster, self.frames), box)
             self._detections[handle] = Detection(name, score, handle, box)
         return self._detections[handle]
 

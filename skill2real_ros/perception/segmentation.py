@@ -25,10 +25,34 @@ class Cluster:
     pixels: dict[str, Array]  # for each camera, flat indices into its image
 
 
-def segment(
-    frames: Mapping[str, Frame], workspace: Workspace, robot: list[PlacedHull]
-) -> tuple[float, list[Cluster]]:
-    """The height of the work surface, which is taken to be level, and the things on it."""
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """What stands above the work surface, which is taken to be level."""
+
+    surface: float
+    points: Array
+    cameras: list[str]
+    sources: Array  # for each point, the index of its camera
+    pixels: Array  # and its flat index in that camera's image
+
+    def groups(self, chosen: Array) -> list[Array]:
+        """Group points seen from above, so that parts of a thing seen by different cameras join."""
+        if not len(chosen):
+            return []
+        cells = np.floor(self.points[chosen, :2] / _CELL).astype(int)
+        cells -= cells.min(axis=0)
+        occupied = np.zeros(cells.max(axis=0) + 1, bool)
+        occupied[tuple(cells.T)] = True
+        labels = ndimage.label(occupied, np.ones((3, 3)))[0][tuple(cells.T)]
+        return [chosen[labels == i] for i in np.flatnonzero(np.bincount(labels) >= _MIN_PIXELS)]
+
+    def cluster(self, chosen: Array) -> Cluster:
+        pixels, sources = self.pixels[chosen], self.sources[chosen]
+        seen = {camera: pixels[sources == index] for index, camera in enumerate(self.cameras)}
+        return Cluster(thin(self.points[chosen].astype(float), _POINT_SPACING), seen)
+
+
+def segment(frames: Mapping[str, Frame], workspace: Workspace, robot: list[PlacedHull]) -> Cloud:
     low, high = np.array([workspace.low, workspace.high], np.float32)
     clouds, pixels = {}, {}
     for camera, frame in frames.items():
@@ -46,28 +70,9 @@ def segment(
     kept = np.flatnonzero(points[:, 2] > surface + _ABOVE_SURFACE)
     for hull, pose in reversed(robot):  # the hand first: it fills much of the wrist image
         kept = kept[hull.distances(pose, points[kept], _ROBOT_SKIN) >= _ROBOT_SKIN]
-
-    clusters = []
-    for members in _by_footprint(points[kept], workspace):
-        chosen = kept[members]
-        seen = {camera: indices[chosen[sources[chosen] == i]] for i, camera in enumerate(frames)}
-        clusters.append(Cluster(thin(points[chosen].astype(float), _POINT_SPACING), seen))
-    return surface, clusters
+    return Cloud(surface, points[kept], list(frames), sources[kept], indices[kept])
 
 
 def _commonest_height(heights: Array) -> float:
     bins = ((heights - heights.min()) / 0.004).astype(int)
     return float(np.median(heights[np.abs(bins - np.bincount(bins).argmax()) <= 1]))
-
-
-def _by_footprint(points: Array, workspace: Workspace) -> list[Array]:
-    """Group points seen from above, so that parts of a thing seen by different cameras join."""
-    low, high = np.array(workspace.low[:2]), np.array(workspace.high[:2])
-    cells = tuple(((points[:, :2] - low) / _CELL).astype(int).T)
-    occupied = np.zeros(((high - low) / _CELL).astype(int) + 2, bool)
-    occupied[cells] = True
-    labels = ndimage.label(occupied, np.ones((3, 3)))[0][cells]
-    return [
-        np.flatnonzero(labels == label)
-        for label in np.flatnonzero(np.bincount(labels) >= _MIN_PIXELS)
-    ]

@@ -18,6 +18,7 @@ from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.perception.recognition import Recognizer
 from skill2real_ros.perception.scene import Region, Scene
 from skill2real_ros.perception.segmentation import segment
+from skill2real_ros.perception.survey import Survey
 
 _CURRENT = 3.0  # seconds
 _USABLE = 60.0
@@ -57,14 +58,18 @@ class Vision:
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:
             names = self._cell.with_cameras(cameras).cameras
+            if (same := self._no_older_than(0)) and list(same.frames) == list(names):
+                return same  # in lockstep, nothing has happened since
             frames = {name: self._driver.capture(name) for name in names}
             reading = self._driver.read()
             robot = self._body.hulls(reading.joints, reading.jaw_width)
             if held := self.held(reading):
                 robot.append((held, self._kinematics.pose(reading.joints)))
-            surface, clusters = segment(frames, self._cell.workspace, robot)
-            known = earlier.recognised if (earlier := self.usable()) else []
-            self._scene = Scene(reading.time, frames, surface, clusters, self._handles, known)
+            cloud, earlier = segment(frames, self._cell.workspace, robot), self.usable()
+            survey = Survey(cloud, frames, self.catalogue.shapes, self.recognizer)
+            things = survey.things(list(earlier.things.values()) if earlier else [])
+            known = earlier.recognised if earlier else []
+            self._scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
             self._regions.append(self._scene.regions)
             self._moved = False
             return self._scene

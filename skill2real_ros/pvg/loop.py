@@ -170,8 +170,9 @@ class _Run:
     def _round(self, layer: Layer) -> None:
         index, plan = self._position.rounds, self._plan
         numbers = range(index * plan.rollouts, (index + 1) * plan.rollouts)
+        frames = plan.proposer != "search" or plan.verifier == "model"
         episodes = [
-            replace(self._sampler.training(scene, number), frames=plan.proposer != "search")
+            replace(self._sampler.training(scene, number), frames=frames)
             for scene in plan.scenes
             for number in numbers
         ]

@@ -28,31 +28,26 @@ class _Draft:
 
 class SearchProposer:
     def __init__(self, context: Context) -> None:
-        pass
+        self._fewest = min(_MIN_FAILURES, context.plan.rollouts)
 
     def propose(
         self, memory: Memory, layer: Layer, results: Sequence[Trial], trials: Trials
     ) -> Proposal | None:
-        """Takes causes from the commonest down, and returns the first change that mends any."""
+        """Takes failures from the commonest down, and returns the first change that mends any."""
         search = _Search(memory, layer, trials)
-        groups = sorted(_by_cause(results).items(), key=lambda group: -len(group[1]))
-        failed = sum(len(failures) for _, failures in groups)
-        for cause, failures in groups:
-            if len(failures) < min(_MIN_FAILURES, failed):
-                break
+        for failures in sorted(_alike(results), key=len, reverse=True):
             sample = _spread(failures, _FULL_SCREEN)
-            if draft := search.remedy(cause, sample):
+            if len(failures) >= self._fewest and (draft := search.remedy(sample)):
                 draft = search.narrowed(draft, sample, [t for t in results if t.good])
                 after = trials.run(draft.memory, [trial.episode for trial in sample])
-                helped = [trial.episode.scene for trial in after if trial.good]
+                helped = [trial for trial in after if trial.good] or sample
+                changes = memory.changes_to(draft.memory)
                 return Proposal(
                     author="search",
                     summary="; ".join(map(str, draft.edits)),
                     diagnosis=f"{len(failures)} episodes: {failures[0].diagnosis or 'failed'}",
-                    files={
-                        p: change.after for p, change in memory.changes_to(draft.memory).items()
-                    },
-                    scenes=list(dict.fromkeys(helped or [t.episode.scene for t in sample])),
+                    files={path: change.after for path, change in changes.items()},
+                    scenes=list(dict.fromkeys(trial.episode.scene for trial in helped)),
                 )
         return None
 
@@ -65,32 +60,27 @@ class _Search:
         this_run = takewhile(lambda record: record.event != "fork", reversed(memory.records))
         self._refused = [r.summary for r in this_run if r.parent_sha256 == memory.sha256]
 
-    def remedy(self, cause: str, failures: list[Trial]) -> _Draft | None:
-        """One change or, if that only moves the failure to a later stage, two."""
-        few = failures[:_FIRST_SCREEN]
-        start = _Draft((), self._memory)
-        screened = self._screen(start, cause, few)
-        if cause and not any(trial.good for _, after in screened for trial in after):
-            further = [(draft, after) for draft, after in screened if _advance(few, after) > 0]
-            if further:
-                start, after = max(further, key=lambda f: (_advance(few, f[1]), -f[0].size))
-                next_cause = max(
-                    (t.diagnosis for t in after if t.diagnosis), key=lambda d: d.progress
-                )
-                screened = self._screen(start, next_cause.cause, few)
-        hopeful = sorted(
-            (pair for pair in screened if _successes(pair[1])),
-            key=lambda pair: (-_successes(pair[1]), pair[0].size),
-        )
-        finalists = [draft for draft, _ in hopeful[:_FINALISTS]]
-        results = self._run(finalists, failures)
-        ranked = [
-            (_successes(r), -d.size, -i)
-            for i, (d, r) in enumerate(zip(finalists, results, strict=True))
-        ]
-        if not ranked or max(ranked)[0] < min(_MIN_FAILURES, len(failures) - 1):
-            return None  # any change reshuffles a marginal episode or so
-        return finalists[ranked.index(max(ranked))]
+    def remedy(self, failures: list[Trial]) -> _Draft | None:
+        """The draft that mends most of the failures, and among equals the smallest."""
+        first, second = failures[:_FIRST_SCREEN], failures[_FIRST_SCREEN : 2 * _FIRST_SCREEN]
+        finalists = self._hopeful(first)
+        if not finalists and {t.episode.scene for t in second} - {t.episode.scene for t in first}:
+            finalists = self._hopeful(second)
+        mended = map(_successes, self._run(finalists, failures))
+        ranked = sorted(zip(mended, finalists, strict=True), key=lambda r: (-r[0], r[1].size))
+        # Any change reshuffles a marginal episode or so.
+        enough = ranked and ranked[0][0] >= min(_MIN_FAILURES, len(failures) - 1)
+        return ranked[0][1] if enough else None
+
+    def _hopeful(self, few: list[Trial]) -> list[_Draft]:
+        """Single changes that mend any or, if some only move the failure on, pairs of changes."""
+        screened = self._screen(_Draft((), self._memory), few)
+        further = [(draft, after) for draft, after in screened if _advance(few, after) > 0]
+        if further and not any(_successes(after) for _, after in screened):
+            start, after = max(further, key=lambda pair: (_advance(few, pair[1]), -pair[0].size))
+            screened = self._screen(start, sorted(after, key=_stage, reverse=True))
+        screened.sort(key=lambda pair: (-_successes(pair[1]), pair[0].size))
+        return [draft for draft, after in screened[:_FINALISTS] if _successes(after)]
 
     def narrowed(self, draft: _Draft, failures: list[Trial], successes: list[Trial]) -> _Draft:
         """If the draft breaks episodes that work, confine its first change to where it helps."""
@@ -108,15 +98,18 @@ class _Search:
             memory = edit.applied(memory)
         return _Draft((split, *rest), memory)
 
-    def _screen(
-        self, start: _Draft, cause: str, few: list[Trial]
-    ) -> list[tuple[_Draft, list[Trial]]]:
-        """A parameter whose best value was rejected rests until the memory has changed."""
+    def _screen(self, start: _Draft, few: list[Trial]) -> list[tuple[_Draft, list[Trial]]]:
+        """Try the parameters that bear on the first one's cause, in the entries that ran.
+
+        A parameter whose best value was rejected rests until the memory has changed.
+        """
         taken = [*self._refused, *map(str, start.edits)]
+        ran = {name for trial in few for name in trial.functions}
         drafts = [
             start.then(tuning)
-            for tuning in tunings(start.memory, self._layer, cause)
-            if not any(f"{tuning.entry}: {tuning.name} " in summary for summary in taken)
+            for tuning in tunings(start.memory, self._layer, _cause(few[0]))
+            if (tuning.entry in ran or not ran)  # a run that was cut short leaves no list
+            and not any(f"{tuning.entry}: {tuning.name} " in summary for summary in taken)
         ]
         return list(zip(drafts, self._run(drafts, few), strict=True))
 
@@ -124,13 +117,22 @@ class _Search:
         return self._trials.run_each([d.memory for d in drafts], [t.episode for t in trials])
 
 
-def _by_cause(results: Sequence[Trial]) -> dict[str, list[Trial]]:
-    """With no Verifier, every failure has the empty cause."""
-    groups = defaultdict(list)
+def _alike(results: Sequence[Trial]) -> list[list[Trial]]:
+    """Failures by cause and the entry in which it struck or, with no Verifier, by what ran."""
+    groups: dict[tuple[str, ...], list[Trial]] = defaultdict(list)
     for trial in results:
         if not trial.good:
-            groups[trial.diagnosis.cause if trial.diagnosis else ""].append(trial)
-    return groups
+            why = trial.diagnosis
+            groups[(why.cause, why.skill) if why else tuple(trial.functions)].append(trial)
+    return list(groups.values())
+
+
+def _cause(trial: Trial) -> str:
+    return trial.diagnosis.cause if trial.diagnosis else ""
+
+
+def _stage(trial: Trial) -> int:
+    return trial.diagnosis.progress if trial.diagnosis else 0
 
 
 def _spread(failures: list[Trial], most: int) -> list[Trial]:
@@ -148,9 +150,5 @@ def _successes(trials: list[Trial]) -> int:
 
 def _advance(before: list[Trial], after: list[Trial]) -> int:
     """How many episodes fail at a later stage than they did, less those that fail earlier."""
-    stages = [
-        (old.diagnosis.progress, new.diagnosis.progress)
-        for old, new in zip(before, after, strict=True)
-        if old.diagnosis and new.diagnosis
-    ]
+    stages = [(_stage(old), _stage(new)) for old, new in zip(before, after, strict=True)]
     return sum((new > old) - (new < old) for old, new in stages)

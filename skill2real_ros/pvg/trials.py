@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal
@@ -18,6 +19,7 @@ from skill2real_ros.files import Schema
 from skill2real_ros.journal import Journal
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.pvg.diagnosis import Diagnosis, Verifier, screened
+from skill2real_ros.pvg.footprint import footprint
 
 
 class Trial(Schema):
@@ -43,12 +45,16 @@ class Trial(Schema):
 class _Line(Schema):
     format_version: Literal[1] = 1
     memory_sha256: str
+    footprint: str = ""  # empty if the trial says nothing of other memories
     seconds: float  # of wall time that the run had used
     trial: Trial
 
 
 class Trials:
-    """Runs each episode of each memory once. With a `journal`, that holds across restarts."""
+    """Runs each episode of each memory once. With a `journal`, that holds across restarts.
+
+    An episode that never met the difference between two memories is run for only one of them.
+    """
 
     def __init__(
         self,
@@ -66,12 +72,15 @@ class Trials:
         self._on_episode = on_episode
         self._journal = Journal(_Line, journal) if journal else None
         lines = self._journal.read() if self._journal else []
-        self._known = {(line.memory_sha256, line.trial.episode): line.trial for line in lines}
+        self._lines: dict[Episode, list[_Line]] = defaultdict(list)
+        for line in lines:
+            self._lines[line.trial.episode].append(line)
+        self._count = len(lines)
         self._began = time.monotonic() - (lines[-1].seconds if lines else 0)
         self._caps = math.inf, math.inf
 
     def __len__(self) -> int:
-        return len(self._known)
+        return self._count
 
     def cap(self, episodes: float, seconds: float) -> None:
         """From now on, raise BUDGET_SPENT in place of passing these totals."""
@@ -85,19 +94,40 @@ class Trials:
     ) -> list[list[Trial]]:
         """For each memory, its trials of all the episodes. One batch keeps the workers busy."""
         wanted = {(m.sha256, e): Job(m, e) for e in episodes for m in memories}
-        new = [key for key in wanted if key not in self._known]
+        found = {key: self._recall(job) for key, job in wanted.items()}
+        new = [key for key, trial in found.items() if trial is None]
         if new:
             self._afford(len(new))
+        known = {key: trial for key, trial in found.items() if trial}
         rollouts = self._bench.run([wanted[key] for key in new], self._actor)
         for key, rollout in zip(new, rollouts, strict=True):
-            trial = self._known[key] = self._strip(rollout)
-            if self._journal:
-                seconds = time.monotonic() - self._began
-                self._journal.append(_Line(memory_sha256=key[0], seconds=seconds, trial=trial))
+            known[key] = self._strip(rollout)
+            self._remember(wanted[key].memory, known[key])
             self._on_episode()
             raise_if_cancelled()
             self._afford(0)
-        return [[self._known[m.sha256, e] for e in episodes] for m in memories]
+        return [[known[m.sha256, e] for e in episodes] for m in memories]
+
+    def _recall(self, job: Job) -> Trial | None:
+        for line in self._lines.get(job.episode, ()):
+            if line.memory_sha256 == job.memory.sha256 or (
+                line.footprint and line.footprint == footprint(job.memory, line.trial.functions)
+            ):
+                return line.trial
+        return None
+
+    def _remember(self, memory: Memory, trial: Trial) -> None:
+        repeatable = self._actor is act_directly and trial.functions
+        line = _Line(
+            memory_sha256=memory.sha256,
+            footprint=footprint(memory, trial.functions) if repeatable else "",
+            seconds=time.monotonic() - self._began,
+            trial=trial,
+        )
+        if self._journal:
+            self._journal.append(line)
+        self._lines[trial.episode].append(line)
+        self._count += 1
 
     def _afford(self, episodes: int) -> None:
         most_episodes, most_seconds = self._caps

@@ -72,10 +72,17 @@ def model_camera(model: mujoco.MjModel, name: str) -> mujoco.MjvCamera:
 
 def overhead_camera(world_from_base: Array) -> mujoco.MjvCamera:
     """Above the work area, leaning toward the robot so that the arm hides less."""
+    azimuth = 180 + np.degrees(np.arctan2(world_from_base[1, 0], world_from_base[0, 0]))
+    return orbiting_camera((world_from_base @ [0.55, 0.0, 0.0, 1.0])[:3], 1.1, azimuth, -72.0)
+
+
+def orbiting_camera(
+    target: Array, distance: float, azimuth: float, elevation: float
+) -> mujoco.MjvCamera:
+    """Angles are in degrees."""
     camera = mujoco.MjvCamera()
-    camera.lookat = (world_from_base @ [0.55, 0.0, 0.0, 1.0])[:3]
-    camera.distance, camera.elevation = 1.1, -72.0
-    camera.azimuth = 180 + np.degrees(np.arctan2(world_from_base[1, 0], world_from_base[0, 0]))
+    camera.lookat, camera.distance = target, distance
+    camera.azimuth, camera.elevation = azimuth, elevation
     return camera
 
 

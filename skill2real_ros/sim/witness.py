@@ -14,6 +14,7 @@ from skill2real_ros.sim.libero import LiberoScene
 PERIOD = 0.1  # seconds between moments
 _KEPT_MOMENTS = 3000  # an open-ended run keeps its last five minutes
 _KEY_FRAMES = 6
+_SHUT = 0.005  # metres of commanded jaw width
 _AFTER_GRIP = 4  # moments that the jaws take to move
 
 
@@ -90,9 +91,9 @@ class Witness:
         """Time, caption and joint positions: the start, the last moves of the jaws, and the end."""
         moments, last = list(self._moments), len(self._moments) - 1
         grips = {
-            min(index + _AFTER_GRIP, last): "jaws " + ("opened" if b > a else "closed")
+            min(index + _AFTER_GRIP, last): "jaws opened" if b > a else "jaws closed"
             for index, (a, b) in enumerate(pairwise(m.jaw_command for m in moments))
-            if a != b
+            if min(a, b) < _SHUT < max(a, b)
         }
         chosen = {0: "start", **dict(list(grips.items())[2 - _KEY_FRAMES :]), last: "end"}
         return [(moments[i].time, caption, self.film[i]) for i, caption in chosen.items()]

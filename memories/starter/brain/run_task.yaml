@@ -1,5 +1,9 @@
-rule: Find both things before moving, pick one and place it in the other, then look that one fewer stands
-  outside.
-applies_when: The instruction moves one thing into one container.
-refuted_by: It reports success while the thing is outside the container.
-parameters: {}
+rule: Read the instruction, and either move a thing or work a joint.
+applies_when: The instruction asks for one thing to be done.
+refuted_by: It reports success while the job is not done.
+parameters:
+  ATTEMPTS:
+    value: 1
+    range: [1, 3]
+    meaning: How often to try before giving up.
+    helps: [missed, slipped, hit_neighbour, hit_obstacle, hit_rim, bounced_out, stopped_short]

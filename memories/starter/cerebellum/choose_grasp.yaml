@@ -9,6 +9,6 @@ parameters:
     helps: [missed, slipped, hit_neighbour]
   CROWDING_COST:
     value: 0.0
-    range: [0, 20]
+    range: [0.0, 20.0]
     meaning: Weight of lacking room beside other things against width.
     helps: [hit_neighbour, no_path]

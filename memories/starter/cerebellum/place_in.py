@@ -1,12 +1,17 @@
-def place_in(container: Detection, hang: Vec3) -> None:
+import math
+
+
+def place_in(thing: Detection, hollow: Box, hang: Vec3) -> None:
     """`hang` is what `pick` returned."""
-    hollow = robot.opening(container.region)
-    tool = robot.state().tool
-    at_rim = tool.at(hollow.center.with_z(hollow.top) - hang)
+    turn = 0.0
+    if HEADING == "along the opening":
+        turn = (hollow.yaw - thing.box.yaw + math.pi / 2) % math.pi - math.pi / 2
+    turned_hang = Quaternion(0, 0, 0, 1).turned(Vec3(0, 0, 1), turn).rotate(hang)
+    at_rim = robot.state().tool.turned(turn).at(hollow.center.with_z(hollow.top) - turned_hang)
     above = at_rim.raised(RIM_CLEARANCE)
     carry = robot.move_to(above, speed=CARRY_SPEED)
     if carry.outcome != "arrived" or robot.grip(0.0).outcome != "contact":
-        fail(f"could not carry the load to the {container.name}")
+        fail(f"could not carry the {thing.name} to its place")
     if RELEASE == "low":
         # The hand is wider than many openings, so the tool stops at the rim.
         way_down = RIM_CLEARANCE + min(hollow.top - hollow.bottom, -hang.z)

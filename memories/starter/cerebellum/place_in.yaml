@@ -16,4 +16,9 @@ parameters:
     value: above the rim
     choices: [above the rim, low]
     meaning: Where to let go; low is as near the floor as the hand allows.
-    helps: [hit_rim, missed_target]
+    helps: [hit_rim, bounced_out, off_centre, missed_target]
+  HEADING:
+    value: as picked
+    choices: [as picked, along the opening]
+    meaning: Whether to turn the load's long side along the opening's.
+    helps: [hit_rim, off_centre, bounced_out]

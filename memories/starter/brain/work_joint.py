@@ -1,0 +1,18 @@
+def work_joint(phrase: str, opening: bool) -> None:
+    handle = handle_of(phrase)
+    goal = handle.travel * (1 + PAST_OPEN if opening else -PAST_SHUT)
+    if handle.name == "knob":
+        turn_knob(handle, goal)
+    else:
+        pull(handle, goal)
+    robot.home()
+    share = handle_of(phrase).position / handle.travel
+    if share < 0.25 if opening else share > 0.05:
+        fail(f"the {handle.name} has not gone far enough")
+
+
+def handle_of(phrase: str) -> Part:
+    handle = find_part(phrase, ["handle", "door handle", "knob"])
+    if handle is None or handle.joint == "none":
+        not_understood(f"'{phrase}' has nothing that opens or turns")
+    return handle
