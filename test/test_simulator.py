@@ -1,7 +1,7 @@
 import mujoco
 import numpy as np
 import pytest
-from helpers import BASKET, memory_of, refused
+from helpers import BASKET, CABINET, memory_of, refused
 
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.evaluation.episode import Episode, roll_out
@@ -104,3 +104,13 @@ def test_libero_90_takes_its_instructions_from_file_names():
 def test_a_bad_scene_is_refused(scene):
     with refused(ErrorCode.INVALID_ARGUMENT):
         tasks.load_task(scene)
+
+
+def test_a_scene_looks_the_same_after_a_visit_to_another(simulator):
+    def look(scene, state):
+        simulator.reset(scene, state)
+        return simulator.capture("scene").color
+
+    first, other_state = look(BASKET, 0), look(BASKET, 1)
+    look(CABINET, 0)
+    assert np.array_equal(look(BASKET, 0), first) and not np.array_equal(first, other_state)

@@ -25,7 +25,6 @@ class Renderer:
             model.vis.quality.shadowsize = 0  # spares the shadow buffer
         model.vis.global_.offwidth, model.vis.global_.offheight = COLUMNS, ROWS
         self._context = mujoco.MjrContext(model, mujoco.mjtFontScale.mjFONTSCALE_50)
-        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
         self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite)
         self._options = mujoco.MjvOption()
         self._options.geomgroup[0] = 0  # collision shapes
@@ -34,6 +33,8 @@ class Renderer:
         self, data: mujoco.MjData, camera: mujoco.MjvCamera, base_from_world: Array
     ) -> Frame:
         _gl_context().make_current()
+        # Another scene's buffer may be bound.
+        mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self._context)
         everything = mujoco.mjtCatBit.mjCAT_ALL
         mujoco.mjv_updateScene(
             self._model, data, self._options, None, camera, everything, self._scene
