@@ -12,7 +12,7 @@ demo: setup
 	scripts/loopback-only .venv/bin/skill2real demo
 
 test: setup
-	scripts/loopback-only .venv/bin/pytest -m "not colcon" $(ARGS)
+	scripts/loopback-only .venv/bin/pytest -m "not colcon" -n 2 --dist loadfile $(ARGS)
 
 test-colcon: setup
 	scripts/loopback-only .venv/bin/pytest -m colcon

@@ -15,7 +15,7 @@ from skill2real_ros.sim.tasks import load_task
 DRAWER_TASK = """; a cabinet alone on the table
 (define (problem LIBERO_Kitchen_Tabletop_Manipulation)
   (:domain robosuite)
-  (:language Open the bottom drawer)
+  (:language Slide out the bottom drawer)
   (:regions
     (spot (:target kitchen_table) (:ranges ((-0.01 -0.31 0.01 -0.29))))
     (bottom_region (:target wooden_cabinet_1)))
@@ -50,7 +50,7 @@ def test_case_1_the_instruction_comes_from_the_file_and_not_its_name(tmp_path):
     )
     record = json.loads((tmp_path / "out" / "episodes.jsonl").read_text())
     assert status == 0  # whatever the score
-    assert summary["tasks"][0]["instruction"] == "open the bottom drawer"
+    assert summary["tasks"][0]["instruction"] == "slide out the bottom drawer"
     assert (
         record["error"] == "not_understood" and "bottom" in record["message"]
     )  # the skill's words
@@ -102,8 +102,8 @@ def test_fork_roll_back_and_freeze(tmp_path):
     folder = tmp_path / "my memory"
     assert skill2real("memory", "fork", "default", folder)[0] == 0
     assert skill2real("memory", "rollback", folder)[0] == 0
-    [changed] = skill2real("memory", "diff", "default", folder)[1]["changed"]
-    assert changed.startswith("cerebellum/")
+    changed = skill2real("memory", "diff", "default", folder)[1]["changed"]
+    assert changed == list(load_memory("default").standing[-1].changes)
     assert skill2real("memory", "freeze", folder)[0] == 0
     shown = skill2real("memory", "show", folder)[1]
     assert shown["frozen"] == ["cerebellum", "brain"]

@@ -139,10 +139,14 @@ def test_calls_to_the_robot_have_a_budget(simulator, robot):
 )
 def test_instructions_are_read_as_people_type_them(default, instruction):
     arguments = json.dumps({"instruction": instruction})
-    assert default.run_skill(None, "read_instruction", arguments).value == [
-        "cream cheese",
-        "basket",
-    ]
+    [job] = default.run_skill(None, "read_instruction", arguments).value
+    assert job == {"action": "in", "thing": "cream cheese", "place": "basket"}
+
+
+def test_a_refusal_names_the_words_that_were_not_understood(default):
+    outcome = default.run_task(None, "Put the bowl in the tray, then place it somewhere warm")
+    assert outcome.error == ErrorCode.NOT_UNDERSTOOD
+    assert "somewhere warm" in outcome.message and "tray" not in outcome.message
 
 
 def test_a_task_that_cannot_be_done_is_refused_without_motion(simulator, robot, default):

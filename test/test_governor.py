@@ -14,7 +14,7 @@ from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.pvg.decision import Court, mastered
 from skill2real_ros.pvg.governor import PairedGovernor
 from skill2real_ros.pvg.plan import Plan
-from skill2real_ros.pvg.roles import Context, Proposal, Trials
+from skill2real_ros.pvg.roles import Context, Proposal, Trial, Trials
 from skill2real_ros.pvg.sampler import Sampler
 from skill2real_ros.pvg.statistics import HARM, Tally, is_better, is_harmless
 
@@ -53,6 +53,19 @@ def test_a_clear_gain_is_admitted_early_recorded_and_can_be_undone():
     undone = memory.rollback("test")
     assert undone.files == PARENT.files and undone.ledger.startswith(memory.ledger)
     assert mastered(undone) == []
+
+
+def test_a_model_that_fails_the_parent_wins_nothing_for_the_candidate():
+    class Outage:
+        def run_each(self, memories, episodes):
+            before = [Trial(episode=e, success=False, error="model_failed") for e in episodes]
+            return [before, [Trial(episode=e, success=True) for e in episodes]]
+
+    governor = PairedGovernor(Context(Plan(), None, 100.0))
+    proposal = Proposal("test", "a change", "a cause", DEEPER, [CARTON])
+    court = Court(governor, Outage(), Sampler(), "catalogue")
+    record = court.decide(PARENT, proposal, "cerebellum", []).records[-1]
+    assert record.reason == "no supported gain: won 0 and lost 0 of 0 pairs"
 
 
 def forgets_the_can(attempt):

@@ -105,7 +105,8 @@ def test_the_ledger_admits_to_edits_by_hand(fork):
 def test_the_default_memory_is_the_starter_plus_its_admitted_changes():
     default, starter = load_memory("default"), load_memory("starter")
     admitted = [record for record in default.records if record.event == "admit"]
-    assert admitted and default.parent == starter.sha256
+    forks = [record.parent_sha256 for record in default.records if record.event == "fork"]
+    assert admitted and (forks[0], forks[-1]) == (starter.sha256, default.parent)
     assert default.frozen == {"cerebellum", "brain"}
     memory = default.fork("test")
     for record in reversed(admitted):

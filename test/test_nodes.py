@@ -16,7 +16,7 @@ from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.action import Grip, RunSkill, Train
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.cancellation import cancellable
-from skill2real_ros.evaluation.episode import Episode, roll_out
+from skill2real_ros.evaluation.episode import Episode, Job, roll_out
 from skill2real_ros.evaluation.remote import StackBench
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory, save_memory
@@ -79,7 +79,7 @@ def test_the_graph_has_the_promised_names(stack):
 def test_an_episode_over_ros_is_the_episode_in_process(stack, simulator, robot):
     memory, episode = load_memory("default"), Episode("libero_90:48", 1)
     feedback = []
-    [remote] = StackBench(stack.node, feedback.append).run(memory, [episode])
+    [remote] = StackBench(stack.node, feedback.append).run([Job(memory, episode)])
     with Executor(memory) as executor:
         local = roll_out(
             simulator, lambda words: executor.run_task(robot, words), episode, time.time
@@ -88,7 +88,7 @@ def test_an_episode_over_ros_is_the_episode_in_process(stack, simulator, robot):
     assert feedback == remote.record.steps
     assert [step.call for step in feedback] == [step.call for step in local.record.steps]
     ends = [
-        rollout.evidence.moments[-1].things["ketchup_1"].position for rollout in (remote, local)
+        rollout.evidence.moments[-1].bodies["ketchup_1"].position for rollout in (remote, local)
     ]
     assert ends[0] == pytest.approx(ends[1], abs=0.01)
 
@@ -127,7 +127,7 @@ def test_case_9_three_goals_that_look_and_move_while_a_service_keeps_answering(s
             answers += bool(status.call(ListSkills.Request(), 30).skills)
             time.sleep(0.2)
         assert "move_to" in [step.call for step in checked(result.result().result).steps]
-        assert json.loads(result.result().result.value).keys() == {"x", "y", "z"}
+        assert json.loads(result.result().result.value)["hang"].keys() == {"x", "y", "z"}
         assert answers > 1
 
 
@@ -163,11 +163,10 @@ def test_the_simulator_outlives_a_task_that_cannot_be_built(stack, tmp_path):
 def test_skills_can_be_described_and_called(stack):
     describe = Service(stack.node, DescribeSkill, "skills/describe")
     pick = describe.call(DescribeSkill.Request(name="pick"))
-    assert (pick.skill.layer, pick.skill.signature) == (
-        "cerebellum",
-        "pick(thing: Detection) -> Vec3",
-    )
-    assert pick.code.startswith("def pick") and "LIFT_HEIGHT" in json.loads(pick.parameters)
+    entry = load_memory("default").entry("pick")
+    assert (pick.skill.layer, pick.code) == ("cerebellum", entry.code)
+    assert pick.skill.signature.startswith("pick(thing: Detection")
+    assert json.loads(pick.parameters) == {n: p.value for n, p in entry.card.parameters.items()}
     with refused(ErrorCode.UNKNOWN_SKILL, "mean 'pick'"):
         describe.call(DescribeSkill.Request(name="pik"))
 

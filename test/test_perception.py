@@ -1,8 +1,8 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
-from helpers import BASKET, refused
+from helpers import BASKET, CABINET, refused
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -80,3 +80,39 @@ def test_no_depth_at_all_is_an_error(simulator, cell):
     frame = simulator.capture("scene")
     with refused(ErrorCode.NO_DEPTH):
         segment({"scene": replace(frame, depth=frame.depth * np.nan)}, cell.workspace, [])
+
+
+@pytest.mark.parametrize(("yaw", "opening"), [(3.14, 0.0), (2.5, 0.11), (3.9, 0.05)])
+def test_a_drawer_is_found_however_its_cabinet_is_turned(simulator, robot, yaw, opening):
+    simulator.reset(CABINET, 12)
+    model, data = simulator.scene.model, simulator.scene.data
+    model.body_quat[simulator.scene.things["wooden_cabinet_1"]] = [
+        np.cos(yaw / 2),
+        0,
+        0,
+        np.sin(yaw / 2),
+    ]
+    data.joint("wooden_cabinet_1_middle_level").qpos = -opening
+    simulator.wait(0.02)
+    parts = {part.name: part for part in robot.parts(robot.locate("cabinet").region)}
+    drawer = parts["middle drawer"]
+    truth = transform(simulator.base_from_world, data.site("wooden_cabinet_1_middle_region").xpos)
+    assert astuple(drawer.box.center) == pytest.approx(truth, abs=0.005)
+    assert drawer.position == pytest.approx(opening, abs=0.004)
+    assert parts["top drawer"].position == pytest.approx(0, abs=0.004)
+    assert astuple(drawer.axis) == pytest.approx((np.sin(yaw), -np.cos(yaw), 0), abs=0.02)
+    assert robot.locate("cabinet", "Middle_Drawer").box == drawer.box
+    with refused(ErrorCode.NOT_FOUND, "top drawer handle"):
+        robot.locate("cabinet", "top drawer handel")
+
+
+def test_a_thing_on_a_fixture_is_told_apart_from_it(simulator, robot):
+    simulator.reset(CABINET, 12)
+    data = simulator.scene.data
+    top = data.site("wooden_cabinet_1_top_side").xpos
+    data.joint("akita_black_bowl_1_joint0").qpos[:3] = top + np.array([0.03, 0, 0.01])
+    simulator.wait(0.5)
+    bowl, cabinet = robot.locate("black bowl").box, robot.locate("cabinet").box
+    truth = true_position(simulator, "akita_black_bowl_1")
+    assert (bowl.center.x, bowl.center.y, bowl.bottom) == pytest.approx(truth, abs=0.008)
+    assert cabinet.top == pytest.approx(bowl.bottom, abs=0.005)

@@ -55,7 +55,7 @@ def train(
     max_tokens: Annotated[int | None, Option(help=f"Budget of tokens [{MAX_TOKENS}]")] = None,
     seed: Annotated[int | None, Option(help="Seed of the placements [0]")] = None,
     resume: Annotated[
-        bool, Option("--resume", help="Go on with the run in --out; only budgets may change")
+        bool, Option("--resume", help="Go on with the run in --out; budgets and models may change")
     ] = False,
     via: options.Via = "direct",
     cell: options.CellName = Settings.cell,

@@ -47,7 +47,9 @@ class PairedGovernor:
             pairs += _paired(case, trials, [_validation_episode(case, n) for n in numbers])
             if crash := _crashed(pairs):
                 return crash
-            answer = test(tally(pairs), self._max_pairs)
+            counted = tally(pairs)
+            allowed = self._max_pairs - len(pairs) + counted.pairs  # void pairs use the budget too
+            answer = test(counted, allowed) if counted.pairs else "no"
             if len(pairs) < min(len(proposal.scenes), self._max_pairs):
                 answer = "unclear"  # some of its tasks have not had a turn
         if not any(trial.good for pair in pairs for trial in pair):
@@ -66,8 +68,10 @@ class NoGovernor:
 
 
 def tally(pairs: Pairs) -> Tally:
-    changes = [after.good - before.good for before, after in pairs]
-    return Tally(changes.count(1), changes.count(-1), len(pairs))
+    """A pair in which a model did not answer says nothing of either memory."""
+    void = ErrorCode.MODEL_FAILED.label
+    changes = [new.good - old.good for old, new in pairs if void not in (old.error, new.error)]
+    return Tally(changes.count(1), changes.count(-1), len(changes))
 
 
 def _validation_episode(case: Case, number: int) -> Episode:

@@ -115,9 +115,9 @@ def open_run(path: Path, plan: Plan, resume: bool) -> Iterator[RunFolder]:
         if folder.plan.exists() and resume:
             before, now = read_yaml(Plan, folder.plan), plan
             changed = [name for name, value in before if getattr(now, name) != value]
-            if changed := [name for name in changed if name != "budget"]:
+            if changed := [name for name in changed if name not in ("budget", "models")]:
                 raise invalid(
-                    f"only a run's budget may change, not {changed[0]}; see {folder.plan}"
+                    f"only a run's models and budget may change, not {changed[0]}; see {folder.plan}"
                 )
         elif folder.plan.exists() or folder.result.exists():
             raise invalid(f"{path} holds an earlier run; resume it or choose another folder")
