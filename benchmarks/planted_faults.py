@@ -62,12 +62,12 @@ FAULTS = [
     Fault("no_path", (46,), "pick", "grasp.depth + APPROACH_HEIGHT", "-0.05"),
     Fault("wrong_object", (46,), "move_thing", FIND, "find('tomato sauce'), find("),
     Fault("wrong_object", (12,), "toward", '"camera"', '"opposite"'),
-    Fault("wrong_part", (7, 11), "work_joint", "(phrase)", "(phrase.replace('top', 'middle'))"),
+    Fault("wrong_part", (6,), "work_joint", "(phrase)", "(phrase.replace('bottom', 'top'))"),
     Fault("hit_neighbour", (9,), "move_thing", PICK, STRIKE + PICK),
     Fault("toppled", (52,), "move_thing", PICK, SWEEP + PICK),
     Fault("missed", (46, 9), "pick", "(grasp.pose, s", "(grasp.pose.raised(0.045), s"),
     Fault("missed", (7,), "pull", DESCEND, ""),
-    Fault("missed", (20,), "turn_knob", DESCEND, ""),
+    Fault("missed", (20,), "turn_knob", "(knob.box.center", "(knob.box.center + Vec3(0, 0, 0.05)"),
     Fault(
         "wrong_direction",
         (7, 0),
@@ -107,7 +107,7 @@ FAULTS = [
         "0.5 * (goal - handle.position)",
     ),
     Fault("stopped_short", (33,), "pull", "(goal - handle.position)", "-0.4"),
-    Fault("stopped_short", (20,), "turn_knob", "goal - knob.position", "0.35"),
+    Fault("stopped_short", (20,), "turn_knob", "goal - knob.position", "0.2"),
     Fault("wrong_place", (67,), "toward", '"camera"', '"opposite"'),
     Fault("wrong_place", (10,), "run_task", "action, place)", "action, 'plate')"),
     Fault("missed_target", (46,), "place_in", "- turned_hang", "- turned_hang - Vec3(0.2, 0, 0)"),
@@ -117,7 +117,7 @@ FAULTS = [
     Fault(
         "off_centre", (74,), "run_task", "action, place)", "action, 'right compartment of caddy')"
     ),
-    Fault("bounced_out", (9, 72), "set_down", "(SET_CLEARANCE)", "(0.3)"),
+    Fault("bounced_out", (9, 66), "set_down", "(SET_CLEARANCE)", "(0.3)"),
     Fault(
         "skipped_step", (21, 1), "run_task", READ, "read_instruction(instruction.split(' and ')[0])"
     ),

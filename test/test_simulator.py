@@ -114,3 +114,13 @@ def test_a_scene_looks_the_same_after_a_visit_to_another(simulator):
     first, other_state = look(BASKET, 0), look(BASKET, 1)
     look(CABINET, 0)
     assert np.array_equal(look(BASKET, 0), first) and not np.array_equal(first, other_state)
+
+
+def test_a_new_placement_puts_a_thing_on_its_fixture_whatever_came_before(simulator):
+    places = []
+    for earlier in (1, 2):
+        simulator.reset("libero_90:36", earlier, earlier)
+        simulator.reset("libero_90:36", 0, placement=7)
+        places.append(simulator.scene.data.body("white_bowl_1_main").xpos.copy())
+    top = simulator.scene.data.site("microwave_1_top_side").xpos
+    assert np.array_equal(*places) and places[0] == pytest.approx(top, abs=0.12)

@@ -35,7 +35,7 @@ EVIDENCE = Evidence(
     [
         (46, "wrong_object", "pick"),
         (46, "missed_target", "place_in"),
-        (7, "wrong_part", "pull"),
+        (6, "wrong_part", "pull"),
         (7, "wrong_direction", "pull"),
         (7, "stopped_short", "pull"),
         (9, "off_centre", "set_down"),

@@ -20,4 +20,4 @@ scenes:
 rollouts: 2
 curve_states: [30, 31]
 videos: 0
-budget: {episodes: 800}
+budget: {episodes: 500}

@@ -125,7 +125,13 @@ def _crashed(pairs: Pairs) -> str:
 
 def _unsafe(pairs: Pairs) -> str:
     before, after = (sum(pair[side].unsafe for pair in pairs) for side in (0, 1))
-    return f"unsafe: over the force limit in {after} episodes, against {before}" * (after > before)
+    if after <= before:
+        return ""
+    trial = next(new for old, new in pairs if new.unsafe and not old.unsafe)
+    return (
+        f"unsafe: over the force limit in {after} episodes, against {before}, "
+        f'as in "{trial.instruction}"'
+    )
 
 
 def _never_ran(case: Case, pairs: Pairs) -> str:

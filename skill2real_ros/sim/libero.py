@@ -66,6 +66,9 @@ class LiberoScene:
         self._env.parsed_problem["goal_state"] = self._goal
 
         np.random.seed([state, placement])  # LIBERO's samplers draw from the global generator
+        # They put things on a fixture as if it stood at the origin, as it does in a new model.
+        fixtures = [body for name, body in self.things.items() if name not in self.movable]
+        self.model.body_pos[fixtures], self.model.body_quat[fixtures] = 0, (1, 0, 0, 0)
         for _ in range(_PLACEMENT_TRIES):
             try:
                 self._env.reset()

@@ -32,7 +32,11 @@ class Witness:
         self._owners = [WORLD]
         for body in range(1, model.nbody):
             self._owners.append(roots.get(body, self._owners[model.body_parentid[body]]))
-        self._hand = model.body_weldid[model.body(scene.hand_body).id]
+        self._fingers = {  # by welded body: its joint, and the sign of opening
+            model.jnt_bodyid[joint]: (joint, np.sign(model.jnt_range[joint].sum()))
+            for joint in range(model.njnt)
+            if self._owners[model.jnt_bodyid[joint]] == HAND
+        }
         self._moments: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
         self._forces: deque[Array] = deque(maxlen=round(0.01 / model.opt.timestep))
         self._peak_force = self._peak_time = 0.0
@@ -48,12 +52,10 @@ class Witness:
     def look(self, time: float, jaw_command: float) -> None:
         model, data = self._scene.model, self._scene.data
         touching: dict[str, set[str]] = defaultdict(set)
-        fingers: dict[str, set[int]] = defaultdict(set)
         for pair in set(map(tuple, model.geom_bodyid[data.contact.geom].tolist())):
             for this, other in (pair, pair[::-1]):
                 touching[self._owners[this]].add(self._owners[other])
-                if self._owners[other] == HAND and model.body_weldid[other] != self._hand:
-                    fingers[self._owners[this]].add(model.body_weldid[other])
+        pinched = self._pinched()
         ids = list(self._bodies.values())
         positions = transform(self._base_from_world, data.xpos[ids]).round(4).tolist()
         upright = (data.xmat[ids, 6:] * list(self._rest_up.values())).sum(axis=1)
@@ -62,7 +64,7 @@ class Witness:
             name: BodyState(
                 position=position,
                 tilt=tilt,
-                gripped=len(fingers[name]) > 1,
+                gripped=name in pinched,
                 touching=sorted(touching[name] - {name}),
                 travel=self._travel(name) if name in self._joints else 0.0,
                 drive=self._drive(name) if name in self._joints and HAND in touching[name] else 0.0,
@@ -111,6 +113,20 @@ class Witness:
             target=self._owners[body] if rest else "",
             place=transform(self._base_from_world, place).tolist(),
         )
+
+    def _pinched(self) -> set[str]:
+        """What presses both fingers outward, which a thing that shut jaws run into does not."""
+        model, data = self._scene.model, self._scene.data
+        bodies = model.geom_bodyid[data.contact.geom]
+        welded = model.body_weldid[bodies]
+        pressing = []
+        for finger, (joint, opening) in self._fingers.items():
+            contacts, sides = np.nonzero(welded == finger)
+            outward = (
+                data.contact.frame[contacts, :3] @ data.xaxis[joint] * opening * (2 * sides - 1)
+            )
+            pressing.append({self._owners[b] for b in bodies[contacts, 1 - sides][outward > 0.3]})
+        return set.intersection(*pressing)
 
     def _travel(self, part: str) -> float:
         model, joint = self._scene.model, self._joints[part]

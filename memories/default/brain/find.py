@@ -1,21 +1,27 @@
 import re
 
-SIDES = "(left|right|front|back)"
+SIDES = "(left|right|front|back|middle)"
 
 
 def find(phrase: str) -> Detection:
     after = re.fullmatch(f"(.+) (?:on|at|in|to) {SIDES}", phrase)
     before = re.fullmatch(f"{SIDES} (.+)", phrase)
     if after:
-        return farthest_to(str(after.group(2)), str(after.group(1)))
+        return one_at(str(after.group(2)), str(after.group(1)))
     if before:
-        return farthest_to(str(before.group(1)), str(before.group(2)))
+        return one_at(str(before.group(1)), str(before.group(2)))
     return robot.locate(phrase)
 
 
-def farthest_to(side: str, name: str) -> Detection:
-    view = robot.observe()
+def one_at(side: str, name: str) -> Detection:
     robot.locate(name)  # raises, with the cause, if there is none
-    axis = view.left if side in ("left", "right") else view.front
-    sign = 1 if side in ("left", "front") else -1
-    return max(robot.objects(name), key=lambda thing: sign * thing.box.center.dot(axis))
+    axis = toward("front" if side == "middle" else side)
+    if side == "middle" and spread(name, toward("left")) > spread(name, axis):
+        axis = toward("left")
+    row = sorted(robot.objects(name), key=lambda thing: thing.box.center.dot(axis))
+    return row[len(row) // 2] if side == "middle" else row[-1]
+
+
+def spread(name: str, axis: Vec3) -> float:
+    places = [thing.box.center.dot(axis) for thing in robot.objects(name)]
+    return max(places) - min(places)

@@ -1,4 +1,5 @@
-rule: Drop articles and politeness, then read "take X and put it in Y" or "put X in Y".
-applies_when: The instruction moves one thing into one container.
+rule: Drop articles and politeness, split at each verb, read each clause as opening, closing or putting,
+  and let "it" stand for the last thing or place.
+applies_when: Each clause moves one thing or works one joint.
 refuted_by: An instruction of that kind is not understood.
 parameters: {}

@@ -1,5 +1,5 @@
-rule: Find both things before moving, pick one and place it in the other, then look that one fewer stands
-  outside.
-applies_when: The instruction moves one thing into one container.
-refuted_by: It reports success while the thing is outside the container.
+rule: Read the instruction, find all that it names (moving the arm aside if something is in doubt),
+  and do its jobs one by one.
+applies_when: Each job moves one thing or works one joint.
+refuted_by: It reports success while a job is not done.
 parameters: {}

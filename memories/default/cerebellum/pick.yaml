@@ -1,20 +1,14 @@
-rule: Open the jaws, come straight down on the chosen grasp, close, lift, and feel that the thing is still
-  there.
-applies_when: The hand is empty and the thing stands on the work surface.
-refuted_by: The jaws are shut after the lift.
+rule: Take a thing from above, leaning the hand if it or its goal is out of reach otherwise.
+applies_when: The hand is empty and the thing stands upright.
+refuted_by: The thing is held, but the arm cannot bring it to its goal.
 parameters:
-  APPROACH_HEIGHT:
-    value: 0.05
-    range: [0.02, 0.14]
-    meaning: Metres above the thing's top at which the descent starts.
-    helps: [no_path, hit_neighbour]
-  DESCENT_SPEED:
+  REACH_LEAN:
     value: 0.5
-    range: [0.1, 1.0]
-    meaning: Share of full speed on the way down.
-    helps: [missed, unsafe_force]
-  LIFT_HEIGHT:
-    value: 0.1
-    range: [0.04, 0.22]
-    meaning: Metres to lift straight up.
-    helps: [no_path, slipped]
+    range: [0.2, 0.9]
+    meaning: Radians by which the hand leans when it cannot point straight down.
+    helps: [gave_up, unreachable]
+  SWING_SHARE:
+    value: 0.35
+    range: [0.0, 0.8]
+    meaning: Share of the way by which a tall thing's base swings under the jaws.
+    helps: [off_centre]

@@ -1,0 +1,5 @@
+def toward(side: str) -> Vec3:
+    view = robot.observe()
+    axis = view.left if side in ("left", "right") else view.front
+    reversed_side = side in ("right", "back")
+    return axis * (-1 if reversed_side == (SEEN_FROM == "camera") else 1)

@@ -1,0 +1,23 @@
+def push(handle: Part) -> None:
+    """Shuts a drawer."""
+    inward = handle.axis * -1
+    robot.grip(0.0)
+    for lean in (PUSH_LEAN, 0.5, 0.2):
+        if try_move(pointing(handle.box.center + handle.axis * 0.04, inward, lean)):
+            robot.move_until(inward, handle.position + 0.01, force=70.0, speed=0.2)
+            tool = robot.move_until(inward, 0.04, force=12.0, speed=0.04).state.tool
+            try_line([backed(tool, 0.05)], 0.6)
+            return
+    drag(handle, handle.position / 3)  # until there is room before it
+
+
+def drag(handle: Part, goal: float) -> None:
+    """Moves a drawer whose handle cannot be faced, by pressing on the bar."""
+    robot.grip(0.0)
+    over = (handle.box.center - handle.axis * 0.005).with_z(handle.box.top + 0.03)
+    if not try_move(pointing(over, handle.axis * -1, PUSH_LEAN)):
+        fail(f"found no way to the {handle.name}")
+    pressed = robot.move_until(UP * -1, 0.04, force=6.0, speed=0.04).state.tool.raised(-DRAG_PRESS)
+    end = pressed.at(pressed.position + handle.axis * (goal - handle.position + 0.01))
+    tool = robot.move_along([pressed, end], speed=0.1, max_force=90.0).state.tool
+    try_line([backed(tool, 0.05)], 0.6)

@@ -1,0 +1,19 @@
+rule: Bring a thing level with an opening in a side, push it in past its middle, and set it down.
+applies_when: The thing has a handle, or is thin and fits on its edge.
+refuted_by: The thing catches on the opening, or falls out.
+parameters:
+  SLIDE_GAP:
+    value: 0.015
+    range: [0.005, 0.04]
+    meaning: Metres between the load and the floor on the way in.
+    helps: [hit_rim, hit_obstacle]
+  SLIDE_DEPTH:
+    value: 0.05
+    range: [0.02, 0.1]
+    meaning: Metres past the opening to which the load's middle goes.
+    helps: [off_centre, hit_rim]
+  TIP_LEAN:
+    value: 0.65
+    range: [0.2, 1.0]
+    meaning: Radians by which the hand leans when it takes a thing that is to be tipped.
+    helps: [gave_up, hit_rim]
