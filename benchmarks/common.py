@@ -16,7 +16,7 @@ def episodes(states: range) -> list[Episode]:
 
 
 def measure(
-    rig: Rig, states: range, after_each: Callable[[], None] = lambda: None
+    rig: Rig, chosen: list[Episode], after_each: Callable[[], None] = lambda: None
 ) -> tuple[dict[str, Any], list[EpisodeRecord]]:
     records: list[EpisodeRecord] = []
 
@@ -25,7 +25,7 @@ def measure(
         after_each()
         print(f"\r{rig.settings.memory}, {rig.via}: {len(records)} episodes ", end="", flush=True)
 
-    return evaluate(rig, episodes(states), on_record=note), records
+    return evaluate(rig, chosen, on_record=note), records
 
 
 def save(name: str, result: dict[str, Any]) -> None:

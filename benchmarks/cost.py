@@ -9,13 +9,13 @@ import time
 
 import numpy as np
 import psutil
-from common import SCENES, measure, save
+from common import SCENES, episodes, measure, save
 
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.sim.tasks import Task, load_task
 
-STATES = range(30, 33)
+STATES = range(30, 32)
 STOCK_STEPS = 25
 
 
@@ -42,7 +42,7 @@ def main() -> None:
     helpers: list[int] = []  # memory of the sandbox's processes
     summary, _ = measure(
         Rig(Settings()),
-        STATES,
+        episodes(STATES),
         lambda: helpers.append(sum(p.memory_info().rss for p in psutil.Process().children())),
     )
     peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + max(helpers)

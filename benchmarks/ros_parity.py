@@ -1,6 +1,6 @@
 """The same 34 episodes through separate ROS nodes and in one process."""
 
-from common import measure, save
+from common import episodes, measure, save
 
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.nodes.table import Settings
@@ -9,8 +9,8 @@ STATES = range(30, 32)
 
 
 def main() -> None:
-    ros, remote = measure(Rig(Settings(), via="ros"), STATES)
-    direct, local = measure(Rig(Settings()), STATES)
+    ros, remote = measure(Rig(Settings(), via="ros"), episodes(STATES))
+    direct, local = measure(Rig(Settings()), episodes(STATES))
     pairs = list(zip(remote, local, strict=True))
     extra = sum(a.wall_seconds - b.wall_seconds for a, b in pairs)
     result = {

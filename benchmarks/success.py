@@ -1,36 +1,36 @@
-"""The default memory's success, and the starter's on half of the same unseen episodes."""
+"""The default memory on LIBERO-90: every task briefly, and baskets and trays at length."""
+
+from collections import defaultdict
+from statistics import median
 
 from common import SCENES, measure, save
-from scipy.stats import binomtest
 
+from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.evaluation.summary import interval_over_tasks
+from skill2real_ros.evaluation.summary import summarize
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.sim.tasks import load_task
 
-STATES = range(30, 40)
-PAIRED_STATES = range(30, 35)
+EVERY_TASK = [f"libero_90:{task}" for task in range(90)]
+FEW_STATES, STATES = range(30, 33), range(30, 40)
 
 
 def main() -> None:
-    default, after = measure(Rig(Settings(memory="default"), workers=2), STATES)
-    starter, before = measure(Rig(Settings(memory="starter"), workers=2), PAIRED_STATES)
-    after = [record for record in after if record.state in PAIRED_STATES]
-    gains = [(a.scene, a.success - b.success) for a, b in zip(after, before, strict=True)]
-    won, lost = (sum(gain == sign for _, gain in gains) for sign in (1, -1))
-    by_task = [[gain for scene, gain in gains if scene == task] for task in SCENES]
-    result = {
-        "episodes": default["episodes"],
-        "successes": default["successes"],
-        "paired_episodes": len(gains),
-        "default_successes": sum(record.success for record in after),
-        "starter_successes": starter["successes"],
-        "only_default": won,
-        "only_starter": lost,
-        "sign_test_p": binomtest(won, max(1, won + lost), alternative="greater").pvalue,
-        "gain_interval": interval_over_tasks(by_task),
-        "default": default,
-        "starter": starter,
-    }
+    episodes = [
+        Episode(scene, state)
+        for scene in EVERY_TASK
+        for state in (STATES if scene in SCENES else FEW_STATES)
+    ]
+    run, records = measure(Rig(Settings(), workers=2), episodes)
+    groups = defaultdict(list)
+    for record in records:
+        groups["libero_90"] += [record] * (record.state in FEW_STATES)
+        groups["baskets_and_trays"] += [record] * (record.scene in SCENES)
+    result = {key: run[key] for key in ("memory_sha256", "catalogue_sha256", "wall_seconds")}
+    for name, group in groups.items():
+        tasks = list(map(load_task, dict.fromkeys(record.scene for record in group)))
+        middle = median(record.sim_seconds for record in group)
+        result[name] = summarize(group, tasks) | {"median_sim_seconds": middle}
     save("success", result)
 
 

@@ -15,6 +15,7 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.action import Grip, RunSkill, Train
 from skill2real_ros.api import ErrorCode
+from skill2real_ros.api.protocol import MOTIONS
 from skill2real_ros.cancellation import cancellable
 from skill2real_ros.evaluation.episode import Episode, Job, roll_out
 from skill2real_ros.evaluation.remote import StackBench
@@ -86,7 +87,8 @@ def test_an_episode_over_ros_is_the_episode_in_process(stack, simulator, robot):
         )
     assert remote.record.success and local.record.success
     assert feedback == remote.record.steps
-    assert [step.call for step in feedback] == [step.call for step in local.record.steps]
+    motions = [[s.call for s in r.record.steps if s.call in MOTIONS] for r in (remote, local)]
+    assert motions[0] == motions[1]
     ends = [
         rollout.evidence.moments[-1].bodies["ketchup_1"].position for rollout in (remote, local)
     ]

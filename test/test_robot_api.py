@@ -105,7 +105,7 @@ def test_a_planned_move_goes_around_what_a_straight_one_hits(simulator, robot):
         assert robot.move_to(at(basket.x - 0.19, basket.y, 0.09)).outcome == "arrived"
         robot.move_to(at(basket.x + 0.19, basket.y, 0.09), straight)
         moments = simulator.finish()[0].moments
-        return {n for m in moments for n, thing in m.things.items() if "@hand" in thing.touching}
+        return {n for m in moments for n, thing in m.bodies.items() if "@hand" in thing.touching}
 
     assert touched_on_the_way(straight=True) == {"basket_1"}
     assert touched_on_the_way(straight=False) == set()
@@ -123,7 +123,7 @@ def test_the_planner_lifts_a_held_thing_clear(simulator, robot):
     robot.move_to(grasp.pose.raised(0.06), straight=True)
     for x in (basket.x - 0.17, basket.x + 0.17):
         assert robot.move_to(grasp.pose.at(Vec3(x, basket.y, 0.21))).outcome == "arrived"
-    bottle = [moment.things["ketchup_1"] for moment in simulator.finish()[0].moments]
+    bottle = [moment.bodies["ketchup_1"] for moment in simulator.finish()[0].moments]
     assert bottle[-1].gripped
     assert not any("basket_1" in state.touching for state in bottle)
 

@@ -71,7 +71,9 @@ def fit(shape: Shape, points: Array, surface: float, test: DepthTest) -> Placed 
     ]
     ranked = sorted(guesses, key=lambda placed: -test.of(placed).score)
     finalists = [_refined(placed, points, _REACH[2:]) for placed in ranked[:2]]
-    return max(finalists, key=lambda placed: test.of(placed).score, default=None)
+    best = max(finalists, key=lambda placed: test.of(placed).score, default=None)
+    # Joints that were found from a rough pose may have settled on the wrong face of a panel.
+    return follow(replace(best, positions={}), points, test) if best and best.positions else best
 
 
 def follow(placed: Placed, points: Array, test: DepthTest) -> Placed:

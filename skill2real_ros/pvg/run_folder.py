@@ -117,7 +117,7 @@ def open_run(path: Path, plan: Plan, resume: bool) -> Iterator[RunFolder]:
             changed = [name for name, value in before if getattr(now, name) != value]
             if changed := [name for name in changed if name not in ("budget", "models")]:
                 raise invalid(
-                    f"only a run's models and budget may change, not {changed[0]}; see {folder.plan}"
+                    f"only models and budgets may change, not {changed[0]}; see {folder.plan}"
                 )
         elif folder.plan.exists() or folder.result.exists():
             raise invalid(f"{path} holds an earlier run; resume it or choose another folder")
