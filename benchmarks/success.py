@@ -3,6 +3,7 @@
 from collections import defaultdict
 from statistics import median
 
+import typer
 from common import SCENES, measure, save
 
 from skill2real_ros.evaluation.episode import Episode
@@ -15,13 +16,13 @@ EVERY_TASK = [f"libero_90:{task}" for task in range(90)]
 FEW_STATES, STATES = range(30, 33), range(30, 40)
 
 
-def main() -> None:
+def main(workers: int = 2) -> None:
     episodes = [
         Episode(scene, state)
         for scene in EVERY_TASK
         for state in (STATES if scene in SCENES else FEW_STATES)
     ]
-    run, records = measure(Rig(Settings(), workers=2), episodes)
+    run, records = measure(Rig(Settings(), workers=workers), episodes)
     groups = defaultdict(list)
     for record in records:
         groups["libero_90"] += [record] * (record.state in FEW_STATES)
@@ -35,4 +36,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
