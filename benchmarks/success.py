@@ -27,7 +27,7 @@ def main(workers: int = 2) -> None:
     for record in records:
         groups["libero_90"] += [record] * (record.state in FEW_STATES)
         groups["baskets_and_trays"] += [record] * (record.scene in SCENES)
-    result = {key: run[key] for key in ("memory_sha256", "catalogue_sha256", "wall_seconds")}
+    result = {key: run[key] for key in ("memory_sha256", "catalogue_sha256")}
     for name, group in groups.items():
         tasks = list(map(load_task, dict.fromkeys(record.scene for record in group)))
         middle = median(record.sim_seconds for record in group)

@@ -83,7 +83,7 @@ def presses_once(attempt):
         (lambda a: "missed" * (a.depth > 0.03), "no supported gain: won 0 and lost 4 of 4 pairs"),
         (lambda a: "", "no supported gain: won 0 and lost 0 of 20 pairs"),
         (forgets_the_can, 'regression: won 0 and lost 4 of 4 pairs of "task 46"'),
-        (presses_once, "unsafe: over the force limit in 1 episodes, against 0"),
+        (presses_once, 'unsafe: over the force limit in 1 episodes, against 0, as in "task 47"'),
     ],
     ids=["worse", "no better", "regression", "unsafe"],
 )
