@@ -2,6 +2,7 @@
 
 from skill2real_ros.api.protocol import Robot
 from skill2real_ros.api.types import (
+    Appearance,
     Box,
     Detection,
     Grasp,
@@ -16,6 +17,7 @@ from skill2real_ros.api.types import (
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 
 __all__ = [
+    "Appearance",
     "Box",
     "Detection",
     "ErrorCode",

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from skill2real_ros.api.types import (
+    Appearance,
     Box,
     Detection,
     Grasp,
@@ -32,6 +33,9 @@ class Robot(Protocol):
     def parts(self, region: int) -> list[Part]:
         """A thing's taught parts, as they stood in the look that found it."""
 
+    def appearance(self, region: int) -> Appearance:
+        """A thing's colours and outline, whether or not it was taught."""
+
     def segment(self, camera: str, box: list[int]) -> Detection:
         """The thing that fills most of a rectangle of pixels: left, top, right, bottom."""
 
@@ -49,6 +53,13 @@ class Robot(Protocol):
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         """Whether the tool can take a pose, obstacles aside."""
+
+    def clearance(self, pose: Pose, width: float, apart_from: int = 0, arm: str = "") -> float:
+        """From the robot at a pose, with its jaws `width` apart, to what the latest look showed.
+
+        At most 0.02, negative if they overlap, and -1 if the pose is out of reach. The region
+        `apart_from` and a held thing are left out.
+        """
 
     def move_to(
         self,

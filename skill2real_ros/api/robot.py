@@ -10,6 +10,7 @@ import numpy as np
 
 from skill2real_ros.api.checks import check_arm, check_pose, check_range, check_vector, invalid
 from skill2real_ros.api.types import (
+    Appearance,
     Box,
     Detection,
     Grasp,
@@ -32,6 +33,7 @@ from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.space import Space
 from skill2real_ros.motion.timing import time_legs
 from skill2real_ros.perception import measurement
+from skill2real_ros.perception.appearance import appearance
 from skill2real_ros.perception.catalogue import plain
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
@@ -90,6 +92,10 @@ class DrivenRobot:
     def parts(self, region: int) -> list[Part]:
         return list(self.vision.region(region).parts)
 
+    def appearance(self, region: int) -> Appearance:
+        thing = self.vision.region(region)
+        return appearance(thing.points, thing.colors)
+
     def segment(self, camera: str, box: list[int]) -> Detection:
         return self._current_scene().detection_in(camera, box, self.vision.recognizer)
 
@@ -126,13 +132,15 @@ class DrivenRobot:
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         check_arm(arm)
-        target = self._in_base(pose)
-        try:
-            return bool(planner.solutions(self._space(), self._driver.read().joints, target, 1))
-        except Skill2RealError as error:
-            if error.code != ErrorCode.UNREACHABLE:
-                raise
-            return False
+        return bool(self._postures(pose, 1))
+
+    def clearance(self, pose: Pose, width: float, apart_from: int = 0, arm: str = "") -> float:
+        check_arm(arm)
+        check_range("width", width, 0, self._cell.profile.gripper.max_width)
+        scene = self.vision.usable() or self._look()
+        others = scene.obstacles(self.vision.region(apart_from) if apart_from else None)
+        space = replace(self._space(scene), jaw_width=width, obstacles=others, held=None)
+        return max(map(space.clearance, self._postures(pose, 2)), default=-1.0)
 
     def move_to(
         self,
@@ -237,6 +245,15 @@ class DrivenRobot:
             scene.obstacles() if scene else np.empty((0, 3)),
             self.vision.held(reading),
         )
+
+    def _postures(self, pose: Pose, most: int) -> list[Array]:
+        target = self._in_base(pose)
+        try:
+            return planner.solutions(self._space(), self._driver.read().joints, target, most)
+        except Skill2RealError as error:
+            if error.code != ErrorCode.UNREACHABLE:
+                raise
+            return []
 
     def _in_base(self, pose: Pose) -> Array:
         check_pose(pose)

@@ -103,6 +103,12 @@ class Detection:
 
 
 @dataclass(frozen=True)
+class Appearance:
+    colors: list[str]  # basic colour words that each cover a fifth or more, commonest first
+    roundness: float  # of the outline from above: 1 for a disc, 0.64 for a square
+
+
+@dataclass(frozen=True)
 class Part:
     """A taught part of a thing: a handle, a surface, or a hollow from its floor to its rim."""
 

@@ -21,7 +21,8 @@ _UNMOVED = 0.004  # a thing whose box has changed by less since the last look ke
 class Region:
     points: Array
     surface: float  # z of what it stands on
-    parts: Sequence[Part] = ()
+    parts: Sequence[Part]
+    colors: Array  # (n, 3) RGB bytes of its pixels
 
 
 class Scene:
@@ -38,10 +39,7 @@ class Scene:
         self.frames = frames
         self.surface = surface
         self.things = {next(handles): thing for thing in things}
-        self.regions = {
-            handle: Region(t.cluster.points, t.support, t.placed.parts() if t.placed else ())
-            for handle, t in self.things.items()
-        }
+        self.regions = {handle: self._region(thing) for handle, thing in self.things.items()}
         self._solids = {
             handle: t.placed.sparse if t.placed else solid(t.cluster.points, t.support)
             for handle, t in self.things.items()
@@ -78,6 +76,12 @@ class Scene:
             raise Skill2RealError(ErrorCode.NOT_FOUND, f"nothing stands in {box} of {camera}")
         return self._detect(max(shares, key=shares.__getitem__), recognizer)
 
+    def add_region(self, thing: Thing) -> int:
+        """A handle for points that were picked out of this look. They add no obstacle."""
+        handle = next(self._handles)
+        self.regions[handle] = self._region(thing)
+        return handle
+
     def take(self, tool: Array, jaw_width: float) -> Array | None:
         """Remove what lies between the jaws from the obstacles. Returns it in the tool's frame."""
         reach = np.array([0, jaw_width / 2, 0]) + _PAD_REACH
@@ -94,8 +98,14 @@ class Scene:
         """Add something just released to the obstacles."""
         self._solids[next(self._handles)] = points
 
+    def _region(self, thing: Thing) -> Region:
+        seen = thing.cluster.pixels.items()
+        colors = np.vstack([self.frames[camera].color.reshape(-1, 3)[at] for camera, at in seen])
+        parts = thing.placed.parts() if thing.placed else ()
+        return Region(thing.cluster.points, thing.support, parts, colors)
+
     def _overlapping(self, region: Region) -> int | None:
-        if own := [handle for handle, known in self.regions.items() if known is region]:
+        if own := [handle for handle in self.things if self.regions[handle] is region]:
             return own[0]
         low, high = region.points.min(axis=0) - 0.005, region.points.max(axis=0) + 0.005
         low[2] = region.surface

@@ -1,0 +1,32 @@
+"""Colour and outline, by which a thing that was never taught can be told from others."""
+
+from collections import Counter
+
+import cv2
+import numpy as np
+
+from skill2real_ros.api.types import Appearance
+from skill2real_ros.driver import Array
+
+_HUES = ["red", "orange", "yellow", "green", "blue", "purple", "pink", "red"]
+_HUE_ENDS = [14, 40, 70, 170, 260, 300, 340]  # degrees
+_SHARE = 0.2
+
+
+def appearance(points: Array, colors: Array) -> Appearance:
+    """`colors` are the RGB bytes of the thing's pixels."""
+    outline = cv2.convexHull(points[:, :2].astype(np.float32))
+    radius = max(cv2.minEnclosingCircle(outline)[1], 1e-6)
+    counts = Counter(_words(colors).tolist()).most_common()
+    common = [word for word, count in counts if count >= _SHARE * len(colors)]
+    return Appearance(common, cv2.contourArea(outline) / (np.pi * radius**2))
+
+
+def _words(colors: Array) -> Array:
+    hue, saturation, value = cv2.cvtColor(colors[None] / np.float32(255), cv2.COLOR_RGB2HSV)[0].T
+    pale = saturation < 0.22
+    return np.select(
+        [value < 0.2, pale & (value > 0.55), pale, (hue > 8) & (hue < 50) & (value < 0.5)],
+        ["black", "white", "grey", "brown"],
+        np.array(_HUES)[np.digitize(hue, _HUE_ENDS)],
+    )
