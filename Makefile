@@ -3,10 +3,12 @@ PYTHON ?= $(shell command -v python3.11 || echo python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export VIRTUAL_ENV := $(CURDIR)/.venv
 UV := .venv/bin/uv
+SITE := lib/python3.11/site-packages
+LOCKED_EXTRAS := ros sim llm mcp dev
 BUILD_INPUTS := setup.py pyproject.toml CMakeLists.txt package.xml scripts/node \
 	$(wildcard msg/* srv/* action/*) $(shell find cmake -type f)
 
-.PHONY: demo test test-colcon lint setup lock
+.PHONY: demo test test-colcon test-vision lint setup lock
 
 demo: setup
 	scripts/loopback-only .venv/bin/skill2real demo
@@ -16,6 +18,10 @@ test: setup
 
 test-colcon: setup
 	scripts/loopback-only .venv/bin/pytest -m colcon
+
+test-vision: setup .venv/.vision
+	PYTHONPATH=$(CURDIR)/.venv/vision/$(SITE) \
+		scripts/loopback-only .venv/bin/pytest test/test_open_vocabulary.py $(ARGS)
 
 lint: .venv/.package
 	.venv/bin/ruff check .
@@ -45,8 +51,20 @@ setup: .venv/.package
 	$(UV) pip install --no-deps --no-build-isolation --reinstall-package skill2real-ros -e .
 	@touch $@
 
+# The vision extra, in an environment laid over .venv/, so that nothing else sees PyTorch.
+# The models download here, since tests have no network.
+.venv/.vision: .venv/.dependencies
+	.venv/bin/python -m venv --without-pip .venv/vision
+	echo "import site; site.addsitedir('$(CURDIR)/.venv/$(SITE)')" > .venv/vision/$(SITE)/base.pth
+	.venv/vision/bin/python -m pip install --quiet --no-compile torch==2.13.0 transformers==5.27.1
+	for model in facebook/sam2.1-hiera-tiny google/owlvit-base-patch32; do \
+		.venv/bin/hf download --quiet $$model --include '*.json' --include '*.txt' \
+			--include '*.safetensors' || exit; \
+	done
+	@touch $@
+
 # The lock also holds the build's requirements, so that the interfaces build from pinned wheels.
 lock:
 	$(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["build-system"]["requires"], sep="\n")' \
-		| $(UV) pip compile --quiet pyproject.toml - --all-extras --generate-hashes --no-header \
-			--no-annotate --python-version 3.11 -o requirements.lock
+		| $(UV) pip compile --quiet pyproject.toml - $(LOCKED_EXTRAS:%=--extra %) \
+			--generate-hashes --no-header --no-annotate --python-version 3.11 -o requirements.lock

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import Schema, find, invalid_file, read_yaml
+from skill2real_ros.llm.settings import MAX_TOKENS, Model
 
 
 class FingerJoint(Schema):
@@ -78,6 +79,40 @@ class Workspace(Schema):
     high: tuple[float, float, float]
 
 
+class VisionModels(Schema):
+    """Optional models for things that the catalogue does not know."""
+
+    detector: str = ""  # a zero-shot detector's hub name or folder
+    pointer: Model | None = None  # or a vision-language model in its place
+    masks: str = ""  # a SAM 2 model's hub name or folder
+    cameras: list[str] = Field(default_factory=list)  # whose images are searched; all if empty
+    min_score: float | None = Field(default=None, gt=0, le=1)
+    # These three are the pointer's.
+    out: str = Field(default="runs/pointer", min_length=1)
+    max_tokens: PositiveInt = MAX_TOKENS
+    prompts: str = ""
+
+    @model_validator(mode="after")
+    def _one_source_of_boxes(self) -> Self:
+        if self.detector and self.pointer:
+            raise ValueError("name a detector or a pointer, not both")
+        if self.pointer and not self.pointer.images:
+            raise ValueError("the pointer must be a model that sees images")
+        return self
+
+    @property
+    def threshold(self) -> float:
+        """A detector's scores run lower than a language model's confidence."""
+        return self.min_score or (0.5 if self.pointer else 0.25)
+
+    def anchored(self, folder: Path) -> Self:
+        """With its paths made absolute. A model that is no folder is left as a hub name."""
+        given = {key: getattr(self, key) for key in ("detector", "masks", "out", "prompts")}
+        paths = {key: folder / Path(value).expanduser() for key, value in given.items() if value}
+        kept = {k: str(p) for k, p in paths.items() if k in ("out", "prompts") or p.is_dir()}
+        return self.model_copy(update=kept)
+
+
 class _CellFile(Schema):
     format_version: Literal[1]
     robot: str
@@ -86,6 +121,8 @@ class _CellFile(Schema):
     workspace: Workspace
     max_force: PositiveFloat
     cameras: dict[str, Camera] = Field(min_length=1)  # the first defines "left" and "front"
+    # Not dumped when absent, since training runs pin a cell by the hash of its dump.
+    vision: VisionModels | None = Field(default=None, exclude_if=lambda models: models is None)
 
 
 class Cell(_CellFile):
@@ -113,5 +150,8 @@ def load_cell(name_or_path: str | Path = "libero") -> Cell:
     profile = read_yaml(Profile, find(beside(cell.robot), "robot", "config/robots", ".yaml"))
     if len(cell.home) != len(profile.joints):
         raise invalid_file(path, f"home has {len(cell.home)} joints, not {len(profile.joints)}")
-    resolved = {"catalogue": str(beside(cell.catalogue)), "profile": profile}
+    vision = cell.vision and cell.vision.anchored(path.parent)
+    if vision and not set(vision.cameras) <= set(cell.cameras):
+        raise invalid_file(path, f"vision.cameras must be among {', '.join(cell.cameras)}")
+    resolved = {"catalogue": str(beside(cell.catalogue)), "profile": profile, "vision": vision}
     return Cell.model_validate(dict(cell) | resolved)

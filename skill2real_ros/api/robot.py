@@ -36,6 +36,7 @@ from skill2real_ros.perception import measurement
 from skill2real_ros.perception.appearance import appearance
 from skill2real_ros.perception.catalogue import plain
 from skill2real_ros.perception.grasping import Hand, propose_grasps
+from skill2real_ros.perception.open_vocabulary import load_open_vocabulary
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.vision import Vision
 
@@ -50,6 +51,7 @@ class DrivenRobot:
     def __init__(self, driver: Driver, cell: Cell) -> None:
         self._driver = driver
         self._cell = cell
+        self._open = load_open_vocabulary(cell.vision)
         urdf = driver.description()
         self._kinematics = Kinematics(urdf, cell)
         self._body = Body(urdf, self._kinematics)
@@ -78,12 +80,14 @@ class DrivenRobot:
         return Observation(scene.time, list(scene.frames), scene.surface, to_vec3(-right), front)
 
     def objects(self, name: str = "") -> list[Detection]:
-        names = self.vision.catalogue.resolve(name) if name else None
+        names = self._taught_as(name) if name else None
+        if name and names is None:
+            return self._open.find(self._current_scene(), plain(name), self.vision.recognizer)
         found = self._current_scene().detections(self.vision.recognizer)
         return [thing for thing in found if names is None or thing.name in names]
 
     def locate(self, name: str, part: str = "") -> Detection:
-        self.vision.catalogue.resolve(name)
+        self._taught_as(name)
         if found := self.objects(name):
             return _part_of(found[0], self.parts(found[0].region), part) if part else found[0]
         seen = ", ".join(sorted({thing.name for thing in self.objects() if thing.name}))
@@ -97,7 +101,7 @@ class DrivenRobot:
         return appearance(thing.points, thing.colors)
 
     def segment(self, camera: str, box: list[int]) -> Detection:
-        return self._current_scene().detection_in(camera, box, self.vision.recognizer)
+        return self._open.segment(self._current_scene(), camera, box, self.vision.recognizer)
 
     def measure(self, region: int, low: float = 0.0, high: float = 1.0) -> Box:
         check_range("low", low, 0, 1)
@@ -127,7 +131,7 @@ class DrivenRobot:
         hulls = lru_cache(self._body.hand_hulls)
         profile = self._cell.profile
         hand = Hand(profile.base_frame, profile.gripper.max_width, hulls, closing)
-        others = (self.vision.usable() or self._look()).obstacles(apart_from=thing)
+        others = self._open.obstacles(self.vision.usable() or self._look(), apart_from=thing)
         return propose_grasps(thing.points, others, thing.surface, hand)
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
@@ -138,7 +142,7 @@ class DrivenRobot:
         check_arm(arm)
         check_range("width", width, 0, self._cell.profile.gripper.max_width)
         scene = self.vision.usable() or self._look()
-        others = scene.obstacles(self.vision.region(apart_from) if apart_from else None)
+        others = self._open.obstacles(scene, self.vision.region(apart_from) if apart_from else None)
         space = replace(self._space(scene), jaw_width=width, obstacles=others, held=None)
         return max(map(space.clearance, self._postures(pose, 2)), default=-1.0)
 
@@ -221,6 +225,15 @@ class DrivenRobot:
         trajectory = time_legs(legs, self._kinematics, self._cell.profile.limits, speed)
         self.vision.note_motion()
         return self._arm.follow(trajectory, max_force, touch)
+
+    def _taught_as(self, name: str) -> set[str] | None:
+        """None for a name that is left to the detector. Raises if there is none to leave it to."""
+        try:
+            return self.vision.catalogue.resolve(name)
+        except Skill2RealError:
+            if self._open.detects and plain(name):
+                return None
+            raise
 
     def _look(self, cameras: Sequence[str] = ()) -> Scene:
         if self._moving.locked():

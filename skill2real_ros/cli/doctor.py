@@ -12,7 +12,7 @@ from typer import Option
 
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, reporting
-from skill2real_ros.config import load_cell
+from skill2real_ros.config import VisionModels, load_cell
 from skill2real_ros.nodes.table import Settings
 
 _EXTRA = 'in the checkout, run `pip install ".[{}]"`'
@@ -23,7 +23,7 @@ def doctor(
     memory: options.MemoryName = Settings.memory,
     cell: options.CellName = Settings.cell,
     fix: Annotated[
-        bool, Option("--fix", help="Download and prepare the recognition model")
+        bool, Option("--fix", help="Download and prepare the recognition and vision models")
     ] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -35,6 +35,10 @@ def doctor(
         "cell": (partial(_cell, cell), "correct the file that is named"),
         "memory": (partial(_memory, memory), "restore or correct the file that is named"),
         "recognition": (partial(_recognition, cell, fix), "run `skill2real doctor --fix` online"),
+        "vision": (
+            partial(_vision, cell, fix),
+            "install any extra that is named, check the cell, and run `doctor --fix` online",
+        ),
         "models": (_models, _EXTRA.format("llm")),
     }
     with reporting(as_json) as output:
@@ -79,6 +83,17 @@ def _models() -> str:
         return f"none, which only --model needs; for that, {_EXTRA.format('llm')}"
     versions = (f"{name} {metadata.version(name)}" for name in _MODEL_PACKAGES)
     return f"{', '.join(versions)}; no server was asked"
+
+
+def _vision(cell: str, fix: bool) -> str:
+    from skill2real_ros.perception.open_vocabulary import load_open_vocabulary
+
+    models = load_cell(cell).vision or VisionModels()
+    load_open_vocabulary(models, download=fix)
+    pointer = models.pointer and f"{models.pointer.name} (not asked)"
+    named = {"boxes": models.detector or pointer, "masks": models.masks}
+    used = ", ".join(f"{job} from {name}" for job, name in named.items() if name)
+    return used or "the cell names no vision models, so only taught objects have names"
 
 
 def _cell(name: str) -> str:

@@ -11,7 +11,7 @@ from pydantic import Field, ValidationError, model_validator
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.files import Schema, explain, read_yaml
 
-Role = Literal["proposer", "verifier", "governor", "executor", "evaluator"]
+Role = Literal["proposer", "verifier", "governor", "executor", "evaluator", "pointer"]
 # auto: the Brain, and a model only for an instruction that the Brain cannot ground.
 Execution = Literal["auto", "direct", "model"]
 Recall = Literal["all", "cerebellum", "brain", "text"]  # what of the memory a model may use
@@ -90,7 +90,7 @@ class Models(Schema):
     replay: str = ""  # the folder of an earlier run, whose replies stand in for every model
 
     def of(self, role: Role) -> Model | None:
-        return getattr(self, role) or self.default
+        return getattr(self, role, None) or self.default  # the pointer is named by the cell
 
     def anchored(self, folder: Path) -> Self:
         """With its paths made absolute, so that any process finds them."""

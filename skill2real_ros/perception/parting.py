@@ -1,0 +1,50 @@
+"""Parting a depth cluster in two by a mask in one camera's image."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial import KDTree
+
+from skill2real_ros.driver import Array, Frame
+from skill2real_ros.perception.segmentation import Cluster
+from skill2real_ros.perception.survey import Thing
+
+_EDGE = 2  # pixels on each side of a mask's outline that are not trusted
+_MIN_PIXELS = 40
+_RESTING = 0.01  # metres by which a thing may seem to sink into what it stands on
+
+
+def part(
+    thing: Thing, frames: Mapping[str, Frame], camera: str, mask: Array
+) -> tuple[Thing, Array] | None:
+    """The masked piece of a thing and the points of the rest, or None if it is all one.
+
+    Each point, whichever camera saw it, joins the side whose trusted pixels lie nearest in space.
+    """
+    pixels = thing.cluster.pixels
+    inside = ndimage.binary_erosion(mask, iterations=_EDGE).flat[pixels[camera]]
+    outside = ~ndimage.binary_dilation(mask, iterations=_EDGE).flat[pixels[camera]]
+    if not inside.any():  # too thin to have an inside
+        inside = mask.flat[pixels[camera]]
+    if outside.sum() < _MIN_PIXELS:
+        return None
+    seen = {name: frames[name].points().reshape(-1, 3)[at] for name, at in pixels.items()}
+    trusted = inside | outside
+    seeds, sides = KDTree(seen[camera][trusted]), inside[trusted]
+    own = sides[seeds.query(thing.cluster.points)[1]]
+    if own.all() or not own.any():
+        return None
+    points, rest = thing.cluster.points[own], thing.cluster.points[~own]
+    kept = {name: at[sides[seeds.query(seen[name])[1]]] for name, at in pixels.items()}
+    return Thing(Cluster(points, kept), _support(points, rest, thing.support)), rest
+
+
+def _support(points: Array, rest: Array, otherwise: float) -> float:
+    """The top of the rest, if the piece stands on that."""
+    middle, lowest = np.median(points[:, :2], axis=0), float(points[:, 2].min())
+    low, high = rest.min(axis=0), rest.max(axis=0)
+    top = float(np.percentile(rest[:, 2], 95))  # some of the piece's edge strays into the rest
+    if top < lowest + _RESTING and ((low[:2] < middle) & (middle < high[:2])).all():
+        return min(top, lowest)
+    return otherwise
