@@ -54,6 +54,7 @@ class LiberoScene:
             for joint, root in enumerate(self.model.body_rootid[self.model.jnt_bodyid])
             if root in roots and self.model.jnt_type[joint] != mujoco.mjtJoint.mjJNT_FREE
         }
+        self.table_origin = np.array(self._env.workspace_offset, float)  # of its regions
         self._goal: list[list[str]] = []
 
     def reset(self, task: Task, state: int, placement: int) -> None:

@@ -21,6 +21,10 @@ from skill2real_ros.files import invalid_file, read_text, sha256
 # In these suites the file name is the instruction: some of their `:language` fields are wrong.
 # Everywhere else the name may be stale and the field is right.
 _NAMED_SUITES = ("libero_90", "libero_10", "libero_goal", "libero_object", "libero_spatial")
+# A task of these is drawn from its number. The values are the fewest and most goals.
+GENERATED = {"drill": (1, 1), "practice": (2, 3)}
+MAX_SEED = 10**9 - 1
+_GENERATED_SIZE = 200
 _GOAL_SECTIONS = (":goal", ":language", ":obj_of_interest")
 
 
@@ -47,7 +51,17 @@ class Task:
 
 
 def suite_size(suite: str) -> int:
-    return _suite(suite).get_num_tasks()
+    """Of a generated suite, how many tasks are taken if none is named."""
+    return _GENERATED_SIZE if suite.lower() in GENERATED else _suite(suite).get_num_tasks()
+
+
+def task_files(suite: str) -> list[Path]:
+    folder = get_libero_path("bddl_files")
+    return [Path(folder, task.problem_folder, task.bddl_file) for task in _suite(suite).tasks]
+
+
+def suite_names() -> list[str]:
+    return list(benchmark.get_benchmark_dict())
 
 
 def load_task(scene: str) -> Task:
@@ -57,11 +71,16 @@ def load_task(scene: str) -> Task:
         path = Path(scene).expanduser().resolve()
         states = path.with_suffix(".npz")
         return _read(str(path), path, states if states.exists() else None, "")
-    size = suite_size(suite)
+    size = MAX_SEED + 1 if suite.lower() in GENERATED else suite_size(suite)
     if not index.isdecimal() or int(index) >= size:
         raise Skill2RealError(
             ErrorCode.INVALID_ARGUMENT, f"{suite} has tasks 0-{size - 1}, not {index!r}"
         )
+    if suite.lower() in GENERATED:
+        from skill2real_ros.sim.practice.generate import shipped  # which builds on this module
+
+        name = f"{suite.lower()}:{int(index)}"
+        return _parse(name, Path(name), shipped(GENERATED[suite.lower()], int(index)), None, "")
     task = _suite(suite).get_task(int(index))
     return _read(
         f"{suite.lower()}:{int(index)}",
@@ -69,6 +88,11 @@ def load_task(scene: str) -> Task:
         Path(get_libero_path("init_states"), task.problem_folder, f"{task.init_states_file}.npz"),
         task.language if suite.lower() in _NAMED_SUITES else "",
     )
+
+
+def sections_of(bddl: str) -> dict[str, list[Any]]:
+    """Nested lists of lower-case words, by each section's first."""
+    return {group[0]: group[1:] for group in scan_tokens(string=bddl)[1:]}
 
 
 def mujoco_version() -> str:
@@ -88,15 +112,18 @@ def _suite(name: str) -> Any:
     suites = benchmark.get_benchmark_dict()
     if name.lower() not in suites:
         common = [suite for suite in suites if suite in _NAMED_SUITES]
-        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "suite", name, common)
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "suite", name, [*common, *GENERATED])
     with contextlib.redirect_stdout(io.StringIO()):
         return suites[name.lower()]()
 
 
 def _read(scene: str, path: Path, states_path: Path | None, instruction: str) -> Task:
-    bddl = read_text(path)
+    return _parse(scene, path, read_text(path), states_path, instruction)
+
+
+def _parse(scene: str, path: Path, bddl: str, states_path: Path | None, instruction: str) -> Task:
     try:
-        sections = {group[0]: group[1:] for group in scan_tokens(string=bddl)[1:]}
+        sections = sections_of(bddl)
         instruction = instruction or " ".join(sections.get(":language", ()))
     except Exception as error:  # the parser raises nothing narrower
         raise invalid_file(path, f"not valid BDDL: {error}") from None

@@ -1,0 +1,34 @@
+"""The filter that keeps LIBERO-10 and its variants out of practice.
+
+This is the only reader of those files here, and nothing of them leaves it but a yes or a no.
+"""
+
+import re
+from functools import cache
+
+from skill2real_ros.sim.tasks import suite_names, task_files
+
+_Signature = tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]
+
+
+def is_held_out(bddl: str) -> bool:
+    return signature(bddl) in _held_out()
+
+
+def signature(bddl: str) -> _Signature:
+    """The kinds of thing in a scene, and its goal. Twins are alike, and so are spots on a table.
+
+    It reads by pattern, since some published variants have unbalanced brackets.
+    """
+    text = re.sub(r"_\d+(?![^\W_])", "", bddl.lower())
+    things = "".join(re.findall(r"\(:(?:fixtures|objects)([^()]*)", text))
+    goal = re.sub(r"\w*(table|floor)_\w+", "table", text.partition("(:goal")[2])
+    predicates = (tuple(words.split()) for words in re.findall(r"\(([^()]+)\)", goal))
+    return tuple(sorted(re.sub(r"-\s+\w+", "", things).split())), tuple(sorted(predicates))
+
+
+@cache
+def _held_out() -> frozenset[_Signature]:
+    suites = [name for name in suite_names() if re.fullmatch(r"libero_10(_.*)?", name)]
+    files = [file for suite in suites for file in task_files(suite) if file.exists()]
+    return frozenset(signature(file.read_text(errors="replace")) for file in files)
