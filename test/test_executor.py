@@ -126,7 +126,7 @@ def test_a_skill_cannot_swallow_a_cancel_or_a_stop(simulator, robot):
 
 def test_calls_to_the_robot_have_a_budget(simulator, robot):
     outcome = run(skill("while True:", "    robot.state()"), robot)
-    assert outcome.error == ErrorCode.SKILL_CRASHED and "500 calls" in outcome.message
+    assert outcome.error == ErrorCode.SKILL_CRASHED and "3000 calls" in outcome.message
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,18 @@
-"""Rebuild catalogues/libero from renders of LIBERO-90's training states.
+"""Rebuild catalogues/libero from renders of LIBERO-90's training scenes.
 
-Crops come from the robot's own segmentation. The simulator's true positions label them.
+Each is seen in some stored states, and with its things shuffled, turned and toppled. Crops come
+from the robot's own segmentation. The simulator's true positions label them.
 Run teach_libero_shapes.py afterwards.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from random import Random
 
 import numpy as np
 from rich.progress import track
 from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.driver import Array
@@ -21,33 +24,19 @@ from skill2real_ros.perception.catalogue import Item, save_catalogue
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import crops_of, describe, size_of
 from skill2real_ros.perception.segmentation import Cluster, segment
+from skill2real_ros.sim.practice.layout import shuffled
+from skill2real_ros.sim.practice.names import names_of
+from skill2real_ros.sim.practice.stock import Stock, stock_of
 from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.sim.tasks import load_task, suite_size
 
-STATES = range(6)
-MOST_CROPS = 30
+STATES = range(2)
+SHUFFLES = 12
+MOST_CROPS = 45
 SOURCE = (
-    "Renders of LIBERO-90 (Liu et al. 2023, MIT licence), states 0-5, labelled by the simulator"
+    "Renders of LIBERO-90 (Liu et al. 2023, MIT licence), states 0-1 and shuffled, "
+    "labelled by the simulator"
 )
-# Where LIBERO's category is not what its instructions say: the name, then synonyms.
-NAMES = {
-    "akita_black_bowl": ["black bowl", "bowl"],
-    "black_book": ["black book", "book"],
-    "chefmate8_frypan": ["frying pan", "pan"],
-    "cream_cheese": ["cream cheese", "cream cheese box"],
-    "desk_caddy": ["caddy", "desk caddy"],
-    "flat_stove": ["stove"],
-    "new_salad_dressing": ["salad dressing"],
-    "porcelain_mug": ["white mug", "mug"],
-    "red_coffee_mug": ["red mug", "mug"],
-    "white_bowl": ["white bowl", "bowl"],
-    "white_cabinet": ["white cabinet", "cabinet"],
-    "white_yellow_mug": ["yellow and white mug", "mug"],
-    "wooden_cabinet": ["wooden cabinet", "cabinet"],
-    "wooden_tray": ["tray", "wooden tray"],
-    "wooden_two_layer_shelf": ["shelf", "cabinet shelf", "cabinet"],
-    "yellow_book": ["yellow book", "book"],
-}
 
 
 def labelled(simulator: Simulator, clusters: list[Cluster]) -> Iterator[tuple[str, Cluster]]:
@@ -67,7 +56,31 @@ def labelled(simulator: Simulator, clusters: list[Cluster]) -> Iterator[tuple[st
         yield scene.category(thing), cluster
 
 
+def shuffle(simulator: Simulator, stock: Stock, random: Random) -> None:
+    scene = simulator.scene
+    model, data = scene.model, scene.data
+    layout = next(filter(None, (shuffled(stock, random) for _ in range(5000))))
+    for joint in scene.parts.values():
+        position = random.uniform(*model.jnt_range[joint])
+        data.qpos[model.jnt_qposadr[joint]] = position * (random.random() < 0.4)
+    for name, stand in layout.items():
+        body, size = scene.things[name], stand.item.size
+        turn = Rotation.from_euler("z", random.uniform(0, 2 * np.pi) * (random.random() < 0.6))
+        position, quaternion = model.body_pos[body], model.body_quat[body]
+        if name in scene.movable:
+            pose = data.qpos[model.jnt_qposadr[model.body_jntadr[body]] :]
+            position, quaternion = pose[:3], pose[3:7]
+            if size[2] > stand.item.outline[1] and random.random() < 0.2:
+                turn = turn * Rotation.from_euler(random.choice("xy"), np.pi / 2)
+                position[2] += 0.05
+        position[:2] = scene.table_origin[:2] + stand.spot
+        now = Rotation.from_quat(quaternion, scalar_first=True)
+        quaternion[:] = (turn * now).as_quat(scalar_first=True)
+    simulator.wait(1.0)
+
+
 def most_varied(crops: list[Array]) -> list[Array]:
+    crops = crops[:: len(crops) // 250 + 1]
     descriptors = describe(crops)
     likeness = descriptors @ descriptors.T
     chosen = [int(likeness.sum(axis=0).argmax())]
@@ -82,10 +95,12 @@ def main() -> None:
     simulator = Simulator(cell.profile, tasks[0].scene)
     urdf = simulator.description()
     body = Body(urdf, Kinematics(urdf, cell))
-    crops, sizes = defaultdict(list), defaultdict(list)
+    crops, sizes, random = defaultdict(list), defaultdict(list), Random(0)
     for task in track({task.layout: task for task in tasks}.values(), "Looking"):
-        for state in STATES:
-            simulator.reset(task.scene, state)
+        for look in range(len(STATES) + SHUFFLES):
+            simulator.reset(task.scene, STATES[look % len(STATES)])
+            if look >= len(STATES):
+                shuffle(simulator, stock_of(task), random)
             reading = simulator.read()
             frames = {camera: simulator.capture(camera) for camera in cell.cameras}
             robot = body.hulls(reading.joints, reading.jaw_width)
@@ -93,11 +108,12 @@ def main() -> None:
             clusters = list(map(cloud.cluster, cloud.groups(np.arange(len(cloud.points)))))
             for category, cluster in labelled(simulator, clusters):
                 crops[category] += crops_of(cluster, frames)
-                sizes[category].append(size_of(bounding_box(cluster.points, cloud.surface)))
+                if look < len(STATES):
+                    sizes[category].append(size_of(bounding_box(cluster.points, cloud.surface)))
 
     items, kept = {}, {}
     for category in track(sorted(crops), "Choosing views"):
-        name, *synonyms = NAMES.get(category, [category.replace("_", " ")])
+        name, *synonyms = names_of(category)
         size = np.median(sizes[category], axis=0).round(3).tolist()
         items[name] = Item(crops=f"{name.replace(' ', '_')}.webp", size=size, synonyms=synonyms)
         kept[name] = most_varied(crops[category])

@@ -1,5 +1,6 @@
 format_version: 1
-source: Renders of LIBERO-90 (Liu et al. 2023, MIT licence), states 0-5, labelled by the simulator
+source: Renders of LIBERO-90 (Liu et al. 2023, MIT licence), states 0-1 and shuffled, labelled by the
+  simulator
 objects:
   black bowl:
     crops: black_bowl.webp
@@ -8,7 +9,7 @@ objects:
   alphabet soup:
     crops: alphabet_soup.webp
     size: [0.066, 0.066, 0.092]
-    synonyms: []
+    synonyms: [soup]
   basket:
     crops: basket.webp
     size: [0.172, 0.16, 0.154]
@@ -34,7 +35,7 @@ objects:
   frying pan:
     crops: frying_pan.webp
     size: [0.337, 0.204, 0.054]
-    synonyms: [pan]
+    synonyms: [pan, skillet]
     shape:
       surfaces: frying_pan.npz
       fixed: false
@@ -52,16 +53,16 @@ objects:
           link: body
   chocolate pudding:
     crops: chocolate_pudding.webp
-    size: [0.083, 0.049, 0.04]
-    synonyms: []
+    size: [0.083, 0.048, 0.04]
+    synonyms: [pudding]
   cream cheese:
     crops: cream_cheese.webp
     size: [0.083, 0.042, 0.03]
-    synonyms: [cream cheese box]
+    synonyms: [cream cheese box, cheese]
   caddy:
     crops: caddy.webp
     size: [0.439, 0.149, 0.176]
-    synonyms: [desk caddy]
+    synonyms: [desk caddy, organizer]
     shape:
       surfaces: caddy.npz
       fixed: true
@@ -90,7 +91,7 @@ objects:
   stove:
     crops: stove.webp
     size: [0.19, 0.19, 0.03]
-    synonyms: []
+    synonyms: [burner, cooktop]
     shape:
       surfaces: stove.npz
       fixed: true
@@ -113,12 +114,12 @@ objects:
           link: knob
   ketchup:
     crops: ketchup.webp
-    size: [0.062, 0.039, 0.159]
+    size: [0.06, 0.039, 0.159]
     synonyms: []
   microwave:
     crops: microwave.webp
-    size: [0.456, 0.395, 0.207]
-    synonyms: []
+    size: [0.457, 0.405, 0.207]
+    synonyms: [microwave oven]
     shape:
       surfaces: microwave.npz
       fixed: true
@@ -156,19 +157,19 @@ objects:
   moka pot:
     crops: moka_pot.webp
     size: [0.132, 0.078, 0.153]
-    synonyms: []
+    synonyms: [pot, coffee pot]
   salad dressing:
     crops: salad_dressing.webp
-    size: [0.062, 0.037, 0.158]
-    synonyms: []
+    size: [0.062, 0.033, 0.158]
+    synonyms: [dressing]
   orange juice:
     crops: orange_juice.webp
-    size: [0.054, 0.053, 0.154]
-    synonyms: []
+    size: [0.099, 0.053, 0.109]
+    synonyms: [juice]
   plate:
     crops: plate.webp
     size: [0.137, 0.136, 0.019]
-    synonyms: []
+    synonyms: [dish]
     shape:
       surfaces: plate.npz
       fixed: false
@@ -181,15 +182,15 @@ objects:
           link: body
   white mug:
     crops: white_mug.webp
-    size: [0.119, 0.095, 0.12]
-    synonyms: [mug]
+    size: [0.12, 0.095, 0.12]
+    synonyms: [mug, white cup, cup]
   red mug:
     crops: red_mug.webp
     size: [0.117, 0.089, 0.145]
-    synonyms: [mug]
+    synonyms: [mug, red cup, cup]
   tomato sauce:
     crops: tomato_sauce.webp
-    size: [0.066, 0.066, 0.092]
+    size: [0.066, 0.065, 0.092]
     synonyms: []
   white bowl:
     crops: white_bowl.webp
@@ -197,8 +198,8 @@ objects:
     synonyms: [bowl]
   white cabinet:
     crops: white_cabinet.webp
-    size: [0.373, 0.256, 0.227]
-    synonyms: [cabinet]
+    size: [0.371, 0.256, 0.227]
+    synonyms: [cabinet, cupboard]
     shape:
       surfaces: white_cabinet.npz
       fixed: true
@@ -256,16 +257,16 @@ objects:
           link: bottom
   yellow and white mug:
     crops: yellow_and_white_mug.webp
-    size: [0.127, 0.102, 0.11]
-    synonyms: [mug]
+    size: [0.128, 0.102, 0.11]
+    synonyms: [mug, white and yellow mug, yellow mug, cup]
   wine bottle:
     crops: wine_bottle.webp
-    size: [0.043, 0.041, 0.158]
-    synonyms: []
+    size: [0.043, 0.039, 0.158]
+    synonyms: [wine, bottle]
   wine rack:
     crops: wine_rack.webp
     size: [0.27, 0.266, 0.344]
-    synonyms: []
+    synonyms: [rack]
     shape:
       surfaces: wine_rack.npz
       fixed: true
@@ -279,7 +280,7 @@ objects:
   wooden cabinet:
     crops: wooden_cabinet.webp
     size: [0.256, 0.222, 0.227]
-    synonyms: [cabinet]
+    synonyms: [cabinet, cupboard]
     shape:
       surfaces: wooden_cabinet.npz
       fixed: true

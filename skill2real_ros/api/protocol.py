@@ -48,8 +48,8 @@ class Robot(Protocol):
     def state(self, arm: str = "") -> RobotState:
         """The tool's pose, the joints, the jaw width and the wrench."""
 
-    def grasps(self, region: int, arm: str = "") -> list[Grasp]:
-        """Ways to grasp a region from above, unranked."""
+    def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:
+        """Ways to grasp a region from above, unranked: through its middle, or near its `edges`."""
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         """Whether the tool can take a pose, obstacles aside."""

@@ -124,7 +124,7 @@ class DrivenRobot:
         check_arm(arm)
         return self._arm.state(self._driver.read())
 
-    def grasps(self, region: int, arm: str = "") -> list[Grasp]:
+    def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:
         check_arm(arm)
         thing = self.vision.region(region)
         closing = self._kinematics.pose(self._kinematics.home)[:3, 1]
@@ -132,7 +132,7 @@ class DrivenRobot:
         profile = self._cell.profile
         hand = Hand(profile.base_frame, profile.gripper.max_width, hulls, closing)
         others = self._open.obstacles(self.vision.usable() or self._look(), apart_from=thing)
-        return propose_grasps(thing.points, others, thing.surface, hand)
+        return propose_grasps(thing.points, others, thing.surface, hand, edges)
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         check_arm(arm)

@@ -125,7 +125,7 @@ class Part:
 @dataclass(frozen=True)
 class Grasp:
     pose: Pose
-    kind: Literal["body", "rim"]
+    kind: Literal["body", "rim", "edge"]
     width: float  # of what lies between the jaws
     opening: float  # jaw width to approach with
     depth: float  # of the tool point below the thing's top

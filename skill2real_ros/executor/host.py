@@ -12,7 +12,7 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.executor.bridge import from_sandbox, to_sandbox
 from skill2real_ros.executor.trace import Step, summarize
 
-MAX_ROBOT_CALLS = 500
+MAX_ROBOT_CALLS = 3000
 # A skill may catch any other error and try something else.
 FATAL = (
     ErrorCode.BUSY,

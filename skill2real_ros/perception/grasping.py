@@ -15,11 +15,13 @@ from skill2real_ros.perception.measurement import bounding_box, opening
 _DEPTHS = (0.008, 0.016, 0.024, 0.032, 0.044)  # metres of the tool point below the top
 _TURNS = 12  # closing directions in half a circle
 _PAD_HALF_WIDTH = 0.01
+_FROM_EDGE = 0.012
 _SLACK = 0.03  # how much wider than the thing the jaws open, if they can
 _MIN_SLACK = 0.004
 _SURFACE_GAP = 0.003
 _UNSEEN_SUPPORT = 0.015
 _FAR = 0.05  # clearances are capped here
+_Kind = Literal["body", "rim", "edge"]
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,9 @@ class Hand:
     closing: Array  # of two opposite closing directions, the one nearer this is used
 
 
-def propose_grasps(points: Array, others: Array, surface: float, hand: Hand) -> list[Grasp]:
+def propose_grasps(
+    points: Array, others: Array, surface: float, hand: Hand, edges: bool = False
+) -> list[Grasp]:
     """Every sampled grasp in which the open hand clears the thing itself and the surface."""
     box = bounding_box(points, surface)
     center = np.array([box.center.x, box.center.y])
@@ -51,7 +55,7 @@ def propose_grasps(points: Array, others: Array, surface: float, hand: Hand) -> 
         for angle in box.yaw + np.arange(_TURNS) * np.pi / _TURNS:
             across = np.array([np.cos(angle), np.sin(angle)])
             across *= 1 if across @ hand.closing[:2] >= 0 else -1
-            for kind, middle, width in _pinches(swept, across, is_hollow):
+            for kind, middle, width in _pinches(swept, across, is_hollow, edges):
                 if width > hand.max_width - _MIN_SLACK:
                     continue
                 down, y = np.array([0.0, 0.0, -1.0]), np.append(across, 0.0)
@@ -66,21 +70,23 @@ def propose_grasps(points: Array, others: Array, surface: float, hand: Hand) -> 
 
 
 def _pinches(
-    outline: Array, across: Array, is_hollow: bool
-) -> Iterator[tuple[Literal["body", "rim"], Array, float]]:
-    """Middles and widths of what jaws closing along `across` would meet, through the centre."""
+    outline: Array, across: Array, is_hollow: bool, edges: bool
+) -> Iterator[tuple[_Kind, Array, float]]:
+    """Middles and widths of what jaws closing along `across` would meet."""
     if not len(outline):
         return
     axes = np.array([across, [-across[1], across[0]]])
-    spans, sideways = axes @ outline.T
-    side = (sideways.min() + sideways.max()) / 2
-    spans = spans[np.abs(sideways - side) < _PAD_HALF_WIDTH]
-    if not len(spans):
-        return
-    middle = (spans.min() + spans.max()) / 2
-    parts: list[tuple[Literal["body", "rim"], Array]] = [("body", spans)]
-    if is_hollow:
-        parts += [("rim", spans[spans < middle]), ("rim", spans[spans > middle])]
-    for kind, part in parts:
-        if len(part):
-            yield kind, np.array([(part.min() + part.max()) / 2, side]) @ axes, float(np.ptp(part))
+    lengthwise, sideways = axes @ outline.T
+    low, high = sideways.min(), sideways.max()
+    for side in (low + _FROM_EDGE, high - _FROM_EDGE) if edges else ((low + high) / 2,):
+        spans = lengthwise[np.abs(sideways - side) < _PAD_HALF_WIDTH]
+        if not len(spans):
+            continue
+        middle = (spans.min() + spans.max()) / 2
+        parts: list[tuple[_Kind, Array]] = [("edge" if edges else "body", spans)]
+        if is_hollow and not edges:
+            parts += [("rim", spans[spans < middle]), ("rim", spans[spans > middle])]
+        for kind, part in parts:
+            if len(part):
+                center = np.array([(part.min() + part.max()) / 2, side]) @ axes
+                yield kind, center, float(np.ptp(part))

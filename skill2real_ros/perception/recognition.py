@@ -20,32 +20,50 @@ _MIN_PIXELS = 80
 _VIEWS = 3
 _COLOR_SHARE = 0.4
 _SIZE_WEIGHT = 0.2
+_FALLEN = (0.0, 0.1, 0.1)  # added to the misfit of each way to lie
 _MIN_SCORE = 0.8
+_MIN_IF_ALONE = 0.73  # where no other object comes near
+_MIN_IF_EXPECTED = 0.3
+_LEAD = 0.08  # by which one object is clearly liker than another
 
 
 class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
         dinov2.session()
         self._names = list(catalogue.items)
-        self._sizes = np.array([item.size for item in catalogue.items.values()])
+        self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
         with np.load(prepare(catalogue)) as stored:
             self._taught, self._starts = stored["descriptors"], stored["starts"]
 
-    def name(self, crops: Sequence[Array], box: Box) -> tuple[str, float]:
-        """The likest object and its score. The name is empty if nothing is like enough."""
-        name, score = self.likest(crops, box)
-        return name if score >= _MIN_SCORE else "", score
+    def name(self, crops: Sequence[Array], box: Box, expected: str = "") -> tuple[str, float]:
+        """The likest object and its score. The name is empty if nothing is like enough.
 
-    def likest(self, crops: Sequence[Array], box: Box) -> tuple[str, float]:
+        Much less is asked of the object that is `expected` there, having been seen or put there.
+        """
+        scores = self.scores(crops, box)
+        name = max(scores, key=scores.__getitem__)
+        is_other = scores[name] >= max(_MIN_SCORE, scores.get(expected, 0.0) + _LEAD)
+        if expected in scores and scores[expected] >= _MIN_IF_EXPECTED and not is_other:
+            return expected, scores[expected]
+        is_alone = sum(score > scores[name] - _LEAD for score in scores.values()) == 1
+        is_like = scores[name] >= (_MIN_IF_ALONE if is_alone else _MIN_SCORE)
+        return name if is_like else "", scores[name]
+
+    def scores(self, crops: Sequence[Array], box: Box) -> dict[str, float]:
         if not crops:
-            return "", 0.0
+            return dict.fromkeys(self._names, 0.0)
         likeness = np.maximum.reduceat(describe(crops) @ self._taught.T, self._starts, axis=1)
         # Hidden parts make a thing look smaller, never larger, so that counts for less.
         misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
-        misfit = np.maximum(misfit, -0.5 * misfit).mean(axis=1)
+        misfit = (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
         scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit
-        best = int(scores.argmax())
-        return self._names[best], float(scores[best])
+        return dict(zip(self._names, scores.tolist(), strict=True))
+
+
+def _ways_to_lie(length: float, width: float, height: float) -> list[tuple[float, ...]]:
+    """Its size as it was taught, on its side and on its end."""
+    sides = [(length, width, height), (length, height, width), (width, height, length)]
+    return [(max(a, b), min(a, b), up) for a, b, up in sides]
 
 
 def size_of(box: Box) -> tuple[float, float, float]:

@@ -12,6 +12,7 @@ from skill2real_ros.geometry import inverse, transform
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition import Recognizer, crops_of
 from skill2real_ros.perception.survey import Thing
+from skill2real_ros.perception.tracking import Trace
 
 _PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
 _UNMOVED = 0.004  # a thing whose box has changed by less since the last look keeps its name
@@ -23,6 +24,13 @@ class Region:
     surface: float  # z of what it stands on
     parts: Sequence[Part]
     colors: Array  # (n, 3) RGB bytes of its pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Taken:
+    name: str
+    points: Array  # in the tool's frame
+    colors: Array
 
 
 class Scene:
@@ -46,12 +54,30 @@ class Scene:
         }
         self._fixed = {h for h, t in self.things.items() if t.placed and t.placed.shape.spec.fixed}
         self._handles = handles
+        self._in_hand: list[Detection] = []
         self._detections: dict[int, Detection] = {}
         self._known = known
+        self._released: dict[int, Trace] = {}
 
     @property
     def recognised(self) -> list[Detection]:
         return [detection for detection in self._detections.values() if detection.name]
+
+    def traces(self) -> list[Trace]:
+        """Of the things without a shape that have not been taken, and of those let go."""
+        still = [
+            Trace(self.name_of(handle), thing.cluster.points)
+            for handle, thing in self.things.items()
+            if not thing.placed and handle in self._solids
+        ]
+        return still + [trace for handle, trace in self._released.items() if handle in self._solids]
+
+    def name_of(self, handle: int) -> str:
+        """As far as it is known without recognising anything anew."""
+        if known := self._detections.get(handle) or self._released.get(handle):
+            return known.name
+        thing = self.things[handle]
+        return thing.placed.shape.name if thing.placed else thing.expected
 
     def obstacles(self, apart_from: Region | None = None) -> Array:
         """Points of everything, or of all but one thing, which an earlier look may have shown."""
@@ -60,7 +86,14 @@ class Scene:
 
     def detections(self, recognizer: Recognizer) -> list[Detection]:
         found = [self._detect(handle, recognizer) for handle in self.things]
-        return sorted(found, key=lambda detection: -detection.score)
+        return sorted([*found, *self._in_hand], key=lambda detection: -detection.score)
+
+    def note_held(self, held: Taken, tool: Array) -> None:
+        """The hand hides much of it, so it is reported from how it was taken."""
+        points = transform(tool, held.points)
+        handle, box = next(self._handles), bounding_box(points)
+        self.regions[handle] = Region(points, box.bottom, (), held.colors)
+        self._in_hand = [Detection(held.name, 0.0, handle, box)]
 
     def detection_in(self, camera: str, box: list[int], recognizer: Recognizer) -> Detection:
         if camera not in self.frames:
@@ -82,8 +115,8 @@ class Scene:
         self.regions[handle] = self._region(thing)
         return handle
 
-    def take(self, tool: Array, jaw_width: float) -> Array | None:
-        """Remove what lies between the jaws from the obstacles. Returns it in the tool's frame."""
+    def take(self, tool: Array, jaw_width: float) -> Taken | None:
+        """Remove what lies between the jaws from the obstacles."""
         reach = np.array([0, jaw_width / 2, 0]) + _PAD_REACH
         loose = {h: points for h, points in self._solids.items() if h not in self._fixed}
         local = {h: transform(inverse(tool), points) for h, points in loose.items()}
@@ -92,11 +125,14 @@ class Scene:
             return None
         handle = max(between, key=between.__getitem__)
         del self._solids[handle]
-        return local[handle]
+        return Taken(self.name_of(handle), local[handle], self.regions[handle].colors)
 
-    def put(self, points: Array) -> None:
+    def put(self, held: Taken, tool: Array) -> None:
         """Add something just released to the obstacles."""
-        self._solids[next(self._handles)] = points
+        handle, points = next(self._handles), transform(tool, held.points)
+        self._solids[handle] = points
+        self._released[handle] = Trace(held.name, points, released=True)
+        self.regions[handle] = Region(points, float(points[:, 2].min()), (), held.colors)
 
     def _region(self, thing: Thing) -> Region:
         seen = thing.cluster.pixels.items()
@@ -128,7 +164,8 @@ class Scene:
             elif same := [known for known in self._known if _unmoved(known.box, box)]:
                 name, score = same[0].name, same[0].score
             else:
-                name, score = recognizer.name(crops_of(thing.cluster, self.frames), box)
+                crops = crops_of(thing.cluster, self.frames)
+                name, score = recognizer.name(crops, box, thing.expected)
             self._detections[handle] = Detection(name, score, handle, box)
         return self._detections[handle]
 

@@ -3,7 +3,7 @@
 Taught shapes claim their points first, which parts them from whatever is on, in or against them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,13 +14,15 @@ from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import Recognizer, crops_of
 from skill2real_ros.perception.segmentation import Cloud, Cluster
 from skill2real_ros.perception.shapes import Placed, Shape
+from skill2real_ros.perception.tracking import Trace, parted
 
 _OWN = 0.005  # metres from a shape within which a point is the shape's
 _CLEAR = 0.011  # what reaches no farther from a shape than this is an error of its fit
 _SMALLEST = (0.125, 0.11)  # length and width of a cluster that can hold a shape
 _SURE = 0.86  # a cluster with this score is taken to be one thing
 _LIKE = 0.6  # the score needed of points that a shape already fits
-_LIKE_IF_FLAT = 0.77  # a flat shape fits any level surface
+_BEHIND = 0.06  # by which an object that does not fit may look more like them
+_LIKE_IF_FLAT = 0.7  # a flat shape fits any level surface
 _FLAT = 0.06
 _MAX_REFUTED = 0.04
 _MIN_CONFIRMED = 0.12
@@ -32,6 +34,7 @@ class Thing:
     support: float  # z of what it stands on
     placed: Placed | None = None
     score: float = 0.0  # of its likeness, if it is placed
+    expected: str = ""  # the name of what was seen or put there before
 
 
 class Survey:
@@ -50,7 +53,7 @@ class Survey:
         self._gaps = np.full(len(cloud.points), np.inf)  # to the nearest placed shape
         self._placed: list[Thing] = []
 
-    def things(self, earlier: Sequence[Thing]) -> list[Thing]:
+    def things(self, earlier: Sequence[Thing], traces: Sequence[Trace]) -> list[Thing]:
         """Shapes from an earlier look are kept for as long as no camera refutes them."""
         for thing in earlier:
             if thing.placed:
@@ -63,8 +66,15 @@ class Survey:
                 queue = [group for group in self._groups() if not settled[group].all()]
             else:
                 settled[group] = True
-        loose = [self._cloud.cluster(group) for group in self._groups()]
-        return self._placed + [Thing(cluster, self._support(cluster.points)) for cluster in loose]
+        return self._placed + [thing for g in self._groups() for thing in self._loose(g, traces)]
+
+    def _loose(self, group: Array, traces: Sequence[Trace]) -> Iterator[Thing]:
+        pieces = parted(self._cloud.points[group], traces, self._test)
+        for own, trace in pieces:
+            cluster = self._cloud.cluster(group[own])
+            below = [other.points for _, other in pieces if other and other is not trace]
+            support = self._support(cluster.points, below)
+            yield Thing(cluster, support, expected=trace.name if trace else "")
 
     def _groups(self) -> list[Array]:
         """Of the points that no shape has claimed, the widest last."""
@@ -83,7 +93,8 @@ class Survey:
         if box.length < _SMALLEST[0] or box.width < _SMALLEST[1]:
             return False
         cluster = self._cloud.cluster(group)
-        name, score = self._recognizer.likest(crops_of(cluster, self._frames), box)
+        scores = self._recognizer.scores(crops_of(cluster, self._frames), box)
+        name, score = max(scores.items(), key=lambda pair: pair[1])
         if name not in self._shapes:
             if score >= _SURE:
                 return False
@@ -116,19 +127,21 @@ class Survey:
         cluster = self._cloud.cluster(own)
         if score is None:
             box = bounding_box(cluster.points, float(placed.origin[2]))
-            name, score = self._recognizer.likest(crops_of(cluster, self._frames), box)
+            scores = self._recognizer.scores(crops_of(cluster, self._frames), box)
+            score = scores[placed.shape.name]
             flat = placed.shape.skyline[:, 2].max() < _FLAT
-            if name != placed.shape.name or score < (_LIKE_IF_FLAT if flat else _LIKE):
+            best = max(scores.values())
+            if score < (max(_LIKE_IF_FLAT, best) if flat else max(_LIKE, best - _BEHIND)):
                 return False
         self._placed.append(Thing(cluster, self._support(placed.sparse), placed, score))
         self._gaps = np.minimum(self._gaps, gaps)
         return True
 
-    def _support(self, points: Array) -> float:
+    def _support(self, points: Array, others: Sequence[Array] = ()) -> float:
         """The highest surface under the middle of some points."""
         middle, lowest = np.median(points[:, :2], axis=0), points[:, 2].min()
         heights = [self._cloud.surface]
-        for known in (thing.placed.sparse for thing in self._placed if thing.placed):
+        for known in (*others, *(thing.placed.sparse for thing in self._placed if thing.placed)):
             under = (np.abs(known[:, :2] - middle) < 0.008).all(axis=1) & (known[:, 2] < lowest)
             heights += known[under, 2].tolist()
         return max(heights)

@@ -8,15 +8,14 @@ from functools import cached_property
 from itertools import count
 
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Array, Driver, Reading
+from skill2real_ros.driver import Driver, Reading
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import transform
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.hull import Hull
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.perception.recognition import Recognizer
-from skill2real_ros.perception.scene import Region, Scene
+from skill2real_ros.perception.scene import Region, Scene, Taken
 from skill2real_ros.perception.segmentation import segment
 from skill2real_ros.perception.survey import Survey
 
@@ -28,7 +27,7 @@ _HOLD_TOLERANCE = 0.006  # metres that the jaws may shift on a held thing
 
 @dataclass(frozen=True)
 class _Held:
-    points: Array  # in the tool's frame
+    thing: Taken
     hull: Hull
     jaw_width: float
 
@@ -67,9 +66,14 @@ class Vision:
                 robot.append((held, self._kinematics.pose(reading.joints)))
             cloud, earlier = segment(frames, self._cell.workspace, robot), self.usable()
             survey = Survey(cloud, frames, self.catalogue.shapes, self.recognizer)
-            things = survey.things(list(earlier.things.values()) if earlier else [])
+            things = survey.things(
+                list(earlier.things.values()) if earlier else [],
+                earlier.traces() if earlier else [],
+            )
             known = earlier.recognised if earlier else []
             self._scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
+            if self._held:
+                self._scene.note_held(self._held.thing, self._kinematics.pose(reading.joints))
             self._regions.append(self._scene.regions)
             self._moved = False
             return self._scene
@@ -104,12 +108,12 @@ class Vision:
         scene = self.usable()
         tool = self._kinematics.pose(reading.joints)
         if scene and self._held and not closed_on_something:
-            scene.put(transform(tool, self._held.points))
+            scene.put(self._held.thing, tool)
         if not closed_on_something:
             self._held = None
         elif scene and not self.held(reading):
-            points = scene.take(tool, reading.jaw_width)
-            self._held = None if points is None else _Held(points, Hull(points), reading.jaw_width)
+            taken = scene.take(tool, reading.jaw_width)
+            self._held = _Held(taken, Hull(taken.points), reading.jaw_width) if taken else None
 
     def _no_older_than(self, seconds: float) -> Scene | None:
         scene = self._scene
