@@ -22,7 +22,9 @@ Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
 Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
 State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
-Suite = Annotated[str | None, Option(help="A LIBERO suite; libero_90 if no --bddl is given")]
+Suite = Annotated[
+    str | None, Option(help="A LIBERO suite, practice or drill; libero_90 by default")
+]
 Tasks = Annotated[str | None, Option(help="Tasks of the suite, such as 46-54,60; all if left out")]
 Bddl = Annotated[list[Path] | None, Option(help="A task file, or a folder of them; repeatable")]
 Via = Annotated[Literal["direct", "ros"], Option(help="In process, or through separate ROS nodes")]

@@ -5,6 +5,7 @@ not by time, so that the same request always gets the same answer.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count, islice, pairwise
 
 import numpy as np
@@ -29,6 +30,7 @@ _DETOUR_HEIGHTS = (0.0, 0.08, 0.16, 0.26)
 _SEARCH_ITERATIONS = 400
 _SEARCH_RANGE = 0.8  # radians beyond the two ends; wilder postures are rarely of use
 _GOALS = 3
+_MAX_SWAY = 0.3  # radians by which a held thing may be tilted needlessly
 _EASING = 0.1  # metres of margin demanded for each radian away from an end of the path
 
 
@@ -67,7 +69,10 @@ def plan_line(space: Space, start: Array, target: Array) -> Array:
 
 
 def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
-    """A collision-free path to one of `goals`: direct, over the top, or else by RRT-Connect."""
+    """A collision-free path to one of `goals`: direct, over the top, or else by RRT-Connect.
+
+    If that would swing a held thing about, straight lines of the tool are tried in its place.
+    """
     free_goals = [
         goal
         for goal in goals
@@ -82,7 +87,10 @@ def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
             space, start, goal, is_free
         )
         if waypoints:
-            return [np.array(leg) for leg in pairwise(_shortcut(waypoints, is_free))]
+            legs = [np.array(leg) for leg in pairwise(_shortcut(waypoints, is_free))]
+            if space.held is None or _sway(space, legs) < _MAX_SWAY:
+                return legs
+            return _steady_route(space, start, goal) or legs
     raise Skill2RealError(ErrorCode.NO_PATH, f"found no collision-free path to {target}")
 
 
@@ -112,7 +120,7 @@ def _leg_is_free(a: Array, b: Array, is_free: IsFree) -> bool:
 
 
 def _simple_route(space: Space, start: Array, goal: Array, is_free: IsFree) -> list[Array]:
-    """Direct, or up, across and down. Unlike a search, these keep a held thing upright."""
+    """Direct, or up, across and down. These are quick to find and easy to foresee."""
     if _leg_is_free(start, goal, is_free):
         return [start, goal]
     ends = [(joints, space.kinematics.pose(joints)) for joints in (start, goal)]
@@ -125,6 +133,29 @@ def _simple_route(space: Space, start: Array, goal: Array, is_free: IsFree) -> l
         route = [start, *(joints for joints in above if joints is not None), goal]
         if all(_leg_is_free(a, b, is_free) for a, b in pairwise(route)):
             return route
+    return []
+
+
+def _sway(space: Space, legs: list[Array]) -> float:
+    """How much more the tool tilts on the way than it must to get from one end to the other."""
+    postures = np.vstack([np.linspace(leg[0], leg[-1], 8) for leg in legs])
+    ups = np.array([space.kinematics.pose(joints)[2, :3] for joints in postures])
+    tilts = np.arccos(np.clip(ups @ ups[[0, -1]].T, -1, 1))
+    return float((tilts.sum(axis=1).max() - tilts[0].sum()) / 2)
+
+
+def _steady_route(space: Space, start: Array, goal: Array) -> list[Array]:
+    """Up, across and down on straight lines of the tool, which may end in another posture."""
+    ends = [space.kinematics.pose(joints) for joints in (start, goal)]
+    for rise in _DETOUR_HEIGHTS:
+        height = max(pose[2, 3] for pose in ends) + rise
+        legs: list[Array] = []
+        with suppress(Skill2RealError):
+            for pose in (*(rigid(end[:3, :3], [*end[:2, 3], height]) for end in ends), ends[1]):
+                legs.append(plan_line(space, legs[-1][-1] if legs else start, pose))
+            if all(map(_free_test(space, start, legs[-1][-1]), np.vstack(legs))):
+                return legs
+        raise_if_cancelled()
     return []
 
 

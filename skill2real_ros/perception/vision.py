@@ -22,7 +22,7 @@ from skill2real_ros.perception.survey import Survey
 _CURRENT = 3.0  # seconds
 _USABLE = 60.0
 _KEPT_LOOKS = 16
-_HOLD_TOLERANCE = 0.006  # metres that the jaws may shift on a held thing
+_HOLD_TOLERANCE = 0.006  # metres that the jaws may give way on a held thing
 
 
 @dataclass(frozen=True)
@@ -99,8 +99,10 @@ class Vision:
 
     def held(self, reading: Reading) -> Hull | None:
         """The shape of the gripped thing, for as long as the jaws say that it is there."""
-        if self._held and abs(reading.jaw_width - self._held.jaw_width) > _HOLD_TOLERANCE:
-            self._held = None
+        if self._held:  # a thing may turn in the jaws, which then close further on it
+            is_empty = reading.jaw_width < self._cell.profile.gripper.tolerance
+            if is_empty or reading.jaw_width > self._held.jaw_width + _HOLD_TOLERANCE:
+                self._held = None
         return self._held.hull if self._held else None
 
     def note_grip(self, reading: Reading, closed_on_something: bool) -> None:

@@ -17,6 +17,7 @@ from skill2real_ros.sim.tasks import Task
 from skill2real_ros.sim.textures import with_small_textures
 
 _PLACEMENT_TRIES = 20
+_RISE, _MOST_RISES = 0.004, 15  # metres
 
 
 class LiberoScene:
@@ -89,10 +90,26 @@ class LiberoScene:
             else:
                 self._env.sim.set_state_from_flattened(stored)
         mujoco.mj_forward(self.model, self.data)
+        if task.states is None or placement:
+            self._raise_what_is_sunk()
         try:
             self.goals()
         except KeyError as error:
             raise invalid_file(task.path, f"its goal names {error}, which is unknown") from None
+
+    def _raise_what_is_sunk(self) -> None:
+        """LIBERO's samplers start some things inside the table, which can fling them away."""
+        model, data, things = self.model, self.data, set(self.things.values())
+        for _ in range(_MOST_RISES):
+            pairs = model.body_rootid[model.geom_bodyid[data.contact.geom]]
+            deep = [set(pair) for pair in pairs[data.contact.dist < 0] if set(pair) - things]
+            sunk = [
+                b for b in map(self.things.get, self.movable) if any(b in pair for pair in deep)
+            ]
+            if not sunk:
+                return
+            data.qpos[model.jnt_qposadr[model.body_jntadr[sunk]] + 2] += _RISE
+            mujoco.mj_forward(model, data)
 
     def goals(self) -> list[tuple[list[str], bool]]:
         """Each goal predicate, such as ["in", thing, region], and whether it holds."""

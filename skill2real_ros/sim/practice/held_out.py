@@ -12,7 +12,7 @@ _Signature = tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]
 
 
 def is_held_out(bddl: str) -> bool:
-    return signature(bddl) in _held_out()
+    return not _held_out().isdisjoint(_with_near_miss(signature(bddl)))
 
 
 def signature(bddl: str) -> _Signature:
@@ -27,8 +27,16 @@ def signature(bddl: str) -> _Signature:
     return tuple(sorted(re.sub(r"-\s+\w+", "", things).split())), tuple(sorted(predicates))
 
 
+def _with_near_miss(exact: _Signature) -> list[_Signature]:
+    """Tasks that put several things in the same places are alike, whatever else they switch."""
+    things, goal = exact
+    placements = tuple(words for words in goal if words[0] in ("on", "in"))
+    return [exact, (things, placements)] if len(placements) > 1 else [exact]
+
+
 @cache
 def _held_out() -> frozenset[_Signature]:
     suites = [name for name in suite_names() if re.fullmatch(r"libero_10(_.*)?", name)]
     files = [file for suite in suites for file in task_files(suite) if file.exists()]
-    return frozenset(signature(file.read_text(errors="replace")) for file in files)
+    exact = (signature(file.read_text(errors="replace")) for file in files)
+    return frozenset(alike for one in exact for alike in _with_near_miss(one))

@@ -7,6 +7,7 @@ from skill2real_ros.sim.practice.layout import Layout
 from skill2real_ros.sim.practice.stock import Item, Stock
 
 _MARGIN = 0.06  # metres by which a thing must be farther to a side, or nearer, than its twins
+_TALLER = 0.02
 # Where LIBERO's category is not what its instructions say: the name, then synonyms.
 _NAMES = {
     "akita_black_bowl": ["black bowl", "bowl"],
@@ -59,7 +60,9 @@ def phrases(item: Item, stock: Stock, layout: Layout, plain: bool) -> list[str]:
             found += [name] * 4  # a name that is enough is the likeliest choice
         elif all(other.name in layout for other in (item, *twins)):
             found += _by_side(name, item, twins, layout)
-            found += [] if plain else _by_neighbour(name, item, twins, stock, layout)
+            if not plain:
+                found += _by_neighbour(name, item, twins, stock, layout)
+                found += _by_height(name, item, twins)
     return found
 
 
@@ -73,6 +76,12 @@ def _by_side(name: str, item: Item, twins: list[Item], layout: Layout) -> list[s
     if len(twins) == 2 and between.all():
         found += [f"middle {name}", f"{name} in the middle"]
     return found
+
+
+def _by_height(name: str, item: Item, twins: list[Item]) -> list[str]:
+    leads = np.array([item.size[2] - twin.size[2] for twin in twins])
+    words = {"tallest": leads > _TALLER, "shortest": leads < -_TALLER}
+    return [f"{word} {name}" for word, is_so in words.items() if is_so.all()]
 
 
 def _by_neighbour(

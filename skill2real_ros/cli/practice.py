@@ -1,0 +1,43 @@
+"""`practice`: new tasks as BDDL files."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.cli import options
+from skill2real_ros.cli.output import reporting
+from skill2real_ros.files import write_whole
+
+_MAX_GOALS = 4
+
+
+def practice(
+    out: Annotated[Path, Option(help="Folder for the task files")],
+    seeds: Annotated[str, Option(help="One task for each, such as 0-199")] = "0-19",
+    goals: Annotated[str, Option(help="How many a task has, such as 1 or 2-3")] = "2-3",
+    bddl: Annotated[
+        list[Path] | None, Option(help="Your own scenes, in place of LIBERO-90's; repeatable")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write practice tasks: a scene's things in new places, with new goals and wording."""
+    with reporting(as_json) as output:
+        from skill2real_ros.sim.practice.generate import draw, libero_scenes
+        from skill2real_ros.sim.tasks import load_task
+
+        counts = options.parse_numbers(goals, "--goals")
+        if not 1 <= min(counts) <= max(counts) <= _MAX_GOALS:
+            raise invalid(f"--goals: a task has 1 to {_MAX_GOALS}")
+        files = {s: out / f"practice-{s}.bddl" for s in options.parse_numbers(seeds, "--seeds")}
+        if taken := [file for file in files.values() if file.exists()]:
+            raise invalid(f"{taken[0]} exists; choose another folder or other seeds")
+        own = options.choose_scenes(None, None, bddl) if bddl else []
+        scenes, dropped = list(map(load_task, own)) or libero_scenes(), 0
+        for seed, file in files.items():
+            drawn = draw(scenes, (min(counts), max(counts)), seed)
+            write_whole(file, drawn.bddl.encode())
+            dropped += drawn.dropped
+        output.result = {"folder": str(out.resolve()), "tasks": len(files), "dropped": dropped}
+        output.say(f"{len(files)} tasks in {out}; {dropped} draws were dropped as held out")
