@@ -1,41 +1,120 @@
-def ground(jobs: list[Job]) -> dict[str, Detection]:
-    """What each phrase refers to, before anything has moved. A part stands for its whole."""
-    known: dict[str, Detection] = {}
-    for job in jobs:
-        for phrase in (job.thing, job.place):
-            if phrase and phrase != "them" and phrase not in known:
-                known[phrase] = whole_of(phrase)
-    return known
+import re
+from dataclasses import dataclass
+
+PARTS = ("drawer", "door", "compartment", "knob")
+USUAL_PARTS = {"in": ["inside"], "under": ["underneath"], "top": ["top"], "on": ["top"]}
+HANDLES = ["handle", "door handle", "knob"]
+
+
+@dataclass
+class Goal:
+    action: str
+    thing: Known | None  # None for open and close
+    place: Known
+    part: str  # of the place: where the thing goes, or the handle. Empty for the whole
+
+
+def ground(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
+    """What the words refer to, before anything has moved."""
+    goals: list[Goal] = []
+    for readings in clauses:
+        for job in readings:
+            try:
+                goals += goals_of(job, world, goals)
+                break
+            except RuntimeError:
+                if job is readings[-1]:
+                    raise
+    return goals
+
+
+def goals_of(job: Job, world: list[Known], earlier: list[Goal]) -> list[Goal]:
+    place, named = place_of(job, world, earlier)
+    if not job.thing:
+        return [Goal(job.action, None, place, handle_of(place, named))]
+    is_shelf = job.action == "on" and job.place.endswith("shelf")
+    usual = ["inside"] if is_shelf else USUAL_PARTS.get(job.action, [])
+    part = part_for(place, named, usual) if usual else ""
+    if not part and job.action == "in":
+        robot.opening(place.seen.region)  # raises if it has none
+    if not part and job.action == "under":
+        fail(f"there is no room under the {place.seen.name}")
+    things = things_of(job.thing, world, earlier)
+    if any(thing is place for thing in things):
+        fail(f"the {place.seen.name} cannot go {job.action} itself")
+    return [Goal(job.action, thing, place, part) for thing in things]
+
+
+def things_of(phrase: str, world: list[Known], earlier: list[Goal]) -> list[Known]:
+    moved = [goal.thing for goal in earlier if goal.thing]
+    if phrase not in ("it", "them", "both"):
+        found = find_all(re.sub("^(other|another|second) ", "all ", phrase))
+        things = [known_as(thing, world) for thing in found]
+        if re.match("(other|another|second) ", phrase):
+            return [thing for thing in things if all(thing is not m for m in moved)][:1]
+        return things
+    if not moved:
+        not_understood(f"cannot tell what '{phrase}' stands for")
+    last = earlier[-1]
+    if phrase != "it" and last.thing and not last.part:  # a stack goes where its base goes
+        return [last.place]
+    return moved[-1:] if phrase == "it" else moved
+
+
+def place_of(job: Job, world: list[Known], earlier: list[Goal]) -> tuple[Known, str]:
+    """The whole, and the part of it that is named, if any."""
+    if job.place in ("it", "there"):
+        if not earlier:
+            not_understood(f"cannot tell what '{job.place}' stands for")
+        part = re.sub(" ?(handle|knob|door handle)$", "", earlier[-1].part)
+        is_kept = job.action in ("in", "open", "close") and part.endswith(PARTS)
+        return earlier[-1].place, part if is_kept else ""
+    named = job.place.partition(" of ")[0]
+    return known_as(whole_of(job.place), world), named if named.endswith(PARTS) else ""
 
 
 def whole_of(phrase: str) -> Detection:
-    if phrase.split()[-1] in ("drawer", "door", "compartment"):
-        for thing in robot.objects():
-            if part_called(thing, [phrase]):
-                return thing
-    return find(phrase.rpartition(" of ")[2])
+    """A part stands for its whole."""
+    part, _, whole = phrase.partition(" of ")
+    if not part.endswith(PARTS):
+        return find(phrase)
+    for thing in matching(whole) if whole else robot.objects():
+        if any(part.split()[-1] in other.name for other in robot.parts(thing.region)):
+            return thing
+    return find(whole or " ".join(part.split()[:-1]) or part)
 
 
-def part_called(thing: Detection, names: list[str]) -> Part | None:
-    parts = robot.parts(thing.region)
-    for name in names:
-        for part in parts:
-            if part.name == name:
-                return part
-    return None
+def part_for(whole: Known, named: str, usual: list[str]) -> str:
+    """The name of the part that is `named`, or else of one of the `usual` parts."""
+    named = named.replace("upper", "top").replace("lower", "bottom")
+    parts = sorted(whole.parts, key=lambda part: -round(part.position, 2))
+    for wanted in [f"{named} {name}" for name in usual] + [named] if named else usual:
+        for part in parts:  # of several drawers, the one that is most open
+            if part.name == wanted or (named and part.name.endswith(f" {wanted}")):
+                return part.name
+    if named:
+        not_understood(f"the {whole.seen.name} has no part called '{named}'")
+    hollows = [part.name for part in parts if part.name.endswith(("drawer", "compartment"))]
+    return hollows[0] if hollows and usual == ["inside"] else ""
 
 
-def part_for(phrase: str, whole: Detection, usual: list[str]) -> Part | None:
-    """The part in "top drawer of cabinet", or else one of the `usual` parts of the whole."""
-    named = phrase.rpartition(" of ")[0] or (phrase if part_called(whole, [phrase]) else "")
-    part = part_called(whole, [f"{named} {name}" for name in usual] + [named] if named else usual)
-    if named and not part:
-        not_understood(f"the {whole.name} has no part called '{named}'")
-    return part
+def handle_of(whole: Known, named: str) -> str:
+    name = part_for(whole, "" if named == "knob" else named, HANDLES)
+    if not name or part_of(whole, name).joint == "none":
+        not_understood(f"the {whole.seen.name} has nothing that opens or turns")
+    return name
 
 
-def seen_again(thing: Detection) -> Detection:
-    robot.locate(thing.name)  # raises, with the cause, if there is none
-    return min(
-        robot.objects(thing.name), key=lambda now: (now.box.center - thing.box.center).norm()
-    )
+def part_of(whole: Known, name: str) -> Part:
+    for part in whole.parts:
+        if part.name == name:
+            return part
+    fail(f"cannot make out the {name} of the {whole.seen.name}")
+
+
+def known_as(thing: Detection, world: list[Known]) -> Known:
+    for known in world:
+        if known.seen.region == thing.region:
+            return known
+    world.append(first_seen(thing))
+    return world[-1]

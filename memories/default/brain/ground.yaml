@@ -1,4 +1,5 @@
-rule: Find everything that the instruction names before moving, and later find it again by where it was.
+rule: Before moving, tie each phrase to a thing and a part. Take the first reading that the scene bears
+  out, and let a pronoun stand for the last thing or place.
 applies_when: The things are in view at the start.
-refuted_by: A later step goes for another thing than the one that was meant.
+refuted_by: A goal is about another thing than the one that was meant.
 parameters: {}

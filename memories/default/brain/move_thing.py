@@ -1,79 +1,108 @@
-import math
-
-
-def move_thing(job: Job, thing: Detection, place: Detection) -> Detection:
-    """Returns the thing where it now is, as far as that can be seen."""
-    if thing.region == place.region:
-        fail(f"the {thing.name} cannot go {job.action} itself")
-    twins = [t.box.center for t in robot.objects(thing.name) if t.region != thing.region]
+def move_thing(goal: Goal, thing: Known, world: list[Known], later: list[Goal]) -> None:
     trouble = ""
     for attempt in range(ATTEMPTS):
-        target = destination(job, thing, place)
+        for point in (thing.expected + UP * height_of(thing.size), None):
+            if not thing.in_view:
+                look_closer(point, -1 if thing.expected.y > 0 else 1)
+                look_again(world)
+        if not thing.in_view:
+            fail(f"lost sight of the {thing.seen.name}")
+        if is_placed(goal, thing):
+            return
+        spot = choose_spot(goal, thing, world, later)
+        if attempt == 1 and spot.facing.z < 0.5:
+            make_way(doorstep_of(spot), [thing, goal.place], world, later)
+        if attempt in (1, 2) and trouble.startswith("found no"):
+            make_room(thing, attempt, world, [goal, *later])
         try:
-            deliver(thing, target, place, attempt)
-            trouble = ""
+            deliver(thing, spot, goal.place.seen, attempt)
+            thing.expected, trouble = spot.box.center, ""
         except RuntimeError as error:
-            trouble = str(error)
-            set_aside(thing)
-        robot.home()
-        seen = [t for t in robot.objects(thing.name) if all(apart(t, c) > 0.03 for c in twins)]
-        # Of a long thing under a roof, only what sticks out can be seen.
-        slack = max(0.0, thing.box.length - target.box.width) if target.facing.z < 0.5 else 0.0
-        astray = [t for t in seen if not lies_within(middle_of(t), target.box, slack)]
-        if not astray and (not trouble or (seen and target.facing.z > 0.5)):
-            return seen[0] if seen else Detection(thing.name, thing.score, thing.region, target.box)
-        if not seen:
-            break
-        thing, place = (astray or seen)[0], seen_again(place)
-    fail(trouble.partition(": ")[2] or f"the {thing.name} is not where it should be")
+            trouble = str(error).partition(": ")[2]
+            set_aside(thing.seen)
+        step_back(world, trouble != "")
+        if is_placed(goal, thing):
+            return
+    fail(trouble or f"the {thing.seen.name} is not where it should be")
 
 
-def destination(job: Job, thing: Detection, place: Detection) -> Part:
-    usual = {"in": ["inside"], "under": ["underneath"], "top": ["top"], "on": ["top"]}
-    if job.action not in usual:
-        spot = spot_beside(thing, job.action, place)
-        return plain_place("top", Box(spot, 0.08, 0.08, 0.0, spot.z, spot.z))
-    on_a_shelf = job.action == "on" and job.place.endswith("shelf")
-    part = part_for(job.place, place, ["inside"] if on_a_shelf else usual[job.action])
-    if part:
-        return part
-    if job.action == "in":
-        return plain_place("inside", robot.opening(place.region))
-    if job.action == "under":
-        fail(f"there is no room under the {place.name}")
-    top = place.box.top
-    return plain_place("top", Box(middle_of(place).with_z(top), 0.05, 0.05, 0.0, top, top))
+def is_placed(goal: Goal, thing: Known) -> bool:
+    area, box = area_of(goal, thing), thing.seen.box
+    if not thing.in_view:
+        return lies_within(thing.expected, area.box, 0.01) and may_be_hidden(goal, thing, area)
+    middle = middle_of(thing.seen)
+    if area.facing.z < 0.5:
+        return is_under_roof(thing, area, way_in(goal) != "")
+    if area.name == "top" and area.facing.z > 0.95 and area.box.length < 0.1:
+        is_low = box.top < area.box.top + longest(thing.size) + 0.015
+        reach = 0.045 if goal.action not in ("on", "top") else 0.027
+        return is_low and (middle - area.box.center).with_z(0).norm() < reach
+    if area.name == "top":
+        return lies_within(middle, area.box, -0.005) and box.top > area.box.bottom
+    room = height_of(thing.size) if area.joint == "slide" else longest(thing.size) + 0.02
+    is_down = box.top < max(area.box.top, area.box.bottom + room) + 0.012
+    return lies_within(middle, area.box, 0.0) and is_down and box.top > area.box.bottom
 
 
-def plain_place(name: str, box: Box) -> Part:
-    return Part(name, box, UP, "none", Vec3(0, 0, 0), box.center, 0.0, 0.0)
+def is_under_roof(thing: Known, area: Part, has_door: bool) -> bool:
+    """Only what sticks out may be seen. A handle may stick out, and nothing may before a door."""
+    box, size, middle = thing.seen.box, thing.size, middle_of(thing.seen)
+    if middle == box.center:
+        handle = size.length - size.width if thing.parts else 0.0
+        middle = middle - area.facing * ((max(0.0, longest(size) - longest(box)) + handle) / 2)
+    tail = box.center + area.facing * (span(box, area.facing) / 2)
+    is_below = area.box.bottom < box.top < area.box.top + 0.015
+    is_deep = not has_door or lies_within(tail, area.box, 0.0)
+    return is_below and is_deep and lies_within(middle, area.box, -0.004)
 
 
-def deliver(thing: Detection, target: Part, place: Detection, attempt: int) -> None:
-    box, height = target.box, thing.box.top - thing.box.bottom
-    if target.facing.z < 0.5:
-        slide_in(thing, target, attempt)
-    elif target.facing.z < 0.95:  # a slope
-        across = target.facing.cross(UP)
-        uphill = across.cross(target.facing) * (1 / across.norm())
-        middle = box.center + target.facing * (thing.box.width / 2 + 0.012) + uphill * 0.02
+def may_be_hidden(goal: Goal, thing: Known, area: Part) -> bool:
+    """By walls, or by being seen as one with what it touches."""
+    if area.name != "top" or (goal.action in USUAL_PARTS and not goal.part):
+        return True
+    top = area.box.bottom + 0.8 * height_of(thing.size)
+    boxes = [seen.box for seen in robot.objects() if not robot.parts(seen.region)]
+    return thing.seen.name == goal.place.seen.name or any(
+        lies_within(thing.expected, box, 0.0) and box.top > top for box in boxes
+    )
+
+
+def deliver(known: Known, spot: Part, place: Detection, attempt: int) -> None:
+    thing, box = known.seen, spot.box
+    is_small = height_of(thing.box) < 0.05 and thing.box.width < 0.07
+    is_bowl = lies_within(box.center, place.box, 0.0) and not robot.parts(place.region)
+    is_shared = box.length == known.size.length
+    if spot.facing.z < 0.5:
+        slide_in(thing, spot, attempt)
+    elif spot.facing.z < 0.95:  # a slope
+        across = spot.facing.cross(UP)
+        uphill = across.cross(spot.facing) * (1 / across.norm())
+        middle = box.center + spot.facing * (thing.box.width / 2 + 0.012) + uphill * 0.02
         lay_down(thing, middle, [uphill], attempt)
-    elif target.name == "top":
-        put_on(thing, box.center, attempt)
-    elif target.joint == "slide" and height > box.top - box.bottom + 0.02:
-        along = Vec3(math.cos(box.yaw), math.sin(box.yaw), 0)
-        middle = box.center.with_z(box.top) + target.axis * 0.025
+    elif spot.name == "top" and is_small and is_bowl:  # jaws that open deep in it would lift it
+        bowl = Box(box.center, box.length, box.width, 0.0, place.box.bottom + 0.01, box.top)
+        put_in(thing, bowl, box.top + 0.02, NOWHERE, attempt)
+    elif spot.name == "top":
+        is_long = thing.box.length > 1.3 * thing.box.width
+        put_on(thing, box.center, attempt, box.yaw if is_shared and is_long else None)
+    elif spot.joint == "slide" and height_of(thing.box) > height_of(box) + 0.02:
+        along = spot.axis.cross(UP)
+        middle = box.center.with_z(box.top) + spot.axis * 0.025
         lay_down(thing, middle, [along, along * -1], attempt)
     else:
-        rim = place.box.top if target.joint == "none" else box.top
-        put_in(thing, box, rim, target.axis, attempt)
+        put_in(thing, box, place.box.top if spot.joint == "none" else box.top, spot.axis, attempt)
 
 
 def set_aside(thing: Detection) -> None:
     """Puts back whatever is still in the hand."""
     state = robot.state()
-    if state.jaw_width < state.max_jaw_width - 0.01 and robot.grip(0.0).outcome == "contact":
-        height = state.tool.position.z - thing.box.bottom
+    if state.jaw_width < state.max_jaw_width - 0.004 and robot.grip(0.0).outcome == "contact":
+        home = thing.box.center.with_z(thing.box.top + 0.08)
+        try:
+            tool = robot.move_to(state.tool.at(home), speed=CARE).state.tool
+        except RuntimeError:
+            tool = state.tool
+        height = tool.position.z - thing.box.bottom
         for distance in (height, height / 2):
             try:
                 robot.move_until(UP * -1, distance, force=4.0, speed=0.08)
@@ -81,12 +110,3 @@ def set_aside(thing: Detection) -> None:
             except RuntimeError:
                 continue
     let_go(robot.state().tool.raised(0.04))
-
-
-def apart(thing: Detection, point: Vec3) -> float:
-    return (thing.box.center - point).with_z(0).norm()
-
-
-def lies_within(point: Vec3, box: Box, slack: float) -> bool:
-    offset = Quaternion(0, 0, 0, 1).turned(UP, -box.yaw).rotate(point - box.center)
-    return abs(offset.x) < box.length / 2 + slack and abs(offset.y) < box.width / 2 + slack

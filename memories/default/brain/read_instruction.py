@@ -1,21 +1,28 @@
 import re
 from dataclasses import dataclass
 
-FILLERS = "the a an please kindly can could would you then also first next now finally".split()
-TAKE = "(?:pick up|pick|take|grab|get|lift)"
-PUT = "(?:put|place|drop|move|set|stack)"
+FILLERS = (
+    r"\b(?:(?:can|could|would|will) you|i (?:want|need) you to|thank you|thanks|please|kindly"
+    r"|the|an?|also|first|now|finally|carefully|gently|(?:that|which) (?:is|are)|side(?= of))\b"
+)
+LINKS = r"[,.;]|\b(?:then|after that|afterwards|next(?! to))\b"
+TAKE = "(?:pick up|pick|take|grab|get|lift|fetch)"
+PUT = "(?:put|place|drop|move|set|stack|bring|store|insert|push|lay)"
 WORK = "(?:open|close|shut|turn|switch)"
-THING = "(.+?(?: (?:on|at|in) (?:left|right|front|back|middle))?)"
+COLORS = "(?:black|white|grey|red|orange|yellow|green|blue|purple|pink|brown)"
+SIDES = "(left|right|front|back|middle)"
 RELATIONS = {
-    "top": "on(?:to)? top of",
+    "top": "on(?:to)? top of|atop",
+    "left": "(?:to |on |at )?left of",
+    "right": "(?:to |on |at )?right of",
+    "front": "(?:to |in |at )?front of",
+    "back": "(?:to |in |at )?back of|behind",
+    "beside": "next to|beside|near",
     "in": "inside of|inside|into|in",
     "on": "onto|on",
     "under": "underneath|under|beneath|below",
-    "left": "(?:to |on )?left of",
-    "right": "(?:to |on )?right of",
-    "front": "(?:to|in) front of",
-    "back": "to back of|behind",
 }
+RELATION = f"(?:{'|'.join(RELATIONS.values())})"
 
 
 @dataclass
@@ -25,48 +32,67 @@ class Job:
     place: str
 
 
-def read_instruction(instruction: str) -> list[Job]:
-    words = [word for word in re.findall(r"[^\W_]+", instruction.lower()) if word not in FILLERS]
-    marked = re.sub(f"(?: and)? ({TAKE}|{PUT}|{WORK}) ", r"|\1 ", " ".join(words))
-    jobs: list[Job] = []
-    thing, place = "", ""  # what "it" stands for
-    for clause in marked.split("|"):
-        taken = re.fullmatch(f"{TAKE} (.+)", clause)
-        if taken and not marked.endswith(clause):
-            thing = str(taken.group(1))
+def read_instruction(instruction: str) -> list[list[Job]]:
+    """The readings of each clause, likeliest first. Pronouns are left as they are."""
+    clauses = re.sub(f" and ({TAKE}|{PUT}|{WORK}) ", r"|\1 ", tidied(instruction)).split("|")
+    readings, taken = [], ""
+    for clause in clauses:
+        fetch = re.fullmatch(f"{TAKE} (.+?)(?: up)?", clause)
+        if fetch and clause != clauses[-1]:
+            taken = str(fetch.group(1))
             continue
-        job = read_clause(clause)
-        if job.place == "it":
-            job.place = place.rpartition(" of ")[2] if job.action == "top" else place
-        if job.thing == "it":
-            job.thing = thing
-        if not job.place or (not job.thing and job.action in RELATIONS):
-            not_understood(f"cannot tell what 'it' is in '{clause}'")
-        thing, place = job.thing or thing, job.place
-        jobs.append(job)
+        if taken and re.match(f"{PUT} (it|them) ", clause):
+            jobs = read_clause(clause)
+            readings.append([Job(job.action, taken, job.place) for job in jobs])
+        else:
+            readings += [read_clause(part) for part in spelt_out(clause)]
+        taken = ""
+    return readings
+
+
+def tidied(instruction: str) -> str:
+    """Only "and" joins clauses and things, and "bowl on the left" becomes "bowl leftmost"."""
+    text = re.sub(FILLERS, " ", re.sub(LINKS, " and ", instruction.lower()))
+    text = re.sub(r"\b(?:centre|center)\b", "middle", " ".join(re.findall(r"[^\W_]+", text)))
+    text = re.sub(r"^(?:and )+|(?: and)+$| and(?= and )", "", text)
+    text = re.sub(f"\\b({COLORS}) and ({COLORS})\\b", r"\1&\2", text)
+    ending = f"(?=$| and | {RELATION}\\b| off$| off and )"
+    return re.sub(f" (?:on|at|in|to) {SIDES}(?: side)?{ending}", r" \g<1>most", text)
+
+
+def spelt_out(clause: str) -> list[str]:
+    """Gives "put A on B and C on D" and "open A and B" their second verb."""
+    twice = re.fullmatch(f"({PUT}) (.+ {RELATION} .+?) and (.+ {RELATION} .+)", clause)
+    twice = twice or re.fullmatch(f"({WORK}(?: on| off)?) (.+?) and (.+)", clause)
+    if not twice or " between " in clause:
+        return [clause]
+    verb = twice.group(1)
+    return spelt_out(f"{verb} {twice.group(2)}") + spelt_out(f"{verb} {twice.group(3)}")
+
+
+def read_clause(clause: str) -> list[Job]:
+    for action, verbs, state in (("open", "open up|open", "on"), ("close", "close|shut", "off")):
+        for form in (f"(?:{verbs}|(?:turn|switch) {state}) (.+)", f"(?:turn|switch) (.+) {state}"):
+            match = re.fullmatch(form, clause)
+            if match:
+                return [Job(action, "", str(match.group(1)))]
+    words = re.sub(f"^{PUT} ", "", clause)
+    whole = re.sub(r" (inside|in|underneath)$", r" \1 it", re.sub(" on top$", " atop it", words))
+    jobs = [Job(action, thing, place) for thing, action, place in splits(whole)]
+    moved = re.fullmatch("(?:move|bring) (.+) to (.+)", clause)
+    if moved and not jobs:
+        jobs = [Job("on", str(moved.group(1)), str(moved.group(2)))]
+    if not jobs or words == clause:
+        not_understood(f"did not understand the words '{words}'")
     return jobs
 
 
-def read_clause(clause: str) -> Job:
-    for action, verbs, state in (("open", "open", "on"), ("close", "close|shut", "off")):
-        for pattern in (
-            f"(?:{verbs}|(?:turn|switch) {state}) (.+)",
-            f"(?:turn|switch) (.+) {state}",
-        ):
-            match = re.fullmatch(pattern, clause)
-            if match:
-                return Job(action, "", str(match.group(1)))
-    readings = []
-    for action, words in RELATIONS.items():
-        match = re.fullmatch(f"{PUT} {THING} (?:{words}) (.+)", clause)
-        if match:
-            readings.append(Job(action, str(match.group(1)), str(match.group(2))))
-    # "on the left" may start a relation or end a name. A place never starts with a preposition.
-    sound = [
-        job
-        for job in readings
-        if not re.match(r"(\w+ )?(on|in|to|under) |(top|left|right|front) of ", job.place)
-    ]
-    if not sound:
-        not_understood(f"did not understand the words '{re.sub(f'^{PUT} ', '', clause)}'")
-    return min(sound, key=lambda job: len(job.thing))
+def splits(phrase: str) -> list[tuple[str, str, str]]:
+    """What stands before and after each relation in a phrase, the last one first."""
+    found, start = [], 0
+    for words in re.findall(f" ({RELATION})(?= )", phrase):
+        start = phrase.index(f" {words} ", start) + 1
+        action = min(key for key, forms in RELATIONS.items() if re.fullmatch(forms, words))
+        found.insert(0, (phrase[: start - 1], action, phrase[start + len(words) + 1 :]))
+        start += len(words)
+    return found

@@ -1,5 +1,5 @@
-rule: Drop articles and politeness, split at each verb, read each clause as opening, closing or putting,
-  and let "it" stand for the last thing or place.
-applies_when: Each clause moves one thing or works one joint.
+rule: Drop articles and politeness, split at each verb, and read each clause as opening, closing or
+  putting. Keep every reading of a clause with several relations, for the scene to decide.
+applies_when: Each clause moves things or works joints.
 refuted_by: An instruction of that kind is not understood.
 parameters: {}

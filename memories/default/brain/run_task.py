@@ -1,34 +1,62 @@
 def run_task(instruction: str) -> None:
-    jobs = in_order(read_instruction(instruction))
+    clauses = read_instruction(instruction)
+    world: list[Known] = []
+    goals = in_order(survey(clauses, world))
+    troubles = [pursue(goal, goals[i + 1 :], world) for i, goal in enumerate(goals)]
+    for i, goal in enumerate(goals[:-1]):  # a later step may have undone it, or made way for it
+        if not still_holds(goal, goals[i + 1 :]):
+            troubles[i] = pursue(goal, [], world)
+        elif goal.thing and goal.thing.in_view and is_placed(goal, goal.thing):
+            troubles[i] = ""
+    if any(troubles):
+        fail("; ".join(trouble for trouble in troubles if trouble))
+
+
+def survey(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
+    """Grounds the instruction, with more looks if something is missing or nearly recognised."""
     robot.observe()
+    for turn in range(LOOKS + 1):
+        seen = things_in_view()
+        doubtful = [thing for thing in seen if not thing.name and thing.score > 0.45]
+        world.clear()
+        world.extend([first_seen(thing) for thing in seen])
+        try:
+            goals = ground(clauses, world)
+            if turn > 0 or not any(thing.score > 0.65 for thing in doubtful):
+                return goals
+        except RuntimeError as error:
+            is_missing = " in view" in str(error) or "sees " in str(error)
+            if turn == LOOKS or not (is_missing or (doubtful and "unknown" in str(error))):
+                raise
+        tops = [thing.box.center.with_z(thing.box.top) for thing in doubtful]
+        look_closer(tops[turn] if turn < len(tops) else None, 1 if turn % 2 else -1)
+    return []
+
+
+def pursue(goal: Goal, later: list[Goal], world: list[Known]) -> str:
+    """What went wrong, if anything."""
     try:
-        known = ground(jobs)
+        if not goal.thing:
+            work_joint(goal, world, later)
+            return ""
+        if way_in(goal):
+            work_joint(Goal("open", None, goal.place, way_in(goal)), world, [goal, *later])
+        move_thing(goal, goal.thing, world, later)
     except RuntimeError as error:
-        doubtful = [thing for thing in robot.objects() if not thing.name and thing.score > 0.6]
-        if not doubtful or not str(error).startswith("not_found"):
-            raise
-        # The arm may be hiding part of it.
-        tool = robot.state().tool
-        away = (tool.position - doubtful[0].box.center).with_z(0)
-        try_move(tool.at(tool.position + away * (0.2 / away.norm()) + UP * 0.1))
-        known = ground(jobs)
-    for job in jobs:
-        if job.thing:
-            known[job.thing] = move_thing(
-                job, seen_again(known[job.thing]), seen_again(known[job.place])
-            )
-        else:
-            work_joint(job, seen_again(known[job.place]))
+        return str(error).partition(": ")[2]
+    return ""
 
 
-def in_order(jobs: list[Job]) -> list[Job]:
-    """A stack is not carried: its base goes first, and it is built where it belongs."""
-    ordered: list[Job] = []
-    for job in jobs:
-        if job.thing != "them":
-            ordered.append(job)
-        elif ordered and ordered[-1].thing and ordered[-1].action in ("on", "top"):
-            ordered.insert(len(ordered) - 1, Job(job.action, ordered[-1].place, job.place))
-        else:
-            not_understood("cannot tell what 'them' stands for")
-    return ordered
+def still_holds(goal: Goal, later: list[Goal]) -> bool:
+    """True too of what a later goal replaces or hides."""
+    if goal.thing:
+        is_replaced = any(other.thing is goal.thing for other in later)
+        is_covered = any(other.place is goal.thing for other in later) and not goal.thing.in_view
+        return is_replaced or is_covered or is_shut_in(goal, later) or is_placed(goal, goal.thing)
+    if any(other.place is goal.place and other.part == goal.part for other in later):
+        return True
+    return is_worked(part_of(goal.place, goal.part), goal.action == "open")
+
+
+def is_shut_in(put: Goal, goals: list[Goal]) -> bool:
+    return any(goal.action == "close" and is_door_of(goal, put) for goal in goals)

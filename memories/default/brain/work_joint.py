@@ -1,31 +1,44 @@
-def work_joint(job: Job, fixture: Detection) -> None:
-    opening = job.action == "open"
+def work_joint(goal: Goal, world: list[Known], goals: list[Goal]) -> None:
+    opening, trouble = goal.action == "open", ""
     for attempt in range(JOINT_ATTEMPTS + 1):
-        handle = part_for(job.place, fixture, ["handle", "door handle", "knob"])
-        if handle is None or handle.joint == "none":
-            not_understood(f"'{job.place}' has nothing that opens or turns")
-        share = handle.position / handle.travel
-        enough = 0.9 if handle.joint == "slide" else 0.3 if handle.name == "knob" else 0.65
+        handle = part_of(goal.place, goal.part)
         # The last millimetre of closing cannot be seen, so that is always done once, by feel.
-        if share > enough if opening else attempt > 0 and share < 0.015:
+        if is_worked(handle, opening) and (opening or (attempt > 0 and not trouble)):
             return
+        if attempt == 0 and opening and handle.name != "knob":
+            make_way(sweep_of(handle, goal.place), [goal.place], world, goals)
         if attempt < JOINT_ATTEMPTS:
-            move_joint(handle, part_called(fixture, ["door"]), opening)
-            robot.home()
-            fixture = seen_again(fixture)
-    fail(f"the {job.place} did not {job.action} far enough")
+            try:
+                trouble = ""
+                move_joint(part_of(goal.place, goal.part), goal.place, opening, attempt)
+            except RuntimeError as error:
+                trouble = str(error).partition(": ")[2]
+                let_go(robot.state().tool)
+            step_back(world, handle.name != "knob")
+    fail(trouble or f"the {goal.part} of the {goal.place.seen.name} did not move far enough")
 
 
-def move_joint(handle: Part, door: Part | None, opening: bool) -> None:
+def is_worked(handle: Part, opening: bool) -> bool:
+    share = handle.position / handle.travel
+    enough = 0.9 if handle.joint == "slide" else 0.3 if handle.name == "knob" else 0.65
+    return share > enough if opening else share < 0.015
+
+
+def move_joint(handle: Part, fixture: Known, opening: bool, attempt: int) -> None:
     if handle.name == "knob":
         turn_knob(handle, 0.45 * handle.travel if opening else -0.08)
-    elif door and opening and door.position < 0.4:
+    elif handle.joint == "hinge" and opening and handle.position < 0.4:
         crack_open(handle)
-    elif door:
-        swing(door, 0.72 * door.travel if opening else 0.0)
+    elif handle.joint == "hinge":
+        try:
+            swing(part_of(fixture, "door"), 0.72 * handle.travel if opening else 0.0)
+        except RuntimeError:
+            if not opening:
+                raise
+            crack_open(handle)  # to make more room behind it
     elif not opening:
         push(handle)
-    elif handle.box.bottom - robot.observe().surface < 0.09:
+    elif (handle.box.bottom - robot.observe().surface < 0.09) != (attempt == 2):
         drag(handle, handle.travel)
     else:
         pull(handle, handle.travel)

@@ -1,7 +1,6 @@
 import math
 from dataclasses import dataclass
 
-UP = Vec3(0, 0, 1)
 DOWN = Quaternion(1, 0, 0, 0)  # the hand points down, and its jaws close along y
 
 
@@ -10,25 +9,48 @@ class Hold:
     pose: Pose
     opening: float
     standoff: float  # how far back the straight approach starts
+    is_rim: bool = False  # which is approached from above, however the hand leans
 
 
-def choose_grasps(thing: Detection, leans: list[float]) -> list[Hold]:
+def choose_grasps(thing: Detection, leans: list[float], edges: bool = False) -> list[Hold]:
     """From above, best first. Each lean swings the hand about the line between its jaws."""
+    grasps = robot.grasps(thing.region, edges=edges)
+    has_corners = robot.appearance(thing.region).roundness < 0.85
+    widths: dict[int, list[float]] = {}  # by the jaws' heading; they differ where it tapers
+    for grasp in grasps:
+        if grasp.kind == "body":
+            widths.setdefault(degrees_of(grasp), []).append(grasp.width)
 
     def cost(grasp: Grasp) -> float:
-        crowding = max(0.0, 0.015 - grasp.clearance)
-        depth = RIM_DEPTH if grasp.kind == "rim" else GRASP_DEPTH
-        return 10 * abs(grasp.depth - depth) + grasp.width + CROWDING_COST * crowding
+        crowding = CROWDING_COST * max(0.0, 0.008 - grasp.clearance)
+        if grasp.kind != "body":
+            depth = min(RIM_DEPTH, 0.4 * height_of(thing.box))
+            return 10 * abs(grasp.depth - depth) + 3 * grasp.width + crowding
+        skew = abs(wrapped(heading(jaw_line(grasp.pose)) - thing.box.yaw, math.pi / 2))
+        widest, narrowest = max(widths[degrees_of(grasp)]), min(widths[degrees_of(grasp)])
+        shape = grasp.width + 10 * (widest - grasp.width)
+        shape += SKEW_COST * skew + 3 * (widest - narrowest) if has_corners else 0.0
+        return 10 * abs(grasp.depth - GRASP_DEPTH) + shape + crowding
 
     distinct: list[Grasp] = []
-    for grasp in sorted(robot.grasps(thing.region), key=cost):
-        if len(distinct) < 6 and not any(alike(grasp.pose, other.pose) for other in distinct):
+    for grasp in sorted(grasps, key=cost):
+        if len(distinct) < 8 and not any(alike(grasp.pose, other.pose) for other in distinct):
             distinct.append(grasp)
     return [
-        Hold(leaned(grasp.pose, lean), grasp.opening, grasp.depth + APPROACH_HEIGHT)
+        Hold(
+            leaned(grasp.pose, lean),
+            grasp.opening,
+            grasp.depth + APPROACH_HEIGHT,
+            grasp.kind == "rim",
+        )
         for lean in leans
         for grasp in distinct
+        if grasp.kind != "rim" or abs(lean) < 1
     ]
+
+
+def degrees_of(grasp: Grasp) -> int:
+    return round(math.degrees(heading(jaw_line(grasp.pose))))
 
 
 def alike(a: Pose, b: Pose) -> bool:
@@ -46,14 +68,6 @@ def leaned(pose: Pose, angle: float) -> Pose:
 
 def backed(pose: Pose, distance: float) -> Pose:
     return pose.at(pose.position + pose.orientation.rotate(Vec3(0, 0, -distance)))
-
-
-def heading(vector: Vec3) -> float:
-    return math.atan2(vector.y, vector.x)
-
-
-def wrapped(angle: float, period: float) -> float:
-    return (angle + period / 2) % period - period / 2
 
 
 def pointing(position: Vec3, toward: Vec3, lean: float) -> Pose:

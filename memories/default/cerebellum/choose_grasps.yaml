@@ -23,3 +23,8 @@ parameters:
     range: [0.02, 0.14]
     meaning: Metres above the thing's top at which the descent starts.
     helps: [no_path, hit_neighbour]
+  SKEW_COST:
+    value: 0.5
+    range: [0.0, 2.0]
+    meaning: Weight of each radian by which the jaws are askew to a thing that has corners.
+    helps: [slipped]

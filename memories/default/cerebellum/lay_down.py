@@ -4,13 +4,14 @@ import math
 def lay_down(thing: Detection, middle: Vec3, axes: list[Vec3], attempt: int = 0) -> None:
     """Leaves the thing with its middle at `middle`, and its top toward one of `axes`."""
     load = take(thing, side_holds(thing)[attempt:], thing.box.center)
+    load.speed = CARE
     ahead = load.grasp.orientation.rotate(Vec3(0, 0, 1)).with_z(0)
     ways = []
     for roll in (0.0, 0.8, -0.8):
         for axis in axes:
             tip = Turn(UP.cross(ahead), math.acos(axis.z))
             ways.append([tip, Turn(UP, heading(axis) - heading(ahead)), Turn(axis, roll)])
-    put_down(load, middle, ways, 0.02, Vec3(0, 0, 0))
+    put_down(load, middle, ways, Descent(0.015, 0.02, NOWHERE))
 
 
 def side_holds(thing: Detection) -> list[Hold]:
@@ -21,7 +22,7 @@ def side_holds(thing: Detection) -> list[Hold]:
     waist = box.center.with_z(box.bottom + 0.42 * (box.top - box.bottom))
     holds = []
     for step in (0, 1, -1, 2, -2, 3, -3, 4) if is_round else (0, 2, -2, 4):
-        toward = Vec3(math.cos(first + step * math.pi / 4), math.sin(first + step * math.pi / 4), 0)
+        toward = direction(first + step * math.pi / 4)
         pose = pointing(waist, toward, SIDE_LEAN)
         holds.append(Hold(pose, robot.state().max_jaw_width, box.length / 2 + 0.03))
     return holds

@@ -1,11 +1,14 @@
 def pick(thing: Detection, goal: Vec3 | None = None, attempt: int = 0) -> Load:
     """Steers the middle of the thing's base. With a `goal`, by a hold that can get there."""
-    base = middle_of(thing).with_z(thing.box.bottom)
-    holds = (handle_holds(thing) + choose_grasps(thing, [0.0, REACH_LEAN, -REACH_LEAN]))[attempt:]
-    while goal and holds and not can_deliver(holds[0].pose, base, goal):
-        holds = holds[1:]
+    box, leans = thing.box, [0.0, REACH_LEAN, -REACH_LEAN]
+    base = middle_of(thing).with_z(box.bottom)
+    if is_dish(thing):
+        return pick_dish(thing, goal, attempt)
+    holds = handle_holds(thing) + choose_grasps(thing, leans)
+    holds = holds or choose_grasps(thing, leans, edges=True)
+    holds = deliverable_first(holds[attempt:] + holds[:attempt], thing, base, goal)
     load = take(thing, holds, base)
-    if thing.box.top - thing.box.bottom > thing.box.width:  # held by its rim, it swings inward
+    if height_of(box) > box.width:  # held by its rim, it swings inward
         load.hang = (load.hang * (1 - SWING_SHARE)).with_z(load.hang.z)
     return load
 
@@ -17,7 +20,7 @@ def handle_holds(thing: Detection) -> list[Hold]:
         if part.name == "handle":
             ahead = (middle_of(thing) - part.box.center).with_z(0)
             grip = (part.box.center + ahead * 0.27).with_z(part.box.bottom + 0.007)
-            holds.append(Hold(pointing(grip, ahead, 0.0), 0.055, 0.07))
+            holds += [Hold(pointing(grip, ahead, lean), 0.055, 0.07) for lean in (0.0, 0.4, -0.4)]
     return holds
 
 
@@ -29,9 +32,21 @@ def middle_of(thing: Detection) -> Vec3:
     return thing.box.center
 
 
-def can_deliver(grasp: Pose, base: Vec3, goal: Vec3) -> bool:
-    load = Load(grasp, base - grasp.position)
+def deliverable_first(
+    holds: list[Hold], thing: Detection, base: Vec3, goal: Vec3 | None
+) -> list[Hold]:
+    """Skips ahead to a hold that leaves the hand room at the goal, or at least gets it there."""
+    for room in (0.002, -0.5):
+        for index, hold in enumerate(holds):
+            load = Load(hold.pose, base - hold.pose.position)
+            if not goal or (has_room(hold, thing) and can_deliver(load, goal, thing, room)):
+                return holds[index:] + holds[:index]
+    return holds
+
+
+def can_deliver(load: Load, goal: Vec3, thing: Detection, room: float) -> bool:
     for turn in (0.0, 1.57, -1.57, 3.14):
-        if robot.reachable(posed(load, goal + UP * 0.04, [Turn(UP, turn)])):
+        end = posed(load, goal + UP * 0.01, [Turn(UP, turn)])
+        if robot.clearance(end, 0.05, thing.region) > room and robot.reachable(end.raised(0.03)):
             return True
     return False

@@ -2,28 +2,33 @@ import math
 
 
 def pull(handle: Part, goal: float) -> None:
-    grasp = Pose(handle.box.center, facing_hand(handle))
-    robot.grip(handle.box.width + 0.03)
-    if not try_move(backed(grasp, HANDLE_STANDOFF)):
-        return drag(handle, goal)
-    robot.move_to(grasp, straight=True, speed=0.3)
-    robot.grip(0.0)
-    end = carried(grasp, handle, goal - handle.position)
-    tool = robot.move_to(end, True, PULL_SPEED, PULL_FORCE).state.tool
-    robot.grip(handle.box.width + 0.03)
-    try_line([backed(tool, HANDLE_STANDOFF), backed(tool, 0.02)], 0.6)
+    for grasp in handle_grasps(handle):
+        end, jaws = carried(grasp, handle, goal - handle.position), handle.box.width + 0.03
+        halfway = carried(grasp, handle, (goal - handle.position) / 2)
+        if min([robot.clearance(pose, jaws) for pose in (halfway, end, backed(end, 0.03))]) < 0.003:
+            continue
+        robot.grip(jaws)
+        if not try_move(backed(grasp, HANDLE_STANDOFF)) or not try_line([grasp], 0.3):
+            continue
+        robot.grip(0.0)
+        try:
+            tool = robot.move_to(end, True, PULL_SPEED, PULL_FORCE).state.tool
+        except RuntimeError:
+            let_go(backed(grasp, 0.03))
+            continue
+        robot.grip(jaws)
+        try_line([backed(tool, 0.035), backed(tool, 0.02)], 0.6)
+        return
+    drag(handle, goal)
 
 
-def facing_hand(handle: Part) -> Quaternion:
-    """Of the two ways to close across the bar, the one that the arm can reach."""
+def handle_grasps(handle: Part) -> list[Pose]:
+    """The two ways to close across the bar, first the one nearer to how the hand is turned."""
     down = DOWN.turned(UP, heading(handle.facing) + math.pi / 2)
-    hinge = UP.cross(handle.facing)
-    hands = [down.turned(UP, spin).turned(hinge, HAND_TILT) for spin in (0.0, math.pi)]
-    now = robot.state().tool.orientation.rotate(Vec3(1, 0, 0))
-    for hand in sorted(hands, key=lambda hand: -hand.rotate(Vec3(1, 0, 0)).dot(now)):
-        if robot.reachable(Pose(handle.box.center, hand)):
-            return hand
-    return hands[0]
+    hinge, now = UP.cross(handle.facing), robot.state().tool.orientation.rotate(Vec3(1, 0, 0))
+    hands = [down, down.turned(UP, math.pi)]
+    hands.sort(key=lambda hand: -hand.rotate(Vec3(1, 0, 0)).dot(now))
+    return [Pose(handle.box.center, hand.turned(hinge, HAND_TILT)) for hand in hands]
 
 
 def carried(pose: Pose, part: Part, change: float) -> Pose:

@@ -15,9 +15,21 @@ def drag(handle: Part, goal: float) -> None:
     """Moves a drawer whose handle cannot be faced, by pressing on the bar."""
     robot.grip(0.0)
     over = (handle.box.center - handle.axis * 0.005).with_z(handle.box.top + 0.03)
-    if not try_move(pointing(over, handle.axis * -1, PUSH_LEAN)):
+    shift = handle.axis * (goal - handle.position)
+    for part, lean in [(p, lean) for p in (1.0, 0.6, 0.3) for lean in (PUSH_LEAN, 1.05, 0.6, 0.35)]:
+        hand = pointing(over, handle.axis * -1, lean)
+        room = min(robot.clearance(hand, 0.0), robot.clearance(hand.at(over + shift * part), 0.0))
+        if room > 0 and try_move(hand.at(over + handle.axis * 0.05)) and try_line([hand], 0.15):
+            shift = shift * part
+            break
+    else:
         fail(f"found no way to the {handle.name}")
     pressed = robot.move_until(UP * -1, 0.04, force=6.0, speed=0.04).state.tool.raised(-DRAG_PRESS)
-    end = pressed.at(pressed.position + handle.axis * (goal - handle.position + 0.01))
-    tool = robot.move_along([pressed, end], speed=0.1, max_force=90.0).state.tool
-    try_line([backed(tool, 0.05)], 0.6)
+    for share in (1.0, 0.75, 0.5, 0.25):  # as far as the arm can in one line
+        end = pressed.at(pressed.position + shift * share + handle.axis * 0.01)
+        try:
+            robot.move_along([pressed, end], speed=0.1, max_force=90.0)
+            break
+        except RuntimeError:
+            continue
+    try_line([backed(robot.state().tool, 0.05)], 0.6)

@@ -7,26 +7,43 @@ class Turn:
     angle: float
 
 
-def put_down(load: Load, spot: Vec3, ways: list[list[Turn]], depth: float, aside: Vec3) -> None:
-    """Brings the load over `spot`, turned in the first of the `ways` that fits, and lowers it.
+@dataclass
+class Descent:
+    rise: float  # above the spot, of whatever surrounds it
+    sink: float  # how far past the spot to feel for a touch
+    aside: Vec3  # from above the spot to where it starts
 
-    It sinks at most `depth` past the spot. `aside` shifts where it starts to come down.
-    """
-    droop = max(0.0, load.hang.with_z(0).norm() - 0.07)  # of a load held far from its middle
-    for height in (HOVER + droop, 2.5 * HOVER + droop):
-        for turns in ways:
-            over = posed(load, spot + UP * height, turns)
-            start = over.at(over.position + aside)
-            if not robot.reachable(over.raised(-height)) or not try_move(start):
-                continue
-            if robot.grip(0.0).outcome != "contact":
-                fail("lost the load on the way")
-            if aside.norm() > 0:
-                try_line([over.raised(-height)], 0.15)
-                height = 0.0
-            robot.move_until(UP * -1, height + depth, force=4.0, speed=LOWERING_SPEED)
-            return let_go(start)
+
+def put_down(load: Load, spot: Vec3, ways: list[list[Turn]], descent: Descent) -> None:
+    """Brings the load over `spot`, turned in the first of the `ways` that fits, and lowers it."""
+    droop = max(0.0, load.hang.with_z(0).norm() - 0.07)  # if it is held far from its middle
+    state = robot.state()
+    jaws = min(state.max_jaw_width, state.jaw_width + 0.02)
+    ends = [posed(load, spot, turns) for turns in ways]
+    rooms = [robot.clearance(end.raised(0.008), jaws) for end in ends]
+    ends = [end for end, room in zip(ends, rooms, strict=True) if room > 0.002] + [
+        end for end, room in zip(ends, rooms, strict=True) if -1 < room <= 0.002
+    ]
+    for hover in (HOVER, 2.5 * HOVER):
+        for end in ends:
+            start = end.at(end.position + descent.aside + UP * (descent.rise + hover + droop))
+            if try_move(start, load.speed):
+                require_hold()
+                lower(end, descent, load.speed)
+                return let_go(start)
     fail("found no way to bring the load to its place")
+
+
+def lower(end: Pose, descent: Descent, speed: float) -> None:
+    if descent.aside.norm() > 0:
+        robot.move_to(end.raised(descent.rise), True, 0.15, max_force=25.0)
+    distance = robot.state().tool.position.z - end.position.z
+    for sink in (descent.sink, 0.0):
+        try:
+            robot.move_until(UP * -1, max(0.0, distance + sink), 4.0, speed * LOWERING_SPEED)
+            return
+        except RuntimeError:
+            continue
 
 
 def posed(load: Load, point: Vec3, turns: list[Turn]) -> Pose:
@@ -40,4 +57,4 @@ def posed(load: Load, point: Vec3, turns: list[Turn]) -> Pose:
 def let_go(way_out: Pose) -> None:
     state = robot.state()
     robot.grip(min(state.max_jaw_width, state.jaw_width + 0.02))
-    try_line([backed(way_out, 0.03), way_out], 0.6)
+    retreat([backed(way_out, 0.03), way_out, backed(state.tool, 0.04)])

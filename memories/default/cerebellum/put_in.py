@@ -1,24 +1,20 @@
-import math
-
-
 def put_in(thing: Detection, hollow: Box, rim: float, way_out: Vec3, attempt: int = 0) -> None:
     """`rim` is the height of the tallest wall near the hand.
 
     `way_out` points away from whatever overhangs the hollow, and is zero if nothing does.
     """
     spare = max(0.0, (hollow.width - thing.box.width) / 2 - 0.004)
-    spot = hollow.center.with_z(hollow.top) + way_out * min(OVERHANG / 2, spare)
-    load = pick(thing, spot, attempt)
+    mouth = hollow.center.with_z(hollow.top) + way_out * min(OVERHANG / 2, spare)
+    load = pick(thing, mouth, attempt)
     angles = ANY_TURN
-    if thing.box.length > max(hollow.width - 0.03, 1.3 * thing.box.width):
+    if thing.box.length > max(hollow.width - 0.03, 1.2 * thing.box.width):
         angles = both_ways(hollow.yaw - thing.box.yaw)
     elif way_out.norm() > 0:  # the hand is narrow only across its jaws
         angles = both_ways(heading(way_out.cross(UP)) - heading(jaw_line(load.grasp))) + angles
     # The hand is wider than many openings, so the tool stops at the rim.
-    depth = min(hollow.top - hollow.bottom, hollow.top - load.hang.z - rim + 0.01)
-    put_down(load, spot, [[Turn(UP, angle)] for angle in angles], depth, way_out * OVERHANG)
-
-
-def both_ways(angle: float) -> list[float]:
-    least = wrapped(angle, math.pi)
-    return [least, wrapped(least + math.pi, 2 * math.pi)]
+    depth = min(height_of(hollow), hollow.top - load.hang.z - rim + RIM_REACH)
+    ways = [[Turn(UP, angle)] for angle in angles]
+    if way_out.norm() > 0:
+        put_down(load, mouth, ways, Descent(0.0, depth, way_out * OVERHANG))
+    else:
+        put_down(load, mouth - UP * depth, ways, Descent(depth, 0.0, NOWHERE))

@@ -8,3 +8,8 @@ parameters:
     range: [0.0, 0.06]
     meaning: Metres by which handles above a drawer are taken to reach over it.
     helps: [hit_obstacle, hit_rim]
+  RIM_REACH:
+    value: 0.025
+    range: [0.0, 0.035]
+    meaning: Metres by which the fingers reach below the rim.
+    helps: [bounced_out, hit_rim, unsafe_force]

@@ -1,6 +1,15 @@
+import math
+
 ANY_TURN = [0.0, 0.8, -0.8, 1.57, -1.57, 2.36, -2.36, 3.14]
 
 
-def put_on(thing: Detection, spot: Vec3, attempt: int = 0) -> None:
+def put_on(thing: Detection, spot: Vec3, attempt: int = 0, yaw: float | None = None) -> None:
+    """With a `yaw`, its length lies that way if it can."""
     load = pick(thing, spot, attempt)
-    put_down(load, spot, [[Turn(UP, angle)] for angle in ANY_TURN], 0.045, Vec3(0, 0, 0))
+    angles = ANY_TURN if yaw is None else both_ways(yaw - thing.box.yaw)
+    put_down(load, spot, [[Turn(UP, angle)] for angle in angles], Descent(0.0, 0.045, NOWHERE))
+
+
+def both_ways(angle: float) -> list[float]:
+    least = wrapped(angle, math.pi)
+    return [least, wrapped(least + math.pi, 2 * math.pi)]

@@ -1,5 +1,6 @@
-rule: Bring a thing level with an opening in a side, push it in past its middle, and set it down.
-applies_when: The thing has a handle, or is thin and fits on its edge.
+rule: Bring a thing level with an opening in a side, push it in past its middle, and set it down. It goes
+  in by its handle, upright or on its edge, or is pushed along the floor.
+applies_when: The thing fits through the opening one way or another.
 refuted_by: The thing catches on the opening, or falls out.
 parameters:
   SLIDE_GAP:
@@ -17,3 +18,13 @@ parameters:
     range: [0.2, 1.0]
     meaning: Radians by which the hand leans when it takes a thing that is to be tipped.
     helps: [gave_up, hit_rim]
+  DOORSTEP:
+    value: 0.025
+    range: [0.01, 0.06]
+    meaning: Metres before the opening at which a thing is set down to be pushed.
+    helps: [no_path, hit_obstacle]
+  FALL_TILT:
+    value: 0.6
+    range: [0.3, 1.0]
+    meaning: Radians from upright at which a thing is let go to fall flat.
+    helps: [missed_target]

@@ -5,24 +5,41 @@ from dataclasses import dataclass
 class Load:
     grasp: Pose  # of the tool when the jaws closed
     hang: Vec3  # from there to the point of the load that is steered
+    speed: float = 1.0  # at which it is safe to carry
 
 
 def take(thing: Detection, holds: list[Hold], steered: Vec3) -> Load:
     """Uses the first of the holds that the arm can get to."""
     for hold in holds:
-        start = backed(hold.pose, hold.standoff)
-        if not robot.reachable(hold.pose) or not robot.reachable(start):
+        start = hold.pose.raised(hold.standoff) if hold.is_rim else backed(hold.pose, hold.standoff)
+        if not has_room(hold, thing) or not robot.reachable(start):
             continue
         robot.grip(hold.opening)
         if not try_move(start):
             continue
-        tool = robot.move_to(hold.pose, True, DESCENT_SPEED, max_force=25.0).state.tool
+        is_tight = robot.clearance(hold.pose.raised(0.012), hold.opening, thing.region) < 0.008
+        may_catch = hold.is_rim and hold.pose.orientation.rotate(UP).z > -0.95  # as it leans
+        speed = 0.07 if is_tight or may_catch else DESCENT_SPEED
+        try:
+            tool = robot.move_to(hold.pose, True, speed, max_force=25.0).state.tool
+        except RuntimeError:
+            continue
         if (tool.position - hold.pose.position).norm() > 0.012:  # something is in the way
             try_line([start], 0.6)
             continue
         grasp = robot.grip(0.0).state.tool
-        try_line([grasp.raised(LIFT_HEIGHT), grasp.raised(LIFT_HEIGHT / 3)], 0.8)
-        if robot.grip(0.0).outcome != "contact":
-            fail(f"the jaws did not keep hold of the {thing.name}")
+        ups = [grasp.raised(LIFT_HEIGHT), grasp.raised(LIFT_HEIGHT / 3)]
+        if robot.clearance(ups[0], 0.03) < 0.005 or not try_line(ups, 0.8):
+            try_line([start, ups[1]], 0.15)  # from under something, back the way it came
+        require_hold()
         return Load(grasp, steered - grasp.position)
-    fail(f"found no way to grasp the {thing.name}")
+    fail(f"found no way to grasp the {thing.name or 'thing'}")
+
+
+def has_room(hold: Hold, thing: Detection) -> bool:
+    return robot.clearance(hold.pose, hold.opening, thing.region) > -0.004
+
+
+def require_hold() -> None:
+    if robot.grip(0.0).outcome != "contact":
+        fail("the jaws did not keep their hold")

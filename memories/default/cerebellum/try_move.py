@@ -1,12 +1,19 @@
-def try_move(pose: Pose) -> bool:
+def try_move(pose: Pose, speed: float = 1.0) -> bool:
     """False if the planner refuses, in which case nothing has moved."""
     try:
-        motion = robot.move_to(pose)
+        motion = robot.move_to(pose, speed=speed)
     except RuntimeError:
         return False
     if motion.outcome == "contact":
         fail("met something on the way")
     return True
+
+
+def retreat(poses: list[Pose]) -> None:
+    """Straight to the first of the poses that is clear, or else slowly to any."""
+    jaws = robot.state().jaw_width
+    if not try_line([pose for pose in poses if robot.clearance(pose, jaws) > 0.004], 0.6):
+        try_line(poses, 0.07)
 
 
 def try_line(poses: list[Pose], speed: float) -> bool:

@@ -1,0 +1,67 @@
+import re
+
+SIZES = "(big|bigg|large|larg|small|little|tall|short|round|square)(?:er|est)?"
+
+
+def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Detection]:
+    """Those that have the quality, best first."""
+    if quality in ("left", "right", "front", "back") and not landmark:
+        axis = toward(quality)
+        return [max(things, key=lambda thing: thing.box.center.dot(axis))]
+    if quality == "middle":
+        return [min(things, key=lambda one: sum(apart(other, one.box.center) for other in things))]
+    if not landmark:
+        merits = [merit(thing, quality) for thing in things]
+        return [things[merits.index(max(merits))]]
+    marks = [whole_of(name) for name in landmark.split(" and ")]
+    others = [thing for thing in things if all(thing.region != mark.region for mark in marks)]
+    middle = (marks[0].box.center + marks[-1].box.center) * 0.5
+    nearest = sorted(others, key=lambda thing: apart(thing, middle))
+    if quality in ("left", "right", "front", "back"):
+        axis = toward(quality)
+        nearest = [thing for thing in nearest if (thing.box.center - middle).dot(axis) > 0]
+    elif quality in ("on", "top", "in", "under", "from"):
+        nearest = [thing for thing in nearest if lies_within(thing.box.center, marks[0].box, 0.0)]
+    if not nearest:
+        fail(f"sees no {things[0].name or 'such thing'} there, by the {landmark}")
+    return nearest[-1:] if quality == "far" else nearest[:1]
+
+
+def qualifier_of(phrase: str) -> tuple[str, str, str] | None:
+    """The rest of the phrase, a quality, and the landmark to which that refers, if any."""
+    for quality, words in (
+        ("far", "f[au]rthest(?: away)? from"),
+        ("beside", "closest to|close to|nearest to|nearest|between"),
+        ("from", "from|out of"),
+    ):
+        match = re.fullmatch(f"(.+?) (?:{words}) (.+)", phrase)
+        if match:
+            return str(match.group(1)), quality, str(match.group(2))
+    if splits(phrase):
+        return splits(phrase)[-1]
+    after = re.fullmatch(f"(.+) {SIDES}most", phrase)
+    before = re.fullmatch(f"{SIDES}(?:most)? (.+)", phrase) or re.fullmatch(f"{SIZES} (.+)", phrase)
+    if after:
+        return str(after.group(1)), str(after.group(2)), ""
+    if before and taught(phrase) is None:
+        return str(before.group(2)), str(before.group(1)), ""
+    return None
+
+
+def merit(thing: Detection, quality: str) -> float:
+    if quality in ("round", "square"):
+        return robot.appearance(thing.region).roundness * (1 if quality == "round" else -1)
+    if quality in ("tall", "short"):
+        return height_of(thing.box) * (1 if quality == "tall" else -1)
+    volume = thing.box.length * thing.box.width * height_of(thing.box)
+    return -volume if quality in ("small", "little") else volume
+
+
+def apart(thing: Detection, point: Vec3) -> float:
+    return (thing.box.center - point).with_z(0).norm()
+
+
+def lies_within(point: Vec3, box: Box, slack: float) -> bool:
+    offset, along = point - box.center, direction(box.yaw)
+    is_along = abs(offset.dot(along)) < box.length / 2 + slack
+    return is_along and abs(offset.dot(UP.cross(along))) < box.width / 2 + slack
