@@ -9,14 +9,16 @@ import time
 
 import numpy as np
 import psutil
-from common import SCENES, episodes, measure, save
+from common import measure, save
 
+from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.sim.tasks import Task, load_task
 
-STATES = range(30, 32)
-STOCK_STEPS = 25
+SCENES = [f"libero_90:{task}" for task in range(90)]
+STATE = 30
+STOCK_STEPS = 10
 
 
 def stock_step_seconds(task: Task) -> float:
@@ -42,7 +44,7 @@ def main() -> None:
     helpers: list[int] = []  # memory of the sandbox's processes
     summary, _ = measure(
         Rig(Settings()),
-        episodes(STATES),
+        [Episode(scene, STATE) for scene in SCENES],
         lambda: helpers.append(sum(p.memory_info().rss for p in psutil.Process().children())),
     )
     peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + max(helpers)

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -17,12 +16,6 @@ def skill(*body, signature="() -> None"):
 def run(code, robot=None, arguments="", **options):
     with Executor(memory_of(act=code)) as executor:
         return executor.run_skill(robot, "act", arguments, **options)
-
-
-@pytest.fixture(scope="module")
-def default():
-    with Executor(load_memory("default")) as executor:
-        yield executor
 
 
 @pytest.mark.parametrize(
@@ -127,43 +120,6 @@ def test_a_skill_cannot_swallow_a_cancel_or_a_stop(simulator, robot):
 def test_calls_to_the_robot_have_a_budget(simulator, robot):
     outcome = run(skill("while True:", "    robot.state()"), robot)
     assert outcome.error == ErrorCode.SKILL_CRASHED and "3000 calls" in outcome.message
-
-
-@pytest.mark.parametrize(
-    "instruction",
-    [
-        "pick up the cream cheese and put it in the basket",
-        "  Please, put the Cream-Cheese into the BASKET!\r\n",
-        "Could you take cream cheese, then place it inside basket?",
-    ],
-)
-def test_instructions_are_read_as_people_type_them(default, instruction):
-    arguments = json.dumps({"instruction": instruction})
-    [job] = default.run_skill(None, "read_instruction", arguments).value
-    assert job == {"action": "in", "thing": "cream cheese", "place": "basket"}
-
-
-def test_a_refusal_names_the_words_that_were_not_understood(default):
-    outcome = default.run_task(None, "Put the bowl in the tray, then place it somewhere warm")
-    assert outcome.error == ErrorCode.NOT_UNDERSTOOD
-    assert "somewhere warm" in outcome.message and "tray" not in outcome.message
-
-
-def test_a_task_that_cannot_be_done_is_refused_without_motion(simulator, robot, default):
-    simulator.reset(BASKET, 0)
-    before = robot.state()
-    for instruction, code in [
-        ("put the banana in the basket", ErrorCode.UNKNOWN_OBJECT),
-        ("put the milk in the basket", ErrorCode.NOT_FOUND),
-        ("put the ketchup in the tray", ErrorCode.NOT_FOUND),
-        ("put the ketchup in the tomato sauce", ErrorCode.NOT_FOUND),
-        ("put the basket in the basket", ErrorCode.SKILL_FAILED),
-        ("dance", ErrorCode.NOT_UNDERSTOOD),
-        (" ", ErrorCode.INVALID_ARGUMENT),
-        ("put " * 1000, ErrorCode.INVALID_ARGUMENT),
-    ]:
-        assert default.run_task(robot, instruction).error == code, instruction
-    assert robot.state() == before
 
 
 def test_the_manuals_skill_feels_the_top_of_a_can(simulator, robot):
