@@ -94,7 +94,7 @@ def found(simulator, robot, default, phrase):
     """The simulator's name for what the phrase is taken to mean."""
     outcome = default.run_skill(robot, "find", json.dumps({"phrase": phrase}))
     assert outcome.error == ErrorCode.NONE, outcome.message
-    x, y, _ = outcome.value["box"]["center"].values()
+    x, y = outcome.value.box.center.x, outcome.value.box.center.y
     scene, base = simulator.scene, simulator.base_from_world
     spots = {n: (base @ [*scene.data.xpos[body], 1])[:2] for n, body in scene.things.items()}
     return min(spots, key=lambda name: np.linalg.norm(spots[name] - [x, y]))

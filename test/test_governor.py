@@ -118,7 +118,7 @@ def test_every_task_of_a_proposal_has_a_turn_before_it_is_admitted():
         (with_line("open('notes.txt')"), "pick.py:5: skills may not use open"),
         (with_line("import pathlib"), "pick.py:5: skills may import only"),
         (with_line("hoard = ['x' * 10**6 + str(n) for n in range(999)]"), "MemoryError"),
-        (with_line("while True: robot.locate('it')"), "crashed: made over 500 calls"),
+        (with_line("while True: robot.locate('it')"), "crashed: made over 3000 calls"),
         (with_line("while True: pass"), "time limit"),
     ],
     ids=range(13),
