@@ -121,7 +121,7 @@ def test_an_untaught_thing_is_chosen_by_colour_or_size(simulator, cell, default,
     for phrase, thing in {
         "tallest thing": "ketchup_1",
         "tall gadget": "ketchup_1",
-        "blue gadget": "alphabet_soup_1",
+        "brown gadget": "ketchup_1",
         "smallest object": "cream_cheese_1",
     }.items():
         assert found(simulator, robot, default, phrase) == thing, phrase
