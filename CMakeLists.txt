@@ -19,8 +19,14 @@ if(NOT INTERFACES_ONLY)
   install(PROGRAMS scripts/skill2real DESTINATION lib/${PROJECT_NAME})
 endif()
 
-foreach(node sim_driver robot_api skill_executor pvg_trainer)
+foreach(node sim_driver twin_driver robot_api watchdog skill_executor pvg_trainer)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
 endforeach()
+
+if(BUILD_TESTING AND NOT INTERFACES_ONLY)
+  add_test(NAME launch_and_moveit
+    COMMAND python3 -m pytest -p no:cacheprovider test_launch.py test_moveit.py
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/test)
+endif()
 
 ament_package()

@@ -16,7 +16,7 @@ from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = "skill2real_ros"
-PROJECTS = (ROOT / "cmake/wire/tf2_msgs", ROOT / "cmake/wire/control_msgs", ROOT)
+PROJECTS = (*(file.parent for file in sorted(ROOT.glob("cmake/wire/*/package.xml"))), ROOT)
 DATA_FOLDERS = ("catalogues", "config", "launch", "memories")
 
 

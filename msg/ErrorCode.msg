@@ -9,7 +9,9 @@ uint16 UNKNOWN_CAMERA=104
 uint16 UNKNOWN_REGION=105    # the handle is wrong or has expired
 uint16 BUSY=106              # another motion, task or training run is under way
 uint16 CANCELLED=107
-uint16 STOPPED=108           # robot/stop is latched; call robot/resume
+uint16 STOPPED=108           # a stop is latched; call robot/resume
+uint16 PLAN_ONLY=109         # the motion was planned and shown, and the mode forbids running it
+uint16 NOT_CONFIRMED=110     # nobody called robot/confirm in time
 
 # Perception
 uint16 UNKNOWN_OBJECT=201    # the name is not in the catalogue
@@ -24,6 +26,14 @@ uint16 NO_PATH=302
 uint16 DRIVER_FAULT=401
 uint16 TIME_LIMIT=402        # the episode's simulated time is spent
 uint16 UNAVAILABLE=403       # a node, library or model is missing, or did not answer
+
+# Safety. On hardware, each of these latches a stop if it ends a motion.
+uint16 STALE_SENSOR=411      # a stream has ended, frozen or fallen behind
+uint16 GOAL_REJECTED=412     # by the arm's or the gripper's controller
+uint16 MOTION_TIMEOUT=413    # the controller took a goal, and did not carry it out in time
+uint16 PROTECTIVE_STOP=414   # the robot's own controller has stopped it
+uint16 LIMIT_EXCEEDED=415    # of force, speed or workspace, as measured
+uint16 OWNER_LOST=416        # whoever claimed the arm has fallen silent
 
 # Skills and memories
 uint16 NOT_UNDERSTOOD=501

@@ -1,12 +1,14 @@
 """What the robot API needs from a simulator or a real arm. Units are SI."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+MAX_LAG = 0.12  # radians behind its trajectory at which the arm counts as blocked
+Playback = Literal["running", "done", "lagging"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,9 @@ class Reading:
     velocities: Array
     jaw_width: float
     wrench: Array  # raw force and torque on the hand, in the profile's wrench frame
+    # A real controller may run slower than it was asked to, so it says how far it has got.
+    playback: Playback | None = None  # None if trajectories keep to the clock
+    gripping: bool = False  # the gripper is still at work, even if its jaws seem at rest
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,8 @@ class ErrorCode(IntEnum):
     BUSY = 106
     CANCELLED = 107
     STOPPED = 108
+    PLAN_ONLY = 109
+    NOT_CONFIRMED = 110
     UNKNOWN_OBJECT = 201
     NOT_FOUND = 202
     NO_DEPTH = 203
@@ -25,6 +27,12 @@ class ErrorCode(IntEnum):
     DRIVER_FAULT = 401
     TIME_LIMIT = 402
     UNAVAILABLE = 403
+    STALE_SENSOR = 411
+    GOAL_REJECTED = 412
+    MOTION_TIMEOUT = 413
+    PROTECTIVE_STOP = 414
+    LIMIT_EXCEEDED = 415
+    OWNER_LOST = 416
     NOT_UNDERSTOOD = 501
     SKILL_FAILED = 502
     SKILL_CRASHED = 503
@@ -40,6 +48,18 @@ class ErrorCode(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower()
+
+
+# After these the robot cannot be trusted to move until someone has looked at it.
+FAULTS = (
+    ErrorCode.DRIVER_FAULT,
+    ErrorCode.STALE_SENSOR,
+    ErrorCode.GOAL_REJECTED,
+    ErrorCode.MOTION_TIMEOUT,
+    ErrorCode.PROTECTIVE_STOP,
+    ErrorCode.LIMIT_EXCEEDED,
+    ErrorCode.OWNER_LOST,
+)
 
 
 class Skill2RealError(Exception):

@@ -15,6 +15,10 @@ def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
     return matrix
 
 
+def from_offset(xyz: ArrayLike, rpy: ArrayLike) -> Array:
+    return rigid(Rotation.from_euler("xyz", rpy).as_matrix(), xyz)
+
+
 def inverse(matrix: Array) -> Array:
     return rigid(matrix[:3, :3].T, -matrix[:3, :3].T @ matrix[:3, 3])
 

@@ -94,7 +94,7 @@ def main() -> None:
     tasks = [load_task(f"libero_90:{index}") for index in range(suite_size("libero_90"))]
     simulator = Simulator(cell.profile, tasks[0].scene)
     urdf = simulator.description()
-    body = Body(urdf, Kinematics(urdf, cell))
+    body = Body(Kinematics(urdf, cell))
     crops, sizes, random = defaultdict(list), defaultdict(list), Random(0)
     for task in track({task.layout: task for task in tasks}.values(), "Looking"):
         for look in range(len(STATES) + SHUFFLES):

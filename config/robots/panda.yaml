@@ -1,6 +1,8 @@
 # The Franka Panda as robosuite models it, on the interfaces of `sim_driver`.
 format_version: 1
+simulated_as: panda
 joints: [joint1, joint2, joint3, joint4, joint5, joint6, joint7]
+home: [0.0, -0.161, 0.0, -2.4446, 0.0, 2.2268, 0.7854]
 base_frame: base_link
 tool_frame: tool
 wrench_frame: right_gripper

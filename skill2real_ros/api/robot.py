@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from skill2real_ros.api.checks import check_arm, check_pose, check_range, check_vector, invalid
+from skill2real_ros.api.display import Display
 from skill2real_ros.api.types import (
     Appearance,
     Box,
@@ -23,13 +24,15 @@ from skill2real_ros.api.types import (
 )
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Driver
-from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import rigid, to_array, to_matrix, to_vec3
 from skill2real_ros.images import to_jpeg
 from skill2real_ros.motion import planner
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.motion.obstacles import obstacle_points
 from skill2real_ros.motion.space import Space
 from skill2real_ros.motion.timing import time_legs
 from skill2real_ros.perception import measurement
@@ -48,23 +51,39 @@ _HOME_FORCE = 40.0
 class DrivenRobot:
     """Safe to call from several threads: one may move while others read state or stop it."""
 
-    def __init__(self, driver: Driver, cell: Cell) -> None:
+    def __init__(
+        self,
+        driver: Driver,
+        cell: Cell,
+        caution: Caution | None = None,
+        display: Display | None = None,
+        plan_path: planner.Planner = planner.plan_path,
+    ) -> None:
         self._driver = driver
         self._cell = cell
+        self._display = display or Display()
+        self._plan_path = plan_path
         self._open = load_open_vocabulary(cell.vision)
-        urdf = driver.description()
-        self._kinematics = Kinematics(urdf, cell)
-        self._body = Body(urdf, self._kinematics)
-        self._arm = Arm(driver, self._kinematics, cell)
-        self.vision = Vision(driver, cell, self._kinematics, self._body)
+        self._kinematics = Kinematics(driver.description(), cell)
+        self._body = Body(self._kinematics)
+        self._fixed = obstacle_points(cell)
+        self.interlock = Interlock(caution or Caution())
+        self._arm = Arm(driver, self._kinematics, cell, self.interlock)
+        self.vision = Vision(driver, cell, self._kinematics, self._body, self._display.look)
         self._moving = threading.Lock()
+
+    @property
+    def moving(self) -> bool:
+        return self._moving.locked()
 
     def stop(self) -> None:
         """End any motion and refuse further ones until `resume`. The jaws keep their hold."""
-        self._arm.stopped.set()
+        self.interlock.stop()
 
     def resume(self) -> None:
-        self._arm.stopped.clear()
+        """Someone may have been in the cell meanwhile, so what was seen before is forgotten."""
+        self.vision.forget()
+        self.interlock.resume()
 
     def views(self) -> dict[str, bytes]:
         """A JPEG from each camera, for a language model. Skills cannot call this."""
@@ -84,6 +103,7 @@ class DrivenRobot:
         if name and names is None:
             return self._open.find(self._current_scene(), plain(name), self.vision.recognizer)
         found = self._current_scene().detections(self.vision.recognizer)
+        self._display.objects(found)
         return [thing for thing in found if names is None or thing.name in names]
 
     def locate(self, name: str, part: str = "") -> Detection:
@@ -132,7 +152,9 @@ class DrivenRobot:
         profile = self._cell.profile
         hand = Hand(profile.base_frame, profile.gripper.max_width, hulls, closing)
         others = self._open.obstacles(self.vision.usable() or self._look(), apart_from=thing)
-        return propose_grasps(thing.points, others, thing.surface, hand, edges)
+        candidates = propose_grasps(thing.points, others, thing.surface, hand, edges)
+        self._display.grasps(candidates)
+        return candidates
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         check_arm(arm)
@@ -159,7 +181,7 @@ class DrivenRobot:
         self._check_effort(speed, max_force)
         with self._motion(arm) as start:
             goals = planner.solutions(self._space(), start, self._in_base(pose))
-            legs = planner.plan_path(self._space(self._usable_scene()), start, goals)
+            legs = self._plan_path(self._space(self._usable_scene()), start, goals)
             return self._follow(legs, speed, max_force)
 
     def move_along(
@@ -204,7 +226,7 @@ class DrivenRobot:
     def home(self, arm: str = "") -> Motion:
         with self._motion(arm) as start:
             space = self._space(self._usable_scene())
-            legs = planner.plan_path(space, start, [self._kinematics.home])
+            legs = self._plan_path(space, start, [self._kinematics.home])
             return self._follow(legs, 1.0, min(_HOME_FORCE, self._cell.max_force))
 
     @contextmanager
@@ -214,15 +236,23 @@ class DrivenRobot:
         if not self._moving.acquire(blocking=False):
             raise Skill2RealError(ErrorCode.BUSY, "another motion is running; wait or cancel it")
         try:
-            self._arm.raise_if_interrupted()
+            self.interlock.require_released()
             yield self._driver.read().joints
+        except Skill2RealError as error:
+            if self.interlock.caution.live and error.code in FAULTS:
+                self.interlock.stop(error)
+            raise
         finally:
             self._moving.release()
 
     def _follow(
         self, legs: list[Array], speed: float, max_force: float, touch: float | None = None
     ) -> Motion:
+        speed = min(speed, self.interlock.caution.speed)
         trajectory = time_legs(legs, self._kinematics, self._cell.profile.limits, speed)
+        self._display.path(
+            np.array([self._kinematics.pose(q)[:3, 3] for q in trajectory.positions])
+        )
         self.vision.note_motion()
         return self._arm.follow(trajectory, max_force, touch)
 
@@ -236,7 +266,7 @@ class DrivenRobot:
             raise
 
     def _look(self, cameras: Sequence[str] = ()) -> Scene:
-        if self._moving.locked():
+        if self.moving:
             raise Skill2RealError(ErrorCode.BUSY, "cannot look while the arm moves")
         return self.vision.look(cameras)
 
@@ -257,6 +287,7 @@ class DrivenRobot:
             scene.surface if scene else -np.inf,
             scene.obstacles() if scene else np.empty((0, 3)),
             self.vision.held(reading),
+            self._fixed,
         )
 
     def _postures(self, pose: Pose, most: int) -> list[Array]:

@@ -42,14 +42,19 @@ def main() -> None:
         reports,
         running,
         serving,
+        stacks,
         training,
+        watching,
     )
 
     app = Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
     for command in (
         running.demo,
-        running.up,
+        stacks.up,
         running.run,
+        stacks.robot,
+        watching.view,
+        watching.record,
         evaluating.eval_,
         practice.practice,
         training.train,

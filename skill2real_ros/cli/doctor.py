@@ -3,6 +3,7 @@
 import importlib.util
 import warnings
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from importlib import metadata
 from typing import Annotated
@@ -25,14 +26,19 @@ def doctor(
     fix: Annotated[
         bool, Option("--fix", help="Download and prepare the recognition and vision models")
     ] = False,
+    live: Annotated[
+        bool, Option("--live", help="Check the cell's running drivers. Nothing moves")
+    ] = False,
+    robot: options.Robot = Settings.robot,
+    namespace: options.Running = "/",
     as_json: options.Json = False,
 ) -> None:
-    """Check the install, and say how to mend each fault."""
+    """Check the install or a live cell, and say how to mend each fault."""
     checks: dict[str, tuple[Callable[[], str], str]] = {
         "ros": (_ros, f"source a ROS 2 install or, {_EXTRA.format('ros')}"),
         "simulator": (_simulator, _EXTRA.format("sim")),
         "rendering": (_rendering, "install the simulator, libegl1, libgl1 and libgl1-mesa-dri"),
-        "cell": (partial(_cell, cell), "correct the file that is named"),
+        "cell": (partial(_cell, cell, robot), "correct the file that is named"),
         "memory": (partial(_memory, memory), "restore or correct the file that is named"),
         "recognition": (partial(_recognition, cell, fix), "run `skill2real doctor --fix` online"),
         "vision": (
@@ -41,7 +47,14 @@ def doctor(
         ),
         "models": (_models, _EXTRA.format("llm")),
     }
-    with reporting(as_json) as output:
+    with reporting(as_json) as output, ExitStack() as resources:
+        if live:
+            from skill2real_ros.nodes.stack import client_node
+            from skill2real_ros.ros.checkup import Checkup
+
+            del checks["simulator"], checks["rendering"], checks["models"]  # a robot needs none
+            loaded = load_cell(cell, robot)
+            checks |= Checkup(resources.enter_context(client_node(namespace)), loaded).checks()
         results = []
         for name, (check, remedy) in checks.items():
             try:
@@ -96,8 +109,8 @@ def _vision(cell: str, fix: bool) -> str:
     return used or "the cell names no vision models, so only taught objects have names"
 
 
-def _cell(name: str) -> str:
-    cell = load_cell(name)
+def _cell(name: str, robot: str) -> str:
+    cell = load_cell(name, robot)
     return f"{len(cell.profile.joints)} joints, cameras {', '.join(cell.cameras)}"
 
 

@@ -1,7 +1,7 @@
 """`eval`: many episodes."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -27,8 +27,8 @@ def eval_(
     max_tokens: options.MaxTokens = Settings.max_tokens,
     prompts: options.Prompts = Settings.prompts,
     replay: options.Replay = Settings.replay,
-    via: options.Via = "direct",
-    robot: Annotated[Literal["panda"], Option(help="The simulated arm")] = "panda",
+    via: options.AnyVia = "direct",
+    robot: options.Robot = Settings.robot,
     cell: options.CellName = Settings.cell,
     cameras: options.Cameras = Settings.cameras,
     workers: options.Workers = None,
@@ -54,6 +54,7 @@ def eval_(
             scene=episodes[0].scene,
             memory=memory,
             cell=cell,
+            robot=robot,
             cameras=cameras,
             executor=executor,
             model=model,

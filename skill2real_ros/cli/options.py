@@ -18,16 +18,22 @@ _WORKER_BYTES = 2.5e9
 Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
 MemoryName = Annotated[str, Option("--memory", help=DESCRIPTIONS["memory"])]
 CellName = Annotated[str, Option("--cell", help=DESCRIPTIONS["cell"])]
+Robot = Annotated[str, Option(help=DESCRIPTIONS["robot"])]
 Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
 Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
 State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
+Running = Annotated[str, Option("--namespace", help="Of the running stack")]
 Suite = Annotated[
     str | None, Option(help="A LIBERO suite, practice or drill; libero_90 by default")
 ]
 Tasks = Annotated[str | None, Option(help="Tasks of the suite, such as 46-54,60; all if left out")]
 Bddl = Annotated[list[Path] | None, Option(help="A task file, or a folder of them; repeatable")]
 Via = Annotated[Literal["direct", "ros"], Option(help="In process, or through separate ROS nodes")]
+AnyVia = Annotated[
+    Literal["direct", "ros", "twin"],
+    Option(help="In process, through separate ROS nodes, or through the hardware's in real time"),
+]
 Workers = Annotated[
     int | None, Option(min=1, max=256, help="Processes for --via direct; by default, what fits")
 ]
@@ -71,7 +77,7 @@ def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None)
 
 
 def count_workers(asked: int | None, via: str, episodes: int) -> int:
-    if via == "ros" and (asked or 1) > 1:
-        raise invalid("--via ros runs one simulator; leave out --workers")
+    if via != "direct" and (asked or 1) > 1:
+        raise invalid(f"--via {via} runs one simulator; leave out --workers")
     fit = min(len(os.sched_getaffinity(0)), int(psutil.virtual_memory().available / _WORKER_BYTES))
     return max(1, min(asked or fit, episodes))

@@ -1,7 +1,5 @@
-"""`demo`, `run` and `up`: one task, or the nodes to send tasks to."""
+"""`demo` and `run`: one task."""
 
-import os
-import signal
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -14,7 +12,7 @@ from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.llm.calls import CallLog
-from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
+from skill2real_ros.nodes.table import Settings
 
 Out = Annotated[Path | None, Option(help="Folder for the video and the report")]
 
@@ -41,7 +39,8 @@ def run(
     state: options.State = 0,
     memory: options.MemoryName = Settings.memory,
     cell: options.CellName = Settings.cell,
-    via: options.Via = "direct",
+    robot: options.Robot = Settings.robot,
+    via: options.AnyVia = "direct",
     executor: options.Executing = Settings.executor,
     model: options.ModelName = Settings.model,
     recall: options.Recalling = Settings.recall,
@@ -49,7 +48,7 @@ def run(
     prompts: options.Prompts = Settings.prompts,
     replay: options.Replay = Settings.replay,
     out: Out = None,
-    namespace: Annotated[str, Option(help="Of the running stack")] = "/",
+    namespace: options.Running = "/",
     as_json: options.Json = False,
 ) -> None:
     """Carry out one instruction, on a running stack or in a scene of its own."""
@@ -61,6 +60,7 @@ def run(
             state=state,
             memory=memory,
             cell=cell,
+            robot=robot,
             executor=executor,
             model=model,
             recall=recall,
@@ -78,78 +78,10 @@ def run(
             _send(output, instruction or "", namespace)
 
 
-def up(
-    target: Annotated[Literal["sim"], Argument(help="Which stack")],
-    scene: options.Scene = Settings.scene,
-    state: options.State = 0,
-    memory: options.MemoryName = Settings.memory,
-    cell: options.CellName = Settings.cell,
-    cameras: options.Cameras = Settings.cameras,
-    real_time: Annotated[bool, Option("--real-time", help=DESCRIPTIONS["real_time"])] = False,
-    trainer: Annotated[bool, Option("--trainer", help=DESCRIPTIONS["trainer"])] = False,
-    namespace: options.Namespace = Settings.namespace,
-    executor: options.Executing = Settings.executor,
-    model: options.ModelName = Settings.model,
-    recall: options.Recalling = Settings.recall,
-    max_tokens: options.MaxTokens = Settings.max_tokens,
-    prompts: options.Prompts = Settings.prompts,
-    replay: options.Replay = Settings.replay,
-    out: Annotated[str, Option(help=DESCRIPTIONS["out"])] = Settings.out,
-    as_json: options.Json = False,
-) -> None:
-    """Start the launch file's nodes, until Ctrl-C."""
-    with reporting(as_json) as output:
-        from skill2real_ros.config import load_cell
-        from skill2real_ros.executor.executor import Executor
-        from skill2real_ros.executor.staged import model_actor
-        from skill2real_ros.memory.store import load_memory
-        from skill2real_ros.nodes.stack import Stack, absolute_namespace
-        from skill2real_ros.ros.session import open_node
-        from skill2real_ros.ros.skills import SkillsClient
-        from skill2real_ros.sim.tasks import load_task
-
-        namespace = absolute_namespace(namespace)
-        log = output.account = CallLog.of_run(out)
-        settings = Settings(
-            scene,
-            state,
-            memory,
-            cell,
-            cameras,
-            real_time,
-            trainer,
-            namespace,
-            executor=executor,
-            model=model,
-            recall=recall,
-            max_tokens=max_tokens,
-            prompts=prompts,
-            replay=replay,
-            out=str(log.folder.parent),
-        )
-        model_actor(executor, recall, settings.models(), log, max_tokens)
-        Executor(load_memory(memory)).close()
-        load_cell(cell).with_cameras(settings.camera_names)
-        task = load_task(scene)
-        task.require_state(state)
-        with Stack(settings) as stack:
-            with open_node(f"skill2real_up_{os.getpid()}", namespace) as node:
-                stack.wait_until(SkillsClient(node).ready)
-            try:
-                output.say(f"ready: {', '.join(stack.processes)}. Ctrl-C stops them.")
-                output.say(f'The scene\'s own task: "{task.instruction}"')
-                while True:
-                    stack.raise_if_ended()
-                    time.sleep(0.2)
-            except KeyboardInterrupt:
-                signal.signal(signal.SIGINT, signal.SIG_IGN)
-                output.result = {"nodes": list(stack.processes), "namespace": namespace}
-
-
 def _simulate(
     output: Output,
     settings: Settings,
-    via: Literal["direct", "ros"],
+    via: Literal["direct", "ros", "twin"],
     instruction: str | None,
     out: Path | None,
 ) -> None:
@@ -180,11 +112,10 @@ def _simulate(
 
 
 def _send(output: Output, instruction: str, namespace: str) -> None:
-    from skill2real_ros.nodes.stack import absolute_namespace
-    from skill2real_ros.ros.session import open_node
+    from skill2real_ros.nodes.stack import client_node
     from skill2real_ros.ros.skills import SkillsClient
 
-    with open_node(f"skill2real_run_{os.getpid()}", absolute_namespace(namespace)) as node:
+    with client_node(namespace) as node:
         outcome = SkillsClient(node).run_task(instruction, lambda step: output.say(f"  {step}"))
     _tell(output, outcome.error, outcome.message)
     output.status = exit_status(outcome.error)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from skill2real_ros.config import Cell, load_cell
+from skill2real_ros.config import Cell
 from skill2real_ros.evaluation.episode import (
     Bench,
     Episode,
@@ -27,6 +27,7 @@ from skill2real_ros.nodes.table import Settings
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.processes import cpu_seconds
 from skill2real_ros.pvg.causes import diagnose
+from skill2real_ros.sim.machines import simulated
 from skill2real_ros.sim.tasks import load_task, mujoco_version
 
 
@@ -35,20 +36,24 @@ class Rig:
     """Where and with what episodes run."""
 
     settings: Settings
-    via: Literal["direct", "ros"] = "direct"
+    via: Literal["direct", "ros", "twin"] = "direct"
     workers: int = 1
 
     def cell(self) -> Cell:
-        return load_cell(self.settings.cell).with_cameras(self.settings.camera_names)
+        return simulated(self.settings.load_cell())
 
     @contextmanager
     def bench(self, on_step: Callable[[Step], None] = lambda _: None) -> Iterator[Bench]:
         """Worker processes report no steps."""
-        if self.via == "ros":
-            from skill2real_ros.evaluation.remote import StackBench, private_stack
+        if self.via != "direct":
+            from skill2real_ros.evaluation.remote import StackBench, TwinBench, private_stack
 
-            with private_stack(self.settings) as (_, node):
-                yield StackBench(node, on_step)
+            is_twin = self.via == "twin"
+            with private_stack(replace(self.settings, target="twin" if is_twin else "sim")) as (
+                _,
+                node,
+            ):
+                yield (TwinBench if is_twin else StackBench)(node, on_step)
         elif self.workers == 1:
             with closing(InProcessBench(self.cell(), on_step)) as bench:
                 yield bench
@@ -98,6 +103,7 @@ def evaluate(
         "catalogue_sha256": catalogue.sha256,
         "cameras": list(cell.cameras),
         "via": rig.via,
+        "robot": cell.robot,
         "executor": settings.executor if actor else "direct",
     }
     if actor:

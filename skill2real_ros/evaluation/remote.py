@@ -1,27 +1,32 @@
 """Episodes over ROS."""
 
+import math
 import os
 import secrets
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from skill2real_ros.api import Robot
+from skill2real_ros.cancellation import cancellable
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly, roll_out
+from skill2real_ros.evaluation.episode import Actor, Episode, Job, Rollout, act_directly, roll_out
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.evidence import Evidence
-from skill2real_ros.executor.trace import Step
+from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.nodes.stack import Stack
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.processes import cpu_seconds
 from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.operator import Operator
 from skill2real_ros.ros.session import Node, open_node
 from skill2real_ros.ros.skills import SkillsClient
 from skill2real_ros.srv import SimEvidence, SimReset
 
 _SLOW_ANSWER = 600.0  # wall seconds to load a scene or render a video
+_RECOVERY = 30.0  # for the twin's streams, after a reset
 
 
 class RemoteWorld:
@@ -56,7 +61,30 @@ class StackBench:
         if {job.memory.sha256 for job in jobs} - {self.skills.memory_sha256()}:
             raise Skill2RealError(ErrorCode.INVALID_MEMORY, "skill_executor runs another memory")
         for job in jobs:
-            yield roll_out(self._world, self._act, job.episode, cpu_seconds)
+            yield roll_out(
+                self._world, partial(self._carry_out, job.episode), job.episode, cpu_seconds
+            )
+
+    def _carry_out(self, episode: Episode, instruction: str) -> Outcome:
+        return self._act(instruction)
+
+
+class TwinBench(StackBench):
+    """It plays the operator, who resumes the robot between episodes and keeps the time."""
+
+    def __init__(self, node: Node, on_step: Callable[[Step], None] = lambda _: None) -> None:
+        super().__init__(node, on_step)
+        self._operator = Operator(node)
+
+    def _carry_out(self, episode: Episode, instruction: str) -> Outcome:
+        self._operator.resume(_RECOVERY)
+        deadline = time.monotonic() + (episode.time_limit or math.inf)
+        with cancellable(lambda: time.monotonic() > deadline):
+            outcome = self._act(instruction)
+        if outcome.error == ErrorCode.CANCELLED and time.monotonic() > deadline:
+            why = f"the episode's {episode.time_limit:g} s are spent"
+            return Outcome(ErrorCode.TIME_LIMIT, why, outcome.steps)
+        return outcome
 
 
 class ProxyBench(Stage):

@@ -8,17 +8,19 @@ from typing import Any, NoReturn
 
 from skill2real_ros.api.protocol import CALLS, Robot
 from skill2real_ros.cancellation import raise_if_cancelled
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.executor.bridge import from_sandbox, to_sandbox
 from skill2real_ros.executor.trace import Step, summarize
 
 MAX_ROBOT_CALLS = 3000
 # A skill may catch any other error and try something else.
 FATAL = (
+    *FAULTS,
+    ErrorCode.PLAN_ONLY,
+    ErrorCode.NOT_CONFIRMED,
     ErrorCode.BUSY,
     ErrorCode.CANCELLED,
     ErrorCode.STOPPED,
-    ErrorCode.DRIVER_FAULT,
     ErrorCode.TIME_LIMIT,
     ErrorCode.UNAVAILABLE,
     ErrorCode.SKILL_CRASHED,

@@ -1,17 +1,18 @@
 """Running trajectories and the gripper under guard, and judging the outcome from the sensors."""
 
-import threading
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
 from typing import Literal
 
 import numpy as np
 
 from skill2real_ros.api.types import Motion, RobotState
-from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Array, Driver, Reading, Trajectory
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.driver import MAX_LAG, Array, Driver, Playback, Reading, Trajectory
+from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.geometry import separation, to_pose, to_vec3
+from skill2real_ros.motion.interlock import Interlock
 from skill2real_ros.motion.kinematics import Kinematics
 
 Outcome = Literal["arrived", "contact", "blocked"]
@@ -19,22 +20,27 @@ Outcome = Literal["arrived", "contact", "blocked"]
 _GRAVITY = np.array([0.0, 0.0, -9.81])
 _TICK = 0.02  # seconds between looks at the sensors
 _TOUCH_TICK = 0.01
+_LIVE_TICK = 0.004
 _SETTLE_TIME = 0.5
 _REST_SPEED = 0.02  # rad/s
-_MAX_LAG = 0.12  # radians behind the trajectory before the arm counts as blocked
-_ARRIVED = (0.004, 0.03)  # metres, radians
 _RELIEF = 5.0  # newtons above a starting load that a retreat from contact may add
 _JAW_TIME = 2.0
 _JAW_STILL_TICKS = 5
+_MAX_START_GAP = 0.02  # radians between the arm and the start of its trajectory
+_OVERSPEED = 1.5  # times a joint's limit
+_STRAY = 0.03  # metres beyond the workspace
 
 
 class Arm:
-    def __init__(self, driver: Driver, kinematics: Kinematics, cell: Cell) -> None:
+    def __init__(
+        self, driver: Driver, kinematics: Kinematics, cell: Cell, interlock: Interlock
+    ) -> None:
         self._driver = driver
         self._kinematics = kinematics
         self._cell = cell
         self._bias = np.zeros(6)
-        self.stopped = threading.Event()
+        self._interlock = interlock
+        self._live = interlock.caution.live
         self.tare()
 
     def tare(self) -> None:
@@ -55,52 +61,61 @@ class Arm:
             torque=to_vec3(torque),
         )
 
-    def raise_if_interrupted(self) -> None:
-        if self.stopped.is_set():
-            raise Skill2RealError(ErrorCode.STOPPED, "the robot was stopped; resume it to move")
-        raise_if_cancelled()
-
     def follow(
         self, trajectory: Trajectory, max_force: float, touch: float | None = None
     ) -> Motion:
         """Run a trajectory until it ends, the force passes `max_force` or changes by `touch`."""
+        end = self._kinematics.pose(trajectory.positions[-1])[:3, 3]
+        self._interlock.approve(
+            "move to ({:.3f}, {:.3f}, {:.3f}) in {:.1f} s".format(*end, trajectory.duration)
+        )
         start = self._driver.read()
+        if self._live and np.abs(start.joints - trajectory.positions[0]).max() > _MAX_START_GAP:
+            raise Skill2RealError(
+                ErrorCode.DRIVER_FAULT, "the arm moved after its path was planned"
+            )
         resting = self._wrench(start)[0]
         ceiling = max(max_force, float(np.linalg.norm(resting)) + _RELIEF)
 
         def touched(reading: Reading) -> bool:
             force = self._wrench(reading)[0]
+            if self._live:
+                self._enforce_limits(start, reading)
             changed = touch is not None and np.linalg.norm(force - resting) > touch
             return bool(changed or np.linalg.norm(force) > ceiling)
 
-        self.raise_if_interrupted()
+        tick = _LIVE_TICK if self._live else _TOUCH_TICK if touch else _TICK
         try:
             self._driver.follow(trajectory)
-            outcome = self._watch(trajectory, start, touched, _TOUCH_TICK if touch else _TICK)
+            outcome = self._watch(trajectory, start, touched, tick)
         except BaseException as error:
-            self._driver.cancel()
-            if isinstance(error, Skill2RealError) and error.code in (
-                ErrorCode.CANCELLED,
-                ErrorCode.STOPPED,
-            ):
-                self._come_to_rest()
+            # A failure to stop matters more than a request to, and less than the fault behind it.
+            is_fault = isinstance(error, Skill2RealError) and error.code in FAULTS
+            with suppress(*[Skill2RealError] if is_fault else []):
+                self._halt()
+            if is_fault and (cause := self._interlock.cause):  # the stop's own cancel came first
+                raise Skill2RealError(cause.code, cause.message) from error
             raise
         if outcome != "arrived":
-            self._driver.cancel()
-            self._come_to_rest()
-        return Motion(outcome, self.state(self._driver.read()))
+            self._halt()
+        reading = self._driver.read()
+        if self._live:
+            self._enforce_limits(start, reading)
+        return Motion(outcome, self.state(reading))
 
     def grip(self, width: float) -> Motion:
         """Move the jaws until they rest. An interruption leaves them going, to drop nothing."""
-        self.raise_if_interrupted()
         reading = self._driver.read()
+        if self._interlock.caution.mode == "plan":  # a task must get as far as its first path
+            return Motion("blocked", self.state(reading))
+        self._interlock.approve(f"move the jaws to {width:.3f} m")
         self._driver.grip(width)
         still = 0
-        for _ in range(round(_JAW_TIME / _TICK)):
-            self.raise_if_interrupted()
+        for ticks in count(1):  # a driver that stays `gripping` for too long raises
+            self._interlock.raise_if_interrupted()
             before, reading = reading, self._driver.wait(_TICK)
             still = still + 1 if abs(reading.jaw_width - before.jaw_width) < 2e-4 else 0
-            if still >= _JAW_STILL_TICKS:
+            if not reading.gripping and (still >= _JAW_STILL_TICKS or ticks * _TICK >= _JAW_TIME):
                 break
         gap = reading.jaw_width - width
         outcome: Outcome = "contact" if gap > 0 else "blocked"
@@ -114,26 +129,47 @@ class Arm:
         touched: Callable[[Reading], bool],
         tick: float,
     ) -> Outcome:
-        goal = self._kinematics.pose(trajectory.positions[-1])
+        goal, ended = self._kinematics.pose(trajectory.positions[-1]), trajectory.duration
         while True:
-            self.raise_if_interrupted()
+            self._interlock.raise_if_interrupted()
             reading = self._driver.wait(tick)
             elapsed = round(reading.time - start.time, 6)
             if touched(reading):
                 return "contact"
-            due = [np.interp(elapsed, trajectory.times, joint) for joint in trajectory.positions.T]
-            if np.abs(due - reading.joints).max() > _MAX_LAG:
+            playback = reading.playback or _by_the_clock(trajectory, elapsed, reading.joints)
+            if playback == "lagging":
                 return "blocked"
-            if elapsed >= trajectory.duration:
-                distance, angle = separation(self._kinematics.pose(reading.joints), goal)
-                there = distance < _ARRIVED[0] and angle < _ARRIVED[1]
-                if (there and _at_rest(reading)) or elapsed > trajectory.duration + _SETTLE_TIME:
-                    return "arrived" if there else "blocked"
+            if playback == "running":
+                ended = max(ended, elapsed)
+                continue
+            errors = separation(self._kinematics.pose(reading.joints), goal)
+            there = np.less(errors, self._cell.profile.arrival).all()
+            if (there and _at_rest(reading)) or elapsed > ended + _SETTLE_TIME:
+                return "arrived" if there else "blocked"
 
-    def _come_to_rest(self) -> None:
+    def _enforce_limits(self, start: Reading, now: Reading) -> None:
+        """A motion that starts beyond a limit may still lead back within it."""
+        cell, both = self._cell, (start, now)
+        loads = [float(np.linalg.norm(self._wrench(reading)[0])) for reading in both]
+        strays = [cell.workspace.excess(self._kinematics.pose(r.joints)[:3, 3]) for r in both]
+        haste = np.abs(now.velocities) / cell.profile.limits.joint_speeds
+        if loads[1] > max(cell.max_force, loads[0] + _RELIEF):
+            why = f"the wrist felt {loads[1]:.0f} N, and max_force is {cell.max_force:g}"
+        elif strays[1] > strays[0] + _STRAY:
+            why = f"the tool is {strays[1]:.3f} m outside the workspace"
+        elif haste.max() > _OVERSPEED:
+            why = f"{cell.profile.joints[haste.argmax()]} ran at {haste.max():.1f} times its limit"
+        else:
+            return
+        raise Skill2RealError(ErrorCode.LIMIT_EXCEEDED, why)
+
+    def _halt(self) -> None:
+        self._driver.cancel()
         for _ in range(round(_SETTLE_TIME / _TICK)):
             if _at_rest(self._driver.wait(_TICK)):
                 return
+        if self._live and np.abs(self._driver.read().velocities).max() > 5 * _REST_SPEED:
+            raise Skill2RealError(ErrorCode.DRIVER_FAULT, "the arm still moves after a cancel")
 
     def _sensor_rotation(self, reading: Reading) -> Array:
         return self._kinematics.pose(reading.joints, self._cell.profile.wrench_frame)[:3, :3]
@@ -143,6 +179,13 @@ class Arm:
             reading
         ).T
         return force - _GRAVITY * self._cell.profile.hand_mass, torque
+
+
+def _by_the_clock(trajectory: Trajectory, elapsed: float, joints: Array) -> Playback:
+    due = [np.interp(elapsed, trajectory.times, joint) for joint in trajectory.positions.T]
+    if np.abs(due - joints).max() > MAX_LAG:
+        return "lagging"
+    return "done" if elapsed >= trajectory.duration else "running"
 
 
 def _at_rest(reading: Reading) -> bool:

@@ -8,16 +8,22 @@ import numpy as np
 import pinocchio as pin
 
 from skill2real_ros.driver import Array
+from skill2real_ros.files import invalid_file
 from skill2real_ros.geometry import inverse
+from skill2real_ros.motion.description import TOOL
 from skill2real_ros.motion.hull import Hull, PlacedHull
 from skill2real_ros.motion.kinematics import Kinematics
 
 
 class Body:
-    def __init__(self, urdf: str, kinematics: Kinematics) -> None:
+    def __init__(self, kinematics: Kinematics) -> None:
         self._kinematics = kinematics
-        model = kinematics.model
-        self._geometry = pin.buildGeomFromUrdfString(model, urdf, pin.GeometryType.COLLISION)
+        model, urdf = kinematics.model, kinematics.urdf
+        try:
+            self._geometry = pin.buildGeomFromUrdfString(model, urdf, pin.GeometryType.COLLISION)
+        except ValueError as error:
+            why = f"{error} Source the workspace that has the robot's description."
+            raise invalid_file("robot_description", why) from None
         parts = self._geometry.geometryObjects
         for part in parts:
             if isinstance(part.geometry, coal.BVHModelBase):
@@ -25,15 +31,20 @@ class Body:
                 part.geometry = part.geometry.convex
         self._hulls = [Hull(_vertices(part.geometry)) for part in parts]
 
-        last_joint = model.frames[kinematics.link_index(kinematics.tool_frame)].parentJoint
+        last_joint = model.frames[kinematics.link_index(TOOL)].parentJoint
         joints = [part.parentJoint for part in parts]
         self._hand = [i for i, joint in enumerate(joints) if last_joint in model.supports[joint]]
         # The base and the shoulder stay over the mounting, which may be level with the table.
         self._moving = [i for i, joint in enumerate(joints) if joint > 1]
 
+        links = [model.frames[part.parentFrame].name for part in parts]
+        self.hand_links = sorted({links[i] for i in self._hand})
+        self.neighbours: set[tuple[str, str]] = set()  # links that may touch
         for a, b in combinations(range(len(parts)), 2):
             if abs(min(joints[a], last_joint) - min(joints[b], last_joint)) > 2:
                 self._geometry.addCollisionPair(pin.CollisionPair(a, b))
+            elif links[a] != links[b]:
+                self.neighbours.add((links[a], links[b]))
         self._scratch = self._geometry.createData()
 
     def hulls(self, joints: Array, jaw_width: float) -> list[PlacedHull]:

@@ -10,6 +10,8 @@ import pinocchio as pin
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, unknown_name
+from skill2real_ros.files import invalid_file
+from skill2real_ros.motion.description import TOOL, with_cell
 
 _LIMIT_MARGIN = 0.02  # radians kept from each joint stop
 _ITERATIONS = 80
@@ -21,7 +23,8 @@ class Kinematics:
 
     def __init__(self, urdf: str, cell: Cell) -> None:
         profile = cell.profile
-        self.model = pin.buildModelFromXML(urdf)
+        self.urdf = with_cell(urdf, cell)
+        self.model = pin.buildModelFromXML(self.urdf)
         self._links = {
             frame.name: index
             for index, frame in enumerate(self.model.frames)
@@ -33,10 +36,15 @@ class Kinematics:
         self._fingers = [self._joint(name).idx_q for name in profile.gripper.joints]
         self._per_thread = threading.local()
 
-        self.tool_frame = profile.tool_frame
-        self.home = np.array(cell.home)
-        self.lower = self.model.lowerPositionLimit[self._arm] + _LIMIT_MARGIN
-        self.upper = self.model.upperPositionLimit[self._arm] - _LIMIT_MARGIN
+        self.home = np.array(profile.home)
+        ranges = [profile.limits.joint_ranges.get(j, (-np.inf, np.inf)) for j in profile.joints]
+        lows, highs = np.transpose(ranges)
+        self.lower = np.maximum(self.model.lowerPositionLimit[self._arm] + _LIMIT_MARGIN, lows)
+        self.upper = np.minimum(self.model.upperPositionLimit[self._arm] - _LIMIT_MARGIN, highs)
+        if (outside := (self.home < self.lower) | (self.home > self.upper)).any():
+            raise invalid_file(
+                "the cell", f"home is out of {profile.joints[outside.argmax()]}'s range"
+            )
         self.max_speeds = self.model.velocityLimit[self._arm_speeds]
         self.root_from_base = self._root_from_link(self.home, profile.base_frame)
         self._base_from_root = np.linalg.inv(self.root_from_base)
@@ -65,12 +73,12 @@ class Kinematics:
 
     def pose(self, joints: Array, link: str = "", jaw_width: float = 0.0) -> Array:
         """The pose of a link, by default the tool."""
-        return self.in_base(self._root_from_link(joints, link or self.tool_frame, jaw_width))
+        return self.in_base(self._root_from_link(joints, link or TOOL, jaw_width))
 
     def solve(self, target: Array, seed: Array) -> Array | None:
         """Joints near `seed` that put the tool at `target`, by damped least squares."""
         goal = pin.SE3(self.root_from_base @ target)
-        tool = self.link_index(self.tool_frame)
+        tool = self.link_index(TOOL)
         configuration = self.configuration(seed)
         for _ in range(_ITERATIONS):
             joints = configuration[self._arm]
@@ -100,7 +108,10 @@ class Kinematics:
     def _joint(self, name: str) -> Any:
         if not self.model.existJointName(name):
             raise unknown_name(ErrorCode.INVALID_FILE, "URDF joint", name, self.model.names[1:])
-        return self.model.joints[self.model.getJointId(name)]
+        joint = self.model.joints[self.model.getJointId(name)]
+        if joint.nq != 1:
+            raise invalid_file("robot_description", f"{name} needs limits; it is continuous")
+        return joint
 
     def _root_from_link(self, joints: Array, link: str, jaw_width: float = 0.0) -> Array:
         index = self.link_index(link)

@@ -21,6 +21,7 @@ from skill2real_ros.geometry import rigid, separation
 from skill2real_ros.motion.space import MARGIN, Space
 
 IsFree = Callable[[Array], bool]
+Planner = Callable[[Space, Array, list[Array]], list[Array]]  # as `plan_path`
 
 _CHECK_STEP = 0.025  # radians between checked postures
 _LINE_STEP = 0.01  # metres between solved poses of a straight line
@@ -65,6 +66,12 @@ def plan_line(space: Space, start: Array, target: Array) -> Array:
                 f"the arm cannot follow the line to {_where(target)} past {_where(pose)}",
             )
         leg.append(joints)
+    if len(space.fixed):
+        rooms = list(map(space.fixed_clearance, leg))
+        if min(rooms) < min(0.0, rooms[0]) - 1e-4:  # it may leave one that it starts too near
+            raise Skill2RealError(
+                ErrorCode.NO_PATH, f"the line to {_where(target)} meets one of the cell's obstacles"
+            )
     return np.array(leg)
 
 
@@ -73,15 +80,7 @@ def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
 
     If that would swing a held thing about, straight lines of the tool are tried in its place.
     """
-    free_goals = [
-        goal
-        for goal in goals
-        if space.clearance(goal) > -1e-3 or np.abs(goal - start).max() < _CHECK_STEP
-    ]
-    target = _where(space.kinematics.pose(goals[0]))
-    if not free_goals:
-        raise Skill2RealError(ErrorCode.NO_PATH, f"at {target} the robot would hit something")
-    for goal in free_goals:
+    for goal in free_goals(space, start, goals):
         is_free = _free_test(space, start, goal)
         waypoints = _simple_route(space, start, goal, is_free) or _search(
             space, start, goal, is_free
@@ -91,10 +90,37 @@ def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
             if space.held is None or _sway(space, legs) < _MAX_SWAY:
                 return legs
             return _steady_route(space, start, goal) or legs
+    target = _where(space.kinematics.pose(goals[0]))
     raise Skill2RealError(ErrorCode.NO_PATH, f"found no collision-free path to {target}")
 
 
-def _free_test(space: Space, start: Array, goal: Array) -> IsFree:
+def free_goals(space: Space, start: Array, goals: list[Array]) -> list[Array]:
+    """Raises NO_PATH if there is none."""
+    free = [
+        goal
+        for goal in goals
+        if space.clearance(goal) > -1e-3 or np.abs(goal - start).max() < _CHECK_STEP
+    ]
+    if not free:
+        target = _where(space.kinematics.pose(goals[0]))
+        raise Skill2RealError(ErrorCode.NO_PATH, f"at {target} the robot would hit something")
+    return free
+
+
+def checked_path(space: Space, waypoints: list[Array]) -> list[Array]:
+    """Another planner's path as legs, or nothing if it touches anything or leaves a limit."""
+    start, goal, kinematics = waypoints[0], waypoints[-1], space.kinematics
+    low, high = np.minimum(kinematics.lower, start), np.maximum(kinematics.upper, start)
+    if not ((low - 1e-6 <= waypoints) & (waypoints <= high + 1e-6)).all():
+        return []
+    kept = _shortcut(waypoints, _free_test(space, start, goal))
+    is_clear = _free_test(space, start, goal, margin=0.002)
+    if not all(_leg_is_free(a, b, is_clear) for a, b in pairwise(kept)):
+        return []
+    return [np.array(leg) for leg in pairwise(kept)]
+
+
+def _free_test(space: Space, start: Array, goal: Array, margin: float = MARGIN) -> IsFree:
     """Demands the full margin, easing off toward an end that is itself nearer to something."""
     ends = [(end, space.clearance(end) - 0.002) for end in (start, goal)]
     stray = space.workspace_excess(space.kinematics.pose(start)) + 1e-3
@@ -105,7 +131,7 @@ def _free_test(space: Space, start: Array, goal: Array) -> IsFree:
         )
         return bool(  # OMPL cannot take NumPy's
             space.workspace_excess(space.kinematics.pose(joints)) <= stray
-            and space.clearance(joints) >= min(needed, MARGIN - 0.002)
+            and space.clearance(joints) >= min(needed, margin - 0.002)
             and not space.touches_itself(joints)
         )
 

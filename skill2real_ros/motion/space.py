@@ -1,14 +1,15 @@
 """Which postures are free, given what the cameras saw and what the hand holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from skill2real_ros.config import Workspace
+from skill2real_ros.config import Bounds
 from skill2real_ros.driver import Array
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.hull import Hull, PlacedHull, clearance
 from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.motion.obstacles import KEEP_OUT
 
 MARGIN = 0.02  # metres that a planned path keeps from obstacles, except near its ends
 
@@ -17,25 +18,31 @@ MARGIN = 0.02  # metres that a planned path keeps from obstacles, except near it
 class Space:
     kinematics: Kinematics
     body: Body
-    workspace: Workspace
+    workspace: Bounds
     jaw_width: float
     surface: float  # z of the work surface
     obstacles: Array  # (points, 3)
     held: Hull | None = None  # in the tool's frame
+    fixed: Array = field(default_factory=lambda: np.empty((0, 3)))  # the cell's obstacles
 
     def workspace_excess(self, tool: Array) -> float:
         """How far a tool pose is outside the workspace."""
-        position = tool[:3, 3]
-        inside = np.clip(position, self.workspace.low, self.workspace.high)
-        return float(np.linalg.norm(position - inside))
+        return self.workspace.excess(tool[:3, 3])
 
     def clearance(self, joints: Array) -> float:
         """The distance to the nearest obstacle or the surface, at most MARGIN."""
-        hulls: list[PlacedHull] = self.body.moving_hulls(joints, self.jaw_width)
-        if self.held is not None:
-            hulls.append((self.held, self.kinematics.pose(joints)))
+        hulls = self.hulls(joints)
         height = min(hull.lowest(pose) for hull, pose in hulls) - self.surface
-        return min(height, clearance(hulls, self.obstacles, MARGIN))
+        seen = min(height, clearance(hulls, self.obstacles, MARGIN))
+        return min(seen, self.fixed_clearance(joints)) if len(self.fixed) else seen
+
+    def fixed_clearance(self, joints: Array) -> float:
+        """From the cell's obstacles, which not even a straight line may touch."""
+        return clearance(self.hulls(joints), self.fixed, MARGIN + KEEP_OUT) - KEEP_OUT
+
+    def hulls(self, joints: Array) -> list[PlacedHull]:
+        hulls = self.body.moving_hulls(joints, self.jaw_width)
+        return hulls if self.held is None else [*hulls, (self.held, self.kinematics.pose(joints))]
 
     def touches_itself(self, joints: Array) -> bool:
         return self.body.touches_itself(joints, self.jaw_width)

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+from typing import Any
 
 from skill2real_ros.errors import Skill2RealError
 from skill2real_ros.nodes.table import NODE_PARAMETERS, Settings
@@ -26,21 +27,24 @@ def main(name: str) -> int:
         from skill2real_ros.ros.session import open_node, spinning
 
         module = importlib.import_module(f"skill2real_ros.nodes.{name}")
-        with open_node(name, arguments=sys.argv) as node:
-            values = {
-                key: node.declare_parameter(key, getattr(Settings, key)).value
-                for key in NODE_PARAMETERS[name]
-            }
-            with module.serve(node, Settings(**values)):
-                node.get_logger().info("ready")
-                while spinning():
-                    time.sleep(0.2)
+        with open_node(name, arguments=sys.argv) as node, module.serve(node, _settings(node, name)):
+            node.get_logger().info("ready")
+            while spinning():
+                time.sleep(0.2)
     except KeyboardInterrupt:
         return 0
     except Skill2RealError as error:
         print(f"{name}: {error}", file=sys.stderr)
         return 2
     return 1
+
+
+def _settings(node: Any, name: str) -> Settings:
+    """The target comes first, since the defaults of the others depend on it."""
+    values: dict[str, Any] = {}
+    for key in NODE_PARAMETERS[name]:
+        values[key] = node.declare_parameter(key, getattr(Settings.parse(values), key)).value
+    return Settings.parse(values)
 
 
 def _interrupt_once(*_: object) -> None:

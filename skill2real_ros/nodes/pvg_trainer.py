@@ -9,15 +9,18 @@ from typing import Any
 from rclpy.node import Node
 
 from skill2real_ros.action import Train
-from skill2real_ros.config import load_cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.remote import ProxyBench
 from skill2real_ros.files import Schema, parse_yaml
+from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.pvg.loop import train
 from skill2real_ros.pvg.plan import load_plan
+from skill2real_ros.ros.clients import Action
 from skill2real_ros.ros.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
+
+_ACTION = "pvg/train"
 
 
 class _Overrides(Schema, extra="allow"):
@@ -26,7 +29,7 @@ class _Overrides(Schema, extra="allow"):
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
-    cell = load_cell(settings.cell)
+    cell = settings.load_cell()
     proxy = RobotProxy(node)
     bench = ProxyBench(node, proxy.robot)
     running = threading.Lock()
@@ -42,12 +45,36 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
             raise Skill2RealError(ErrorCode.BUSY, "another training run is under way")
         try:
             out = Path(goal.out).expanduser()
-            result = train(bench, cell, plan, out, goal.resume, lambda now: publish(vars(now)))
+            with proxy.claim.held():
+                result = train(bench, cell, plan, out, goal.resume, lambda now: publish(vars(now)))
         finally:
             running.release()
         return vars(result)
 
     with closing(bench), closing(Servers(node)) as servers:
         proxy.wait_until_ready()
-        servers.action(Train, "pvg/train", handle)
+        servers.action(Train, _ACTION, handle)
+        if settings.config:
+            _start(node, settings)
         yield
+
+
+def _start(node: Node, settings: Settings) -> None:
+    """Send ourselves the goal, and log how it goes."""
+    log = node.get_logger()
+    goal = Train.Goal(config=settings.config, out=str(CallLog.of_run(settings.out).folder.parent))
+
+    def on_feedback(feedback: Any) -> None:
+        if feedback.event:
+            log.info(feedback.event)
+
+    def on_result(future: Any) -> None:
+        result = future.result().result
+        if result.error_code:
+            log.error(result.error_msg)
+        else:
+            log.info(f"the frozen memory is {result.memory}")
+
+    Action(node, Train, _ACTION).send(goal, on_feedback).get_result_async().add_done_callback(
+        on_result
+    )

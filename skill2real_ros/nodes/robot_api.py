@@ -1,36 +1,53 @@
 """robot_api: the robot API as services and actions, over whichever drivers are running."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import partial
-from typing import Any
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 from rclpy.node import Node
-from std_srvs.srv import Trigger
 
 from skill2real_ros.api.robot import DrivenRobot
-from skill2real_ros.config import load_cell
+from skill2real_ros.driver import Driver
+from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.motion.interlock import Caution
+from skill2real_ros.motion.moveit import MoveItPlanner
+from skill2real_ros.motion.planner import Planner, plan_path
+from skill2real_ros.nodes.supervisor import Supervisor
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.display import RosDisplay
 from skill2real_ros.ros.driver import RosDriver
+from skill2real_ros.ros.live import LiveDriver
 from skill2real_ros.ros.robot import serve_robot, serve_views
 from skill2real_ros.ros.servers import Servers
+from skill2real_ros.ros.session import open_node
+
+_SWITCH_INTERVAL = 0.0005  # seconds that perception may keep a stop or a reading waiting, each time
+_DISCOVERY = 10.0
 
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
-    cell = load_cell(settings.cell).with_cameras(settings.camera_names)
-    robot = DrivenRobot(RosDriver(node, cell, lockstep=not settings.real_time), cell)
-    robot.vision.warm_up()
-    # These two run on the executor's own thread, so that nothing can hold them up.
-    node.create_service(Trigger, "robot/stop", partial(_trigger, robot.stop))
-    node.create_service(Trigger, "robot/resume", partial(_trigger, robot.resume))
-    with closing(Servers(node)) as servers:
+    cell, live = settings.load_cell(), None
+    with ExitStack() as resources:
+        driver: Driver
+        if settings.target == "sim":
+            driver = RosDriver(node, cell, lockstep=not settings.real_time)
+        else:
+            sys.setswitchinterval(_SWITCH_INTERVAL)
+            own = resources.enter_context(open_node("robot_api_driver", node.get_namespace()))
+            driver = live = LiveDriver(own, cell, settings.use_mock_hardware)
+        planner: Planner = plan_path
+        if settings.planner == "moveit":
+            planner = resources.enter_context(closing(MoveItPlanner(driver.description(), cell)))
+        display = RosDisplay(node, cell)
+        caution = Caution(live is not None, settings.speed, settings.mode)
+        robot = DrivenRobot(driver, cell, caution, display, planner)
+        robot.vision.warm_up()
+        if live:
+            with suppress(Skill2RealError):  # the supervisor names what is amiss
+                live.require_health(_DISCOVERY)
+        supervisor = Supervisor(node, cell, robot, live, display)
+        servers = resources.enter_context(closing(Servers(node)))
         serve_views(servers, robot.views)
-        serve_robot(servers, robot)
+        serve_robot(servers, robot, supervisor.ownership.admit)
         yield
-
-
-def _trigger(act: Callable[[], None], _request: Any, response: Any) -> Any:
-    act()
-    response.success = True
-    return response

@@ -1,4 +1,4 @@
-"""The simulator's two actions. They behave as ros2_control's controllers do."""
+"""The simulator's actions. They behave as the vendors' controllers do."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -10,25 +10,27 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
-from control_msgs.action import FollowJointTrajectory, GripperCommand
+from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Trajectory
 from skill2real_ros.ros.conversions import to_seconds
 from skill2real_ros.sim.simulator import Simulator
 
-_STALL_SECONDS = 0.1
+_ASTRAY = "Aborted due to path tolerance violation"
 
 
-class _Controller(ABC):
+class Controller(ABC):
     """One goal at a time: a new one aborts the last. Everything runs on the executor's thread."""
 
     def __init__(
         self, node: Node, kind: Any, name: str, simulator: Simulator, profile: Profile
     ) -> None:
-        self._node = node
+        self._node, self._kind = node, kind
         self._simulator = simulator
         self._profile = profile
         self._goal: Any = None
+        self.inactive = False  # it rejects every goal
+        self.hung = False  # it takes goals, and neither runs nor ends them
         self._results: dict[bytes, Future] = {}
         ActionServer(
             node,
@@ -43,12 +45,20 @@ class _Controller(ABC):
 
     def update(self) -> None:
         """Call after time has passed."""
-        if self._goal and self._done():
-            self._end(self._goal.succeed, "")
+        if self._goal and not self.hung and self._done():
+            self._end(self._goal.succeed if self._succeeded() else self._goal.abort, "")
 
     def abort(self, reason: str) -> None:
         if self._goal:
             self._end(self._goal.abort, reason)
+
+    def hold(self) -> None:
+        """Stop where it is, if it has a goal."""
+        if self._goal:
+            self._hold()
+
+    def _succeeded(self) -> bool:
+        return True
 
     @abstractmethod
     def _fault(self, request: Any) -> str: ...
@@ -66,7 +76,7 @@ class _Controller(ABC):
     def _result(self, failure: str) -> Any: ...
 
     def _on_goal(self, request: Any) -> GoalResponse:
-        if fault := self._fault(request):
+        if fault := "the controller is inactive" if self.inactive else self._fault(request):
             self._node.get_logger().error(f"rejected a goal: {fault}")
             return GoalResponse.REJECT
         return GoalResponse.ACCEPT
@@ -75,11 +85,12 @@ class _Controller(ABC):
         self.abort("replaced by a new goal")
         self._goal = goal
         self._results[bytes(goal.goal_id.uuid)] = Future(executor=self._node.executor)
-        self._start(goal.request)
+        if not self.hung:
+            self._start(goal.request)
         goal.execute()
 
     def _on_cancel(self, goal: Any) -> CancelResponse:
-        if goal != self._goal:
+        if goal != self._goal or self.hung:
             return CancelResponse.REJECT
         self._hold()
         self._end(goal.canceled, "")
@@ -96,11 +107,19 @@ class _Controller(ABC):
         return result
 
 
-class TrajectoryController(_Controller):
-    """Tolerances in a goal are not checked, which is the real controller's default."""
+class TrajectoryController(Controller):
+    """Of a goal's tolerances, it checks those of position along the path."""
 
     def __init__(self, node: Node, simulator: Simulator, profile: Profile) -> None:
         super().__init__(node, FollowJointTrajectory, profile.trajectory_action, simulator, profile)
+        self.pace = 1.0  # as a pendant's speed slider, for goals that start from now on
+        self._tolerances = np.full(len(profile.joints), np.inf)
+
+    def update(self) -> None:
+        if self._goal and (np.abs(self._simulator.servos.errors) > self._tolerances).any():
+            self._hold()
+            self.abort(_ASTRAY)
+        super().update()
 
     def _fault(self, request: Any) -> str:
         names, points = request.trajectory.joint_names, request.trajectory.points
@@ -126,7 +145,11 @@ class TrajectoryController(_Controller):
             times = np.append(0.0, np.maximum(times, 1e-3 if len(points) == 1 else 0))
             positions = np.vstack([self._simulator.read().joints, positions])
             velocities = np.vstack([np.zeros(len(order)), velocities])
-        self._simulator.follow(Trajectory(times, positions, velocities))
+        given = {
+            limit.name: limit.position for limit in request.path_tolerance if limit.position > 0
+        }
+        self._tolerances = np.array([given.get(name, np.inf) for name in self._profile.joints])
+        self._simulator.follow(Trajectory(times / self.pace, positions, velocities * self.pace))
 
     def _hold(self) -> None:
         self._simulator.cancel()
@@ -136,37 +159,7 @@ class TrajectoryController(_Controller):
 
     def _result(self, failure: str) -> Any:
         kind = FollowJointTrajectory.Result
-        code = kind.INVALID_GOAL if failure else kind.SUCCESSFUL
+        code = {"": kind.SUCCESSFUL, _ASTRAY: kind.PATH_TOLERANCE_VIOLATED}.get(
+            failure, kind.INVALID_GOAL
+        )
         return kind(error_code=code, error_string=failure)
-
-
-class GripperController(_Controller):
-    """Positions are those of the profile's first gripper joint. A stall counts as success."""
-
-    def __init__(self, node: Node, simulator: Simulator, profile: Profile) -> None:
-        super().__init__(node, GripperCommand, profile.gripper.action, simulator, profile)
-        self._joint = next(iter(profile.gripper.joints))
-        self._last_moved = (0.0, 0.0)  # time and width
-
-    def _fault(self, request: Any) -> str:
-        width = self._profile.gripper.width({self._joint: request.command.position})
-        return "" if 0 <= width <= self._profile.gripper.max_width + 1e-9 else "it is out of range"
-
-    def _start(self, request: Any) -> None:
-        self._simulator.grip(self._profile.gripper.width({self._joint: request.command.position}))
-        self._last_moved = (self._simulator.time, self._simulator.servos.jaw_width)
-
-    def _hold(self) -> None:
-        self._simulator.grip(self._simulator.servos.jaw_width)
-
-    def _done(self) -> bool:
-        now, width = self._simulator.time, self._simulator.servos.jaw_width
-        if abs(width - self._last_moved[1]) > 5e-4:
-            self._last_moved = (now, width)
-        return now - self._last_moved[0] > _STALL_SECONDS
-
-    def _result(self, failure: str) -> Any:
-        servos, gripper = self._simulator.servos, self._profile.gripper
-        reached = abs(servos.jaw_width - servos.jaw_command) < gripper.tolerance
-        position = gripper.positions(servos.jaw_width)[self._joint]
-        return GripperCommand.Result(position=position, reached_goal=reached, stalled=not reached)

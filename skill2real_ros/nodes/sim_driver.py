@@ -9,13 +9,14 @@ from typing import Any
 from rclpy.node import Node
 
 from skill2real_ros.api.checks import check_range
-from skill2real_ros.config import load_cell
 from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.nodes.sim_controllers import GripperController, TrajectoryController
+from skill2real_ros.nodes.sim_controllers import TrajectoryController
+from skill2real_ros.nodes.sim_grippers import gripper_controllers
 from skill2real_ros.nodes.sim_sensors import SimSensors
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.ros.conversions import to_stamp
 from skill2real_ros.ros.servers import Fields, answer
+from skill2real_ros.sim.machines import simulated
 from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimStep
 
@@ -27,12 +28,12 @@ _CAMERA_PERIOD = 0.4  # between images, camera by camera: one takes a CPU 70 ms
 class SimDriver:
     def __init__(self, node: Node, settings: Settings) -> None:
         self._node = node
-        cell = load_cell(settings.cell)
+        cell = simulated(settings.load_cell())
         self._simulator = Simulator(cell.profile, settings.scene, settings.state)
         self._sensors = SimSensors(node, self._simulator, cell)
         self._controllers = [
-            kind(node, self._simulator, cell.profile)
-            for kind in (TrajectoryController, GripperController)
+            TrajectoryController(node, self._simulator, cell.profile),
+            *gripper_controllers(node, self._simulator, cell.profile),
         ]
         self._offer(SimReset, "sim/reset", self._reset)
         self._offer(SimEvidence, "sim/evidence", self._evidence)

@@ -1,5 +1,6 @@
 """The simulator's topics: what an arm's driver, robot_state_publisher and cameras would publish."""
 
+from typing import Any
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -10,6 +11,7 @@ from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import Header, String
 
 from skill2real_ros.config import Cell
+from skill2real_ros.driver import Array, Reading
 from skill2real_ros.geometry import inverse, to_vec3
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.ros.conversions import fill, to_camera_info, to_image, to_stamp, to_transform
@@ -18,6 +20,39 @@ from skill2real_ros.sim.simulator import Simulator
 from tf2_msgs.msg import TFMessage
 
 _DEPTH = 10
+
+
+class LinkTree:
+    """What robot_state_publisher makes of a URDF. Joints are pairs of parent and child link."""
+
+    def __init__(self, urdf: str, cell: Cell) -> None:
+        self.kinematics = Kinematics(urdf, cell)
+        self.fixed: list[tuple[str, str]] = []
+        self.moving: list[tuple[str, str]] = []
+        for joint in fromstring(urdf).findall("joint"):
+            parent, child = (next(joint.iter(end)).attrib["link"] for end in ("parent", "child"))
+            (self.fixed if joint.get("type") == "fixed" else self.moving).append((parent, child))
+
+    def transforms(self, reading: Reading, stamp: float, joints: list[tuple[str, str]]) -> Any:
+        links = {link for joint in joints for link in joint}
+        poses = {n: self.kinematics.pose(reading.joints, n, reading.jaw_width) for n in links}
+        return TFMessage(
+            transforms=[
+                to_transform(inverse(poses[a]) @ poses[b], to_header(stamp, a), b)
+                for a, b in joints
+            ]
+        )
+
+
+def to_header(stamp: float, frame: str = "") -> Header:
+    return Header(stamp=to_stamp(stamp), frame_id=frame)
+
+
+def to_wrench(values: Array, header: Header) -> Any:
+    message = WrenchStamped(header=header)
+    force, torque = map(to_vec3, np.split(values, 2))
+    fill(message.wrench, {"force": force, "torque": torque})
+    return message
 
 
 class SimSensors:
@@ -37,12 +72,7 @@ class SimSensors:
             for name, camera in cell.cameras.items()
         }
         urdf = simulator.description()
-        self._kinematics = Kinematics(urdf, cell)
-        self._parents = {
-            child.attrib["link"]: parent.attrib["link"]
-            for joint in fromstring(urdf).iter("joint")
-            for parent, child in zip(joint.iter("parent"), joint.iter("child"), strict=True)
-        }
+        self._links = LinkTree(urdf, cell)
         node.create_publisher(String, "robot_description", LATCHED).publish(String(data=urdf))
 
     def publish_state(self) -> None:
@@ -56,23 +86,15 @@ class SimSensors:
                 velocity=[*reading.velocities.tolist(), *[0.0] * len(fingers)],
             )
         )
-        wrench = WrenchStamped(header=self._header(self._profile.wrench_frame))
-        force, torque = map(to_vec3, np.split(reading.wrench, 2))
-        fill(wrench.wrench, {"force": force, "torque": torque})
-        self._wrench.publish(wrench)
+        wrench = reading.wrench * self._profile.wrench_sign
+        self._wrench.publish(to_wrench(wrench, self._header(self._profile.wrench_frame)))
         self._clock.publish(Clock(clock=to_stamp(reading.time)))
 
     def publish_links(self) -> None:
         reading = self._simulator.read()
-        poses = {
-            link: self._kinematics.pose(reading.joints, link, reading.jaw_width)
-            for link in {*self._parents, *self._parents.values()}
-        }
-        transforms = [
-            to_transform(inverse(poses[parent]) @ poses[child], self._header(parent), child)
-            for child, parent in self._parents.items()
-        ]
-        self._tf.publish(TFMessage(transforms=transforms))
+        self._tf.publish(
+            self._links.transforms(reading, reading.time, [*self._links.fixed, *self._links.moving])
+        )
 
     def publish_camera(self, camera: str) -> None:
         frame = self._simulator.capture(camera)
@@ -86,4 +108,4 @@ class SimSensors:
         info.publish(to_camera_info(frame, header))
 
     def _header(self, frame: str) -> Header:
-        return Header(stamp=to_stamp(self._simulator.time), frame_id=frame)
+        return to_header(self._simulator.time, frame)

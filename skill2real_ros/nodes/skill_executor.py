@@ -5,22 +5,28 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic_core import to_json
 from rclpy.node import Node
+from std_msgs.msg import String
 
 from skill2real_ros.action import RunSkill, RunTask
-from skill2real_ros.errors import ErrorCode
-from skill2real_ros.executor.executor import Executor
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.executor.staged import ModelActor, model_actor
-from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.llm.calls import CallLog
-from skill2real_ros.memory.store import load_memory
+from skill2real_ros.nodes.preflight import admitted_memory
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.display import STATUS
 from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.sensors import LATCHED
 from skill2real_ros.ros.servers import Fields, Publish, Servers
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
+
+_TITLE = 200  # characters of an instruction that are shown
 
 
 @dataclass(frozen=True)
@@ -36,26 +42,23 @@ class Skill:
 
 
 class SkillExecutor:
-    def __init__(self, executor: Executor, proxy: RobotProxy, actor: ModelActor | None) -> None:
+    def __init__(
+        self, node: Node, executor: Executor, proxy: RobotProxy, actor: ModelActor | None
+    ) -> None:
         self._act = actor or Executor.run_task
         self._executor = executor
-        self._robot = proxy.robot
+        self._robot, self._claim = proxy.robot, proxy.claim
         self._running = threading.Lock()
+        self._status = node.create_publisher(String, STATUS, LATCHED)
 
     def run_task(self, goal: Any, publish: Publish) -> Fields:
-        outcome = self._alone(
-            lambda: self._act(
-                self._executor, self._robot, goal.instruction, lambda step: publish({"step": step})
-            )
-        )
+        run = partial(self._act, self._executor, self._robot, goal.instruction)
+        outcome = self._alone(goal.instruction, run, publish)
         return {"error_code": outcome.error, "error_msg": outcome.message, "steps": outcome.steps}
 
     def run_skill(self, goal: Any, publish: Publish) -> Fields:
-        outcome = self._alone(
-            lambda: self._executor.run_skill(
-                self._robot, goal.name, goal.arguments, lambda step: publish({"step": step})
-            )
-        )
+        run = partial(self._executor.run_skill, self._robot, goal.name, goal.arguments)
+        outcome = self._alone(goal.name, run, publish)
         return {
             "error_code": outcome.error,
             "error_msg": outcome.message,
@@ -86,28 +89,37 @@ class SkillExecutor:
         card, signature = entry.card, self._executor.program.signature(name)
         return Skill(name, entry.layer, signature, card.rule, card.applies_when, card.refuted_by)
 
-    def _alone(self, run: Callable[[], Outcome]) -> Outcome:
+    def _alone(self, title: str, run: Callable[[OnStep], Outcome], publish: Publish) -> Outcome:
+        def on_step(step: Step) -> None:
+            publish({"step": step})
+            self._status.publish(String(data=f"{title[:_TITLE]}: {step.skill}"))
+
         if not self._running.acquire(blocking=False):
             return Outcome(ErrorCode.BUSY, "another skill is running; wait or cancel it", [])
         try:
-            return run()
+            with self._claim.held():
+                self._status.publish(String(data=title[:_TITLE]))
+                return run(on_step)
+        except Skill2RealError as refusal:
+            return Outcome(refusal.code, refusal.message, [])
         finally:
+            self._status.publish(String())
             self._running.release()
 
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
-    settings = Settings.parse(vars(settings))  # a ROS parameter may hold any string
+    memory = admitted_memory(settings)
     log = CallLog.of_run(settings.out)
     actor = model_actor(
         settings.executor, settings.recall, settings.models(), log, settings.max_tokens
     )
     if actor:
         node.get_logger().info(f"calls to the model are recorded in {log.folder}")
-    with Executor(load_memory(settings.memory)) as executor, closing(Servers(node)) as servers:
+    with Executor(memory) as executor, closing(Servers(node)) as servers:
         proxy = RobotProxy(node)
         proxy.wait_until_ready()  # so that our own presence tells clients that all is up
-        skills = SkillExecutor(executor, proxy, actor)
+        skills = SkillExecutor(node, executor, proxy, actor)
         servers.action(RunTask, "skills/run_task", skills.run_task)
         servers.action(RunSkill, "skills/run_skill", skills.run_skill)
         servers.service(CallSkill, "skills/call", skills.call)

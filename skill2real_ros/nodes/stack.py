@@ -8,12 +8,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Self
 
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.nodes.main import SUPERVISED
-from skill2real_ros.nodes.table import SIM_ENVIRONMENT, Settings
+from skill2real_ros.nodes.table import Settings
 from skill2real_ros.ros.clients import START_UP
+from skill2real_ros.ros.session import Node, open_node
 
 _SHUTDOWN = 8.0  # wall seconds
 
@@ -24,6 +26,11 @@ def absolute_namespace(namespace: str) -> str:
     return "/" + namespace.strip("/")
 
 
+def client_node(namespace: str) -> AbstractContextManager[Node]:
+    """For a command that talks to a stack."""
+    return open_node(f"skill2real_{os.getpid()}", absolute_namespace(namespace))
+
+
 class Stack:
     def __init__(self, settings: Settings, log_level: str = "warn") -> None:
         self._settings = settings
@@ -32,19 +39,22 @@ class Stack:
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
-        os.environ.update(SIM_ENVIRONMENT)  # for this process's own node too
-        for name, parameters in self._settings.nodes().items():
-            command = [sys.executable, "-m", "skill2real_ros.nodes", name, "--ros-args"]
-            for key, value in parameters.items():
-                command += ["-p", f"{key}:={json.dumps(value, ensure_ascii=False)}"]
-            self.processes[name] = subprocess.Popen(
-                [*command, *self._options],
-                stdin=subprocess.PIPE,  # closes however we end, and the node follows
-                stdout=2,
-                env=os.environ | {SUPERVISED: "1"},
-                start_new_session=True,  # Ctrl-C reaches us alone, and we stop them in order
-            )
+        os.environ.update(self._settings.environment)  # for this process's own node too
+        for name in self._settings.nodes():
+            self.start(name)
         return self
+
+    def start(self, name: str) -> None:
+        command = [sys.executable, "-m", "skill2real_ros.nodes", name, "--ros-args"]
+        for key, value in self._settings.nodes()[name].items():
+            command += ["-p", f"{key}:={json.dumps(value, ensure_ascii=False)}"]
+        self.processes[name] = subprocess.Popen(
+            [*command, *self._options],
+            stdin=subprocess.PIPE,  # closes however we end, and the node follows
+            stdout=2,
+            env=os.environ | {SUPERVISED: "1"},
+            start_new_session=True,  # Ctrl-C reaches us alone, and we stop them in order
+        )
 
     def __exit__(self, *_: object) -> None:
         for process in reversed(self.processes.values()):  # the simulator outlives its clients

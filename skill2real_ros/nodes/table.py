@@ -1,33 +1,48 @@
-"""Which nodes make the simulated stack. `skill2real up` and the launch file both read this."""
+"""Which nodes make each stack. `skill2real up` and the launch files both read this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
+from skill2real_ros.config import Cell, camera_names, load_cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.files import explain
 from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall, load_model
 
+Target = Literal["sim", "twin", "hardware"]
+PlannerName = Literal["builtin", "moveit"]
+ModeName = Literal["run", "confirm", "plan"]
+
 # A simulated robot is never announced beyond this machine.
 SIM_ENVIRONMENT = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+
+_CELL = ("cell", "robot", "cameras")
+_MODEL = ("executor", "model", "recall", "max_tokens", "prompts", "replay", "out")
+_COMMON = (*_CELL, "memory", "planner", "rviz", "namespace")
+# The settings that each stack takes.
+ARGUMENTS = {
+    "sim": (*_COMMON, "scene", "state", "real_time", "trainer", "config", *_MODEL),
+    "twin": (*_COMMON, "scene", "state", "speed", "mode", *_MODEL),
+    "hardware": (*_COMMON, "speed", "mode", "use_mock_hardware", "robot_ip"),
+}
+_DEFAULTS = {"hardware": {"cell": "", "speed": 0.25}}
+# In the order of starting, which is the reverse of stopping.
+_NODES = {
+    "sim": ("sim_driver", "robot_api", "skill_executor"),
+    "twin": ("twin_driver", "watchdog", "robot_api", "skill_executor"),
+    "hardware": ("watchdog", "robot_api", "skill_executor"),
+}
 # Each node's ROS parameters: settings of the same names.
 NODE_PARAMETERS = {
-    "sim_driver": ("cell", "scene", "state", "real_time"),
-    "robot_api": ("cell", "cameras", "real_time"),
-    "skill_executor": (
-        "memory",
-        "executor",
-        "model",
-        "recall",
-        "max_tokens",
-        "prompts",
-        "replay",
-        "out",
-    ),
-    "pvg_trainer": ("cell",),
+    "sim_driver": (*_CELL, "scene", "state", "real_time"),
+    "twin_driver": (*_CELL, "scene", "state"),
+    "watchdog": ("cell", "robot"),
+    "robot_api": ("target", *_CELL, "real_time", "planner", "speed", "mode", "use_mock_hardware"),
+    "skill_executor": ("target", "memory", *_MODEL),
+    "pvg_trainer": (*_CELL, "config", "out"),
 }
 
 
@@ -35,15 +50,28 @@ def _setting(default: Any, description: str) -> Any:
     return field(default=default, metadata={"description": description})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
+    target: Target = _setting("sim", "Which stack")  # noqa: RUF009
     scene: str = _setting("libero_90:46", "SUITE:TASK, or a BDDL file")
     state: int = _setting(0, "Index of the initial state")
     memory: str = _setting("default", "Name or folder of the memory")
     cell: str = _setting("libero", "Name or file of the cell")
+    robot: str = _setting("", "panda, ur5e, fr3 or a profile's file, in place of the cell's")
     cameras: str = _setting("all", "Cameras to use, separated by commas")
+    planner: PlannerName = _setting("builtin", "What plans free motions")  # noqa: RUF009
+    speed: Annotated[float, Field(ge=0.05, le=1)] = _setting(
+        1.0, "Share of the profile's speed that no motion exceeds; 0.25 on hardware unless given"
+    )
+    mode: ModeName = _setting(  # noqa: RUF009
+        "run", "run. confirm: each motion awaits robot/confirm. plan: show a path, and never move"
+    )
+    use_mock_hardware: bool = _setting(False, "The vendor's driver pretends to have an arm")
+    robot_ip: str = _setting("", "Start the vendor's drivers for this arm; if empty, attach")
+    rviz: bool = _setting(False, "Also start RViz")
     real_time: bool = _setting(False, "Run by the wall clock, to be watched, not in lockstep")
     trainer: bool = _setting(False, "Also start pvg_trainer")
+    config: str = _setting("", "Training configuration that pvg_trainer starts on at once")
     namespace: str = _setting("/", "Namespace of every node")
     executor: Execution = _setting(  # noqa: RUF009
         "auto", "direct: no model. model: a model writes each stage. auto: only if the Brain cannot"
@@ -57,19 +85,26 @@ class Settings:
     max_tokens: int = _setting(MAX_TOKENS, "Cap on the tokens of all calls to models")
     prompts: str = _setting("", "Folder of files that replace the shipped prompts")
     replay: str = _setting("", "Folder of an earlier run, whose replies stand in for the model")
-    out: str = _setting("", "Calls to a model are recorded in OUT/model; by default, under runs/")
+    out: str = _setting("", "Folder for training, and calls to a model; by default, under runs/")
 
     @classmethod
     def parse(cls, texts: Mapping[str, Any]) -> Self:
+        """What is left out has the default of the target."""
+        defaults = _DEFAULTS.get(texts.get("target", ""), {})
         try:
-            return TypeAdapter(cls).validate_python(texts)
+            return TypeAdapter(cls).validate_python(defaults | dict(texts))
         except ValidationError as error:
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, explain(error)) from None
 
     @property
-    def camera_names(self) -> list[str]:
-        """Empty for all."""
-        return [name for name in self.cameras.replace(",", " ").split() if name != "all"]
+    def environment(self) -> dict[str, str]:
+        return {} if self.target == "hardware" else SIM_ENVIRONMENT
+
+    def load_cell(self) -> Cell:
+        if not self.cell:
+            why = "name your cell's file; config/cells/example.yaml is one to copy"
+            raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, why)
+        return load_cell(self.cell, self.robot).with_cameras(camera_names(self.cameras))
 
     def models(self) -> Models:
         given = Models(default=load_model(self.model), prompts=self.prompts, replay=self.replay)
@@ -77,10 +112,10 @@ class Settings:
 
     def nodes(self) -> dict[str, dict[str, Any]]:
         """The parameters of each node to start."""
+        training = self.target == "sim" and (self.trainer or self.config)
         return {
-            node: {name: getattr(self, name) for name in names}
-            for node, names in NODE_PARAMETERS.items()
-            if self.trainer or node != "pvg_trainer"
+            node: {name: getattr(self, name) for name in NODE_PARAMETERS[node]}
+            for node in _NODES[self.target] + (("pvg_trainer",) if training else ())
         }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from skill2real_ros.config import Workspace
+from skill2real_ros.config import Bounds
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.geometry import thin
@@ -52,7 +52,7 @@ class Cloud:
         return Cluster(thin(self.points[chosen].astype(float), _POINT_SPACING), seen)
 
 
-def segment(frames: Mapping[str, Frame], workspace: Workspace, robot: list[PlacedHull]) -> Cloud:
+def segment(frames: Mapping[str, Frame], workspace: Bounds, robot: list[PlacedHull]) -> Cloud:
     low, high = np.array([workspace.low, workspace.high], np.float32)
     clouds, pixels = {}, {}
     for camera, frame in frames.items():

@@ -2,17 +2,18 @@
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Driver, Reading
+from skill2real_ros.driver import Driver, Frame, Reading
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.hull import Hull
 from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.motion.obstacles import obstacle_hulls
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.perception.recognition import Recognizer
 from skill2real_ros.perception.scene import Region, Scene, Taken
@@ -33,17 +34,27 @@ class _Held:
 
 
 class Vision:
-    def __init__(self, driver: Driver, cell: Cell, kinematics: Kinematics, body: Body) -> None:
+    def __init__(
+        self,
+        driver: Driver,
+        cell: Cell,
+        kinematics: Kinematics,
+        body: Body,
+        show: Callable[[Mapping[str, Frame]], None],
+    ) -> None:
         self._driver = driver
         self._cell = cell
         self._kinematics = kinematics
         self._body = body
+        self._show = show
+        self._obstacles = obstacle_hulls(cell)  # which are not things
         self.catalogue = load_catalogue(cell.catalogue)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
         self._handles = count(1)
         self._held: _Held | None = None
         self._moved = False
+        self._looked = 0.0  # when the latest look ended, which in real time is after its images
         self._lock = threading.Lock()
 
     @cached_property
@@ -61,7 +72,7 @@ class Vision:
                 return same  # in lockstep, nothing has happened since
             frames = {name: self._driver.capture(name) for name in names}
             reading = self._driver.read()
-            robot = self._body.hulls(reading.joints, reading.jaw_width)
+            robot = self._obstacles + self._body.hulls(reading.joints, reading.jaw_width)
             if held := self.held(reading):
                 robot.append((held, self._kinematics.pose(reading.joints)))
             cloud, earlier = segment(frames, self._cell.workspace, robot), self.usable()
@@ -75,7 +86,8 @@ class Vision:
             if self._held:
                 self._scene.note_held(self._held.thing, self._kinematics.pose(reading.joints))
             self._regions.append(self._scene.regions)
-            self._moved = False
+            self._moved, self._looked = False, self._driver.read().time
+            self._show(frames)
             return self._scene
 
     def current(self) -> Scene | None:
@@ -85,6 +97,9 @@ class Vision:
     def usable(self) -> Scene | None:
         """The latest look, if motions can still be planned against it."""
         return self._no_older_than(_USABLE)
+
+    def forget(self) -> None:
+        self._scene = None
 
     def note_motion(self) -> None:
         self._moved = True
@@ -119,4 +134,4 @@ class Vision:
 
     def _no_older_than(self, seconds: float) -> Scene | None:
         scene = self._scene
-        return scene if scene and 0 <= self._driver.read().time - scene.time <= seconds else None
+        return scene if scene and 0 <= self._driver.read().time - self._looked <= seconds else None

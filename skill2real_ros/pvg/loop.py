@@ -77,7 +77,8 @@ def train(
     with blaming("a role"):
         roles = cast(context)
     with open_run(out, plan, resume) as folder:
-        setup = sha256(cell.model_dump_json(exclude={"catalogue"}))
+        # Without defaults, so that a new optional key leaves earlier runs resumable.
+        setup = sha256(cell.model_dump_json(exclude={"catalogue"}, exclude_defaults=True))
         folder.pin({**tasks, "the cell": setup, "the catalogue": catalogue})
         if start and not folder.positions():
             folder.save(Position(0), start)

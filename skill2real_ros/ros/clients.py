@@ -45,8 +45,12 @@ class Service:
         return self._client.service_is_ready()
 
     def call(self, request: Any, seconds: float = _ANSWER) -> Any:
+        """For our own services, whose responses carry an error code."""
+        return checked(self.ask(request, seconds))
+
+    def ask(self, request: Any, seconds: float = _ANSWER) -> Any:
         discover(self)
-        return checked(wait_for(self._client.call_async(request), seconds, self.name))
+        return wait_for(self._client.call_async(request), seconds, self.name)
 
 
 class Action:
@@ -58,14 +62,25 @@ class Action:
     def ready(self) -> bool:
         return self._client.server_is_ready()
 
+    def wait(self, seconds: float) -> bool:
+        return self.ready() or self._client.wait_for_server(seconds)
+
+    def request_goal(self, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
+        """Returns the future of the goal's handle."""
+        relay = (lambda message: on_feedback(message.feedback)) if on_feedback else None
+        return self._client.send_goal_async(goal, relay)
+
     def send(self, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
         """Returns the goal's handle once the server has accepted or rejected it."""
         discover(self)
-        relay = (lambda message: on_feedback(message.feedback)) if on_feedback else None
-        return wait_for(self._client.send_goal_async(goal, relay), _ANSWER, self.name)
+        return wait_for(self.request_goal(goal, on_feedback), _ANSWER, self.name)
 
     def run(
-        self, goal: Any, seconds: float, on_feedback: Callable[[Any], None] | None = None
+        self,
+        goal: Any,
+        seconds: float,
+        on_feedback: Callable[[Any], None] | None = None,
+        alive: Callable[[], bool] = lambda: True,
     ) -> Any:
         """Returns the result. If the wait is cancelled or given up, the goal is cancelled too."""
         handle = self.send(goal, on_feedback)
@@ -78,7 +93,7 @@ class Action:
                 if cancel_requested() and not cancelled:
                     handle.cancel_goal_async()
                     cancelled = True
-                if not self.ready():
+                if not (self.ready() and alive()):
                     raise unavailable(f"{self.name} went away")
                 if time.monotonic() > deadline:
                     raise unavailable(f"{self.name} did not finish within {seconds:g} s")
@@ -99,7 +114,5 @@ def discover(client: Service | Action, seconds: float = _DISCOVERY) -> None:
     deadline = time.monotonic() + seconds
     while not client.ready():
         if time.monotonic() > deadline:
-            raise unavailable(
-                f"no node offers {client.name}; is the stack up (`skill2real up sim`)?"
-            )
+            raise unavailable(f"no node offers {client.name}; is the stack up (`skill2real up`)?")
         time.sleep(_POLL)

@@ -18,7 +18,12 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.geometry import to_matrix, to_pose
 
 MessageT = TypeVar("MessageT")
-_PIXELS: dict[str, tuple[Any, int]] = {"rgb8": ("u1", 3), "32FC1": ("<f4", 1), "16UC1": ("<u2", 1)}
+_PIXELS: dict[str, tuple[Any, int]] = {
+    "rgb8": ("u1", 3),
+    "bgr8": ("u1", 3),
+    "32FC1": ("<f4", 1),
+    "16UC1": ("<u2", 1),
+}
 
 
 def fill(message: MessageT, values: Mapping[str, Any]) -> MessageT:
@@ -102,7 +107,8 @@ def from_image(image: Image) -> Array:
     dtype, channels = _PIXELS[image.encoding]
     rows = np.frombuffer(image.data, dtype).reshape(image.height, -1)[:, : image.width * channels]
     if channels > 1:
-        return rows.reshape(image.height, image.width, channels)
+        pixels = rows.reshape(image.height, image.width, channels)
+        return pixels[..., ::-1].copy() if image.encoding == "bgr8" else pixels
     metres = rows.astype(np.float32) / (1000 if image.encoding == "16UC1" else 1)
     return np.where((metres > 0) & np.isfinite(metres), metres, np.float32("nan"))
 

@@ -12,6 +12,7 @@ from skill2real_ros import action, srv
 from skill2real_ros.api.protocol import CALLS, MOTIONS, Robot
 from skill2real_ros.ros.clients import START_UP, Action, Service, checked, discover
 from skill2real_ros.ros.conversions import fill, read
+from skill2real_ros.ros.ownership import Claim
 from skill2real_ros.ros.servers import Fields, Servers
 
 _MOTION_DEADLINE = 900.0  # wall seconds
@@ -39,8 +40,12 @@ def serve_views(servers: Servers, views: Callable[[], dict[str, bytes]]) -> None
     servers.service(srv.Views, _VIEWS, lambda _: {"result": [View(*v) for v in views().items()]})
 
 
-def serve_robot(servers: Servers, robot: Robot) -> None:
+def serve_robot(servers: Servers, robot: Robot, admit: Callable[[str], None]) -> None:
+    """`admit` raises unless the owner that a motion names may move the arm."""
+
     def handle(call: str, request: Any, *_: Any) -> Fields:
+        if call in MOTIONS:
+            admit(request.owner)
         hints = {name: hint for name, hint in _HINTS[call].items() if name != "return"}
         arguments = {name: read(getattr(request, name), hint) for name, hint in hints.items()}
         return {"result": getattr(robot, call)(**arguments)}
@@ -59,6 +64,7 @@ class RobotProxy:
         }
         for call in CALLS:
             setattr(self, call, partial(self._forward, call))
+        self.claim = Claim(node)
         self._views = Service(node, srv.Views, _VIEWS)
 
     @property
@@ -79,7 +85,8 @@ class RobotProxy:
         client = self._clients[call]
         request = fill(client.request(), {n: v for n, v in bound.arguments.items() if n != "self"})
         if isinstance(client, Action):
-            response = checked(client.run(request, _MOTION_DEADLINE))
+            request.owner = self.claim.owner
+            response = checked(client.run(request, _MOTION_DEADLINE, alive=self.claim.answered))
         else:
             response = client.call(request)
         return read(response.result, _HINTS[call]["return"])

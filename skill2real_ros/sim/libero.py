@@ -1,8 +1,9 @@
 """The adapter over LIBERO's environments. They build scenes and judge goals; we do the stepping."""
 
+import importlib
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,11 @@ import numpy as np
 
 from skill2real_ros.driver import Array
 from skill2real_ros.files import invalid_file
+from skill2real_ros.sim.machines import PANDA, Machine
 from skill2real_ros.sim.tasks import Task
 from skill2real_ros.sim.textures import with_small_textures
 
+_PANDA_JOINTS = 9
 _PLACEMENT_TRIES = 20
 _RISE, _MOST_RISES = 0.004, 15  # metres
 
@@ -31,14 +34,17 @@ class LiberoScene:
     scene_camera = "agentview"
     wrist_camera = "robot0_eye_in_hand"
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, machine: Machine = PANDA) -> None:
+        self.machine = machine
         logging.getLogger("robosuite_logs").disabled = True
         # Slow to import, and it must come before robosuite.
         from libero.libero.envs.env_wrapper import ControlEnv
 
+        importlib.import_module("skill2real_ros.sim.ur5e")
         with _task_file(task) as path, _small_textures():
             self._env = ControlEnv(
                 path,
+                robots=[machine.robot],
                 use_camera_obs=False,
                 has_offscreen_renderer=False,
                 hard_reset=False,
@@ -47,6 +53,7 @@ class LiberoScene:
         mujoco.MjModel.from_xml_string("<mujoco/>")  # MuJoCo keeps the last XML's parse
         self.model: mujoco.MjModel = self._env.sim.model._model
         self.data: mujoco.MjData = self._env.sim.data._data
+        self.arm_joints: list[str] = self._env.robots[0].robot_joints
         self.things: dict[str, int] = dict(self._env.obj_body_id)  # name to root body
         self.movable = list(self._env.objects_dict)
         roots = {body: name for name, body in self.things.items()}
@@ -58,7 +65,7 @@ class LiberoScene:
         self.table_origin = np.array(self._env.workspace_offset, float)  # of its regions
         self._goal: list[list[str]] = []
 
-    def reset(self, task: Task, state: int, placement: int) -> None:
+    def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
         """Fixtures are not in the stored states, so: seed, reset, and only then set the state."""
         from libero.libero.envs.bddl_utils import robosuite_parse_problem
         from robosuite.utils.errors import RandomizationError
@@ -81,14 +88,9 @@ class LiberoScene:
             raise invalid_file(task.path, "its objects do not fit in their regions")
 
         if task.states is not None:
-            stored = task.states[state]
-            if len(stored) != 1 + self.model.nq + self.model.nv:
-                raise invalid_file(task.path, "its stored states are for another scene")
-            if placement:
-                arm = self._env.robots[0]._ref_joint_pos_indexes
-                self.data.qpos[arm] = stored[1:][arm]
-            else:
-                self._env.sim.set_state_from_flattened(stored)
+            self._restore(task, task.states[state], placement)
+        if self.machine is not PANDA:
+            self.data.qpos[: len(home)] = home
         mujoco.mj_forward(self.model, self.data)
         if task.states is None or placement:
             self._raise_what_is_sunk()
@@ -96,6 +98,19 @@ class LiberoScene:
             self.goals()
         except KeyError as error:
             raise invalid_file(task.path, f"its goal names {error}, which is unknown") from None
+
+    def _restore(self, task: Task, stored: Array, placement: int) -> None:
+        """A stored state is time, positions and velocities; the Panda's come first in both."""
+        own, arm = len(self.arm_joints) + len(self.machine.fingers), len(self.arm_joints)
+        size = self.model.nq - own + _PANDA_JOINTS
+        if len(stored) != 1 + size + self.model.nv - own + _PANDA_JOINTS:
+            raise invalid_file(task.path, "its stored states are for another scene")
+        if self.machine is PANDA and placement:
+            self.data.qpos[:arm] = stored[1:][:arm]
+        elif self.machine is PANDA:
+            self._env.sim.set_state_from_flattened(stored)
+        elif not placement:
+            self.data.qpos[own:] = stored[1 + _PANDA_JOINTS : 1 + size]
 
     def _raise_what_is_sunk(self) -> None:
         """LIBERO's samplers start some things inside the table, which can fling them away."""

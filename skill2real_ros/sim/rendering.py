@@ -95,6 +95,12 @@ def describe_renderer() -> str:
     return GL.glGetString(GL.GL_RENDERER).decode()
 
 
+def free_context() -> None:
+    """For a thread that has rendered, and ends before the process does."""
+    if _gl_context.cache_info().currsize:
+        _gl_context().free()
+
+
 @cache
 def _gl_context() -> Any:
     try:

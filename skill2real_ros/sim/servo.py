@@ -6,9 +6,7 @@ from scipy.interpolate import CubicHermiteSpline
 
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array, Trajectory
-from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.sim.libero import LiberoScene
-from skill2real_ros.sim.urdf import public_name
 
 _STIFFNESS = 2000.0  # N m/rad
 _DAMPING = 120.0  # N m s/rad
@@ -18,16 +16,14 @@ class Servos:
     def __init__(self, scene: LiberoScene, profile: Profile) -> None:
         model = self._model = scene.model
         self._data = scene.data
-        self._gripper = profile.gripper
         driven = model.actuator_trnid[:, 0]
-        motors = {public_name(scene, model.joint(j).name): motor for motor, j in enumerate(driven)}
-        for name in (*profile.joints, *profile.gripper.joints):
-            if name not in motors:
-                raise unknown_name(ErrorCode.INVALID_FILE, "simulated joint", name, motors)
-        self._motors = np.array([motors[name] for name in profile.joints])
+        motors = {model.joint(joint).name: motor for motor, joint in enumerate(driven)}
+        fingers = {name: joint for name, joint in scene.machine.fingers.items() if name in motors}
+        self._gripper = profile.gripper.model_copy(update={"joints": fingers})
+        self._motors = np.array([motors[name] for name in scene.arm_joints])
         self._positions = model.jnt_qposadr[driven[self._motors]]
         self._speeds = model.jnt_dofadr[driven[self._motors]]
-        self._finger_motors = [motors[name] for name in profile.gripper.joints]
+        self._finger_motors = [motors[name] for name in fingers]
         self._finger_positions = model.jnt_qposadr[driven[self._finger_motors]]
         self.hold()
         self.grip(profile.gripper.max_width)
@@ -49,7 +45,13 @@ class Servos:
     def finished(self) -> bool:
         return self._cursor == len(self._setpoints) - 1
 
+    @property
+    def errors(self) -> Array:
+        """How far each joint is behind its trajectory."""
+        return self._targets[self._cursor] - self.joints
+
     def hold(self) -> None:
+        self._targets = self.joints[None]
         self._setpoints = _STIFFNESS * self.joints[None]
         self._cursor = 0
 
@@ -59,8 +61,9 @@ class Servos:
         times = np.append(np.arange(0, trajectory.duration, step), trajectory.duration)
         inertia = np.empty((self._model.nv, self._model.nv))
         mujoco.mj_fullM(self._model, inertia, self._data.qM)
+        self._targets = curve(times)
         # The part of each torque that does not depend on measurements.
-        self._setpoints = _STIFFNESS * curve(times) + _DAMPING * curve(times, 1)
+        self._setpoints = _STIFFNESS * self._targets + _DAMPING * curve(times, 1)
         self._setpoints[:-1] += curve(times[:-1], 2) @ inertia[np.ix_(self._speeds, self._speeds)]
         self._cursor = 0
 

@@ -1,7 +1,8 @@
 """The simulator: a `Driver` toward the robot API and a `World` toward training and evaluation."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import mujoco
 import numpy as np
@@ -41,7 +42,7 @@ class Simulator:
         task.require_state(state)
         try:
             self._loaded = self._shelf.get(task)
-            self.scene.reset(task, state, placement)
+            self.scene.reset(task, state, placement, self._profile.home)
         except Skill2RealError:
             last, self._last_scene = self._last_scene, ""
             if last:
@@ -96,6 +97,8 @@ class Simulator:
     def read(self) -> Reading:
         # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
         wrench = -np.concatenate([self._loaded.force, self._loaded.torque])
+        if self._profile.wrench_frame == self._profile.tool_frame:  # as on a vendor's arm
+            wrench = self._loaded.as_reported(wrench, self._profile)
         servos = self.servos
         return Reading(self.time, servos.joints, servos.velocities, servos.jaw_width, wrench)
 
@@ -117,9 +120,20 @@ class Simulator:
     def grip(self, width: float) -> None:
         self.servos.grip(width)
 
+    def require_camera(self, camera: str) -> None:
+        self._loaded.require_camera(camera)
+
     def capture(self, camera: str) -> Frame:
+        return self.expose(camera)()
+
+    def expose(self, camera: str) -> Callable[[], Frame]:
+        """The image of this moment, for the thread that resets to render while time goes on."""
         self.scene.update_visuals()
-        return self._loaded.render(self.scene.data.qpos, camera)
+        return partial(self._loaded.render, self.scene.data.qpos.copy(), camera)
+
+    def push(self, force: Array) -> None:
+        """Press on the gripper from outside, until the next call."""
+        self.scene.data.xfrc_applied[self._loaded.sensor_body, :3] = force
 
     def _replay(self) -> Iterator[Array]:
         for positions in self._witness.film:

@@ -18,32 +18,36 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array
 from skill2real_ros.files import sha256
-from skill2real_ros.geometry import inverse, rigid
+from skill2real_ros.geometry import rigid
 from skill2real_ros.sim.libero import LiberoScene
 
 _FINGER_SPEED = 0.2  # m/s
 
 
-def public_name(scene: LiberoScene, name: str) -> str:
-    for prefix in scene.name_prefixes:
-        name = name.removeprefix(prefix)
-    return name
-
-
 def generate_urdf(scene: LiberoScene, profile: Profile) -> str:
     """Links carry the convex shapes that MuJoCo collides. Meshes go to the user's cache."""
-    model, data = scene.model, scene.data
+    model = scene.model
     base = model.body(scene.base_body).id
     robot = Element("robot", name="simulated_arm")
     links = {base: profile.base_frame}
     SubElement(robot, "link", name=profile.base_frame)
+    fingers = scene.machine.fingers
+    names = dict(
+        zip([*scene.arm_joints, *fingers], [*profile.joints, *profile.gripper.joints], strict=True)
+    )
+    senses = {  # a vendor may count a finger's joint the other way
+        name: float(np.sign((own.open - own.closed) * (theirs.open - theirs.closed)))
+        for (name, own), theirs in zip(
+            fingers.items(), profile.gripper.joints.values(), strict=True
+        )
+    }
 
     for index in range(base + 1, model.nbody):
         body = model.body(index)
         parent = int(body.parentid[0])
         if parent not in links or not body.name.startswith(scene.name_prefixes):
             continue
-        name = links[index] = public_name(scene, body.name)
+        name = links[index] = body.name.partition("_")[2]
         link = SubElement(robot, "link", name=name)
         for vertices in _shapes(model, index):
             for role in ("visual", "collision"):
@@ -52,12 +56,14 @@ def generate_urdf(scene: LiberoScene, profile: Profile) -> str:
         joint = _add_joint(robot, links[parent], name, body.pos, _rotation(body.quat))
         if body.jntnum[0]:
             moving = model.joint(body.jntadr[0])
-            _make_movable(joint, public_name(scene, moving.name), moving, profile)
+            _make_movable(joint, names[moving.name], moving, senses.get(moving.name, 1.0), profile)
 
-    hand = data.body(scene.hand_body)
-    offset = inverse(rigid(hand.xmat, hand.xpos)) @ [*data.site(scene.tool_site).xpos, 1]
-    SubElement(robot, "link", name=profile.tool_frame)
-    _add_joint(robot, links[hand.id], profile.tool_frame, offset[:3], Rotation.identity())
+    hand, depth = links[model.body(scene.hand_body).id], [0, 0, scene.machine.tool_depth]
+    extras = [(hand, profile.tool_frame, rigid(np.eye(3), depth))]
+    extras += [(profile.base_frame, name, pose) for name, pose in scene.machine.frames.items()]
+    for parent_link, name, pose in extras:
+        SubElement(robot, "link", name=name)
+        _add_joint(robot, parent_link, name, pose[:3, 3], Rotation.from_matrix(pose[:3, :3]))
     indent(robot)
     return tostring(robot, encoding="unicode")
 
@@ -71,11 +77,11 @@ def _add_joint(robot: Element, parent: str, child: str, at: ArrayLike, turn: Rot
     return joint
 
 
-def _make_movable(joint: Element, name: str, source: Any, profile: Profile) -> None:
+def _make_movable(joint: Element, name: str, source: Any, sense: float, profile: Profile) -> None:
     slides = source.type[0] == mujoco.mjtJoint.mjJNT_SLIDE
     joint.attrib.update(name=name, type="prismatic" if slides else "revolute")
-    SubElement(joint, "axis", xyz=_numbers(source.axis))
-    lower, upper = map(str, source.range)
+    SubElement(joint, "axis", xyz=_numbers(source.axis * sense))
+    lower, upper = map(str, sorted(source.range * sense))
     speeds = dict(zip(profile.joints, profile.limits.joint_speeds, strict=True))
     speed = str(speeds.get(name, _FINGER_SPEED))
     SubElement(joint, "limit", lower=lower, upper=upper, velocity=speed, effort="0")

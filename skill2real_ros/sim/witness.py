@@ -32,11 +32,7 @@ class Witness:
         self._owners = [WORLD]
         for body in range(1, model.nbody):
             self._owners.append(roots.get(body, self._owners[model.body_parentid[body]]))
-        self._fingers = {  # by welded body: its joint, and the sign of opening
-            model.jnt_bodyid[joint]: (joint, np.sign(model.jnt_range[joint].sum()))
-            for joint in range(model.njnt)
-            if self._owners[model.jnt_bodyid[joint]] == HAND
-        }
+        self._pads = {model.body(name).id: sign for name, sign in scene.machine.pads.items()}
         self._moments: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
         self._forces: deque[Array] = deque(maxlen=round(0.01 / model.opt.timestep))
         self._peak_force = self._peak_time = 0.0
@@ -120,10 +116,10 @@ class Witness:
         bodies = model.geom_bodyid[data.contact.geom]
         welded = model.body_weldid[bodies]
         pressing = []
-        for finger, (joint, opening) in self._fingers.items():
-            contacts, sides = np.nonzero(welded == finger)
+        for pad, sign in self._pads.items():
+            contacts, sides = np.nonzero(welded == pad)
             outward = (
-                data.contact.frame[contacts, :3] @ data.xaxis[joint] * opening * (2 * sides - 1)
+                data.contact.frame[contacts, :3] @ data.xmat[pad, 1::3] * sign * (2 * sides - 1)
             )
             pressing.append({self._owners[b] for b in bodies[contacts, 1 - sides][outward > 0.3]})
         return set.intersection(*pressing)

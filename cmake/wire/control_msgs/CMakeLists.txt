@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
 project(control_msgs)
 include(../../interfaces.cmake)
-generate_interfaces(builtin_interfaces std_msgs trajectory_msgs)
+generate_interfaces(builtin_interfaces sensor_msgs std_msgs trajectory_msgs)
 ament_package()

@@ -1,0 +1,8 @@
+"""The hardware stack, with MuJoCo in real time in place of the vendors' drivers."""
+
+from launch import LaunchDescription
+from skill2real_ros.nodes.launching import describe
+
+
+def generate_launch_description() -> LaunchDescription:
+    return describe("twin")

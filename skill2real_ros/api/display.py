@@ -1,0 +1,20 @@
+"""What the robot shows of its thinking to whoever watches. This one shows nothing."""
+
+from collections.abc import Mapping, Sequence
+
+from skill2real_ros.api.types import Detection, Grasp
+from skill2real_ros.driver import Array, Frame
+
+
+class Display:
+    def look(self, frames: Mapping[str, Frame]) -> None:
+        pass
+
+    def objects(self, found: Sequence[Detection]) -> None:
+        pass
+
+    def grasps(self, candidates: Sequence[Grasp]) -> None:
+        pass
+
+    def path(self, points: Array) -> None:
+        """Of the tool, in the motion that is about to run."""

@@ -1,0 +1,111 @@
+"""`up` and `robot`: starting a stack, and the operator's buttons."""
+
+import signal
+import time
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from skill2real_ros.api.checks import invalid
+from skill2real_ros.cli import options
+from skill2real_ros.cli.output import reporting
+from skill2real_ros.llm.calls import CallLog
+from skill2real_ros.nodes.table import (
+    ARGUMENTS,
+    DESCRIPTIONS,
+    ModeName,
+    PlannerName,
+    Settings,
+    Target,
+)
+
+
+def up(
+    target: Annotated[Target, Argument(help=DESCRIPTIONS["target"])],
+    scene: options.Scene = Settings.scene,
+    state: options.State = 0,
+    memory: options.MemoryName = Settings.memory,
+    cell: Annotated[str | None, Option(help=DESCRIPTIONS["cell"])] = None,
+    robot: options.Robot = Settings.robot,
+    cameras: options.Cameras = Settings.cameras,
+    planner: Annotated[PlannerName, Option(help=DESCRIPTIONS["planner"])] = Settings.planner,
+    speed: Annotated[float | None, Option(help=DESCRIPTIONS["speed"])] = None,
+    mode: Annotated[ModeName, Option(help=DESCRIPTIONS["mode"])] = Settings.mode,
+    use_mock_hardware: Annotated[
+        bool, Option("--use-mock-hardware", help=DESCRIPTIONS["use_mock_hardware"])
+    ] = False,
+    real_time: Annotated[bool, Option("--real-time", help=DESCRIPTIONS["real_time"])] = False,
+    trainer: Annotated[bool, Option("--trainer", help=DESCRIPTIONS["trainer"])] = False,
+    namespace: options.Namespace = Settings.namespace,
+    executor: options.Executing = Settings.executor,
+    model: options.ModelName = Settings.model,
+    recall: options.Recalling = Settings.recall,
+    max_tokens: options.MaxTokens = Settings.max_tokens,
+    prompts: options.Prompts = Settings.prompts,
+    replay: options.Replay = Settings.replay,
+    out: Annotated[str, Option(help=DESCRIPTIONS["out"])] = Settings.out,
+    as_json: options.Json = False,
+) -> None:
+    """Start a launch file's nodes, until Ctrl-C. On hardware, it attaches to running drivers."""
+    given = {n: value for n, value in locals().items() if n in DESCRIPTIONS and value is not None}
+    with reporting(as_json) as output:
+        from skill2real_ros.nodes.stack import Stack, absolute_namespace, client_node
+        from skill2real_ros.ros.skills import SkillsClient
+
+        for name in sorted(given.keys() - {"target", *ARGUMENTS[target]}):
+            if given[name] != getattr(Settings, name):
+                raise invalid(f"`up {target}` takes no --{name.replace('_', '-')}")
+        log = output.account = CallLog.of_run(out)
+        namespace = absolute_namespace(namespace)
+        settings = replace(Settings.parse(given), namespace=namespace, out=str(log.folder.parent))
+        note = _check(settings, log)
+        with Stack(settings) as stack:
+            with client_node(namespace) as node:
+                stack.wait_until(SkillsClient(node).ready)
+            try:
+                output.say(f"ready: {', '.join(stack.processes)}. Ctrl-C stops them.\n{note}")
+                while True:
+                    stack.raise_if_ended()
+                    time.sleep(0.2)
+            except KeyboardInterrupt:
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+                output.result = {"nodes": list(stack.processes), "namespace": namespace}
+
+
+def robot(
+    request: Annotated[
+        Literal["stop", "resume", "confirm"],
+        Argument(help="stop latches until resume; confirm lets the waiting motion go"),
+    ],
+    namespace: options.Running = "/",
+    as_json: options.Json = False,
+) -> None:
+    """Stop, resume or confirm on a running stack. This is not an emergency stop."""
+    with reporting(as_json) as output:
+        from skill2real_ros.nodes.stack import client_node
+        from skill2real_ros.ros.operator import Operator
+
+        with client_node(namespace) as node:
+            output.result = {"message": getattr(Operator(node), request)()}
+        output.say(output.result["message"])
+
+
+def _check(settings: Settings, log: CallLog) -> str:
+    """Refuse bad input before any node starts. Returns what the user should know."""
+    from skill2real_ros.executor.executor import Executor
+    from skill2real_ros.executor.staged import model_actor
+    from skill2real_ros.nodes.preflight import admitted_memory
+
+    Executor(admitted_memory(settings)).close()
+    model_actor(settings.executor, settings.recall, settings.models(), log, settings.max_tokens)
+    cell = settings.load_cell()
+    if settings.target == "hardware":
+        return f"Mode {settings.mode}, at {settings.speed:.0%} speed. Stay by the emergency stop."
+    from skill2real_ros.sim.machines import simulated
+    from skill2real_ros.sim.tasks import load_task
+
+    simulated(cell)
+    task = load_task(settings.scene)
+    task.require_state(settings.state)
+    return f'The scene\'s own task: "{task.instruction}"'

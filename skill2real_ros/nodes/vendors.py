@@ -1,0 +1,83 @@
+"""Which of the vendors' launch files a cell needs, and with what arguments."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from skill2real_ros.config import Cell, VendorDriver
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.nodes.table import Settings
+
+_NO_ARM = "127.0.0.1"  # a mock needs an address, and never uses it
+_PACKAGE = "package://"
+
+
+@dataclass(frozen=True)
+class Include:
+    launch: str
+    arguments: dict[str, str]
+    spawner: list[str]  # arguments of controller_manager's spawner, if it is needed
+
+
+def vendor_includes(settings: Settings, share: Callable[[str], str]) -> list[Include]:
+    """Empty to attach to running drivers. `share` gives a package's share folder."""
+    if settings.target != "hardware" or not (settings.robot_ip or settings.use_mock_hardware):
+        return []
+    cell = settings.load_cell()
+    if not cell.profile.driver:
+        raise _refusal(f"the profile of {cell.robot} names no driver")
+    if settings.namespace.strip("/"):
+        raise _refusal("the vendors' launch files cannot be moved into a namespace")
+    values = {
+        "robot_ip": settings.robot_ip or _NO_ARM,
+        "use_mock_hardware": _word(settings.use_mock_hardware),
+        "kinematics": cell.kinematics,
+    }
+    own = {name: _word(value) for name, value in cell.driver_arguments.items()}
+    return [_include(cell.profile.driver, values, own, share), *_cameras(cell, share)]
+
+
+def _cameras(cell: Cell, share: Callable[[str], str]) -> list[Include]:
+    """A camera whose topics the cell overrides is somebody else's to start."""
+    drivers = {
+        name: camera.profile.driver
+        for name, camera in cell.cameras.items()
+        if camera.profile.driver
+        and camera.color_topic == camera.profile.color_topic.replace("{name}", name)
+    }
+    if len({cell.cameras[name].serial for name in drivers} - {""}) < len(drivers) > 1:
+        why = "several cameras need a serial each, or their drivers may swap them"
+        raise Skill2RealError(ErrorCode.INVALID_FILE, why)
+    return [
+        _include(driver, {"name": name, "serial": cell.cameras[name].serial}, {}, share)
+        for name, driver in drivers.items()
+    ]
+
+
+def _include(
+    driver: VendorDriver, values: dict[str, str], own: dict[str, str], share: Callable[[str], str]
+) -> Include:
+    def resolve(text: str) -> str:
+        for name, value in values.items():
+            text = text.replace(f"{{{name}}}", value)
+        if not text.startswith(_PACKAGE):
+            return text
+        package, _, rest = text.removeprefix(_PACKAGE).partition("/")
+        return str(PurePosixPath(share(package), rest))
+
+    arguments = {name: resolve(text) for name, text in (driver.arguments | own).items()}
+    file = ["--param-file", resolve(driver.controllers_file)] if driver.controllers_file else []
+    return Include(
+        resolve(driver.launch),
+        {name: text for name, text in arguments.items() if text},  # or else the vendor's default
+        driver.controllers and [*driver.controllers, *file],
+    )
+
+
+def _word(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _refusal(why: str) -> Skill2RealError:
+    advice = "start the drivers yourself, and leave out robot_ip"
+    return Skill2RealError(ErrorCode.INVALID_ARGUMENT, f"{why}; {advice}")

@@ -1,0 +1,53 @@
+"""watchdog: stops the arm if robot_api dies or hangs. A controller would finish its trajectory."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from rclpy.node import Node
+from std_msgs.msg import Empty
+
+from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.clients import wait_for
+from skill2real_ros.ros.controllers import Brake
+from skill2real_ros.ros.health import API_HEARTBEAT, BEAT, WATCHDOG_HEARTBEAT
+
+
+class Watchdog:
+    def __init__(self, node: Node, settings: Settings) -> None:
+        cell = settings.load_cell()
+        self._log = node.get_logger()
+        self._patience = cell.watchdog.nodes
+        self._brake = Brake(node, cell.profile.trajectory_action)
+        self._heard: float | None = None  # None while there is no robot_api to watch
+        self._alive = node.create_publisher(Empty, WATCHDOG_HEARTBEAT, 1)
+        node.create_subscription(Empty, API_HEARTBEAT, self._on_heartbeat, 1)
+        node.create_timer(BEAT, self._tick)
+
+    def close(self) -> None:
+        """A launch file ends every node as soon as one dies, which leaves no time to notice."""
+        if self._heard is not None:
+            with suppress(Skill2RealError):
+                wait_for(self._brake.apply(), 1.0, "the controller")
+
+    def _on_heartbeat(self, _message: Any) -> None:
+        self._heard = time.monotonic()
+
+    def _tick(self) -> None:
+        if self._brake.ready():
+            self._alive.publish(Empty())
+        if self._heard is not None and time.monotonic() - self._heard > self._patience:
+            self._heard = None
+            self._brake.apply()
+            self._log.error("robot_api has fallen silent, so any trajectory is cancelled")
+
+
+@contextmanager
+def serve(node: Node, settings: Settings) -> Iterator[None]:
+    watchdog = Watchdog(node, settings)
+    try:
+        yield
+    finally:
+        watchdog.close()

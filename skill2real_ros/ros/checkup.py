@@ -1,0 +1,187 @@
+"""Checks of a live cell's drivers. They only listen."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import WrenchStamped
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import Image, JointState
+from std_msgs.msg import Bool
+
+from skill2real_ros.config import Cell
+from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.ros.controllers import ArmController, GripperController
+from skill2real_ros.ros.conversions import from_image, to_seconds
+from skill2real_ros.ros.sensors import LATCHED, Sensors
+
+Check = tuple[Callable[[], str], str]  # it raises, or says what it found; and the remedy
+
+_DISCOVERY = 8.0  # seconds
+_LISTEN = 2.0
+_MIN_RATE = 50.0  # Hz, of joints and wrench: at 0.1 m/s, 2 mm between two looks at the force
+_DEPTHS = (0.05, 5.0)  # metres between which a cell's median depth lies
+_MIN_FILLED = 0.3  # share of pixels with a depth
+_MIN_IN_VIEW = 0.02  # share of those in the workspace
+
+
+class Checkup:
+    def __init__(self, node: Node, cell: Cell) -> None:
+        self._cell = cell
+        profile = cell.profile
+        self._sensors = Sensors(node, cell, reliable=False)
+        self._actions = [
+            ArmController(node, profile, 0).action,
+            *GripperController(node, profile.gripper, 0).actions,
+        ]
+        self._heard: dict[str, list[tuple[float, float]]] = defaultdict(list)  # arrival and stamp
+        self._topics = {profile.joint_states_topic: JointState, profile.wrench_topic: WrenchStamped}
+        for camera in cell.cameras.values():
+            self._topics |= {camera.color_topic: Image, camera.depth_topic: Image}
+        for topic, kind in self._topics.items():
+            node.create_subscription(
+                kind, topic, partial(self._note, topic), qos_profile_sensor_data
+            )
+        self._running: list[Any] = []
+        if profile.running_topic:
+            node.create_subscription(Bool, profile.running_topic, self._running.append, LATCHED)
+        deadline = time.monotonic() + _DISCOVERY
+        while time.monotonic() < deadline and not all(
+            len(self._heard[t]) > 1 for t in self._topics
+        ):
+            time.sleep(0.1)
+        time.sleep(_LISTEN)
+
+    def checks(self) -> dict[str, Check]:
+        profile = self._cell.profile
+        attach = "start the arm's driver, in this ROS_DOMAIN_ID and namespace"
+        checks: dict[str, Check] = {
+            "controllers": (
+                self._controllers,
+                f"{attach}, and see `ros2 control list_controllers`",
+            ),
+            "program": (self._program, "clear any stop on the pendant, and start External Control"),
+            "description": (
+                self._description,
+                f"{attach}, and make the profile's names the URDF's",
+            ),
+            "joints": (self._joints, f"{attach}, and check the profile's joints and topics"),
+            "wrench": (
+                partial(self._rate, profile.wrench_topic, _MIN_RATE),
+                "activate the force sensor's broadcaster",
+            ),
+            "clocks": (
+                self._clocks,
+                "synchronise the computers with chrony, and turn use_sim_time off",
+            ),
+        }
+        for name in self._cell.cameras:
+            checks |= {
+                f"{name} images": (
+                    partial(self._images, name),
+                    "start its driver on USB 3, with align_depth.enable:=true",
+                ),
+                f"{name} depth": (
+                    partial(self._depth, name),
+                    "publish 16UC1 in millimetres or 32FC1 in metres, and uncover the lenses",
+                ),
+                f"{name} pose": (
+                    partial(self._pose, name),
+                    "give the camera's `mount` in the cell, or publish its optical frame in TF",
+                ),
+            }
+        return checks
+
+    def _note(self, topic: str, message: Any) -> None:
+        self._heard[topic].append((time.time(), to_seconds(message.header.stamp)))
+
+    def _controllers(self) -> str:
+        if absent := [action.name for action in self._actions if not action.ready()]:
+            raise LookupError(f"no controller offers {', '.join(absent)}")
+        return ", ".join(action.name for action in self._actions)
+
+    def _program(self) -> str:
+        if not (topic := self._cell.profile.running_topic):
+            return "this driver does not say whether the arm is stopped"
+        if not (self._running and self._running[-1].data):
+            raise LookupError(f"{topic} does not say that the program runs")
+        return "it runs"
+
+    def _description(self) -> str:
+        kinematics = Kinematics(self._sensors.description(0), self._cell)
+        profile = self._cell.profile
+        kinematics.link_index(profile.wrench_frame)
+        shapes = Body(kinematics).hulls(kinematics.home, 0.0)
+        if not shapes:
+            raise LookupError("the URDF has no collision shapes")
+        return f"{profile.base_frame} to {profile.tool_frame}, with {len(shapes)} collision shapes"
+
+    def _joints(self) -> str:
+        profile = self._cell.profile
+        rate = self._rate(profile.joint_states_topic, _MIN_RATE)
+        names = [*profile.joints, next(iter(profile.gripper.joints))]
+        if missing := [name for name in names if self._sensors.news(name)[1] < 0]:
+            raise LookupError(f"no state of {', '.join(missing)}")
+        return rate
+
+    def _rate(self, topic: str, least: float) -> str:
+        arrivals = [arrival for arrival, _ in self._heard[topic]]
+        if len(arrivals) < 2:
+            raise LookupError(f"nothing comes on {topic}")
+        rate = 1 / np.median(np.diff(arrivals))
+        if rate < least:
+            raise ValueError(f"{topic} comes at {rate:.1f} Hz, and {least:g} Hz are needed")
+        return f"{topic} at {rate:.0f} Hz"
+
+    def _clocks(self) -> str:
+        lags = {
+            t: float(np.median(np.subtract(*np.transpose(h[:]))))
+            for t, h in self._heard.items()
+            if h
+        }
+        if not lags:
+            raise LookupError("no stamps to compare")
+        limits = self._cell.watchdog
+        for topic, lag in lags.items():
+            if abs(lag) > (limits.cameras if self._topics[topic] is Image else limits.sensors) / 2:
+                side = "behind" if lag > 0 else "ahead of"
+                raise ValueError(f"{topic} is stamped {abs(lag):.2f} s {side} this clock")
+        return f"stamps are within {max(map(abs, lags.values())):.3f} s of this clock"
+
+    def _images(self, name: str) -> str:
+        camera, least = self._cell.cameras[name], 1 / self._cell.watchdog.cameras
+        rates = [self._rate(topic, least) for topic in (camera.color_topic, camera.depth_topic)]
+        topics = (camera.color_topic, camera.depth_topic, camera.info_topic)
+        if not self._sensors.latest(camera.info_topic):
+            raise LookupError(f"nothing comes on {camera.info_topic}")
+        if len({(m.width, m.height) for m in map(self._sensors.latest, topics)}) > 1:
+            raise ValueError("its colour, depth and info differ in size")
+        return rates[0]
+
+    def _depth(self, name: str) -> str:
+        topic = self._cell.cameras[name].depth_topic
+        if not (image := self._sensors.latest(topic)):
+            raise LookupError(f"nothing comes on {topic}")
+        metres = from_image(image)
+        if (filled := np.isfinite(metres).mean()) < _MIN_FILLED:
+            raise ValueError(f"only {filled:.0%} of its pixels have a depth")
+        found = f"{image.encoding}, with a median of {np.nanmedian(metres):.3g} m"
+        if not _DEPTHS[0] < np.nanmedian(metres) < _DEPTHS[1]:
+            raise ValueError(f"{found}, so its units are wrong")
+        return found
+
+    def _pose(self, name: str) -> str:
+        points = self._sensors.frame(name, -np.inf, 0).points().reshape(-1, 3)
+        points, box = points[np.isfinite(points).all(axis=1)], self._cell.workspace
+        inside = ((points > box.low) & (points < box.high)).all(axis=1).sum() / max(1, len(points))
+        found = f"{inside:.0%} of what it sees is in the workspace"
+        if inside < _MIN_IN_VIEW:
+            raise ValueError(
+                f"{found}; is its pose given in another frame, such as `base` for `base_link`?"
+            )
+        return found

@@ -1,0 +1,54 @@
+"""A client of robot_api's services for the operator."""
+
+import time
+
+from rcl_interfaces.srv import GetParameters
+from rclpy.node import Node
+from std_srvs.srv import Trigger
+
+from skill2real_ros.config import Cell, camera_names, load_cell
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.ros.clients import Service
+
+_ANSWER = 10.0  # seconds
+_CELL_PARAMETERS = ["cell", "robot", "cameras"]
+
+
+class Operator:
+    def __init__(self, node: Node) -> None:
+        self._services = {
+            n: Service(node, Trigger, f"robot/{n}") for n in ("stop", "resume", "confirm")
+        }
+        self._parameters = Service(node, GetParameters, "robot_api/get_parameters")
+
+    def stop(self) -> str:
+        return self._trigger("stop", ErrorCode.UNAVAILABLE)
+
+    def confirm(self) -> str:
+        """Returns the motion that may now run."""
+        return self._trigger("confirm", ErrorCode.NOT_CONFIRMED)
+
+    def resume(self, patience: float = 0.0) -> str:
+        """It is refused for as long as a fault lasts."""
+        deadline = time.monotonic() + patience
+        while True:
+            try:
+                return self._trigger("resume", ErrorCode.STOPPED)
+            except Skill2RealError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+
+    def cell(self) -> Cell:
+        """The one that robot_api runs with. Its files must be readable here."""
+        request = GetParameters.Request(names=_CELL_PARAMETERS)
+        cell, robot, cameras = (
+            v.string_value for v in self._parameters.ask(request, _ANSWER).values
+        )
+        return load_cell(cell, robot).with_cameras(camera_names(cameras))
+
+    def _trigger(self, name: str, refusal: ErrorCode) -> str:
+        response = self._services[name].ask(Trigger.Request(), _ANSWER)
+        if not response.success:
+            raise Skill2RealError(refusal, response.message)
+        return response.message

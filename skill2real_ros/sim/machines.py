@@ -1,0 +1,72 @@
+"""The simulated arms and hands that stand in for a profile."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from skill2real_ros.config import Cell, FingerJoint, Profile
+from skill2real_ros.driver import Array
+from skill2real_ros.files import invalid_file
+from skill2real_ros.geometry import rigid
+
+
+@dataclass(frozen=True)
+class Machine:
+    """Names are the MuJoCo model's. Its joints take the profile's names, in order."""
+
+    robot: str  # as robosuite knows it
+    fingers: Mapping[str, FingerJoint]
+    pads: Mapping[str, int]  # the two bodies that grip, and the sign of their y that is outward
+    tool_depth: float  # from the hand's body to the profile's `tool_frame`
+    frames: Mapping[str, Array] = field(default_factory=dict)  # the vendor's, fixed to the base
+
+
+def _fingers(**positions: tuple[float, float]) -> dict[str, FingerJoint]:
+    return {f"gripper0_{n}": FingerJoint(closed=a, open=b) for n, (a, b) in positions.items()}
+
+
+_CURLED = 0.7929  # radians of a shut Robotiq
+PANDA = Machine(
+    "Panda",
+    _fingers(finger_joint1=(0.0, 0.04), finger_joint2=(0.0, -0.04)),
+    {"gripper0_leftfinger": 1, "gripper0_rightfinger": -1},
+    tool_depth=0.097,
+)
+UR5E = Machine(
+    "UR5e",
+    _fingers(
+        finger_joint=(_CURLED, 0.0),
+        right_outer_knuckle_joint=(_CURLED, 0.0),
+        left_inner_knuckle_joint=(_CURLED, 0.0),
+        right_inner_knuckle_joint=(_CURLED, 0.0),
+        left_inner_finger_joint=(-_CURLED, 0.0),
+        right_inner_finger_joint=(-_CURLED, 0.0),
+    ),
+    {"gripper0_left_inner_finger": 1, "gripper0_right_inner_finger": 1},
+    tool_depth=0.0,
+    frames={"base": rigid(np.diag([-1.0, -1.0, 1.0]), np.zeros(3))},
+)
+
+
+def simulated(cell: Cell) -> Cell:
+    """The same cell, if the simulator can stand in for it."""
+    machine_of(cell.profile)
+    for name, camera in cell.cameras.items():
+        if camera.mount:
+            why = f"the simulator has its own cameras, and cannot put {name} at a mount"
+            raise invalid_file("the cell", f"{why}; use the libero cell, with your robot")
+    return cell
+
+
+def machine_of(profile: Profile) -> Machine:
+    machine = {"panda": PANDA, "ur5e": UR5E}.get(profile.simulated_as)
+    if not machine:
+        raise invalid_file(
+            "the robot's profile", "it has no simulated_as, so it cannot be simulated"
+        )
+    wanted = (6 if machine is UR5E else 7, len(machine.fingers))
+    if (len(profile.joints), len(profile.gripper.joints)) != wanted:
+        why = "to be simulated as {}, it needs {} joints and {} in the gripper"
+        raise invalid_file("the robot's profile", why.format(profile.simulated_as, *wanted))
+    return machine
