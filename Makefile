@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export VIRTUAL_ENV := $(CURDIR)/.venv
 UV := .venv/bin/uv
 SITE := lib/python3.11/site-packages
-LOCKED_EXTRAS := ros sim llm mcp dev
+LOCKED_EXTRAS := ros sim llm mcp view dev
 BUILD_INPUTS := setup.py pyproject.toml CMakeLists.txt package.xml scripts/node \
 	$(wildcard msg/* srv/* action/*) $(shell find cmake -type f)
 
@@ -61,6 +61,15 @@ setup: .venv/.package
 		.venv/bin/hf download --quiet $$model --include '*.json' --include '*.txt' \
 			--include '*.safetensors' || exit; \
 	done
+	@touch $@
+
+# The robot's side alone, on Jazzy's Python and NumPy. `make test` uses it if it is there.
+# Pinocchio's wheels need NumPy 2, so it comes from conda-forge, as on a robot it comes from ROS.
+.venv/.jazzy: .venv/.dependencies pyproject.toml
+	micromamba create --quiet --yes --prefix $(CURDIR)/.venv/jazzy -c conda-forge \
+		python=3.12 numpy=1.26 'pinocchio-python>=3'
+	echo pin | $(UV) pip install --quiet --python .venv/jazzy -r pyproject.toml 'numpy<2' \
+		--excludes /dev/stdin
 	@touch $@
 
 # The lock also holds the build's requirements, so that the interfaces build from pinned wheels.

@@ -20,6 +20,9 @@ PUBLISHED = {
     "control_msgs/action/GripperCommand": (
         "e17c0e644eccf14bea84a0a93e0977182872c2eb7873ca6694900059b46dbc84"
     ),
+    "control_msgs/action/ParallelGripperCommand": (
+        "adfd3c1ebe8abc38ebcc0e454b6423d291d4010dd5697d14eca5b9be4726ae18"
+    ),
 }
 
 
@@ -42,7 +45,10 @@ def test_ros_requests_have_the_python_arguments_and_defaults(call):
     request = getattr(action, name).Goal() if call in MOTIONS else getattr(srv, name).Request()
     parameters = dict(inspect.signature(getattr(Robot, call)).parameters)
     del parameters["self"]
-    assert list(request.get_fields_and_field_types()) == list(parameters)
+    assert list(request.get_fields_and_field_types()) == [
+        *parameters,
+        *["owner"] * (call in MOTIONS),
+    ]
     for field, parameter in parameters.items():
         if parameter.default not in (parameter.empty, None):
             assert getattr(request, field) == parameter.default

@@ -26,7 +26,7 @@ def kinematics(simulator, cell):
 
 @pytest.fixture
 def space(simulator, kinematics, cell):
-    body = Body(simulator.description(), kinematics)
+    body = Body(kinematics)
     return lambda points: Space(kinematics, body, cell.workspace, 0.08, 0.0, np.array(points))
 
 

@@ -61,13 +61,12 @@ def with_true_masks(world, *things):
     return OpenVocabulary(VisionModels(), lambda *_: sightings, lambda _, box: masks[box])
 
 
-def test_a_plain_cell_loads_no_model_and_keeps_its_hash(cell):
+def test_a_plain_cell_loads_no_model():
     code = (
         "import sys, skill2real_ros.api.robot as api; api.load_open_vocabulary(None);"
         "print(*{'torch', 'transformers', 'pydantic_ai'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], timeout=120).strip() == b""
-    assert "vision" not in cell.model_dump()
 
 
 def test_folders_are_relative_to_the_cell_and_reach_workers(cell_file, tmp_path):

@@ -131,4 +131,4 @@ def test_the_planner_lifts_a_held_thing_clear(simulator, robot):
 def test_home_returns_to_the_cells_pose(simulator, robot, cell):
     simulator.reset(BASKET, 0)
     robot.move_to(at(0.5, -0.2, 0.35))
-    assert np.allclose(robot.home().state.joints, cell.home, atol=0.01)
+    assert np.allclose(robot.home().state.joints, cell.profile.home, atol=0.01)

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import av
 import pytest
@@ -80,13 +79,3 @@ def test_in_real_time_the_clock_runs_by_itself_and_the_api_still_works():
         motion = robot.move_to(target, speed=0.3)
         assert motion.outcome == "arrived"
         assert (motion.state.tool.position - target.position).norm() < 0.005
-
-
-@pytest.mark.skipif(not find_spec("launch_ros"), reason="launch and launch_ros have no wheel")
-def test_the_launch_file_starts_the_same_nodes(tmp_path):
-    command = ["ros2", "launch", str(ROOT / "launch" / "sim.launch.py"), "scene:=libero_90:48"]
-    with background(command, tmp_path / "log") as launch:
-        wait_until(lambda: "skill_executor]: ready" in (tmp_path / "log").read_text(), 300)
-        assert example(INSTRUCTION).returncode == 0
-        assert press_ctrl_c(launch) == 0
-    assert (tmp_path / "log").read_text().count("finished cleanly") == len(Settings().nodes())

@@ -1,0 +1,8 @@
+from types import SimpleNamespace
+
+
+class CollisionObject(SimpleNamespace):
+    ADD, REMOVE = 0, 1
+
+
+AttachedCollisionObject = SimpleNamespace

@@ -1,0 +1,5 @@
+from types import SimpleNamespace
+
+
+class SolidPrimitive(SimpleNamespace):
+    BOX = 1

@@ -1,0 +1,89 @@
+"""`up hardware`, attached to a driver that was started apart from it."""
+
+import secrets
+import sys
+
+import pytest
+from helpers import COMMAND, ROOT, background, refused, skill2real, wait_until
+from rclpy.action import get_action_server_names_and_types_by_node
+from test_stack import press_ctrl_c
+from twin import UP, Twin, cell_file, in_thread
+
+from skill2real_ros.api import Vec3
+from skill2real_ros.errors import ErrorCode
+from skill2real_ros.memory.store import load_memory, save_memory
+from skill2real_ros.nodes.stack import client_node
+from skill2real_ros.nodes.table import Settings
+
+NODES = ("watchdog", "robot_api", "skill_executor")
+
+
+@pytest.fixture(scope="module")
+def arm(tmp_path_factory):
+    """The twin's driver alone stands in for the vendors'."""
+    folder, namespace = tmp_path_factory.mktemp("arm"), f"/arm_{secrets.token_hex(4)}"
+    cell = cell_file(folder, robot="ur5e")
+    command = [sys.executable, "-m", "skill2real_ros.nodes", "twin_driver", "--ros-args"]
+    command += ["-r", f"__ns:={namespace}", "-p", f"cell:={cell}"]
+    with background(command, folder / "log"), client_node(namespace) as node:
+        wait_until(lambda: "ready" in (folder / "log").read_text(), 300)
+        yield Twin(node, Settings(cell=cell))
+
+
+def up_hardware(arm, log, cell, *options):
+    where = ["--namespace", arm.node.get_namespace()]
+    return background([*COMMAND, "up", "hardware", "--cell", cell, *where, *options], log)
+
+
+def test_a_first_run_is_slow_confirmed_and_offers_no_way_to_send_code(arm, tmp_path):
+    log, where = tmp_path / "log", arm.node.get_namespace()
+    with up_hardware(arm, log, arm.settings.cell, "--mode", "confirm") as up:
+        wait_until(lambda: "ready:" in log.read_text(), 300)
+        assert "25% speed" in log.read_text()
+        arm.operator.resume(60)
+        offered = [
+            name.removeprefix(f"{where}/")
+            for node in NODES
+            for name, _ in arm.node.get_service_names_and_types_by_node(node, where)
+            + get_action_server_names_and_types_by_node(arm.node, node, where)
+        ]
+        assert "skills/run_task" in offered
+        assert {name.partition("/")[0] for name in offered} == {"robot", "skills", *NODES}
+
+        with refused(ErrorCode.NOT_CONFIRMED, "no motion is waiting"):
+            arm.operator.confirm()
+        start, _ = arm.joints()
+        motion = in_thread(arm.moved, Vec3(0, 0.25, 0))
+        wait_until(lambda: "awaits robot/confirm: move to" in log.read_text())
+        assert abs(arm.joints()[0] - start).max() < 0.002
+        began = arm.robot.state().time
+        assert arm.operator.confirm().startswith("move to")
+        assert motion.result(60).state.time - began > 0.25 / (0.25 * 0.5)
+        assert press_ctrl_c(up) == 0
+    assert "Traceback" not in log.read_text()
+
+
+def test_an_absent_gripper_controller_is_named_and_skills_are_refused(arm, tmp_path):
+    profile = (ROOT / "config/robots/ur5e.yaml").read_text()
+    (tmp_path / "arm.yaml").write_text(profile.replace("action: robotiq_", "action: inactive_"))
+    log = tmp_path / "log"
+    with up_hardware(arm, log, cell_file(tmp_path, robot="arm.yaml")) as up:
+        wait_until(lambda: "ready:" in log.read_text(), 300)
+        wait_until(lambda: "inactive_gripper_controller" in log.read_text())
+        outcome = arm.skills.run_task("put the ketchup in the basket")
+        assert outcome.error == ErrorCode.DRIVER_FAULT and not outcome.steps
+        with refused(ErrorCode.DRIVER_FAULT, "inactive_gripper_controller"):
+            arm.moved(UP)
+        assert press_ctrl_c(up) == 0
+
+
+def test_hardware_takes_only_a_cell_a_frozen_memory_and_no_model(tmp_path):
+    save_memory(load_memory("starter").fork("test"), tmp_path / "open")
+    for options, named in [
+        ([], "example.yaml"),
+        (["--cell", "example", "--memory", tmp_path / "open"], "not frozen"),
+        (["--cell", "example", "--executor", "model"], "takes no --executor"),
+        (["--cell", "example", "--speed", "25"], "speed"),
+    ]:
+        status, result, _ = skill2real("up", "hardware", *options)
+        assert status == 2 and named in result["message"], result

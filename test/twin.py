@@ -1,0 +1,100 @@
+"""The twin and its stack, with deadlines that a busy test machine can keep."""
+
+import threading
+from concurrent.futures import Future
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import numpy as np
+import yaml
+from helpers import BASKET, ROOT, wait_until
+from sensor_msgs.msg import JointState
+
+from skill2real_ros.api import Vec3
+from skill2real_ros.evaluation.remote import RemoteWorld, private_stack
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.operator import Operator
+from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.skills import SkillsClient
+from skill2real_ros.srv import SimFault
+
+PATIENT = {"sensors": 2.0, "cameras": 5.0, "nodes": 3.0}
+UP, ACROSS = Vec3(0, 0, 0.05), Vec3(0, 0.2, 0)
+
+
+def cell_file(folder, **changes):
+    cell = yaml.safe_load((ROOT / "config/cells/libero.yaml").read_text())
+    cell |= {"watchdog": PATIENT, "cameras": {"scene": {}}} | changes
+    path = folder / "cell.yaml"
+    path.write_text(yaml.safe_dump(cell, sort_keys=False))
+    return str(path)
+
+
+def in_thread(call, *arguments, **options):
+    future = Future()
+
+    def run():
+        try:
+            future.set_result(call(*arguments, **options))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+class Twin(SimpleNamespace):
+    def __init__(self, node, settings):
+        proxy, self.cell = RobotProxy(node), settings.load_cell()
+        super().__init__(node=node, settings=settings, robot=proxy.robot, claim=proxy.claim)
+        self.world, self.operator, self.skills = (
+            RemoteWorld(node),
+            Operator(node),
+            SkillsClient(node),
+        )
+        self._fault, self.heard = Service(node, SimFault, "sim/fault"), None
+        topic = self.cell.profile.joint_states_topic
+        node.create_subscription(JointState, topic, lambda m: setattr(self, "heard", m), 1)
+
+    def fault(self, target="", fault="", amount=0.0):
+        self._fault.call(SimFault.Request(target=target, fault=fault, amount=float(amount)))
+
+    def restore(self):
+        self.fault()
+        self.world.reset(BASKET, 0)
+        self.operator.resume(60)
+
+    def joints(self):
+        """Positions and speeds, from the twin's own next message."""
+        self.heard = None
+        message = wait_until(lambda: self.heard, 30)
+        return np.array(message.position), np.abs(message.velocity).max()
+
+    def moved(self, by, **options):
+        tool = self.robot.state().tool
+        return self.robot.move_to(tool.at(tool.position + by), straight=True, **options)
+
+    def under_way(self, speed=0.04):
+        """A move of ten seconds or more that has begun."""
+        start, motion = self.joints()[0], in_thread(self.moved, ACROSS, speed=speed)
+        wait_until(lambda: motion.done() or abs(self.joints()[0] - start).max() > 0.008)
+        assert not motion.done(), motion.result()
+        return motion
+
+    def assert_stopped_short(self):
+        assert self.joints()[1] < 0.02
+        before = self.robot.state()
+        wait_until(lambda: self.robot.state().time > before.time + 0.4)
+        after = self.robot.state().tool.position
+        assert (after - before.tool.position).norm() < 0.002 and after.y < 0.15
+
+
+@contextmanager
+def running_twin(cell, **settings):
+    settings = Settings(target="twin", cell=cell, **settings)
+    with private_stack(settings) as (stack, node):
+        twin = Twin(node, settings)
+        twin.processes = stack.processes
+        twin.operator.resume(60)
+        yield twin
