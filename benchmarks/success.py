@@ -49,7 +49,7 @@ def run(rig: Rig, episodes: Sequence[Episode]) -> tuple[dict[str, Any], list[Epi
         "catalogue_sha256": load_catalogue(cell.catalogue).sha256,
         "cameras": list(cell.cameras),
     }
-    path = KEPT / f"{sha256(repr((setting, episodes)))[:16]}.jsonl"
+    path = KEPT / f"{sha256(repr((setting, rig.via, cell.robot, episodes)))[:16]}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch()
     records = [EpisodeRecord.model_validate_json(line) for line in path.read_text().splitlines()]
