@@ -124,7 +124,8 @@ class Trials:
         task = self.threads.submit(self.skills.run_task, "put the ketchup in the basket")
         self.started = 0.0
         until(lambda: (self.started and self.last_moved > self.started) or task.done())
-        assert not task.done(), task.result()
+        if task.done():
+            return f"before the fault: {task.exception() or task.result().message}", None
         time.sleep(self.random.uniform(0, 1))
         injected = time.monotonic()
         if fault == "kill":
@@ -142,7 +143,7 @@ class Trials:
 
     def _error(self, task: Future[Any], target: str) -> str:
         if target != "skill_executor":
-            return task.result(60).error.label
+            return f"raised {task.exception()}" if task.exception(60) else task.result().error.label
         until(lambda: "robot/resume" in self.diagnosis, 10)  # nobody is left to answer the goal
         return self.diagnosis.partition("robot/resume: ")[2].partition(":")[0]
 

@@ -15,6 +15,7 @@ START_UP = 600.0  # wall seconds; a first start may have to describe the catalog
 _DISCOVERY = 10.0
 _ANSWER = 60.0
 _POLL = 0.01
+_FLICKER = 1.0  # a server can look absent for a moment while the graph changes
 
 
 def unavailable(message: str) -> Skill2RealError:
@@ -88,12 +89,14 @@ class Action:
             raise unavailable(f"{self.name} rejected the goal")
         result = handle.get_result_async()
         finished, deadline, cancelled = _finished(result), time.monotonic() + seconds, False
+        seen = time.monotonic()
         try:
             while not finished.wait(_POLL):
                 if cancel_requested() and not cancelled:
                     handle.cancel_goal_async()
                     cancelled = True
-                if not (self.ready() and alive()):
+                seen = time.monotonic() if self.ready() else seen
+                if time.monotonic() > seen + _FLICKER or not alive():
                     raise unavailable(f"{self.name} went away")
                 if time.monotonic() > deadline:
                     raise unavailable(f"{self.name} did not finish within {seconds:g} s")
