@@ -14,7 +14,8 @@ demo: setup
 	scripts/loopback-only .venv/bin/skill2real demo
 
 test: setup
-	scripts/loopback-only .venv/bin/pytest -m "not colcon" -n 2 --dist loadfile $(ARGS)
+	scripts/loopback-only .venv/bin/pytest -m "not colcon" -n 2 --dist loadfile \
+		--no-loadscope-reorder $(ARGS)
 
 test-colcon: setup
 	scripts/loopback-only .venv/bin/pytest -m colcon

@@ -16,9 +16,13 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """Tests that start stacks of their own go first, so that few simulators are alive at once."""
+    """Tests that start stacks of their own go first, so that few simulators are alive at once.
+
+    Those in real time go last, when CI's other checks have left the machine.
+    """
     shared = {"simulator", "stack", "rig"}
-    items.sort(key=lambda item: bool(shared & set(item.fixturenames)))
+    real_time = {"twin", "arm"}
+    items.sort(key=lambda item: [bool(s & set(item.fixturenames)) for s in (real_time, shared)])
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,15 @@
-"""Cell files, and what follows from them with no process started."""
+"""Cell files, and what follows from them before any node starts."""
 
 import numpy as np
 import pytest
 import yaml
-from helpers import ROOT, refused
+from helpers import ROOT, refused, skill2real
 from hypothesis import given
 from hypothesis import strategies as st
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.errors import ErrorCode
+from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.nodes.vendors import vendor_includes
 
@@ -87,3 +88,15 @@ def test_cameras_that_could_be_swapped_are_refused(tmp_path):
             example(tmp_path, cameras={"scene": {"serial": "1"}, "wrist": {}}),
             use_mock_hardware=True,
         )
+
+
+def test_hardware_takes_only_a_cell_a_frozen_memory_and_no_model(tmp_path):
+    save_memory(load_memory("starter").fork("test"), tmp_path / "open")
+    for options, named in [
+        ([], "example.yaml"),
+        (["--cell", "example", "--memory", tmp_path / "open"], "not frozen"),
+        (["--cell", "example", "--executor", "model"], "takes no --executor"),
+        (["--cell", "example", "--speed", "25"], "speed"),
+    ]:
+        status, result, _ = skill2real("up", "hardware", *options)
+        assert status == 2 and named in result["message"], result

@@ -4,14 +4,13 @@ import secrets
 import sys
 
 import pytest
-from helpers import COMMAND, ROOT, background, refused, skill2real, wait_until
+from helpers import COMMAND, ROOT, background, refused, wait_until
 from rclpy.action import get_action_server_names_and_types_by_node
 from test_stack import press_ctrl_c
 from twin import UP, Twin, cell_file, in_thread
 
 from skill2real_ros.api import Vec3
 from skill2real_ros.errors import ErrorCode
-from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.nodes.stack import client_node
 from skill2real_ros.nodes.table import Settings
 
@@ -75,15 +74,3 @@ def test_an_absent_gripper_controller_is_named_and_skills_are_refused(arm, tmp_p
         with refused(ErrorCode.DRIVER_FAULT, "inactive_gripper_controller"):
             arm.moved(UP)
         assert press_ctrl_c(up) == 0
-
-
-def test_hardware_takes_only_a_cell_a_frozen_memory_and_no_model(tmp_path):
-    save_memory(load_memory("starter").fork("test"), tmp_path / "open")
-    for options, named in [
-        ([], "example.yaml"),
-        (["--cell", "example", "--memory", tmp_path / "open"], "not frozen"),
-        (["--cell", "example", "--executor", "model"], "takes no --executor"),
-        (["--cell", "example", "--speed", "25"], "speed"),
-    ]:
-        status, result, _ = skill2real("up", "hardware", *options)
-        assert status == 2 and named in result["message"], result
