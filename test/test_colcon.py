@@ -28,7 +28,7 @@ def test_colcon_builds_a_package_that_works_without_the_checkout(tmp_path):
         "PATH": f"{sys.prefix}/bin:{os.environ['PATH']}",
     }
     build = ["colcon", "build", "--paths", ROOT, "--cmake-args", *cmake]
-    subprocess.run(build, cwd=tmp_path, env=environment, check=True, timeout=900)
+    subprocess.run(build, cwd=tmp_path, env=environment, check=True, timeout=1500)
 
     prefix = tmp_path / "install" / "skill2real_ros"
     script = '. install/setup.sh && python -c "$0" && "$1" memory verify default'

@@ -1,6 +1,7 @@
 """The twin and its stack, with deadlines that a busy test machine can keep."""
 
 import threading
+import time
 from concurrent.futures import Future
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -63,7 +64,9 @@ class Twin(SimpleNamespace):
     def restore(self):
         self.fault()
         self.world.reset(BASKET, 0)
+        reset = time.time()
         self.operator.resume(60)
+        wait_until(lambda: self.robot.state().time > reset)  # the arm has leapt home
 
     def joints(self):
         """Positions and speeds, from the twin's own next message."""

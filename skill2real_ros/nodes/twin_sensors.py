@@ -44,6 +44,7 @@ class TwinSensors:
         self._tf = node.create_publisher(TFMessage, "tf", 100)
         self._tf_static = node.create_publisher(TFMessage, "tf_static", LATCHED)
         self._mounts: dict[str, Any] = {}  # by camera
+        self._current: set[str] = set()  # those of them that are this scene's
         self._running = profile.running_topic and node.create_publisher(
             Bool, profile.running_topic, LATCHED
         )
@@ -70,7 +71,8 @@ class TwinSensors:
 
     def send_image(self, camera: str, frame: Frame, reading: Reading, stamp: float) -> None:
         header = to_header(stamp, f"{camera}_color_optical_frame")
-        if camera not in self._mounts:
+        if camera not in self._current:
+            self._current.add(camera)
             link = self._profile.tool_frame if camera == "wrist" else self._profile.base_frame
             pose = (
                 inverse(self._links.kinematics.pose(reading.joints, link)) @ frame.base_from_camera
@@ -88,7 +90,7 @@ class TwinSensors:
 
     def forget_mounts(self) -> None:
         """Each scene has its camera somewhere else."""
-        self._mounts = {}
+        self._current.clear()
 
 
 def _alphabetical(joints: dict[str, tuple[float, float]], stamp: float) -> Any:
