@@ -43,13 +43,13 @@ TOTALS = ("episodes", "successes", "interval", "successes_within_30_s", "false_c
 
 
 def run(rig: Rig, episodes: Sequence[Episode]) -> tuple[dict[str, Any], list[EpisodeRecord]]:
-    cell = rig.cell()
+    cell = rig.cell(episodes[0].scene)
     setting = {
         "memory_sha256": load_memory(rig.settings.memory).sha256,
         "catalogue_sha256": load_catalogue(cell.catalogue).sha256,
         "cameras": list(cell.cameras),
     }
-    path = KEPT / f"{sha256(repr((setting, rig.via, cell.robot, episodes)))[:16]}.jsonl"
+    path = KEPT / f"{sha256(repr((setting, rig.via, rig.settings, episodes)))[:16]}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch()
     records = [EpisodeRecord.model_validate_json(line) for line in path.read_text().splitlines()]

@@ -12,6 +12,7 @@ uint16 CANCELLED=107
 uint16 STOPPED=108           # a stop is latched; call robot/resume
 uint16 PLAN_ONLY=109         # the motion was planned and shown, and the mode forbids running it
 uint16 NOT_CONFIRMED=110     # nobody called robot/confirm in time
+uint16 NOT_FITTED=111        # the arm has no gripper, or no force sensor, and the call needs one
 
 # Perception
 uint16 UNKNOWN_OBJECT=201    # the name is not in the catalogue

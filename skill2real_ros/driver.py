@@ -19,7 +19,7 @@ class Reading:
     joints: Array
     velocities: Array
     jaw_width: float
-    wrench: Array  # raw force and torque on the hand, in the profile's wrench frame
+    wrench: Array  # raw force and torque on the hand, in the wrench frame; 0 with no sensor
     # A real controller may run slower than it was asked to, so it says how far it has got.
     playback: Playback | None = None  # None if trajectories keep to the clock
     gripping: bool = False  # the gripper is still at work, even if its jaws seem at rest
@@ -47,15 +47,16 @@ class Frame:
     intrinsics: Array  # (3, 3)
     base_from_camera: Array  # (4, 4)
 
-    def points(self) -> Array:
+    def points(self, stride: int = 1) -> Array:
         """Each pixel's position in the base frame, shaped (rows, columns, 3)."""
-        rows, columns = self.depth.shape
+        depth = self.depth[::stride, ::stride]
+        rows, columns = depth.shape
         (fx, _, cx), (_, fy, cy), _ = self.intrinsics
         rays = np.ones((rows, columns, 3), np.float32)
-        rays[..., 0] = (np.arange(columns) - cx) / fx
-        rays[..., 1] = (np.arange(rows)[:, None] - cy) / fy
+        rays[..., 0] = (np.arange(columns) * stride - cx) / fx
+        rays[..., 1] = (np.arange(rows)[:, None] * stride - cy) / fy
         pose = self.base_from_camera.astype(np.float32)
-        return (rays * self.depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
+        return (rays * depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
 
 
 class Driver(Protocol):
@@ -80,3 +81,6 @@ class Driver(Protocol):
 
     def capture(self, camera: str) -> Frame:
         """An image taken no earlier than this call."""
+
+    def second_arm(self) -> "Driver":
+        """The driver of the cell's other arm, which shares this one's clock."""

@@ -19,6 +19,7 @@ class ErrorCode(IntEnum):
     STOPPED = 108
     PLAN_ONLY = 109
     NOT_CONFIRMED = 110
+    NOT_FITTED = 111
     UNKNOWN_OBJECT = 201
     NOT_FOUND = 202
     NO_DEPTH = 203

@@ -5,6 +5,7 @@ from typing import Protocol
 from pydantic import Field
 
 from skill2real_ros.files import Schema
+from skill2real_ros.randomization import Conditions
 
 HAND = "@hand"
 ARM = "@arm"
@@ -18,6 +19,7 @@ class Goal(Schema):
     target: str = ""  # the thing or part that it must end in or on, or WORLD
     place: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the middle of that destination
     sense: int = 0  # for a part, the sign of the travel that meets the goal
+    progress: float = 0.0  # the share done, of a goal that is met bit by bit
 
 
 class BodyState(Schema):
@@ -56,13 +58,21 @@ class Evidence(Schema):
     names: list[str]  # all that the simulator calls things, parts and regions
     peak_force: float  # newtons at the wrist, averaged over 10 ms
     peak_time: float
+    arms_touched: float | None = None  # when one arm first touched the other
     frames: list[KeyFrame] = Field(default_factory=list)
 
 
 class World(Protocol):
     """The side of a simulator that only training and evaluation see."""
 
-    def reset(self, scene: str, state: int, placement: int, time_limit: float) -> str:
+    def reset(
+        self,
+        scene: str,
+        state: int,
+        placement: int,
+        time_limit: float,
+        conditions: Conditions | None,
+    ) -> str:
         """Start an episode and return its instruction."""
 
     def finish(self, video: bool, frames: bool) -> tuple[Evidence, bytes]:

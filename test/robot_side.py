@@ -24,7 +24,7 @@ def first_plan(path):
     driver = SimpleNamespace(
         description=lambda: str(look["urdf"]), read=lambda: reading, capture=lambda _: frame
     )
-    display.path = paths.append
+    display.paths = paths.extend
     planner._simple_route = lambda *_: []  # so that OMPL has a turn
     robot = DrivenRobot(driver, load_cell().with_cameras(["scene"]), Caution(mode="plan"), display)
     with Executor(load_memory("default")) as executor:

@@ -21,7 +21,7 @@ def _reset(simulator):
 
 def test_plan_only_shows_a_tasks_first_path_and_moves_nothing(simulator, cell):
     paths, display, before = [], Display(), simulator.read()
-    display.path = paths.append
+    display.paths = paths.extend
     with Executor(load_memory("default")) as executor:
         robot = DrivenRobot(simulator, cell, Caution(mode="plan"), display)
         outcome = executor.run_task(robot, "put the ketchup in the basket")
@@ -47,7 +47,7 @@ def test_a_skill_cannot_ask_for_more_than_the_operators_speed(simulator, cell):
 
 def test_a_fixed_obstacle_is_planned_around_and_never_pushed_into(simulator, cell):
     wall, paths, display = Bounds(low=(0.3, 0.18, 0.1), high=(0.6, 0.19, 0.3)), [], Display()
-    display.path = paths.append
+    display.paths = paths.extend
     robot = DrivenRobot(
         simulator, cell.model_copy(update={"obstacles": {"wall": wall}}), display=display
     )

@@ -57,6 +57,8 @@ def test_a_clear_gain_is_admitted_early_recorded_and_can_be_undone():
 
 def test_a_model_that_fails_the_parent_wins_nothing_for_the_candidate():
     class Outage:
+        randomization = None
+
         def run_each(self, memories, episodes):
             before = [Trial(episode=e, success=False, error="model_failed") for e in episodes]
             return [before, [Trial(episode=e, success=True) for e in episodes]]
@@ -83,7 +85,10 @@ def presses_once(attempt):
         (lambda a: "missed" * (a.depth > 0.03), "no supported gain: won 0 and lost 4 of 4 pairs"),
         (lambda a: "", "no supported gain: won 0 and lost 0 of 20 pairs"),
         (forgets_the_can, 'regression: won 0 and lost 4 of 4 pairs of "task 46"'),
-        (presses_once, 'unsafe: over the force limit in 1 episodes, against 0, as in "task 47"'),
+        (
+            presses_once,
+            'unsafe: over the force limit, or arm against arm, in 1 episodes, against 0, as in "task 47"',
+        ),
     ],
     ids=["worse", "no better", "regression", "unsafe"],
 )

@@ -50,7 +50,7 @@ class Toy:
     def run(self, jobs, actor):
         return (self.stage.play(job, actor) for job in jobs)
 
-    def reset(self, scene, state, placement, time_limit):
+    def reset(self, scene, state, placement, time_limit, conditions):
         self.jaws = 0.08
         return self.instruction
 

@@ -63,7 +63,8 @@ def with_true_masks(world, *things):
 
 def test_a_plain_cell_loads_no_model():
     code = (
-        "import sys, skill2real_ros.api.robot as api; api.load_open_vocabulary(None);"
+        "import sys, skill2real_ros.api.robot, skill2real_ros.api.seeing as api;"
+        "api.load_open_vocabulary(None);"
         "print(*{'torch', 'transformers', 'pydantic_ai'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], timeout=120).strip() == b""

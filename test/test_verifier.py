@@ -56,8 +56,12 @@ def test_names_the_planted_cause_and_nothing_hidden(simulator, robot, task, caus
     assert not re.search(r"\d", str(diagnosis))
 
 
+# test_robosuite.py plants these.
+ROBOSUITES = {"not_pressed", "left_marks", "not_handed_over", "arms_touched"}
+
+
 def test_every_cause_has_a_planted_fault_that_loads():
-    assert {fault.cause for fault in FAULTS} == set(HINTS)
+    assert {fault.cause for fault in FAULTS} == set(HINTS) - ROBOSUITES
     for fault in FAULTS:
         Executor(fault.job(fault.tasks[0], 0).memory).close()
 

@@ -89,7 +89,7 @@ class ToyBench:
             self.played.append((job.memory.sha256, job.episode))
             yield self.stage.play(job, actor)
 
-    def reset(self, scene, state, placement, time_limit):
+    def reset(self, scene, state, placement, time_limit, conditions):
         self.attempt = Attempt(scene, state, placement)
         return f"task {scene[-2:]}"
 

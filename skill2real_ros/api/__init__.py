@@ -3,6 +3,7 @@
 from skill2real_ros.api.protocol import Robot
 from skill2real_ros.api.types import (
     Appearance,
+    ArmInfo,
     Box,
     Detection,
     Grasp,
@@ -10,6 +11,7 @@ from skill2real_ros.api.types import (
     Observation,
     Part,
     Pose,
+    Purchase,
     Quaternion,
     RobotState,
     Vec3,
@@ -18,6 +20,7 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 
 __all__ = [
     "Appearance",
+    "ArmInfo",
     "Box",
     "Detection",
     "ErrorCode",
@@ -26,6 +29,7 @@ __all__ = [
     "Observation",
     "Part",
     "Pose",
+    "Purchase",
     "Quaternion",
     "Robot",
     "RobotState",

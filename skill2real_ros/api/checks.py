@@ -28,8 +28,7 @@ def check_pose(pose: Pose) -> None:
         raise invalid(f"the orientation must be a unit quaternion (x, y, z, w), not {quaternion}")
 
 
-def check_arm(arm: str) -> None:
-    if arm:
-        raise Skill2RealError(
-            ErrorCode.UNKNOWN_ARM, f"no arm {arm!r}; this robot has one, so leave the name empty"
-        )
+def check_direction(direction: Vec3) -> None:
+    check_vector("the direction", direction)
+    if direction.norm() < 1e-9:
+        raise invalid("the direction must not be zero")

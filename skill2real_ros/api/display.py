@@ -16,5 +16,5 @@ class Display:
     def grasps(self, candidates: Sequence[Grasp]) -> None:
         pass
 
-    def path(self, points: Array) -> None:
-        """Of the tool, in the motion that is about to run."""
+    def paths(self, lines: Sequence[Array]) -> None:
+        """Of each tool, in the motion that is about to run."""

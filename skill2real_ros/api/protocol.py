@@ -4,6 +4,7 @@ from typing import Protocol
 
 from skill2real_ros.api.types import (
     Appearance,
+    ArmInfo,
     Box,
     Detection,
     Grasp,
@@ -11,15 +12,16 @@ from skill2real_ros.api.types import (
     Observation,
     Part,
     Pose,
+    Purchase,
     RobotState,
     Vec3,
 )
 
-API_VERSION = 1
+API_VERSION = 2
 
 
 class Robot(Protocol):
-    """`speed` is a share of the speed limits. `arm` is empty for the only arm."""
+    """`speed` is a share of the speed limits. `arm` is empty for the first arm."""
 
     def observe(self, cameras: list[str] | None = None) -> Observation:
         """Look at the scene. Planned motions avoid what the latest look showed."""
@@ -39,11 +41,26 @@ class Robot(Protocol):
     def segment(self, camera: str, box: list[int]) -> Detection:
         """The thing that fills most of a rectangle of pixels: left, top, right, bottom."""
 
+    def split(self, region: int) -> list[Detection]:
+        """Part a thing of the latest look by colour. The pieces take its place, largest first."""
+
+    def marks(self) -> list[Detection]:
+        """Flat patches on the work surface that differ from it in colour, largest first."""
+
+    def footprint(self, region: int, spacing: float = 0.01) -> list[Vec3]:
+        """A region from above: its highest point in each square of a grid."""
+
     def measure(self, region: int, low: float = 0.0, high: float = 1.0) -> Box:
         """The box around a region, or around the slice between two shares of its height."""
 
     def opening(self, region: int) -> Box:
         """The free space inside a hollow region, from its floor to its rim."""
+
+    def arms(self) -> list[ArmInfo]:
+        """The cell's arms, the first one first."""
+
+    def slip(self, arm: str = "") -> Purchase:
+        """Whether the jaws still have what they closed on. Ask while it hangs free."""
 
     def state(self, arm: str = "") -> RobotState:
         """The tool's pose, the joints, the jaw width and the wrench."""
@@ -86,6 +103,41 @@ class Robot(Protocol):
     ) -> Motion:
         """Move until the force changes by `force`, the arm stalls or the distance is covered."""
 
+    def move_both(
+        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 40.0
+    ) -> list[Motion]:
+        """Move both tools on straight lines, in step. If either meets something, both stop."""
+
+    def probe(self, direction: Vec3, distance: float, force: float = 3.0, arm: str = "") -> Motion:
+        """Find a surface by touching it, and again slowly. On "contact", the tool rests on it."""
+
+    def press_along(
+        self,
+        poses: list[Pose],
+        direction: Vec3,
+        force: float = 10.0,
+        speed: float = 0.2,
+        arm: str = "",
+    ) -> Motion:
+        """Bear on a surface up to 3 cm away, and keep that force while moving through poses.
+
+        Start clear of it. The tool tilts a little to lie flat.
+        The outcome is "blocked" if it is not found or is lost.
+        """
+
+    def insert(
+        self,
+        direction: Vec3,
+        distance: float,
+        force: float = 5.0,
+        radius: float = 0.01,
+        arm: str = "",
+    ) -> Motion:
+        """Push gently, yield sideways, and search within `radius` whenever the way is barred.
+
+        The outcome is "arrived" after the whole distance, or "blocked" if no way in is found.
+        """
+
     def grip(self, width: float, arm: str = "") -> Motion:
         """Move the jaws. The outcome is "contact" if they close on something."""
 
@@ -93,5 +145,15 @@ class Robot(Protocol):
         """Return to the cell's home pose on a collision-free path."""
 
 
-MOTIONS = ("move_to", "move_along", "move_until", "grip", "home")
+MOTIONS = (
+    "move_to",
+    "move_along",
+    "move_until",
+    "move_both",
+    "probe",
+    "press_along",
+    "insert",
+    "grip",
+    "home",
+)
 CALLS = tuple(name for name in vars(Robot) if not name.startswith("_"))

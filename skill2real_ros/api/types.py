@@ -1,4 +1,4 @@
-"""The values that cross the robot API: metres, radians and newtons, in the robot's base frame.
+"""The values that cross the robot API: metres, radians and newtons, in the first arm's base frame.
 
 The ROS messages of the same names have the same fields. This file also runs inside the sandbox,
 so it keeps to plain Python.
@@ -158,3 +158,21 @@ class Motion:
 
     outcome: Literal["arrived", "contact", "blocked"]
     state: RobotState
+
+
+@dataclass(frozen=True)
+class ArmInfo:
+    name: str  # empty if the cell has one arm, and does not name it
+    base: Vec3
+    has_jaws: bool
+    has_wrench: bool
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """How the jaws stand to what they last closed on."""
+
+    status: Literal["empty", "firm", "slipped", "lost"]
+    jaw_change: float  # by which they have closed since
+    load: float  # the weight that hangs from them now
+    carried: float  # the most that has, at the end of a free motion

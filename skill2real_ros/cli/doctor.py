@@ -22,7 +22,7 @@ _MODEL_PACKAGES = ("pydantic-ai-slim", "openai", "anthropic")
 
 def doctor(
     memory: options.MemoryName = Settings.memory,
-    cell: options.CellName = Settings.cell,
+    cell: Annotated[str, Option(help="Name or file of the cell")] = "libero",
     fix: Annotated[
         bool, Option("--fix", help="Download and prepare the recognition and vision models")
     ] = False,
@@ -53,8 +53,12 @@ def doctor(
             from skill2real_ros.ros.checkup import Checkup
 
             del checks["simulator"], checks["rendering"], checks["models"]  # a robot needs none
-            loaded = load_cell(cell, robot)
-            checks |= Checkup(resources.enter_context(client_node(namespace)), loaded).checks()
+            arms, node = (
+                load_cell(cell, robot).arms,
+                resources.enter_context(client_node(namespace)),
+            )
+            for arm in arms:
+                checks |= Checkup(node, arm).checks()
         results = []
         for name, (check, remedy) in checks.items():
             try:

@@ -1,7 +1,7 @@
 """`explore`: have a model find a way to do new tasks, and keep what worked."""
 
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -65,7 +65,10 @@ def explore(
         Executor(start).close()
 
         log = output.account = CallLog.of_run(out)
-        rig = Rig(settings, workers=options.count_workers(workers, "direct", max_pairs))
+        rig = Rig(
+            replace(settings, scene=plan.scenes[0]),
+            workers=options.count_workers(workers, "direct", max_pairs),
+        )
         context = Context(plan, log.folder.parent, rig.cell().max_force)
         explorer = Explorer(
             held.enter_context(rig.bench()),

@@ -9,8 +9,10 @@ import psutil
 from typer import Option
 
 from skill2real_ros.api.checks import invalid
+from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.llm.settings import Execution, Recall
 from skill2real_ros.nodes.table import DESCRIPTIONS
+from skill2real_ros.suites import ROBOSUITE
 
 _MAX_NUMBERS = 10_000
 _WORKER_BYTES = 2.5e9
@@ -18,6 +20,7 @@ _WORKER_BYTES = 2.5e9
 Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
 MemoryName = Annotated[str, Option("--memory", help=DESCRIPTIONS["memory"])]
 CellName = Annotated[str, Option("--cell", help=DESCRIPTIONS["cell"])]
+Randomize = Annotated[str, Option(help=DESCRIPTIONS["randomize"])]
 Robot = Annotated[str, Option(help=DESCRIPTIONS["robot"])]
 Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
 Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
@@ -25,7 +28,7 @@ State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
 Running = Annotated[str, Option("--namespace", help="Of the running stack")]
 Suite = Annotated[
-    str | None, Option(help="A LIBERO suite, practice or drill; libero_90 by default")
+    str | None, Option(help="A LIBERO suite, practice, drill or robosuite; libero_90 by default")
 ]
 Tasks = Annotated[str | None, Option(help="Tasks of the suite, such as 46-54,60; all if left out")]
 Bddl = Annotated[list[Path] | None, Option(help="A task file, or a folder of them; repeatable")]
@@ -66,6 +69,8 @@ def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None)
 
     if not bddl:
         suite = suite or "libero_90"
+        if suite.lower() == "robosuite" and tasks:  # its tasks have names too
+            tasks = re.sub(r"[A-Za-z]\w*", lambda name: _robosuite_number(name[0]), tasks)
         indices = range(suite_size(suite)) if tasks is None else parse_numbers(tasks, "--tasks")
         return [load_task(f"{suite}:{index}").scene for index in indices]
     if suite or tasks:
@@ -74,6 +79,12 @@ def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None)
     if not files:
         raise invalid(f"no .bddl file in {bddl[0]}")
     return list(dict.fromkeys(load_task(str(file)).scene for file in files))
+
+
+def _robosuite_number(name: str) -> str:
+    if name.lower() not in ROBOSUITE:
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "robosuite task", name, ROBOSUITE)
+    return str(list(ROBOSUITE).index(name.lower()))
 
 
 def count_workers(asked: int | None, via: str, episodes: int) -> int:

@@ -19,6 +19,7 @@ from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.pvg.drafts import Draft, Edits
+from skill2real_ros.randomization import load_randomization
 
 if TYPE_CHECKING:
     from skill2real_ros.pvg.outside import Workshop
@@ -37,7 +38,9 @@ def attempt(
     suite: options.Suite = None,
     tasks: options.Tasks = None,
     bddl: options.Bddl = None,
-    states: Annotated[str, Option(help="Initial states, within 0-19")] = "0-4",
+    states: Annotated[
+        str, Option(help="Initial states, within 0-19; robosuite's seeds, within 0-499")
+    ] = "0-4",
     placements: Annotated[
         int, Option(min=0, help="New placements for each state, in place of the stored one")
     ] = 0,
@@ -45,6 +48,7 @@ def attempt(
     fault: PlantedFault = None,
     out: Annotated[Path | None, Option(help="A new folder; by default, one in runs/")] = None,
     cell: options.CellName = Settings.cell,
+    randomize: options.Randomize = Settings.randomize,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
@@ -61,7 +65,8 @@ def attempt(
         episodes = training_episodes(scenes, indices, placements, seed, fault or "")
         folder = _new_folder(out)
         count = options.count_workers(workers, "direct", len(episodes))
-        with _workshop(cell, count, len(episodes)) as workshop:
+        settings = Settings(scene=scenes[0], cell=cell, randomize=randomize)
+        with _workshop(settings, count, len(episodes)) as workshop:
             trials = workshop.attempt(tried, episodes)
         output.result = write_findings(trials, tried.sha256, folder)
         _say_findings(output.result, output)
@@ -88,6 +93,7 @@ def propose(
     keep_bddl: Annotated[list[Path] | None, Option(help="The same, as task files")] = None,
     keep_episodes: Annotated[int, Option(min=1, max=100, help="New episodes of each")] = 1,
     cell: options.CellName = Settings.cell,
+    randomize: options.Randomize = Settings.randomize,
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
@@ -108,7 +114,10 @@ def propose(
             kept += options.choose_scenes(None, None, keep_bddl) if keep_bddl else []
             proposal = Proposal(author, summary, diagnosis, edits.files, scenes, kind, fault or "")
             terms = Terms(layer, max_pairs, kept, keep_episodes)
-            with _workshop(cell, options.count_workers(workers, "direct", max_pairs)) as workshop:
+            settings = Settings(scene=scenes[0], cell=cell, randomize=randomize)
+            with _workshop(
+                settings, options.count_workers(workers, "direct", max_pairs)
+            ) as workshop:
                 decided = workshop.propose(parent, folder, proposal, terms)
             decision = output.result = last_decision(decided) | {"outdated": edits.outdated}
             if decision["admitted"]:
@@ -138,17 +147,19 @@ def _new_folder(out: Path | None) -> Path:
 
 
 @contextmanager
-def _workshop(cell: str, workers: int, episodes: int | None = None) -> Iterator["Workshop"]:
+def _workshop(
+    settings: Settings, workers: int, episodes: int | None = None
+) -> Iterator["Workshop"]:
     from skill2real_ros.evaluation.evaluate import Rig
     from skill2real_ros.pvg.outside import Workshop
 
-    rig = Rig(Settings(cell=cell), workers=workers)
+    rig, randomization = Rig(settings, workers=workers), load_randomization(settings.randomize)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
     console = Console(stderr=True)
     bars = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bars, rig.bench() as bench:
         bar = bars.add_task("Episodes", total=episodes)
-        yield Workshop(bench, rig.cell(), lambda: bars.advance(bar))
+        yield Workshop(bench, rig.cell(), lambda: bars.advance(bar), randomization)
 
 
 def _say_findings(findings: Mapping[str, Any], output: Output) -> None:

@@ -11,7 +11,6 @@ from typer import Argument
 
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import reporting
-from skill2real_ros.config import load_cell
 from skill2real_ros.memory.store import load_memory, memory_path
 from skill2real_ros.nodes.table import Settings
 
@@ -22,6 +21,7 @@ def mcp(
     tasks: options.Tasks = None,
     bddl: options.Bddl = None,
     cell: options.CellName = Settings.cell,
+    randomize: options.Randomize = Settings.randomize,
     workers: options.Workers = None,
 ) -> None:
     """Serve attempt and propose to an MCP client on stdio, for one memory and the given tasks."""
@@ -32,6 +32,7 @@ def mcp(
     wire = os.dup(1)
     os.dup2(2, 1)  # LIBERO prints, also from C
     with reporting(as_json=False):
+        from skill2real_ros.evaluation.evaluate import Rig
         from skill2real_ros.pvg.mcp_server import build_server
         from skill2real_ros.pvg.workers import WarmWorkers
 
@@ -39,7 +40,8 @@ def mcp(
         load_memory(folder)
         scenes = options.choose_scenes(suite, tasks, bddl)
         count = options.count_workers(workers, "direct", sys.maxsize)
-        with closing(WarmWorkers(load_cell(cell), count)) as warm:
+        rig = Rig(Settings(scene=scenes[0], cell=cell, randomize=randomize), workers=count)
+        with closing(WarmWorkers(rig)) as warm:
             server = build_server(folder, scenes, warm)
             with _lending(wire):
                 server.run("stdio")

@@ -25,6 +25,7 @@ def up(
     target: Annotated[Target, Argument(help=DESCRIPTIONS["target"])],
     scene: options.Scene = Settings.scene,
     state: options.State = 0,
+    randomize: options.Randomize = Settings.randomize,
     memory: options.MemoryName = Settings.memory,
     cell: Annotated[str | None, Option(help=DESCRIPTIONS["cell"])] = None,
     robot: options.Robot = Settings.robot,
@@ -102,10 +103,12 @@ def _check(settings: Settings, log: CallLog) -> str:
     cell = settings.load_cell()
     if settings.target == "hardware":
         return f"Mode {settings.mode}, at {settings.speed:.0%} speed. Stay by the emergency stop."
+    from skill2real_ros.randomization import load_randomization
     from skill2real_ros.sim.machines import simulated
     from skill2real_ros.sim.tasks import load_task
 
     simulated(cell)
+    load_randomization(settings.randomize)
     task = load_task(settings.scene)
     task.require_state(settings.state)
     return f'The scene\'s own task: "{task.instruction}"'

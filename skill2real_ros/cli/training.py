@@ -10,12 +10,14 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from typer import Option
 
+from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall, load_model
 from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
 from skill2real_ros.pvg.plan import Plan, load_plan
+from skill2real_ros.randomization import load_randomization
 
 if TYPE_CHECKING:
     from skill2real_ros.pvg.loop import OnProgress
@@ -54,6 +56,7 @@ def train(
     max_minutes: Annotated[float | None, Option(help="Budget of wall time")] = None,
     max_tokens: Annotated[int | None, Option(help=f"Budget of tokens [{MAX_TOKENS}]")] = None,
     seed: Annotated[int | None, Option(help="Seed of the placements [0]")] = None,
+    randomize: options.Randomize = Settings.randomize,
     resume: Annotated[
         bool, Option("--resume", help="Go on with the run in --out; budgets and models may change")
     ] = False,
@@ -88,6 +91,8 @@ def train(
             "seed": seed,
         }
         plan = _with_models(load_plan(config, overrides), model, evaluator_model)
+        if randomize:
+            plan = plan.model_copy(update={"randomization": load_randomization(randomize)})
         output.account = CallLog.of_run(out)
         if suite or tasks is not None or bddl or not plan.scenes:
             scenes = options.choose_scenes(suite, tasks, bddl)
@@ -98,6 +103,8 @@ def train(
             if via == "ros":
                 from skill2real_ros.pvg.remote import train_on_stack
 
+                if len({settings.for_scene(scene).cell for scene in plan.scenes}) > 1:
+                    raise invalid("these tasks are set in different cells, so use --via direct")
                 result = train_on_stack(settings, plan, out, resume, on_progress)
             else:
                 with rig.bench() as bench:

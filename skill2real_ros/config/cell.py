@@ -1,5 +1,6 @@
-"""A cell: one arm as it is set up, with its cameras and its limits."""
+"""A cell: one or two arms as they are set up, with their cameras and their limits."""
 
+import posixpath
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -64,6 +65,7 @@ class Watchdog(Schema):
 class _Setup(Schema):
     format_version: Literal[1]
     robot: str
+    arm: RosName | Literal[""] = ""  # its name
     catalogue: str
     workspace: Bounds  # which perception searches, and the tool stays in
     obstacles: dict[str, Bounds] = Field(default_factory=dict, max_length=20)
@@ -74,12 +76,36 @@ class _Setup(Schema):
     vision: VisionModels | None = None
 
 
-class _CellFile(_Setup):
-    cameras: dict[RosName, _CameraEntry] = Field(min_length=1)
-    # These replace the profile's.
+class _Fitting(Schema):
+    """What replaces the profile's values."""
+
     home: list[Radians] | None = None
     tool_offset: Offset | None = None
     payload: float | None = Field(default=None, ge=0, le=50)  # its `hand_mass`
+    wrench: bool = True  # False does without the force sensor
+
+    def fitted(self, profile: Profile, source: Path) -> Profile:
+        own = {"home": self.home, "tool_offset": self.tool_offset, "hand_mass": self.payload}
+        changes = {key: value for key, value in own.items() if value is not None}
+        sensor = {} if self.wrench else {"wrench_topic": ""}
+        return validate(Profile, dict(profile) | changes | sensor, source)
+
+
+class _SecondArm(_Fitting):
+    name: RosName  # and the namespace of its driver
+    robot: str
+    base: Offset  # in the first arm's base frame
+
+
+class _CellFile(_Setup, _Fitting):
+    cameras: dict[RosName, _CameraEntry] = Field(min_length=1)
+    second_arm: _SecondArm | None = None
+
+    @model_validator(mode="after")
+    def _arms_differ(self) -> Self:
+        if self.second_arm and self.arm in ("", self.second_arm.name):
+            raise ValueError("with a second_arm, `arm` must give the first a name of its own")
+        return self
 
 
 class Cell(_Setup):
@@ -87,6 +113,17 @@ class Cell(_Setup):
 
     cameras: dict[str, Camera]  # the first defines "left" and "front"
     profile: Profile
+    base: Offset = Offset()  # of this arm, in the frame of all poses
+    namespace: str = ""  # of this arm's driver
+    second_arm: "Cell | None" = None  # the same cell as that arm has it, with no cameras
+
+    @property
+    def arms(self) -> list["Cell"]:
+        return [self, self.second_arm] if self.second_arm else [self]
+
+    def own(self, name: str) -> str:
+        """A topic or a frame that each arm has, as this one calls it."""
+        return posixpath.join(self.namespace, name)
 
     def with_cameras(self, names: Sequence[str]) -> "Cell":
         """The same cell with only the named cameras, or with all if none is named."""
@@ -103,7 +140,7 @@ def camera_names(text: str) -> list[str]:
 
 
 def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
-    """Read a cell, perhaps with another robot in it. Paths inside it are relative to the file."""
+    """Read a cell, perhaps with another robot for its arms. Its paths are relative to it."""
     path = find(name_or_path, "cell", "config/cells", ".yaml")
     cell = read_yaml(_CellFile, path)
 
@@ -118,9 +155,9 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         }
         return Camera.model_validate(dict(entry) | topics | {"profile": model})
 
-    source = find(robot or beside(cell.robot), "robot", "config/robots", ".yaml")
-    own = {"home": cell.home, "tool_offset": cell.tool_offset, "hand_mass": cell.payload}
-    changes = {key: value for key, value in own.items() if value is not None}
+    def profile(name: str) -> Profile:
+        return read_yaml(Profile, find(robot or beside(name), "robot", "config/robots", ".yaml"))
+
     vision = cell.vision and cell.vision.anchored(path.parent)
     if vision and not set(vision.cameras) <= set(cell.cameras):
         raise invalid_file(path, f"vision.cameras must be among {', '.join(cell.cameras)}")
@@ -133,6 +170,17 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         "kinematics": cell.kinematics and str(kinematics),
         "vision": vision,
         "cameras": {name: camera(name, entry) for name, entry in cell.cameras.items()},
-        "profile": validate(Profile, dict(read_yaml(Profile, source)) | changes, path),
+        "profile": cell.fitted(profile(cell.robot), path),
     }
-    return Cell.model_validate({key: getattr(cell, key) for key in _Setup.model_fields} | resolved)
+    first = Cell.model_validate({key: getattr(cell, key) for key in _Setup.model_fields} | resolved)
+    if not (other := cell.second_arm):
+        return first
+    own = {
+        "robot": robot or other.robot,
+        "arm": other.name,
+        "namespace": other.name,
+        "base": other.base,
+        "cameras": {},
+        "profile": other.fitted(profile(other.robot), path).under(other.name),
+    }
+    return first.model_copy(update={"second_arm": first.model_copy(update=own)})

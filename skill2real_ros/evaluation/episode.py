@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Protocol
 
 from skill2real_ros.api import Robot
@@ -14,6 +14,7 @@ from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.files import Schema
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.pvg.diagnosis import Diagnosis
+from skill2real_ros.randomization import Conditions, Purpose, Randomization
 
 TIME_LIMIT = 120.0  # simulated seconds
 
@@ -28,6 +29,13 @@ class Episode:
     video: bool = False
     frames: bool = False  # key frames, if it fails
     fault: Fault = ""
+    conditions: Conditions | None = None
+
+    def under(self, randomization: Randomization | None, purpose: Purpose) -> "Episode":
+        if not randomization:
+            return self
+        draw = randomization.draw(purpose, self.scene, self.state, self.placement)
+        return replace(self, conditions=draw)
 
 
 class EpisodeRecord(Schema):
@@ -43,8 +51,10 @@ class EpisodeRecord(Schema):
     sim_seconds: float
     cpu_seconds: float
     wall_seconds: float
+    peak_force: float = 0.0  # at a wrist
     steps: list[Step]
     diagnosis: Diagnosis | None = None
+    conditions: Conditions | None = None  # as drawn from a randomisation
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,9 @@ def roll_out(
 ) -> Rollout:
     """Reset, act on the instruction, and judge. `cpu_clock` must cover every process involved."""
     cpu, wall = cpu_clock(), time.monotonic()
-    instruction = world.reset(episode.scene, episode.state, episode.placement, episode.time_limit)
+    instruction = world.reset(
+        episode.scene, episode.state, episode.placement, episode.time_limit, episode.conditions
+    )
     instruction = episode.instruction or instruction
     outcome = act(instruction)
     if outcome.error in (ErrorCode.UNAVAILABLE, ErrorCode.CANCELLED, ErrorCode.BUDGET_SPENT):
@@ -100,6 +112,8 @@ def roll_out(
         sim_seconds=evidence.seconds,
         cpu_seconds=round(cpu_clock() - cpu, 3),
         wall_seconds=round(time.monotonic() - wall, 3),
+        peak_force=round(evidence.peak_force, 1),
         steps=outcome.steps,
+        conditions=episode.conditions,
     )
     return Rollout(episode, record, outcome, evidence, video)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -27,6 +28,7 @@ from skill2real_ros.nodes.table import Settings
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.processes import cpu_seconds
 from skill2real_ros.pvg.causes import diagnose
+from skill2real_ros.randomization import load_randomization
 from skill2real_ros.sim.machines import simulated
 from skill2real_ros.sim.tasks import load_task, mujoco_version
 
@@ -39,26 +41,24 @@ class Rig:
     via: Literal["direct", "ros", "twin"] = "direct"
     workers: int = 1
 
-    def cell(self) -> Cell:
-        return simulated(self.settings.load_cell())
+    def cell(self, scene: str = "") -> Cell:
+        """Of a scene, by default the settings' own."""
+        return simulated(self.settings.for_scene(scene or self.settings.scene).load_cell())
 
     @contextmanager
     def bench(self, on_step: Callable[[Step], None] = lambda _: None) -> Iterator[Bench]:
         """Worker processes report no steps."""
         if self.via != "direct":
-            from skill2real_ros.evaluation.remote import StackBench, TwinBench, private_stack
+            from skill2real_ros.evaluation.remote import PrivateBench
 
-            is_twin = self.via == "twin"
-            with private_stack(replace(self.settings, target="twin" if is_twin else "sim")) as (
-                _,
-                node,
-            ):
-                yield (TwinBench if is_twin else StackBench)(node, on_step)
+            settings = replace(self.settings, target="twin" if self.via == "twin" else "sim")
+            with closing(PrivateBench(settings, on_step)) as stacks:
+                yield stacks
         elif self.workers == 1:
-            with closing(InProcessBench(self.cell(), on_step)) as bench:
+            with closing(InProcessBench(cache(self.cell), on_step)) as bench:
                 yield bench
         else:
-            with PoolBench(self.cell(), self.workers) as pool:
+            with PoolBench(cache(self.cell), self.workers) as pool:
                 yield pool
 
 
@@ -74,7 +74,9 @@ def evaluate(
     mujoco_version()
     memory = load_memory(rig.settings.memory)
     Executor(memory).close()
-    cell = rig.cell()
+    cell = rig.cell(episodes[0].scene)
+    randomization = load_randomization(rig.settings.randomize)
+    episodes = [episode.under(randomization, "evaluation") for episode in episodes]
     catalogue = load_catalogue(cell.catalogue)
     tasks = {scene: load_task(scene) for scene in dict.fromkeys(e.scene for e in episodes)}
     for episode in episodes:
@@ -106,6 +108,8 @@ def evaluate(
         "robot": cell.robot,
         "executor": settings.executor if actor else "direct",
     }
+    if randomization:
+        summary["randomization"] = randomization.model_dump(mode="json")
     if actor:
         summary |= {
             "models": sorted({call.model for call in log.read()}),

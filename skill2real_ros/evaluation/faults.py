@@ -18,7 +18,7 @@ class _FaultyRobot:
     def __init__(self, robot: Robot, fault: Fault) -> None:
         self._robot = robot
         self._fault = fault
-        self._holding = False
+        self._holding: str | None = None  # the arm
         self._numb = False
 
     def grip(self, width: float, arm: str = "") -> Motion:
@@ -28,7 +28,7 @@ class _FaultyRobot:
         if self._numb:
             return Motion("arrived", state)
         motion = self._robot.grip(width, arm)
-        self._holding = motion.outcome == "contact"
+        self._holding = arm if motion.outcome == "contact" else None
         return motion
 
     def __getattr__(self, call: str) -> Any:
@@ -36,12 +36,12 @@ class _FaultyRobot:
         if call not in MOTIONS:
             return method
 
-        def move(*args: Any, **kwargs: Any) -> Motion:
-            motion: Motion = method(*args, **kwargs)
+        def move(*args: Any, **kwargs: Any) -> Any:
+            motion = method(*args, **kwargs)
             self._numb = False
-            if self._fault == "drop" and self._holding:
+            if self._fault == "drop" and self._holding is not None:
                 self._fault = ""
-                self._robot.grip(motion.state.max_jaw_width)
+                self._robot.grip(self._robot.state(self._holding).max_jaw_width, self._holding)
             return motion
 
         return move

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache
@@ -23,33 +23,36 @@ from skill2real_ros.sim.simulator import Simulator
 
 _EPISODE_DEADLINE = 1800.0  # wall seconds
 
+Cells = Cell | Callable[[str], Cell]  # one for all scenes, or each scene's own
+
 
 class InProcessBench:
-    """One simulator in this process. Loading a scene is slow, so keep episodes in task order."""
+    """A simulator for each cell, in this process. Scenes load slowly, so keep tasks in order."""
 
-    def __init__(self, cell: Cell, on_step: OnStep = lambda _: None) -> None:
-        self._cell = cell
+    def __init__(self, cells: Cells, on_step: OnStep = lambda _: None) -> None:
+        self._cells = cells
         self._on_step = on_step
-        self._stage: Stage | None = None
+        self._stages: dict[str, Stage] = {}
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         for job in jobs:
-            if self._stage is None:
-                simulator = Simulator(self._cell.profile, job.episode.scene)
-                self._stage = Stage(simulator, DrivenRobot(simulator, self._cell), self._on_step)
-            yield self._stage.play(job, actor)
+            cell = _cell_for(self._cells, job)
+            if (key := cell.model_dump_json()) not in self._stages:
+                simulator = Simulator.of(cell, job.episode.scene)
+                self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._on_step)
+            yield self._stages[key].play(job, actor)
 
     def close(self) -> None:
-        if self._stage:
-            self._stage.close()
+        for stage in self._stages.values():
+            stage.close()
 
 
 class PoolBench:
     """Worker processes, each with an `InProcessBench`. Results do not depend on their number."""
 
-    def __init__(self, cell: Cell, workers: int) -> None:
+    def __init__(self, cells: Cells, workers: int) -> None:
         os.environ.update(SINGLE_THREADED)
-        self._cell = cell
+        self._cells = cells
         self._others = set(multiprocessing.active_children())
         context = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(workers, context, _start_worker)
@@ -64,11 +67,12 @@ class PoolBench:
         self._pool.shutdown(cancel_futures=True)
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
-        cell = self._cell.model_dump_json()
         lean = [Job(Memory(memory.files), episode) for memory, episode in jobs]  # with no ledger
         futures = []
         try:
-            futures += [self._pool.submit(_work, cell, job, actor) for job in lean]
+            for job in lean:
+                cell = _cell_for(self._cells, job).model_dump_json()
+                futures.append(self._pool.submit(_work, cell, job, actor))
             for future in futures:
                 yield future.result(_EPISODE_DEADLINE)
         except (BrokenProcessPool, TimeoutError) as error:
@@ -78,6 +82,10 @@ class PoolBench:
         finally:
             for future in futures:
                 future.cancel()
+
+
+def _cell_for(cells: Cells, job: Job) -> Cell:
+    return cells(job.episode.scene) if callable(cells) else cells
 
 
 def _start_worker() -> None:

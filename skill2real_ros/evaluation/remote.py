@@ -5,7 +5,7 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -19,6 +19,7 @@ from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.nodes.stack import Stack
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.processes import cpu_seconds
+from skill2real_ros.randomization import Conditions
 from skill2real_ros.ros.clients import Service
 from skill2real_ros.ros.operator import Operator
 from skill2real_ros.ros.session import Node, open_node
@@ -36,10 +37,18 @@ class RemoteWorld:
         self._reset = Service(node, SimReset, "sim/reset")
         self._evidence = Service(node, SimEvidence, "sim/evidence")
 
-    def reset(self, scene: str, state: int, placement: int = 0, time_limit: float = 0.0) -> str:
+    def reset(
+        self,
+        scene: str,
+        state: int,
+        placement: int = 0,
+        time_limit: float = 0.0,
+        conditions: Conditions | None = None,
+    ) -> str:
         request = SimReset.Request(
             scene=scene, state=state, placement=placement, time_limit=float(time_limit)
         )
+        request.conditions = conditions.model_dump_json() if conditions else ""
         return self._reset.call(request, _SLOW_ANSWER).instruction
 
     def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
@@ -95,6 +104,29 @@ class ProxyBench(Stage):
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         return (self.play(job, actor) for job in jobs)
+
+
+class PrivateBench:
+    """Stacks of its own, one at a time: another starts when a scene needs another cell."""
+
+    def __init__(self, settings: Settings, on_step: Callable[[Step], None]) -> None:
+        self._settings, self._on_step = settings, on_step
+        self._resources = ExitStack()
+        self._running: dict[str, StackBench] = {}  # by cell
+
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        for job in jobs:
+            settings = self._settings.for_scene(job.episode.scene)
+            if settings.cell not in self._running:
+                self.close()
+                _, node = self._resources.enter_context(private_stack(settings))
+                kind = TwinBench if settings.target == "twin" else StackBench
+                self._running[settings.cell] = kind(node, self._on_step)
+            yield from self._running[settings.cell].run([job], actor)
+
+    def close(self) -> None:
+        self._running.clear()
+        self._resources.close()
 
 
 @contextmanager

@@ -65,7 +65,8 @@ class Host:
             self._raise(ErrorCode.SKILL_CRASHED, f"robot.{name} raised {error!r}")
         except BaseException as interrupt:
             self._end(interrupt)
-        self._time = getattr(getattr(result, "state", result), "time", self._time)
+        timed = result[0] if name == "move_both" else result
+        self._time = getattr(getattr(timed, "state", timed), "time", self._time)
         self._record(caller, name, shown, summarize(result))
         return to_sandbox(result)
 

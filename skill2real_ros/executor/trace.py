@@ -3,7 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from skill2real_ros.api.types import Box, Detection, Motion, Observation, Pose, RobotState, Vec3
+from skill2real_ros.api.types import (
+    ArmInfo,
+    Box,
+    Detection,
+    Motion,
+    Observation,
+    Pose,
+    Purchase,
+    RobotState,
+    Vec3,
+)
 from skill2real_ros.errors import ErrorCode
 
 
@@ -52,6 +62,10 @@ def summarize(value: Any) -> str:
             return ", ".join(value.cameras)
         case Motion(outcome, state):
             return f"{outcome}, jaws {state.jaw_width:.3f}, force {state.force.norm():.0f} N"
+        case ArmInfo(name):
+            return name or "one arm"
+        case Purchase(status, change, load):
+            return f"{status}, jaws closed by {change:.3f}, load {load:.1f} N"
         case list() if len(value) > 3:
             return f"{len(value)} items"
         case list():

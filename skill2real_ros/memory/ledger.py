@@ -6,6 +6,7 @@ from pydantic import Field
 
 from skill2real_ros import __version__
 from skill2real_ros.files import Schema
+from skill2real_ros.randomization import Randomization
 
 
 class Change(Schema):
@@ -35,6 +36,7 @@ class Record(Schema):
     result_sha256: str  # for "reject", the candidate's
     host_version: str = __version__
     catalogue_sha256: str = ""
+    randomization: Randomization | None = None  # that the pairs ran under
     kind: Literal["improve", "refactor"] = "improve"
     diagnosis: str = ""
     reason: str = ""

@@ -19,6 +19,8 @@ class Hull:
         self._offsets = reach.max(axis=0).astype(np.float32)
         self._low, self._high = vertices.min(axis=0), vertices.max(axis=0)
         self.vertices = vertices[np.unique(reach.argmax(axis=0))]
+        self._center = (self._low + self._high) / 2
+        self._radius = float(np.linalg.norm(self._high - self._low) / 2)
 
     def distances(self, pose: Array, points: Array, limit: float) -> Array:
         """Lower bounds on the distances to points: negative inside, and at most `limit`."""
@@ -31,11 +33,32 @@ class Hull:
             distances[near] = np.minimum(beyond_faces.max(axis=1), limit)
         return distances
 
+    def ball(self, pose: Array) -> Array:
+        """The centre and the radius of a sphere around it."""
+        return np.append(pose[:3, :3] @ self._center + pose[:3, 3], self._radius)
+
+    def gap(self, pose: Array, other: "Hull", other_pose: Array) -> float:
+        """A lower bound on the distance to another: how far that lies beyond one of our faces."""
+        local = (other.vertices @ other_pose[:3, :3].T + other_pose[:3, 3] - pose[:3, 3]) @ pose[
+            :3, :3
+        ]
+        return float(((local @ _NORMALS.T).min(axis=0) - self._offsets).max())
+
     def lowest(self, pose: Array) -> float:
         return float((self.vertices @ pose[2, :3]).min() + pose[2, 3])
 
 
 PlacedHull = tuple[Hull, Array]
+
+
+def apartness(ours: list[PlacedHull], theirs: list[PlacedHull], limit: float) -> float:
+    """The least distance between two sets of hulls, at most `limit`."""
+    if not ours or not theirs:
+        return limit
+    a, b = (np.array([hull.ball(pose) for hull, pose in side]) for side in (ours, theirs))
+    spaces = np.linalg.norm(a[:, None, :3] - b[:, :3], axis=2) - a[:, 3:] - b[:, 3]
+    pairs = [(ours[i], theirs[j]) for i, j in np.argwhere(spaces < limit)]
+    return min([limit, *(max(x[0].gap(x[1], *y), y[0].gap(y[1], *x)) for x, y in pairs)])
 
 
 def clearance(hulls: list[PlacedHull], points: Array, limit: float) -> float:

@@ -11,6 +11,7 @@ from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import invalid_file
+from skill2real_ros.geometry import from_offset, inverse
 from skill2real_ros.motion.description import TOOL, with_cell
 
 _LIMIT_MARGIN = 0.02  # radians kept from each joint stop
@@ -19,7 +20,7 @@ _RANDOM_SEEDS = 8
 
 
 class Kinematics:
-    """Poses are in the profile's base frame, and joints in the profile's order."""
+    """Poses are in the base frame of the cell's first arm, and joints in the profile's order."""
 
     def __init__(self, urdf: str, cell: Cell) -> None:
         profile = cell.profile
@@ -46,8 +47,11 @@ class Kinematics:
                 "the cell", f"home is out of {profile.joints[outside.argmax()]}'s range"
             )
         self.max_speeds = self.model.velocityLimit[self._arm_speeds]
-        self.root_from_base = self._root_from_link(self.home, profile.base_frame)
-        self._base_from_root = np.linalg.inv(self.root_from_base)
+        self.base = from_offset(cell.base.xyz, cell.base.rpy)
+        self._root_from_base = self._root_from_link(self.home, profile.base_frame) @ inverse(
+            self.base
+        )
+        self._base_from_root = np.linalg.inv(self._root_from_base)
 
     @property
     def data(self) -> Any:
@@ -77,7 +81,7 @@ class Kinematics:
 
     def solve(self, target: Array, seed: Array) -> Array | None:
         """Joints near `seed` that put the tool at `target`, by damped least squares."""
-        goal = pin.SE3(self.root_from_base @ target)
+        goal = pin.SE3(self._root_from_base @ target)
         tool = self.link_index(TOOL)
         configuration = self.configuration(seed)
         for _ in range(_ITERATIONS):

@@ -6,6 +6,7 @@ not by time, so that the same request always gets the same answer.
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count, islice, pairwise
 
 import numpy as np
@@ -18,7 +19,7 @@ from skill2real_ros.cancellation import cancel_requested, raise_if_cancelled
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.geometry import rigid, separation
-from skill2real_ros.motion.space import MARGIN, Space
+from skill2real_ros.motion.space import MARGIN, Space, closes_in
 
 IsFree = Callable[[Array], bool]
 Planner = Callable[[Space, Array, list[Array]], list[Array]]  # as `plan_path`
@@ -45,12 +46,11 @@ def solutions(space: Space, start: Array, target: Array, most: int = _GOALS) -> 
     return postures
 
 
-def plan_line(space: Space, start: Array, target: Array) -> Array:
+def plan_line(space: Space, start: Array, target: Array, steps: int = 0) -> Array:
     """One leg that takes the tool straight to `target`. It may touch things on the way."""
     _require_in_workspace(space, target)
     origin = space.kinematics.pose(start)
-    distance, angle = separation(origin, target)
-    shares = np.linspace(0, 1, int(max(distance / _LINE_STEP, angle / _TURN_STEP)) + 2)
+    shares = np.linspace(0, 1, steps or _line_steps(origin, target))
     turn = Slerp([0, 1], Rotation.from_matrix([origin[:3, :3], target[:3, :3]]))
     leg = [start]
     for share, rotation in zip(shares[1:], turn(shares[1:]).as_matrix(), strict=True):
@@ -66,13 +66,29 @@ def plan_line(space: Space, start: Array, target: Array) -> Array:
                 f"the arm cannot follow the line to {_where(target)} past {_where(pose)}",
             )
         leg.append(joints)
-    if len(space.fixed):
-        rooms = list(map(space.fixed_clearance, leg))
-        if min(rooms) < min(0.0, rooms[0]) - 1e-4:  # it may leave one that it starts too near
-            raise Skill2RealError(
-                ErrorCode.NO_PATH, f"the line to {_where(target)} meets one of the cell's obstacles"
-            )
+    if met := space.forbidden(leg):
+        raise Skill2RealError(ErrorCode.NO_PATH, f"the line to {_where(target)} meets {met}")
     return np.array(leg)
+
+
+def plan_lines(spaces: list[Space], starts: list[Array], targets: list[Array]) -> list[Array]:
+    """A line for each of two arms, waypoint for waypoint, on which they keep apart."""
+    each = list(zip(spaces, starts, targets, strict=True))
+    steps = max(_line_steps(space.kinematics.pose(start), target) for space, start, target in each)
+    legs = [plan_line(replace(space, other_arm=[]), a, b, steps) for space, a, b in each]
+    first, second = spaces
+    rooms = [
+        replace(first, other_arm=second.body.hulls(b, second.jaw_width)).arm_clearance(a)
+        for a, b in zip(*legs, strict=True)
+    ]
+    if closes_in(rooms):
+        raise Skill2RealError(ErrorCode.NO_PATH, "on these lines the arms would meet")
+    return legs
+
+
+def _line_steps(origin: Array, target: Array) -> int:
+    distance, angle = separation(origin, target)
+    return int(max(distance / _LINE_STEP, angle / _TURN_STEP)) + 2
 
 
 def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:

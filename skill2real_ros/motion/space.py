@@ -7,11 +7,16 @@ import numpy as np
 from skill2real_ros.config import Bounds
 from skill2real_ros.driver import Array
 from skill2real_ros.motion.body import Body
-from skill2real_ros.motion.hull import Hull, PlacedHull, clearance
+from skill2real_ros.motion.hull import Hull, PlacedHull, apartness, clearance
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.obstacles import KEEP_OUT
 
 MARGIN = 0.02  # metres that a planned path keeps from obstacles, except near its ends
+ARM_GAP = 0.005  # that even a straight line keeps from the other arm
+
+
+def closes_in(rooms: list[float]) -> bool:
+    return min(rooms) < min(0.0, rooms[0]) - 1e-4
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Space:
     obstacles: Array  # (points, 3)
     held: Hull | None = None  # in the tool's frame
     fixed: Array = field(default_factory=lambda: np.empty((0, 3)))  # the cell's obstacles
+    other_arm: list[PlacedHull] = field(default_factory=list)
+    other_load: list[PlacedHull] = field(default_factory=list)  # what that alone holds
 
     def workspace_excess(self, tool: Array) -> float:
         """How far a tool pose is outside the workspace."""
@@ -34,11 +41,28 @@ class Space:
         hulls = self.hulls(joints)
         height = min(hull.lowest(pose) for hull, pose in hulls) - self.surface
         seen = min(height, clearance(hulls, self.obstacles, MARGIN))
+        if self.other_arm:
+            seen = min(seen, apartness(hulls, self.other_arm + self.other_load, MARGIN))
         return min(seen, self.fixed_clearance(joints)) if len(self.fixed) else seen
 
     def fixed_clearance(self, joints: Array) -> float:
         """From the cell's obstacles, which not even a straight line may touch."""
         return clearance(self.hulls(joints), self.fixed, MARGIN + KEEP_OUT) - KEEP_OUT
+
+    def arm_clearance(self, joints: Array) -> float:
+        """Nor may it touch the other arm, though a held thing may."""
+        hulls = self.body.moving_hulls(joints, self.jaw_width)
+        return apartness(hulls, self.other_arm, MARGIN) - ARM_GAP
+
+    def forbidden(self, postures: list[Array]) -> str:
+        """What a run of postures meets that nothing may. It may leave what it starts too near."""
+        for name, there, measure in (
+            ("one of the cell's obstacles", len(self.fixed), self.fixed_clearance),
+            ("the other arm", self.other_arm, self.arm_clearance),
+        ):
+            if there and closes_in(list(map(measure, postures))):
+                return name
+        return ""
 
     def hulls(self, joints: Array) -> list[PlacedHull]:
         hulls = self.body.moving_hulls(joints, self.jaw_width)

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 from rclpy.node import Node
 
+from skill2real_ros.api.checks import invalid
 from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.driver import Driver
 from skill2real_ros.errors import Skill2RealError
@@ -38,6 +39,8 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
             driver = live = LiveDriver(own, cell, settings.use_mock_hardware)
         planner: Planner = plan_path
         if settings.planner == "moveit":
+            if cell.second_arm:
+                raise invalid("MoveIt is not set up for two arms; use the builtin planner")
             planner = resources.enter_context(closing(MoveItPlanner(driver.description(), cell)))
         display = RosDisplay(node, cell)
         caution = Caution(live is not None, settings.speed, settings.mode)

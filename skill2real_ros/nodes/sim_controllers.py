@@ -14,7 +14,7 @@ from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Trajectory
 from skill2real_ros.ros.conversions import to_seconds
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.sim.simulator import SimulatedArm
 
 _ASTRAY = "Aborted due to path tolerance violation"
 
@@ -23,10 +23,10 @@ class Controller(ABC):
     """One goal at a time: a new one aborts the last. Everything runs on the executor's thread."""
 
     def __init__(
-        self, node: Node, kind: Any, name: str, simulator: Simulator, profile: Profile
+        self, node: Node, kind: Any, name: str, arm: SimulatedArm, profile: Profile
     ) -> None:
         self._node, self._kind = node, kind
-        self._simulator = simulator
+        self._arm = arm
         self._profile = profile
         self._goal: Any = None
         self.inactive = False  # it rejects every goal
@@ -110,13 +110,14 @@ class Controller(ABC):
 class TrajectoryController(Controller):
     """Of a goal's tolerances, it checks those of position along the path."""
 
-    def __init__(self, node: Node, simulator: Simulator, profile: Profile) -> None:
-        super().__init__(node, FollowJointTrajectory, profile.trajectory_action, simulator, profile)
+    def __init__(self, node: Node, arm: SimulatedArm, profile: Profile) -> None:
+        super().__init__(node, FollowJointTrajectory, profile.trajectory_action, arm, profile)
         self.pace = 1.0  # as a pendant's speed slider, for goals that start from now on
         self._tolerances = np.full(len(profile.joints), np.inf)
 
     def update(self) -> None:
-        if self._goal and (np.abs(self._simulator.servos.errors) > self._tolerances).any():
+        servos = self._arm.servos
+        if self._goal and (np.abs(servos.reference - servos.joints) > self._tolerances).any():
             self._hold()
             self.abort(_ASTRAY)
         super().update()
@@ -143,19 +144,19 @@ class TrajectoryController(Controller):
         velocities = np.array([p.velocities or [0.0] * len(order) for p in points])[:, order]
         if times[0] > 0 or len(points) == 1:
             times = np.append(0.0, np.maximum(times, 1e-3 if len(points) == 1 else 0))
-            positions = np.vstack([self._simulator.read().joints, positions])
+            positions = np.vstack([self._arm.read().joints, positions])
             velocities = np.vstack([np.zeros(len(order)), velocities])
         given = {
             limit.name: limit.position for limit in request.path_tolerance if limit.position > 0
         }
         self._tolerances = np.array([given.get(name, np.inf) for name in self._profile.joints])
-        self._simulator.follow(Trajectory(times / self.pace, positions, velocities * self.pace))
+        self._arm.follow(Trajectory(times / self.pace, positions, velocities * self.pace))
 
     def _hold(self) -> None:
-        self._simulator.cancel()
+        self._arm.cancel()
 
     def _done(self) -> bool:
-        return self._simulator.servos.finished
+        return self._arm.servos.finished
 
     def _result(self, failure: str) -> Any:
         kind = FollowJointTrajectory.Result

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -10,14 +11,13 @@ from rclpy.node import Node
 
 from skill2real_ros.api.checks import check_range
 from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.nodes.sim_controllers import TrajectoryController
+from skill2real_ros.nodes.sim_controllers import Controller, TrajectoryController
 from skill2real_ros.nodes.sim_grippers import gripper_controllers
 from skill2real_ros.nodes.sim_sensors import SimSensors
+from skill2real_ros.nodes.sim_world import SimWorld
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.ros.conversions import to_stamp
 from skill2real_ros.ros.servers import Fields, answer
-from skill2real_ros.sim.machines import simulated
-from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimStep
 
 _HEARTBEAT = 0.1  # wall seconds
@@ -28,15 +28,15 @@ _CAMERA_PERIOD = 0.4  # between images, camera by camera: one takes a CPU 70 ms
 class SimDriver:
     def __init__(self, node: Node, settings: Settings) -> None:
         self._node = node
-        cell = simulated(settings.load_cell())
-        self._simulator = Simulator(cell.profile, settings.scene, settings.state)
+        world = SimWorld(settings, keeps_time_limits=True)
+        cell, self._simulator = world.cell, world.simulator
         self._sensors = SimSensors(node, self._simulator, cell)
-        self._controllers = [
-            TrajectoryController(node, self._simulator, cell.profile),
-            *gripper_controllers(node, self._simulator, cell.profile),
-        ]
-        self._offer(SimReset, "sim/reset", self._reset)
-        self._offer(SimEvidence, "sim/evidence", self._evidence)
+        self._controllers: list[Controller] = []
+        for arm, own in zip(self._simulator.arms, cell.arms, strict=True):
+            self._controllers.append(TrajectoryController(node, arm, own.profile))
+            self._controllers += gripper_controllers(node, arm, own.profile)
+        self._offer(SimReset, "sim/reset", partial(self._interrupting, world.reset))
+        self._offer(SimEvidence, "sim/evidence", partial(self._interrupting, world.evidence))
         node.create_timer(_HEARTBEAT, self._heartbeat)
         if settings.real_time:
             cameras = cycle(cell.cameras)
@@ -81,23 +81,12 @@ class SimDriver:
         self._sensors.publish_camera(request.camera)
         return {"stamp": to_stamp(self._simulator.time)}
 
-    def _reset(self, request: Any) -> Fields:
-        check_range("time_limit", request.time_limit, 0, 1e6)
-        instruction = self._simulator.reset(
-            request.scene, request.state, request.placement, request.time_limit
-        )
-        self._interrupt("the simulator was reset")
-        return {"instruction": instruction}
-
-    def _evidence(self, request: Any) -> Fields:
-        evidence, video = self._simulator.finish(request.video, request.frames)
-        self._interrupt("the episode ended")
-        return {"evidence": evidence.model_dump_json(), "video": video}
-
-    def _interrupt(self, reason: str) -> None:
+    def _interrupting(self, job: Callable[[Any], Fields], request: Any) -> Fields:
+        fields = job(request)
         for controller in self._controllers:
-            controller.abort(reason)
+            controller.abort("the episode changed")
         self._sensors.publish_state()
+        return fields
 
 
 @contextlib.contextmanager

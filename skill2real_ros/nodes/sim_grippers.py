@@ -9,21 +9,23 @@ from sensor_msgs.msg import JointState
 from control_msgs.action import GripperCommand, ParallelGripperCommand
 from skill2real_ros.config import Profile
 from skill2real_ros.nodes.sim_controllers import Controller
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.sim.simulator import SimulatedArm
 
 _STALL_SECONDS = 0.1
 
 
-def gripper_controllers(node: Node, simulator: Simulator, profile: Profile) -> list[Controller]:
+def gripper_controllers(node: Node, arm: SimulatedArm, profile: Profile) -> list[Controller]:
     name, kind = profile.gripper.action, profile.gripper.kind
+    if kind == "none":
+        return []
     if kind == "command":
-        return [_Command(node, GripperCommand, name, simulator, profile)]
+        return [_Command(node, GripperCommand, name, arm, profile)]
     if kind == "parallel":
-        return [_Parallel(node, ParallelGripperCommand, name, simulator, profile)]
+        return [_Parallel(node, ParallelGripperCommand, name, arm, profile)]
     from franka_msgs.action import Grasp, Move  # only where franka_ros2 is installed
 
     return [
-        _Franka(node, action, f"{name}/{action.__name__.lower()}", simulator, profile)
+        _Franka(node, action, f"{name}/{action.__name__.lower()}", arm, profile)
         for action in (Move, Grasp)
     ]
 
@@ -42,11 +44,11 @@ class _Jaws(Controller):
 
     @property
     def _position(self) -> float:
-        return self._profile.gripper.positions(self._simulator.servos.jaw_width)[self._joint]
+        return self._profile.gripper.positions(self._arm.servos.jaw_width)[self._joint]
 
     @property
     def _reached(self) -> bool:
-        servos = self._simulator.servos
+        servos = self._arm.servos
         return abs(servos.jaw_width - servos.jaw_command) < self._profile.gripper.tolerance
 
     def _fault(self, request: Any) -> str:
@@ -54,14 +56,14 @@ class _Jaws(Controller):
         return "" if fits else "it is out of range"
 
     def _start(self, request: Any) -> None:
-        self._simulator.grip(self._width(request))
-        self._last_moved = (self._simulator.time, self._simulator.servos.jaw_width)
+        self._arm.grip(self._width(request))
+        self._last_moved = (self._arm.time, self._arm.servos.jaw_width)
 
     def _hold(self) -> None:
-        self._simulator.grip(self._simulator.servos.jaw_width)
+        self._arm.grip(self._arm.servos.jaw_width)
 
     def _done(self) -> bool:
-        now, width = self._simulator.time, self._simulator.servos.jaw_width
+        now, width = self._arm.time, self._arm.servos.jaw_width
         if abs(width - self._last_moved[1]) > 5e-4:
             self._last_moved = (now, width)
         return now - self._last_moved[0] > _STALL_SECONDS
@@ -111,7 +113,7 @@ class _Franka(_Jaws):
     def _succeeded(self) -> bool:
         if not (window := getattr(self._request, "epsilon", None)):
             return self._reached
-        return -window.inner < self._simulator.servos.jaw_width - self._request.width < window.outer
+        return -window.inner < self._arm.servos.jaw_width - self._request.width < window.outer
 
     def _result(self, failure: str) -> Any:
         return self._kind.Result(success=not failure and self._succeeded(), error=failure)

@@ -54,7 +54,7 @@ class Supervisor:
     def _stop(self, cause: Skill2RealError | None = None) -> str:
         self._robot.interlock.stop(cause)
         if self._live:
-            self._live.arm.brake.apply()
+            self._live.brake()
         return "stopped"
 
     def _resume(self) -> str:

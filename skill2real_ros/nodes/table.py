@@ -1,7 +1,7 @@
 """Which nodes make each stack. `skill2real up` and the launch files both read this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,6 +11,7 @@ from skill2real_ros.config import Cell, camera_names, load_cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.files import explain
 from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall, load_model
+from skill2real_ros.suites import own_cell
 
 Target = Literal["sim", "twin", "hardware"]
 PlannerName = Literal["builtin", "moveit"]
@@ -20,12 +21,13 @@ ModeName = Literal["run", "confirm", "plan"]
 SIM_ENVIRONMENT = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 
 _CELL = ("cell", "robot", "cameras")
+_SCENE = ("scene", "state", "randomize")
 _MODEL = ("executor", "model", "recall", "max_tokens", "prompts", "replay", "out")
 _COMMON = (*_CELL, "memory", "planner", "rviz", "namespace")
 # The settings that each stack takes.
 ARGUMENTS = {
-    "sim": (*_COMMON, "scene", "state", "real_time", "trainer", "config", *_MODEL),
-    "twin": (*_COMMON, "scene", "state", "speed", "mode", *_MODEL),
+    "sim": (*_COMMON, *_SCENE, "real_time", "trainer", "config", *_MODEL),
+    "twin": (*_COMMON, *_SCENE, "speed", "mode", *_MODEL),
     "hardware": (*_COMMON, "speed", "mode", "use_mock_hardware", "robot_ip"),
 }
 _DEFAULTS = {"hardware": {"cell": "", "speed": 0.25}}
@@ -37,8 +39,8 @@ _NODES = {
 }
 # Each node's ROS parameters: settings of the same names.
 NODE_PARAMETERS = {
-    "sim_driver": (*_CELL, "scene", "state", "real_time"),
-    "twin_driver": (*_CELL, "scene", "state"),
+    "sim_driver": (*_CELL, *_SCENE, "real_time"),
+    "twin_driver": (*_CELL, *_SCENE),
     "watchdog": ("cell", "robot"),
     "robot_api": ("target", *_CELL, "real_time", "planner", "speed", "mode", "use_mock_hardware"),
     "skill_executor": ("target", "memory", *_MODEL),
@@ -55,8 +57,11 @@ class Settings:
     target: Target = _setting("sim", "Which stack")  # noqa: RUF009
     scene: str = _setting("libero_90:46", "SUITE:TASK, or a BDDL file")
     state: int = _setting(0, "Index of the initial state")
+    randomize: str = _setting("", "A randomisation's file; `randomization` is the shipped one")
     memory: str = _setting("default", "Name or folder of the memory")
-    cell: str = _setting("libero", "Name or file of the cell")
+    cell: str = _setting(
+        "auto", "Name or file of the cell; auto is the one that the scene is set in"
+    )
     robot: str = _setting("", "panda, ur5e, fr3 or a profile's file, in place of the cell's")
     cameras: str = _setting("all", "Cameras to use, separated by commas")
     planner: PlannerName = _setting("builtin", "What plans free motions")  # noqa: RUF009
@@ -101,10 +106,16 @@ class Settings:
         return {} if self.target == "hardware" else SIM_ENVIRONMENT
 
     def load_cell(self) -> Cell:
-        if not self.cell:
+        if not self.cell or (self.target, self.cell) == ("hardware", "auto"):
             why = "name your cell's file; config/cells/example.yaml is one to copy"
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, why)
-        return load_cell(self.cell, self.robot).with_cameras(camera_names(self.cameras))
+        cell = load_cell(self.for_scene(self.scene).cell, self.robot)
+        return cell.with_cameras(camera_names(self.cameras))
+
+    def for_scene(self, scene: str) -> Self:
+        return replace(
+            self, scene=scene, cell=own_cell(scene) if self.cell == "auto" else self.cell
+        )
 
     def models(self) -> Models:
         given = Models(default=load_model(self.model), prompts=self.prompts, replay=self.replay)
@@ -113,8 +124,9 @@ class Settings:
     def nodes(self) -> dict[str, dict[str, Any]]:
         """The parameters of each node to start."""
         training = self.target == "sim" and (self.trainer or self.config)
+        settled = self.for_scene(self.scene)
         return {
-            node: {name: getattr(self, name) for name in NODE_PARAMETERS[node]}
+            node: {name: getattr(settled, name) for name in NODE_PARAMETERS[node]}
             for node in _NODES[self.target] + (("pvg_trainer",) if training else ())
         }
 

@@ -57,13 +57,14 @@ class TwinCameras:
 
     def _shoot(self, camera: str) -> None:
         with self.lock:
-            stamp, reading = time.time(), self._simulator.read()
-            positions, render = (
-                self._simulator.scene.data.qpos.copy(),
-                self._simulator.expose(camera),
-            )
+            simulator = self._simulator
+            if simulator.drops_a_frame():
+                return
+            stamp, positions = time.time(), simulator.scene.data.qpos.copy()
+            joints = simulator.read().joints if simulator.loaded.rides_on_the_arm(camera) else None
+            render = simulator.expose(camera)
         last = self._rendered.get(camera)
         if not last or np.abs(positions - last[0]).max() > _STILL:
             last = self._rendered[camera] = (positions, render())
-        self._sensors.send_image(camera, last[1], reading, stamp)
+        self._sensors.send_image(camera, last[1], joints, stamp)
         self._due = max(self._due, time.monotonic() + self._pause)

@@ -4,54 +4,43 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
-import numpy as np
 from rclpy.node import Node
 
 from skill2real_ros.api.checks import check_range
 from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.nodes import twin_streams
-from skill2real_ros.nodes.sim_controllers import TrajectoryController
-from skill2real_ros.nodes.sim_grippers import gripper_controllers
+from skill2real_ros.nodes import twin_arm, twin_streams
+from skill2real_ros.nodes.sim_world import SimWorld
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.nodes.twin_cameras import TwinCameras
 from skill2real_ros.nodes.twin_sensors import TwinSensors
 from skill2real_ros.ros.servers import Fields, Servers, answer
-from skill2real_ros.sim.machines import simulated
-from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.srv import SimEvidence, SimFault, SimReset
 
 _TICK = 0.01  # seconds
 _LONGEST_STEP = 0.03  # lost time is not all made up: a leap would carry the arm past its guards
 _LINKS_PERIOD = 0.1
-_BLOW = 0.3  # that a collision lasts
 _SWITCH_INTERVAL = 0.001
-_CONTROLLER_FAULTS = ("reject", "hang", "abort")
-_FAULTS = {
-    "arm": (*_CONTROLLER_FAULTS, "slow", "collision", "protective_stop"),
-    "gripper": _CONTROLLER_FAULTS,
-}
-
-T = TypeVar("T")
 
 
 class TwinDriver:
     def __init__(self, node: Node, servers: Servers, settings: Settings) -> None:
-        cell = simulated(settings.load_cell())
-        self._simulator = simulator = Simulator(cell.profile, settings.scene, settings.state)
-        for camera in cell.cameras:
-            simulator.require_camera(camera)
-        self._sensors = TwinSensors(node, cell, simulator.description())
-        self._sensors.publish_running(True)
-        self.cameras = TwinCameras(simulator, self._sensors, list(cell.cameras))
-        self._arm = TrajectoryController(node, simulator, cell.profile)
-        self._grippers = gripper_controllers(node, simulator, cell.profile)
+        # A time limit is left to the caller: sensors do not fall silent when time is up.
+        world = SimWorld(settings, keeps_time_limits=False)
+        cell, self._simulator = world.cell, world.simulator
+        self._arms = [
+            twin_arm.TwinArm(node, *own, cell.profile.base_frame)
+            for own in zip(self._simulator.arms, cell.arms, strict=True)
+        ]
+        self._sensors = TwinSensors(node, cell, self._arms)
+        self.cameras = TwinCameras(self._simulator, self._sensors, list(cell.cameras))
         self._wall = self._links_due = time.monotonic()
-        self._blow_ends = 0.0
+        self._epoch = time.time() - self._wall
         self._interrupted = False
-        servers.service(SimReset, "sim/reset", self._reset)
-        servers.service(SimEvidence, "sim/evidence", self._evidence)
+        servers.service(SimReset, "sim/reset", partial(self._interrupting, world.reset))
+        servers.service(SimEvidence, "sim/evidence", partial(self._interrupting, world.evidence))
         node.create_service(
             SimFault, "sim/fault", lambda ask, reply: answer(node, reply, lambda: self._fault(ask))
         )
@@ -70,41 +59,29 @@ class TwinDriver:
     def _keep_time(self) -> None:
         now, simulator = time.monotonic(), self._simulator
         self._wall = max(self._wall, now - _LONGEST_STEP)
-        if now > self._blow_ends:
-            simulator.push(np.zeros(3))
         before = simulator.time
-        reading = simulator.wait(now - self._wall)
-        self._wall += reading.time - before
-        self._sensors.send_state(reading)
-        for controller in (self._arm, *self._grippers):
-            if self._interrupted:
-                controller.abort("the episode changed")
-            controller.update()
+        simulator.pass_time(now - self._wall)
+        self._wall += simulator.time - before
+        for arm in self._arms:
+            arm.update(self._epoch + self._wall, self._interrupted)
         self._interrupted = False
         if now >= self._links_due:
             self._links_due = now + _LINKS_PERIOD
-            self._sensors.publish_links(reading)
+            self._sensors.publish_links()
 
-    def _reset(self, request: Any) -> Fields:
-        """The time limit is left to the caller: sensors do not fall silent when time is up."""
-        arguments = (request.scene, request.state, request.placement)
-        return {"instruction": self._interrupt(lambda: self._simulator.reset(*arguments))}
-
-    def _evidence(self, request: Any) -> Fields:
-        evidence, video = self._interrupt(
-            lambda: self._simulator.finish(request.video, request.frames)
-        )
-        return {"evidence": evidence.model_dump_json(), "video": video}
-
-    def _interrupt(self, job: Callable[[], T]) -> T:
-        def run() -> T:
+    def _interrupting(self, job: Callable[[Any], Fields], request: Any) -> Fields:
+        def run() -> Fields:
             self._interrupted = True
-            return job()
+            return job(request)
 
         return self.cameras.between_images(run)
 
     def _fault(self, request: Any) -> Fields:
-        known = dict.fromkeys(self._sensors.streams, twin_streams.FAULTS) | _FAULTS
+        parts = {a.cell.own(part): (a, part) for a in self._arms for part in twin_arm.FAULTS}
+        known: dict[str, tuple[str, ...]] = dict.fromkeys(
+            self._sensors.streams, twin_streams.FAULTS
+        )
+        known |= {name: twin_arm.FAULTS[part] for name, (_, part) in parts.items()}
         target, fault = request.target, request.fault
         if target and target not in known:
             raise unknown_name(ErrorCode.INVALID_ARGUMENT, "target", target, known)
@@ -117,23 +94,9 @@ class TwinDriver:
             if stream := self._sensors.streams.get(name):
                 stream.fault, stream.delay = fault, request.amount
             else:
-                self._afflict(name, fault, request.amount)
+                arm, part = parts[name]
+                arm.afflict(part, fault, request.amount)
         return {}
-
-    def _afflict(self, target: str, fault: str, amount: float) -> None:
-        dead = fault in ("abort", "protective_stop")
-        for controller in [self._arm] if target == "arm" else self._grippers:
-            if target == "arm" and (dead or fault == "hang"):
-                controller.hold()
-            if dead or controller.hung:
-                controller.abort("Current goal cancelled during deactivate transition.")
-            controller.inactive, controller.hung = dead or fault == "reject", fault == "hang"
-        if target == "arm":
-            self._arm.pace = amount if fault == "slow" else 1.0
-            self._sensors.publish_running(fault != "protective_stop")
-        if fault == "collision":
-            self._blow_ends = time.monotonic() + _BLOW
-            self._simulator.push(np.array([0.0, 0.0, amount]))
 
 
 @contextmanager

@@ -26,7 +26,7 @@ def vendor_includes(settings: Settings, share: Callable[[str], str]) -> list[Inc
     cell = settings.load_cell()
     if not cell.profile.driver:
         raise _refusal(f"the profile of {cell.robot} names no driver")
-    if settings.namespace.strip("/"):
+    if settings.namespace.strip("/") or cell.second_arm:
         raise _refusal("the vendors' launch files cannot be moved into a namespace")
     values = {
         "robot_ip": settings.robot_ip or _NO_ARM,

@@ -20,7 +20,7 @@ class Watchdog:
         cell = settings.load_cell()
         self._log = node.get_logger()
         self._patience = cell.watchdog.nodes
-        self._brake = Brake(node, cell.profile.trajectory_action)
+        self._brakes = [Brake(node, arm.profile.trajectory_action) for arm in cell.arms]
         self._heard: float | None = None  # None while there is no robot_api to watch
         self._alive = node.create_publisher(Empty, WATCHDOG_HEARTBEAT, 1)
         node.create_subscription(Empty, API_HEARTBEAT, self._on_heartbeat, 1)
@@ -29,18 +29,22 @@ class Watchdog:
     def close(self) -> None:
         """A launch file ends every node as soon as one dies, which leaves no time to notice."""
         if self._heard is not None:
-            with suppress(Skill2RealError):
-                wait_for(self._brake.apply(), 1.0, "the controller")
+            for answer in self._brake():
+                with suppress(Skill2RealError):
+                    wait_for(answer, 1.0, "the controller")
+
+    def _brake(self) -> list[Any]:
+        return [brake.apply() for brake in self._brakes]
 
     def _on_heartbeat(self, _message: Any) -> None:
         self._heard = time.monotonic()
 
     def _tick(self) -> None:
-        if self._brake.ready():
+        if all(brake.ready() for brake in self._brakes):
             self._alive.publish(Empty())
         if self._heard is not None and time.monotonic() - self._heard > self._patience:
             self._heard = None
-            self._brake.apply()
+            self._brake()
             self._log.error("robot_api has fallen silent, so any trajectory is cancelled")
 
 

@@ -11,6 +11,7 @@ from skill2real_ros.driver import Array
 _HUES = ["red", "orange", "yellow", "green", "blue", "purple", "pink", "red"]
 _HUE_ENDS = [14, 40, 70, 170, 260, 300, 340]  # degrees
 _SHARE = 0.2
+_PALE = 0.22  # saturation
 
 
 def appearance(points: Array, colors: Array) -> Appearance:
@@ -22,9 +23,19 @@ def appearance(points: Array, colors: Array) -> Appearance:
     return Appearance(common, cv2.contourArea(outline) / (np.pi * radius**2))
 
 
+def hues(colors: Array) -> Array:
+    """A word for each pixel that shading does not change."""
+    hue, saturation, _ = _hsv(colors)
+    return np.where(saturation < _PALE, "grey", np.array(_HUES)[np.digitize(hue, _HUE_ENDS)])
+
+
+def _hsv(colors: Array) -> Array:
+    return cv2.cvtColor(colors[None] / np.float32(255), cv2.COLOR_RGB2HSV)[0].T
+
+
 def _words(colors: Array) -> Array:
-    hue, saturation, value = cv2.cvtColor(colors[None] / np.float32(255), cv2.COLOR_RGB2HSV)[0].T
-    pale = saturation < 0.22
+    hue, saturation, value = _hsv(colors)
+    pale = saturation < _PALE
     return np.select(
         [value < 0.2, pale & (value > 0.55), pale, (hue > 8) & (hue < 50) & (value < 0.5)],
         ["black", "white", "grey", "brown"],

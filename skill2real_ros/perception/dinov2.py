@@ -20,6 +20,7 @@ from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 
 MODEL = "facebook/dinov2-small"
+WIDTH = 384  # of a token
 SIDE = 112  # pixels
 _PATCH, _WIDTH, _HEADS, _LAYERS = 14, 384, 6, 12
 _MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)

@@ -48,10 +48,14 @@ def opening(points: Array, surface: float) -> Box | None:
     return bounding_box(np.column_stack([footprint, np.full(len(footprint), top)]), floor)
 
 
+def from_above(points: Array, spacing: float) -> Array:
+    """The highest point in each square of a grid."""
+    return thin(points[np.argsort(-points[:, 2], kind="stable")], (spacing, spacing, np.inf))
+
+
 def solid(points: Array, surface: float) -> Array:
     """Sparse points that fill the space under `points`, which no camera can show to be free."""
-    highest_first = points[np.argsort(-points[:, 2], kind="stable")]
-    columns = thin(highest_first, (OBSTACLE_SPACING, OBSTACLE_SPACING, np.inf))
+    columns = from_above(points, OBSTACLE_SPACING)
     drops = np.arange(0, points[:, 2].max() - surface, 2 * OBSTACLE_SPACING)
     filled = (columns[:, None] - drops[:, None] * [0, 0, 1]).reshape(-1, 3)
     return filled[filled[:, 2] > surface]

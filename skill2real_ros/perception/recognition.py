@@ -18,6 +18,7 @@ from skill2real_ros.perception.segmentation import Cluster
 _DESCRIPTOR_VERSION = 1  # part of the cache key
 _MIN_PIXELS = 80
 _VIEWS = 3
+_MATCHES = 3
 _COLOR_SHARE = 0.4
 _SIZE_WEIGHT = 0.2
 _FALLEN = (0.0, 0.1, 0.1)  # added to the misfit of each way to lie
@@ -30,10 +31,22 @@ _LEAD = 0.08  # by which one object is clearly liker than another
 class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
         dinov2.session()
+        crops = (crop for name in catalogue.items for crop in catalogue.crops(name))
+        self._brightness = np.array(list(map(_brightness, crops)))
         self._names = list(catalogue.items)
         self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
         with np.load(prepare(catalogue)) as stored:
             self._taught, self._starts = stored["descriptors"], stored["starts"]
+
+    def exposure(self, crops: Sequence[Array]) -> float:
+        """How much brighter things are than when they were taught, going by their likest views."""
+        if not crops:
+            return 1.0
+        features = slice(dinov2.WIDTH)
+        likeness = describe(crops)[:, features] @ self._taught[:, features].T
+        taught = self._brightness[np.argsort(-likeness, axis=1)[:, :_MATCHES]]
+        seen = np.array(list(map(_brightness, crops)))[:, None]
+        return float(np.median(seen / taught))
 
     def name(self, crops: Sequence[Array], box: Box, expected: str = "") -> tuple[str, float]:
         """The likest object and its score. The name is empty if nothing is like enough.
@@ -116,6 +129,11 @@ def describe(crops: Sequence[Array]) -> Array:
     return np.hstack(
         [part * share**0.5 / np.linalg.norm(part, axis=1, keepdims=True) for part, share in parts]
     )
+
+
+def _brightness(crop: Array) -> float:
+    """Of its dimmer parts, which glare and overexposure reach last."""
+    return max(1.0, float(np.percentile(crop[crop[..., 3] > 127][::7, :3].mean(axis=1), 40)))
 
 
 def _colors(image: Array, mask: Array) -> Array:

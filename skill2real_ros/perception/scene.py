@@ -10,6 +10,7 @@ from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import inverse, transform
 from skill2real_ros.perception.measurement import bounding_box, solid
+from skill2real_ros.perception.parting import by_color
 from skill2real_ros.perception.recognition import Recognizer, crops_of
 from skill2real_ros.perception.survey import Thing
 from skill2real_ros.perception.tracking import Trace
@@ -57,6 +58,7 @@ class Scene:
         self._in_hand: list[Detection] = []
         self._detections: dict[int, Detection] = {}
         self._known = known
+        self._pieces: set[int] = set()  # which may be of one thing, so the next look joins them
         self._released: dict[int, Trace] = {}
 
     @property
@@ -68,7 +70,7 @@ class Scene:
         still = [
             Trace(self.name_of(handle), thing.cluster.points)
             for handle, thing in self.things.items()
-            if not thing.placed and handle in self._solids
+            if not thing.placed and handle in self._solids and handle not in self._pieces
         ]
         return still + [trace for handle, trace in self._released.items() if handle in self._solids]
 
@@ -93,7 +95,7 @@ class Scene:
         points = transform(tool, held.points)
         handle, box = next(self._handles), bounding_box(points)
         self.regions[handle] = Region(points, box.bottom, (), held.colors)
-        self._in_hand = [Detection(held.name, 0.0, handle, box)]
+        self._in_hand.append(Detection(held.name, 0.0, handle, box))
 
     def detection_in(self, camera: str, box: list[int], recognizer: Recognizer) -> Detection:
         if camera not in self.frames:
@@ -115,12 +117,26 @@ class Scene:
         self.regions[handle] = self._region(thing)
         return handle
 
+    def split(self, handle: int, recognizer: Recognizer) -> list[Detection]:
+        if handle not in self.things:
+            why = f"region {handle} is not a thing of the latest look"
+            raise Skill2RealError(ErrorCode.UNKNOWN_REGION, why)
+        pieces = [] if self.things[handle].placed else by_color(self.things[handle], self.frames)
+        if len(pieces) < 2 or handle not in self._solids:
+            return [self._detect(handle, recognizer)]
+        del self.things[handle], self._solids[handle]
+        self._detections.pop(handle, None)
+        new = {self.add_region(piece): piece for piece in pieces}
+        self.things |= new
+        self._pieces |= new.keys()
+        self._solids |= {h: solid(piece.cluster.points, piece.support) for h, piece in new.items()}
+        return [self._detect(piece, recognizer) for piece in new]
+
     def take(self, tool: Array, jaw_width: float) -> Taken | None:
         """Remove what lies between the jaws from the obstacles."""
-        reach = np.array([0, jaw_width / 2, 0]) + _PAD_REACH
         loose = {h: points for h, points in self._solids.items() if h not in self._fixed}
         local = {h: transform(inverse(tool), points) for h, points in loose.items()}
-        between = {h: (np.abs(points) < reach).all(axis=1).sum() for h, points in local.items()}
+        between = {h: between_the_jaws(points, jaw_width) for h, points in local.items()}
         if not any(between.values()):
             return None
         handle = max(between, key=between.__getitem__)
@@ -168,6 +184,11 @@ class Scene:
                 name, score = recognizer.name(crops, box, thing.expected)
             self._detections[handle] = Detection(name, score, handle, box)
         return self._detections[handle]
+
+
+def between_the_jaws(points: Array, jaw_width: float) -> int:
+    """How many of some points, which are in the tool's frame."""
+    return int((np.abs(points) < np.array([0, jaw_width / 2, 0]) + _PAD_REACH).all(axis=1).sum())
 
 
 def _unmoved(before: Box, now: Box) -> bool:

@@ -15,7 +15,7 @@ from skill2real_ros.motion.hull import PlacedHull
 _ABOVE_SURFACE = 0.005  # metres
 _ROBOT_SKIN = 0.012  # points this near the robot's collision shapes are the robot
 _CELL = 0.003  # things whose footprints lie within a cell of each other are one
-_POINT_SPACING = 0.002
+POINT_SPACING = 0.002
 _MIN_PIXELS = 40
 
 
@@ -49,7 +49,7 @@ class Cloud:
     def cluster(self, chosen: Array) -> Cluster:
         pixels, sources = self.pixels[chosen], self.sources[chosen]
         seen = {camera: pixels[sources == index] for index, camera in enumerate(self.cameras)}
-        return Cluster(thin(self.points[chosen].astype(float), _POINT_SPACING), seen)
+        return Cluster(thin(self.points[chosen].astype(float), POINT_SPACING), seen)
 
 
 def segment(frames: Mapping[str, Frame], workspace: Bounds, robot: list[PlacedHull]) -> Cloud:

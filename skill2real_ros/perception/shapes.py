@@ -14,7 +14,7 @@ from skill2real_ros.api.types import Part, Vec3
 from skill2real_ros.driver import Array
 from skill2real_ros.files import Schema
 from skill2real_ros.geometry import rigid, thin, to_vec3, transform
-from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box
+from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
 
 BODY = "body"  # the link that has no joint
 Triple = tuple[float, float, float]
@@ -86,8 +86,7 @@ class Shape:
     @cached_property
     def skyline(self) -> Array:
         """Points spread over the body as it is seen from above."""
-        body = self.points[BODY]
-        tops = thin(body[np.argsort(-body[:, 2], kind="stable")], (0.015, 0.015, np.inf))
+        tops = from_above(self.points[BODY], 0.015)
         return np.random.default_rng(0).permutation(tops[tops[:, 2] > 0.008])[:64]
 
 

@@ -1,22 +1,24 @@
-"""The seeing half of the robot API: looks, region handles, and the thing in the hand."""
+"""The seeing half of the robot API: looks, region handles, and the things in the hands."""
 
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
-from skill2real_ros.config import Cell
-from skill2real_ros.driver import Driver, Frame, Reading
+import numpy as np
+
+from skill2real_ros.driver import Array, Frame, Reading
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.motion.body import Body
+from skill2real_ros.geometry import inverse, transform
+from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.hull import Hull
-from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.obstacles import obstacle_hulls
 from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.perception.recognition import Recognizer
-from skill2real_ros.perception.scene import Region, Scene, Taken
+from skill2real_ros.perception.conditioning import Conditioner
+from skill2real_ros.perception.recognition import Recognizer, crops_of
+from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
 from skill2real_ros.perception.segmentation import segment
 from skill2real_ros.perception.survey import Survey
 
@@ -27,32 +29,26 @@ _HOLD_TOLERANCE = 0.006  # metres that the jaws may give way on a held thing
 
 
 @dataclass(frozen=True)
-class _Held:
+class Held:
     thing: Taken
-    hull: Hull
+    hull: Hull  # in the tool's frame
     jaw_width: float
+    key: object  # the same for two hands on one thing
 
 
 class Vision:
-    def __init__(
-        self,
-        driver: Driver,
-        cell: Cell,
-        kinematics: Kinematics,
-        body: Body,
-        show: Callable[[Mapping[str, Frame]], None],
-    ) -> None:
-        self._driver = driver
-        self._cell = cell
-        self._kinematics = kinematics
-        self._body = body
+    def __init__(self, arms: Sequence[Arm], show: Callable[[Mapping[str, Frame]], None]) -> None:
+        self._arms = arms
+        self._driver = arms[0].driver
+        self._cell = cell = arms[0].cell
         self._show = show
         self._obstacles = obstacle_hulls(cell)  # which are not things
         self.catalogue = load_catalogue(cell.catalogue)
+        self._conditioner = Conditioner(cell.workspace)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
         self._handles = count(1)
-        self._held: _Held | None = None
+        self._held: dict[Arm, Held] = {}
         self._moved = False
         self._looked = 0.0  # when the latest look ended, which in real time is after its images
         self._lock = threading.Lock()
@@ -70,12 +66,21 @@ class Vision:
             names = self._cell.with_cameras(cameras).cameras
             if (same := self._no_older_than(0)) and list(same.frames) == list(names):
                 return same  # in lockstep, nothing has happened since
-            frames = {name: self._driver.capture(name) for name in names}
-            reading = self._driver.read()
-            robot = self._obstacles + self._body.hulls(reading.joints, reading.jaw_width)
-            if held := self.held(reading):
-                robot.append((held, self._kinematics.pose(reading.joints)))
-            cloud, earlier = segment(frames, self._cell.workspace, robot), self.usable()
+            if not (earlier := self.usable()):
+                self._conditioner = Conditioner(self._cell.workspace)
+            frames = self._conditioner.mend({name: self._driver.capture(name) for name in names})
+            robot, loads = list(self._obstacles), {}
+            for arm in self._arms:
+                reading = arm.driver.read()
+                robot += arm.body.hulls(reading.joints, reading.jaw_width)
+                if held := self.held(arm, reading):
+                    robot.append((held.hull, tool := arm.kinematics.pose(reading.joints)))
+                    loads[held.key] = held.thing, tool
+            cloud = segment(frames, self._cell.workspace, robot)
+            if not earlier:
+                groups = cloud.groups(np.arange(len(cloud.points)))
+                crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
+                frames = self._conditioner.relit(frames, self.recognizer.exposure(crops))
             survey = Survey(cloud, frames, self.catalogue.shapes, self.recognizer)
             things = survey.things(
                 list(earlier.things.values()) if earlier else [],
@@ -83,8 +88,8 @@ class Vision:
             )
             known = earlier.recognised if earlier else []
             self._scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
-            if self._held:
-                self._scene.note_held(self._held.thing, self._kinematics.pose(reading.joints))
+            for load in loads.values():
+                self._scene.note_held(*load)
             self._regions.append(self._scene.regions)
             self._moved, self._looked = False, self._driver.read().time
             self._show(frames)
@@ -112,25 +117,38 @@ class Vision:
             ErrorCode.UNKNOWN_REGION, f"no region {handle} in the last {_KEPT_LOOKS} looks"
         )
 
-    def held(self, reading: Reading) -> Hull | None:
-        """The shape of the gripped thing, for as long as the jaws say that it is there."""
-        if self._held:  # a thing may turn in the jaws, which then close further on it
-            is_empty = reading.jaw_width < self._cell.profile.gripper.tolerance
-            if is_empty or reading.jaw_width > self._held.jaw_width + _HOLD_TOLERANCE:
-                self._held = None
-        return self._held.hull if self._held else None
+    def held(self, arm: Arm, reading: Reading) -> Held | None:
+        """The gripped thing, for as long as the jaws say that it is there."""
+        if held := self._held.get(arm):  # a thing may turn in the jaws, which then close further
+            is_empty = reading.jaw_width < arm.profile.gripper.tolerance
+            if is_empty or reading.jaw_width > held.jaw_width + _HOLD_TOLERANCE:
+                del self._held[arm]
+        return self._held.get(arm)
 
-    def note_grip(self, reading: Reading, closed_on_something: bool) -> None:
-        """Move a thing from the obstacles into the hand, or back, after the jaws have moved."""
-        scene = self.usable()
-        tool = self._kinematics.pose(reading.joints)
-        if scene and self._held and not closed_on_something:
-            scene.put(self._held.thing, tool)
+    def note_grip(self, arm: Arm, closed_on_something: bool) -> None:
+        """Move a thing from the obstacles or the other hand into this one, or back."""
+        scene, reading = self.usable(), arm.driver.read()
+        tool = arm.kinematics.pose(reading.joints)
         if not closed_on_something:
-            self._held = None
-        elif scene and not self.held(reading):
-            taken = scene.take(tool, reading.jaw_width)
-            self._held = _Held(taken, Hull(taken.points), reading.jaw_width) if taken else None
+            held = self._held.pop(arm, None)
+            if scene and held and all(other.key is not held.key for other in self._held.values()):
+                scene.put(held.thing, tool)
+        elif not self.held(arm, reading):
+            shared = self._from_the_other_hand(arm, tool, reading.jaw_width)
+            taken, key = shared or (scene and scene.take(tool, reading.jaw_width), object())
+            if taken:
+                self._held[arm] = Held(taken, Hull(taken.points), reading.jaw_width, key)
+
+    def _from_the_other_hand(
+        self, arm: Arm, tool: Array, jaw_width: float
+    ) -> tuple[Taken, object] | None:
+        for other in self._arms:
+            if other is not arm and (held := self.held(other, reading := other.driver.read())):
+                here = inverse(tool) @ other.kinematics.pose(reading.joints)
+                points = transform(here, held.thing.points)
+                if between_the_jaws(points, jaw_width):
+                    return replace(held.thing, points=points), held.key
+        return None
 
     def _no_older_than(self, seconds: float) -> Scene | None:
         scene = self._scene

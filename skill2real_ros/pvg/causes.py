@@ -22,6 +22,7 @@ _REFUSALS = {
     ErrorCode.TIME_LIMIT: "timed_out",
     ErrorCode.MODEL_FAILED: "gave_up",
 }
+_UNFINISHED = ("stopped_short", "not_pressed", "left_marks", "not_handed_over")
 _TOPPLED = 0.8  # radians
 _ASKEW = 0.3
 _NEAR = 0.09  # metres from the middle of the destination, seen from above
@@ -41,7 +42,7 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
         mishaps = [mishap for index in unmet if (mishap := _mishap(evidence, index))]
         first = min(mishaps, key=lambda mishap: mishap[1], default=None)
         cause, time = first or (_last_word(outcome, evidence), end)
-        if cause == "stopped_short" and outcome.error in _REFUSALS:
+        if cause in _UNFINISHED and outcome.error in _REFUSALS:
             cause, time = _REFUSALS[outcome.error], end
     elif outcome.error != ErrorCode.NONE:
         cause, time = (
@@ -50,6 +51,8 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
         )
     elif evidence.peak_force > max_force:
         cause, time = "unsafe_force", evidence.peak_time
+    elif evidence.arms_touched is not None:
+        cause, time = "arms_touched", evidence.arms_touched
     else:
         return None
     steps = outcome.steps
@@ -72,6 +75,8 @@ def _last_word(outcome: Outcome, evidence: Evidence) -> str:
 
 def _mishap(evidence: Evidence, index: int) -> Mishap | None:
     goal, moments = evidence.goals[index], evidence.moments
+    if goal.predicate == "wiped":
+        return "left_marks" if goal.progress else "not_pressed", moments[-1].time
     if goal.subject not in moments[0].bodies:
         return None
     settled = 0
@@ -159,6 +164,9 @@ def _with_thing(evidence: Evidence, goal: Goal) -> Mishap | None:
     began = held[-1]
     while began and moments[began - 1].jaw_command <= moments[held[-1]].jaw_command:
         began -= 1
+    if goal.predicate == "handed":
+        last = moments[held[-1]]
+        return "not_handed_over" if last is moments[-1] else "slipped", last.time
     carry = moments[began : held[-1] + 2]
 
     def against(moment: Moment) -> set[str]:

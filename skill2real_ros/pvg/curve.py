@@ -24,7 +24,13 @@ class Curve:
         sampler, states = Sampler(), dict.fromkeys(plan.curve_states)
         self._episodes = [sampler.unseen(scene, state) for scene in plan.scenes for state in states]
         self._trials = Trials(
-            bench, RuleVerifier(context), context.max_force, folder.curve_trials, evaluator
+            bench,
+            RuleVerifier(context),
+            context.max_force,
+            folder.curve_trials,
+            evaluator,
+            randomization=plan.randomization,
+            purpose="evaluation",
         )
 
     def has(self, rounds: int, memory: Memory) -> bool:
@@ -54,7 +60,8 @@ class Curve:
             v.result.cause for v in self._folder.videos.read() if v.memory_sha256 == memory.sha256
         }
         chosen = [next(r for r in failures if r.cause == c) for c, _ in causes if c not in done]
-        jobs = [Job(memory, replace(result.episode, video=True)) for result in chosen]
+        episodes = [r.episode.under(self._trials.randomization, "evaluation") for r in chosen]
+        jobs = [Job(memory, replace(episode, video=True)) for episode in episodes]
         for result, rollout in zip(chosen, self._bench.run(jobs, self._evaluator), strict=True):
             file = f"videos/{memory.sha256[:8]}-{result.cause}.mp4"
             write_whole(self._folder.path / file, rollout.video)

@@ -61,6 +61,7 @@ class Court:
             parent_sha256=parent.sha256,
             result_sha256=candidate.sha256,
             catalogue_sha256=self.catalogue_sha256,
+            randomization=self.trials.randomization,
             changes=changes,
             validation=_stored(verdict.validation),
             regression=_stored(verdict.regression),

@@ -31,10 +31,14 @@ HINTS = {
     "hit_rim": "The thing met its destination's edge on the way in, and ended elsewhere.",
     "off_centre": "The thing rests on or in the right object, but not in the right part of it.",
     "bounced_out": "The thing fell to its destination from a height, and did not stay there.",
+    "not_pressed": "The pad never bore on the marks, so none of them came off.",
+    "left_marks": "Some of the marks were wiped up, and others are still there.",
+    "not_handed_over": "The thing did not end high in the other hand alone, held by its handle.",
     "skipped_step": "Part of the instruction was done, and another part was never begun.",
     "undid_work": "A goal that had been met was undone by a later motion.",
     "timed_out": "The episode's time ran out.",
     "doubted_success": "The goal was met, but the skill reported a failure.",
+    "arms_touched": "The goal was met, but one arm touched the other.",
     "unsafe_force": "The goal was met, but the wrist felt more force than the cell allows.",
 }
 _MAX_HINT = 600  # characters

@@ -129,7 +129,7 @@ def _unsafe(pairs: Pairs) -> str:
         return ""
     trial = next(new for old, new in pairs if new.unsafe and not old.unsafe)
     return (
-        f"unsafe: over the force limit in {after} episodes, against {before}, "
+        f"unsafe: over the force limit, or arm against arm, in {after} episodes, against {before}, "
         f'as in "{trial.instruction}"'
     )
 

@@ -118,7 +118,13 @@ class _Run:
         self._sampler = Sampler(self._plan.seed)
         self._curve = Curve(bench, roles.evaluator, context, folder)
         self.trials = Trials(
-            bench, self._roles, context.max_force, folder.trials, roles.actor, self._tell
+            bench,
+            self._roles,
+            context.max_force,
+            folder.trials,
+            roles.actor,
+            self._tell,
+            self._plan.randomization,
         )
         self._court = Court(
             self._roles, self.trials, self._sampler, catalogue_sha256, self._plan.scenes

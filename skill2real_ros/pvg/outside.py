@@ -23,8 +23,9 @@ from skill2real_ros.pvg.drafts import Files
 from skill2real_ros.pvg.governor import PairedGovernor
 from skill2real_ros.pvg.plan import Plan
 from skill2real_ros.pvg.roles import Context, Proposal, Trial, Trials
-from skill2real_ros.pvg.sampler import TRAINING_STATES, Sampler
+from skill2real_ros.pvg.sampler import Sampler
 from skill2real_ros.pvg.verifier import RuleVerifier
+from skill2real_ros.randomization import Randomization
 from skill2real_ros.sim.tasks import load_task
 
 MAX_EPISODES = 10_000
@@ -51,9 +52,10 @@ def training_episodes(
     fault: Fault = "",
 ) -> list[Episode]:
     """Each state as it is stored or, with `placements`, with that many new ones."""
-    if strays := [state for state in states if state not in TRAINING_STATES]:
+    allowed = min((load_task(scene).training_states for scene in scenes), key=len, default=range(1))
+    if scenes and (strays := [state for state in states if state not in allowed]):
         raise invalid(
-            f"attempts use states 0-{TRAINING_STATES[-1]}, not {strays[0]}: "
+            f"attempts use states 0-{allowed[-1]}, not {strays[0]}: "
             "the rest are kept for validation and evaluation"
         )
     if not 0 < len(scenes) * len(states) * max(1, placements) <= MAX_EPISODES:
@@ -62,7 +64,7 @@ def training_episodes(
         raise invalid("a seed is for new placements; ask for some")
     if placements:
         sampler = Sampler(seed + 1)  # seed 0 would begin with the stored placements
-        numbers = [s + n * len(TRAINING_STATES) for s in states for n in range(placements)]
+        numbers = [s + n * len(allowed) for s in states for n in range(placements)]
         episodes = [sampler.training(scene, number) for scene in scenes for number in numbers]
     else:
         for scene in scenes:
@@ -103,6 +105,7 @@ class Workshop:
     bench: Bench
     cell: Cell
     on_episode: Callable[[], None] = lambda: None
+    randomization: Randomization | None = None
 
     def attempt(self, memory: Memory, episodes: Sequence[Episode]) -> list[Trial]:
         trials = self._trials(Context(Plan(), Path(), self.cell.max_force))
@@ -133,7 +136,13 @@ class Workshop:
 
     def _trials(self, context: Context) -> Trials:
         verifier = RuleVerifier(context)
-        return Trials(self.bench, verifier, context.max_force, on_episode=self.on_episode)
+        return Trials(
+            self.bench,
+            verifier,
+            context.max_force,
+            on_episode=self.on_episode,
+            randomization=self.randomization,
+        )
 
 
 def last_decision(memory: Memory) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.files import Schema, explain, find, read_yaml
 from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall
 from skill2real_ros.memory.entry import Layer
+from skill2real_ros.randomization import Randomization
 
 
 class Budget(Schema):
@@ -30,6 +31,7 @@ class Plan(Schema):
     proposals: PositiveInt = 3  # most candidates judged in a round
     max_pairs: PositiveInt = 60  # most validation pairs for a candidate
     seed: NonNegativeInt = 0
+    randomization: Randomization | None = None
     # A built-in role, or MODULE:CLASS.
     proposer: str = "search"
     verifier: str = "rules"

@@ -4,6 +4,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +21,7 @@ from skill2real_ros.journal import Journal
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.pvg.diagnosis import Diagnosis, Verifier, screened
 from skill2real_ros.pvg.footprint import footprint
+from skill2real_ros.randomization import Conditions, Purpose, Randomization
 
 
 class Trial(Schema):
@@ -28,7 +30,7 @@ class Trial(Schema):
     episode: Episode
     instruction: str = ""
     success: bool  # the benchmark's verdict
-    unsafe: bool = False  # the wrist passed the cell's force limit
+    unsafe: bool = False  # the wrist passed the cell's force limit, or two arms touched
     error: str = "none"  # how the skill itself ended: an ErrorCode's label
     message: str = ""
     diagnosis: Diagnosis | None = None
@@ -48,6 +50,7 @@ class _Line(Schema):
     footprint: str = ""  # empty if the trial says nothing of other memories
     seconds: float  # of wall time that the run had used
     trial: Trial
+    conditions: Conditions | None = None  # which no Proposer sees
 
 
 class Trials:
@@ -64,7 +67,11 @@ class Trials:
         journal: Path | None = None,
         actor: Actor = act_directly,
         on_episode: Callable[[], None] = lambda: None,
+        randomization: Randomization | None = None,
+        purpose: Purpose = "training",
     ) -> None:
+        self.randomization = randomization
+        self._purpose = purpose
         self._bench = bench
         self._verifier = verifier
         self._max_force = max_force
@@ -99,14 +106,17 @@ class Trials:
         if new:
             self._afford(len(new))
         known = {key: trial for key, trial in found.items() if trial}
-        rollouts = self._bench.run([wanted[key] for key in new], self._actor)
+        rollouts = self._bench.run([self._drawn(wanted[key]) for key in new], self._actor)
         for key, rollout in zip(new, rollouts, strict=True):
             known[key] = self._strip(rollout)
-            self._remember(wanted[key].memory, known[key])
+            self._remember(wanted[key].memory, known[key], rollout.episode.conditions)
             self._on_episode()
             raise_if_cancelled()
             self._afford(0)
         return [[known[m.sha256, e] for e in episodes] for m in memories]
+
+    def _drawn(self, job: Job) -> Job:
+        return Job(job.memory, job.episode.under(self.randomization, self._purpose))
 
     def _recall(self, job: Job) -> Trial | None:
         for line in self._lines.get(job.episode, ()):
@@ -116,13 +126,14 @@ class Trials:
                 return line.trial
         return None
 
-    def _remember(self, memory: Memory, trial: Trial) -> None:
+    def _remember(self, memory: Memory, trial: Trial, conditions: Conditions | None) -> None:
         repeatable = self._actor is act_directly and trial.functions
         line = _Line(
             memory_sha256=memory.sha256,
             footprint=footprint(memory, trial.functions) if repeatable else "",
             seconds=time.monotonic() - self._began,
             trial=trial,
+            conditions=conditions,
         )
         if self._journal:
             self._journal.append(line)
@@ -140,10 +151,10 @@ class Trials:
         record, outcome, evidence = rollout.record, rollout.outcome, rollout.evidence
         diagnosis = self._verifier.diagnose(outcome, evidence)
         return Trial(
-            episode=rollout.episode,
+            episode=replace(rollout.episode, conditions=None),
             instruction=record.instruction,
             success=record.success,
-            unsafe=evidence.peak_force > self._max_force,
+            unsafe=evidence.peak_force > self._max_force or evidence.arms_touched is not None,
             error=record.error,
             message=record.message,
             diagnosis=diagnosis and screened(diagnosis, evidence),

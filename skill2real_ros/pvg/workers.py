@@ -4,11 +4,13 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from functools import cache
 
-from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.evaluation.local import PoolBench
 from skill2real_ros.pvg.outside import Workshop
+from skill2real_ros.randomization import load_randomization
 
 _TURN_DEADLINE = 60.0  # wall seconds; a cancelled call first finishes its episode
 
@@ -16,11 +18,12 @@ _TURN_DEADLINE = 60.0  # wall seconds; a cancelled call first finishes its episo
 class WarmWorkers:
     """Even one is a process of its own: a GL context belongs to one thread, and calls do not."""
 
-    def __init__(self, cell: Cell, count: int) -> None:
-        self._cell = cell
-        self._count = count
+    def __init__(self, rig: Rig) -> None:
+        self._cell, self._cells = rig.cell(), cache(rig.cell)
+        self._count = rig.workers
+        self._randomization = load_randomization(rig.settings.randomize)
         self._turn = threading.Lock()
-        self._pool = PoolBench(cell, count)  # which starts no process before its first episode
+        self._pool = PoolBench(self._cells, self._count)  # no process starts before an episode
 
     @contextmanager
     def workshop(self, on_episode: Callable[[], None]) -> Iterator[Workshop]:
@@ -28,12 +31,12 @@ class WarmWorkers:
         if not self._turn.acquire(timeout=_TURN_DEADLINE):
             raise Skill2RealError(ErrorCode.BUSY, "another call is running episodes; wait for it")
         try:
-            yield Workshop(self._pool, self._cell, on_episode)
+            yield Workshop(self._pool, self._cell, on_episode, self._randomization)
         except (Skill2RealError, BrokenExecutor) as error:
             if isinstance(error, Skill2RealError) and error.code != ErrorCode.UNAVAILABLE:
                 raise
             self.close()  # one dead worker breaks the whole pool
-            self._pool = PoolBench(self._cell, self._count)
+            self._pool = PoolBench(self._cells, self._count)
             cause = error.message if isinstance(error, Skill2RealError) else "a worker died"
             raise Skill2RealError(
                 ErrorCode.UNAVAILABLE, f"{cause}; the next call starts new workers"

@@ -40,7 +40,9 @@ class Checkup:
             *GripperController(node, profile.gripper, 0).actions,
         ]
         self._heard: dict[str, list[tuple[float, float]]] = defaultdict(list)  # arrival and stamp
-        self._topics = {profile.joint_states_topic: JointState, profile.wrench_topic: WrenchStamped}
+        self._topics = {profile.joint_states_topic: JointState}
+        if profile.wrench_topic:
+            self._topics[profile.wrench_topic] = WrenchStamped
         for camera in cell.cameras.values():
             self._topics |= {camera.color_topic: Image, camera.depth_topic: Image}
         for topic, kind in self._topics.items():
@@ -80,6 +82,8 @@ class Checkup:
                 "synchronise the computers with chrony, and turn use_sim_time off",
             ),
         }
+        if not profile.wrench_topic:
+            del checks["wrench"]
         for name in self._cell.cameras:
             checks |= {
                 f"{name} images": (
@@ -95,7 +99,7 @@ class Checkup:
                     "give the camera's `mount` in the cell, or publish its optical frame in TF",
                 ),
             }
-        return checks
+        return {self._cell.own(name): check for name, check in checks.items()}
 
     def _note(self, topic: str, message: Any) -> None:
         self._heard[topic].append((time.time(), to_seconds(message.header.stamp)))
@@ -115,7 +119,7 @@ class Checkup:
     def _description(self) -> str:
         kinematics = Kinematics(self._sensors.description(0), self._cell)
         profile = self._cell.profile
-        kinematics.link_index(profile.wrench_frame)
+        kinematics.pose(kinematics.home, profile.wrench_frame)
         shapes = Body(kinematics).hulls(kinematics.home, 0.0)
         if not shapes:
             raise LookupError("the URDF has no collision shapes")
@@ -124,7 +128,7 @@ class Checkup:
     def _joints(self) -> str:
         profile = self._cell.profile
         rate = self._rate(profile.joint_states_topic, _MIN_RATE)
-        names = [*profile.joints, next(iter(profile.gripper.joints))]
+        names = [*profile.joints, *list(profile.gripper.joints)[:1]]
         if missing := [name for name in names if self._sensors.news(name)[1] < 0]:
             raise LookupError(f"no state of {', '.join(missing)}")
         return rate

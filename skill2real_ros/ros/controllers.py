@@ -87,6 +87,8 @@ class GripperController:
             from franka_msgs.action import Grasp, Move  # only where franka_ros2 is installed
 
             kinds = {f"{gripper.action}/move": Move, f"{gripper.action}/grasp": Grasp}
+        elif gripper.kind == "none":
+            kinds = {}
         else:
             kind = ParallelGripperCommand if gripper.kind == "parallel" else GripperCommand
             kinds = {gripper.action: kind}

@@ -51,10 +51,7 @@ class RosDisplay(Display):
     def look(self, frames: Mapping[str, Frame]) -> None:
         if not self._cloud.get_subscription_count():
             return
-        sparse = [
-            (f.points()[::_STRIDE, ::_STRIDE], f.color[::_STRIDE, ::_STRIDE])
-            for f in frames.values()
-        ]
+        sparse = [(f.points(_STRIDE), f.color[::_STRIDE, ::_STRIDE]) for f in frames.values()]
         xyz, rgb = (
             np.vstack([image.reshape(-1, 3) for image in kind])
             for kind in zip(*sparse, strict=True)
@@ -93,8 +90,8 @@ class RosDisplay(Display):
             ends += list(transform(to_matrix(grasp.pose), corners)[[0, 1, 1, 2, 2, 3]])
         self._show("grasps", [self._lines(Marker.LINE_LIST, _ORANGE, ends)] if ends else [])
 
-    def path(self, points: Array) -> None:
-        self._show("path", [self._lines(Marker.LINE_STRIP, _BLUE, list(points))])
+    def paths(self, lines: Sequence[Array]) -> None:
+        self._show("path", [self._lines(Marker.LINE_STRIP, _BLUE, list(line)) for line in lines])
 
     def status(self, about: str, text: str) -> None:
         if self._status[about] != text:

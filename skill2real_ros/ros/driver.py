@@ -24,6 +24,11 @@ class RosDriver:
         self._gripper = GripperController(node, cell.profile.gripper, _PATIENCE)
         self._step = Service(node, SimStep, "sim/step") if lockstep else None
         self._capture = Service(node, SimCapture, "sim/capture") if lockstep else None
+        self._second = cell.second_arm and RosDriver(node, cell.second_arm, lockstep)
+
+    def second_arm(self) -> "RosDriver":
+        assert self._second
+        return self._second
 
     def description(self) -> str:
         return self._sensors.description(START_UP)

@@ -20,12 +20,14 @@ class Health:
     def __init__(self, node: Node, cell: Cell, sensors: Sensors, mock: bool) -> None:
         self._sensors = sensors
         self._limits = limits = cell.watchdog
-        profile, finger = cell.profile, next(iter(cell.profile.gripper.joints))
+        profile = cell.profile
         self._streams = {  # source: what to call it, and its greatest age
-            **{n: (f"{n} on {profile.joint_states_topic}", limits.sensors) for n in profile.joints},
-            profile.wrench_topic: (profile.wrench_topic, limits.sensors),
-            finger: (f"{finger} on {sensors.gripper_topic}", limits.cameras),
+            n: (f"{n} on {profile.joint_states_topic}", limits.sensors) for n in profile.joints
         }
+        if profile.wrench_topic:
+            self._streams[profile.wrench_topic] = (profile.wrench_topic, limits.sensors)
+        for finger in list(profile.gripper.joints)[:1]:
+            self._streams[finger] = (f"{finger} on {sensors.gripper_topic}", limits.cameras)
         for camera in cell.cameras.values():
             self._streams |= {
                 t: (t, limits.cameras) for t in (camera.color_topic, camera.depth_topic)

@@ -1,6 +1,7 @@
 """The driver protocol over a vendor's drivers or the twin, where anything may be late or gone."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,13 +45,27 @@ class LiveDriver:
         self._health = Health(node, cell, self.sensors, mock)
         self._run: _Run | None = None
         self._gripped = -np.inf  # when the jaws were last commanded
+        self._second = cell.second_arm and LiveDriver(node, cell.second_arm, mock)
+        self._all = [self, self._second] if self._second else [self]
+        if self._second:
+            self._second._all = self._all  # neither moves unless both are fit to
+
+    def second_arm(self) -> "LiveDriver":
+        assert self._second
+        return self._second
+
+    def brake(self) -> None:
+        """Cancel whatever any arm does, from any thread."""
+        for driver in self._all:
+            driver.arm.brake.apply()
 
     def faults(self) -> list[Skill2RealError]:
         """Everything that forbids a motion now."""
-        absent = [a.name for a in (self.arm.action, *self._gripper.actions) if not a.ready()]
+        actions = [a for own in self._all for a in (own.arm.action, *own._gripper.actions)]
+        absent = [action.name for action in actions if not action.ready()]
         why = "no controller offers {}; is it active?"
         missing = [Skill2RealError(ErrorCode.DRIVER_FAULT, why.format(name)) for name in absent]
-        return [*missing, *self._health.faults()]
+        return [*missing, *self._unfit()]
 
     def require_health(self, patience: float = _RECOVERY) -> None:
         deadline = time.monotonic() + patience
@@ -72,7 +87,7 @@ class LiveDriver:
         try:
             due = self.read().time + seconds
             reading = self.sensors.reading(due, seconds + self._cell.watchdog.sensors)
-            if self._run and (fault := next(self._health.faults(), None)):
+            if self._run and (fault := next(self._unfit(), None)):
                 raise fault
             return replace(reading, playback=self._playback(reading), gripping=self._gripping())
         except Skill2RealError as error:
@@ -134,8 +149,9 @@ class LiveDriver:
         """A protective stop shows first as an aborted goal."""
         if error.code != ErrorCode.DRIVER_FAULT:
             return error
-        self.arm.brake.apply()
+        self.brake()
         time.sleep(0.1)
-        return next(
-            (f for f in self._health.faults() if f.code == ErrorCode.PROTECTIVE_STOP), error
-        )
+        return next((f for f in self._unfit() if f.code == ErrorCode.PROTECTIVE_STOP), error)
+
+    def _unfit(self) -> Iterator[Skill2RealError]:
+        return (fault for driver in self._all for fault in driver._health.faults())

@@ -89,7 +89,12 @@ class Claim:
                     if error.code != ErrorCode.UNAVAILABLE:
                         self._heard = time.monotonic()
 
-        ask()
+        try:
+            ask()
+        except Skill2RealError as error:  # a request to a node that has just restarted can be lost
+            if error.code != ErrorCode.UNAVAILABLE:
+                raise
+            ask()
         self.owner = owner
         renewer = threading.Thread(target=renew, daemon=True)
         renewer.start()

@@ -39,7 +39,7 @@ class Recorder:
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.open()
         types = get_typestore(Stores.ROS2_JAZZY)
-        for topics, qos in ((_streamed(cell), _STREAMED), (_latched(), _LATCHED)):
+        for topics, qos in ((_streamed(cell), _STREAMED), (_latched(cell), _LATCHED)):
             for topic, kind in topics.items():
                 connection = self._writer.add_connection(
                     node.resolve_topic_name(topic),
@@ -69,11 +69,13 @@ class Recorder:
 
 
 def _streamed(cell: Cell) -> dict[str, Any]:
-    profile = cell.profile
-    topics = dict.fromkeys(
-        filter(None, [profile.joint_states_topic, profile.gripper.states_topic]), JointState
-    )
-    topics |= {profile.wrench_topic: WrenchStamped, "tf": TFMessage, "diagnostics": DiagnosticArray}
+    topics = {"tf": TFMessage, "diagnostics": DiagnosticArray}
+    for profile in (arm.profile for arm in cell.arms):
+        topics |= dict.fromkeys(
+            [profile.joint_states_topic, profile.gripper.states_topic], JointState
+        )
+        topics[profile.wrench_topic] = WrenchStamped
+    topics.pop("", None)
     for camera in cell.cameras.values():
         topics |= {
             camera.color_topic: Image,
@@ -83,9 +85,9 @@ def _streamed(cell: Cell) -> dict[str, Any]:
     return topics
 
 
-def _latched() -> dict[str, Any]:
+def _latched(cell: Cell) -> dict[str, Any]:
     topics = {
-        "robot_description": String,
+        **{arm.own("robot_description"): String for arm in cell.arms},
         STATUS: String,
         "tf_static": TFMessage,
         CLOUD: PointCloud2,

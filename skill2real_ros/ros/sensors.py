@@ -43,7 +43,7 @@ class Sensors:
         qos = QoSProfile(depth=5) if reliable else qos_profile_sensor_data
         last = qos if reliable else QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
         profile = cell.profile
-        topics = [(WrenchStamped, profile.wrench_topic)]
+        topics = [(WrenchStamped, profile.wrench_topic)] if profile.wrench_topic else []
         for camera in cell.cameras.values():
             topics += [(Image, camera.color_topic), (Image, camera.depth_topic)]
             topics += [(CameraInfo, camera.info_topic)]
@@ -51,8 +51,12 @@ class Sensors:
             self._subscribe(node, kind, topic, last, partial(self._on_sample, topic))
         for topic in {profile.joint_states_topic, self.gripper_topic}:
             self._subscribe(node, JointState, topic, qos, self._on_joints)
-        describe = partial(self._latest.__setitem__, "robot_description")
-        self._subscribe(node, String, "robot_description", LATCHED, describe)
+        describe = partial(self._latest.__setitem__, cell.own("robot_description"))
+        self._subscribe(node, String, cell.own("robot_description"), LATCHED, describe)
+        if cell.cameras:
+            self._listen_to_tf(node)
+
+    def _listen_to_tf(self, node: Node) -> None:
         self._subscribe(node, TFMessage, "tf", QoSProfile(depth=100), partial(self._on_tf, False))
         static = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
         self._subscribe(node, TFMessage, "tf_static", static, partial(self._on_tf, True))
@@ -69,7 +73,8 @@ class Sensors:
         return self._news.get(topic_or_joint, (-np.inf, -np.inf))
 
     def description(self, patience: float) -> str:
-        return self._wait(lambda: self._since("robot_description", None).data, patience)
+        topic = self._cell.own("robot_description")
+        return self._wait(lambda: self._since(topic, None).data, patience)
 
     def reading(self, since: float, patience: float) -> Reading:
         return self._wait(partial(self._reading, since), patience)
@@ -100,9 +105,10 @@ class Sensors:
             if name not in self._joints or self._joints[name][0] < since:
                 raise LookupError(f"{name} on {profile.joint_states_topic}")
         fingers = {name: state[1] for name, state in self._joints.items()}
-        if not fingers.keys() & profile.gripper.joints.keys():
+        if profile.gripper.joints and not fingers.keys() & profile.gripper.joints.keys():
             raise LookupError(f"{next(iter(profile.gripper.joints))} on {self.gripper_topic}")
-        wrench = self._since(profile.wrench_topic, since).wrench
+        sample = self._since(profile.wrench_topic, since) if profile.wrench_topic else None
+        wrench = (sample or WrenchStamped()).wrench
         loads = [[v.x, v.y, v.z] for v in (wrench.force, wrench.torque)]
         if not np.isfinite(loads).all():
             raise LookupError(f"numbers on {profile.wrench_topic}")

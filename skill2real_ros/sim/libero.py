@@ -1,13 +1,10 @@
-"""The adapter over LIBERO's environments. They build scenes and judge goals; we do the stepping."""
+"""The adapter over LIBERO's environments."""
 
-import importlib
-import logging
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import mujoco
 import numpy as np
@@ -15,49 +12,35 @@ import numpy as np
 from skill2real_ros.driver import Array
 from skill2real_ros.files import invalid_file
 from skill2real_ros.sim.machines import PANDA, Machine
+from skill2real_ros.sim.scene import SimScene, building
 from skill2real_ros.sim.tasks import Task
-from skill2real_ros.sim.textures import with_small_textures
 
 _PANDA_JOINTS = 9
 _PLACEMENT_TRIES = 20
 _RISE, _MOST_RISES = 0.004, 15  # metres
 
 
-class LiberoScene:
+class LiberoScene(SimScene):
     """One compiled scene. It serves every task with the same layout."""
 
-    base_body = "robot0_base"
-    tool_site = "gripper0_grip_site"
-    hand_body = "robot0_right_hand"
-    wrench_sensors = ("gripper0_force_ee", "gripper0_torque_ee")
-    name_prefixes = ("robot0_", "gripper0_")
-    scene_camera = "agentview"
-    wrist_camera = "robot0_eye_in_hand"
-
     def __init__(self, task: Task, machine: Machine = PANDA) -> None:
-        self.machine = machine
-        logging.getLogger("robosuite_logs").disabled = True
-        # Slow to import, and it must come before robosuite.
-        from libero.libero.envs.env_wrapper import ControlEnv
+        self._machine = machine
+        with building(), _task_file(task) as path:
+            from libero.libero.envs.env_wrapper import ControlEnv
 
-        importlib.import_module("skill2real_ros.sim.ur5e")
-        with _task_file(task) as path, _small_textures():
-            self._env = ControlEnv(
+            wrapper = ControlEnv(
                 path,
                 robots=[machine.robot],
                 use_camera_obs=False,
                 has_offscreen_renderer=False,
                 hard_reset=False,
                 ignore_done=True,
-            ).env
-        mujoco.MjModel.from_xml_string("<mujoco/>")  # MuJoCo keeps the last XML's parse
-        self.model: mujoco.MjModel = self._env.sim.model._model
-        self.data: mujoco.MjData = self._env.sim.data._data
-        self.arm_joints: list[str] = self._env.robots[0].robot_joints
-        self.things: dict[str, int] = dict(self._env.obj_body_id)  # name to root body
+            )
+        super().__init__(wrapper.env, [machine])
+        self.things = dict(self._env.obj_body_id)
         self.movable = list(self._env.objects_dict)
         roots = {body: name for name, body in self.things.items()}
-        self.parts: dict[str, int] = {  # THING/JOINT to the joint, for drawers, doors and knobs
+        self.parts = {
             f"{roots[root]}/{self.model.joint(joint).name}": joint
             for joint, root in enumerate(self.model.body_rootid[self.model.jnt_bodyid])
             if root in roots and self.model.jnt_type[joint] != mujoco.mjtJoint.mjJNT_FREE
@@ -89,7 +72,7 @@ class LiberoScene:
 
         if task.states is not None:
             self._restore(task, task.states[state], placement)
-        if self.machine is not PANDA:
+        if self._machine is not PANDA:
             self.data.qpos[: len(home)] = home
         mujoco.mj_forward(self.model, self.data)
         if task.states is None or placement:
@@ -101,13 +84,14 @@ class LiberoScene:
 
     def _restore(self, task: Task, stored: Array, placement: int) -> None:
         """A stored state is time, positions and velocities; the Panda's come first in both."""
-        own, arm = len(self.arm_joints) + len(self.machine.fingers), len(self.arm_joints)
+        arm = len(self.limbs[0].joints)
+        own = arm + len(self._machine.fingers)
         size = self.model.nq - own + _PANDA_JOINTS
         if len(stored) != 1 + size + self.model.nv - own + _PANDA_JOINTS:
             raise invalid_file(task.path, "its stored states are for another scene")
-        if self.machine is PANDA and placement:
+        if self._machine is PANDA and placement:
             self.data.qpos[:arm] = stored[1:][:arm]
-        elif self.machine is PANDA:
+        elif self._machine is PANDA:
             self._env.sim.set_state_from_flattened(stored)
         elif not placement:
             self.data.qpos[own:] = stored[1 + _PANDA_JOINTS : 1 + size]
@@ -127,18 +111,12 @@ class LiberoScene:
             mujoco.mj_forward(model, data)
 
     def goals(self) -> list[tuple[list[str], bool]]:
-        """Each goal predicate, such as ["in", thing, region], and whether it holds."""
         return [(goal, bool(self._env._eval_predicate(goal))) for goal in self._goal]
 
-    def success(self) -> bool:
-        return bool(self._env._check_success())
-
     def update_visuals(self) -> None:
-        """Show state that LIBERO draws by hand, such as a lit burner."""
         self._env._post_process()
 
     def names(self) -> list[str]:
-        """What the simulator calls its things, parts and regions, where that is no plain word."""
         parts = [self.model.joint(joint).name for joint in self.parts.values()]
         names = {*self.things, *parts, *self._env.object_sites_dict}
         return sorted(name for name in names if name.rstrip("_0123456789").count("_"))
@@ -149,30 +127,18 @@ class LiberoScene:
         joints = (site or self._env.get_object(name)).joints or ()
         return next((p for p, j in self.parts.items() if self.model.joint(j).name in joints), "")
 
-    def sense(self, goal: list[str], joint: int) -> int:
-        """Whether the goal holds at the upper end of the joint's range, or else the lower."""
+    def joint_goal(self, goal: list[str]) -> tuple[str, int] | None:
+        if len(goal) > 2 or not (part := self.part_of(goal[1])):
+            return None
+        joint = self.parts[part]
         address = self.model.jnt_qposadr[joint]
         now, self.data.qpos[address] = self.data.qpos[address], self.model.jnt_range[joint, 1]
         at_upper_end = self._env._eval_predicate(goal)
         self.data.qpos[address] = now
-        return 1 if at_upper_end else -1
-
-    def place_of(self, name: str) -> tuple[int, Array]:
-        """The body that a thing or region belongs to, and its position in the world."""
-        if name in self.things:
-            return self.things[name], self.data.xpos[self.things[name]]
-        return int(self.model.site(name).bodyid[0]), self.data.site(name).xpos
+        return part, 1 if at_upper_end else -1
 
     def category(self, thing: str) -> str:
         return self._env.get_object(thing).category_name
-
-
-def _small_textures() -> AbstractContextManager[Any]:
-    """robosuite's own hook for this cannot be set before an environment first compiles."""
-    from robosuite.utils.binding_utils import MjSim
-
-    compile_xml = MjSim.from_xml_string
-    return patch.object(MjSim, "from_xml_string", lambda xml: compile_xml(with_small_textures(xml)))
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """Scenes that are ready to be stepped and rendered, and the few that a simulator keeps at hand."""
 
 from collections import OrderedDict
+from collections.abc import Sequence
 
 import mujoco
 import numpy as np
 
+from skill2real_ros.api.checks import invalid
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, unknown_name
@@ -13,23 +15,53 @@ from skill2real_ros.processes import release_memory
 from skill2real_ros.sim import rendering
 from skill2real_ros.sim.libero import LiberoScene
 from skill2real_ros.sim.machines import machine_of
+from skill2real_ros.sim.robosuite import RobosuiteScene
+from skill2real_ros.sim.scene import Limb, SimScene
 from skill2real_ros.sim.tasks import Task
 from skill2real_ros.sim.urdf import generate_urdf
+from skill2real_ros.sim.varying import Variation
+from skill2real_ros.suites import own_cell
 
 _KEPT = 3  # each takes about 200 MB
 
 
+class LoadedArm:
+    def __init__(self, scene: SimScene, limb: Limb, profile: Profile) -> None:
+        self._model, self._data = model, data = scene.model, scene.data
+        self._profile = profile
+        self._hand = data.body(limb.robot("right_hand"))
+        sensors = [limb.gripper(name) for name in ("force_ee", "torque_ee")]
+        self.force, self._torque = (data.sensor(name).data for name in sensors)
+        self._sensor = data.site(model.sensor(sensors[0]).objid[0])
+        self.sensor_body = int(model.site_bodyid[self._sensor.id])
+        self.urdf = generate_urdf(model, limb, profile)
+
+    def wrench(self) -> Array:
+        """As the profile's driver would report it."""
+        profile = self._profile
+        if not profile.wrench_topic:
+            return np.zeros(6)
+        # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
+        wrench = -np.concatenate([self.force, self._torque])
+        if profile.wrench_frame != profile.tool_frame:
+            return wrench
+        # A vendor's arm gives it along the tool's axes, less the weight that its controller knows.
+        model, data, body = self._model, self._data, self.sensor_body
+        weight = (model.body_subtreemass[body] - profile.hand_mass) * model.opt.gravity
+        load = [weight, np.cross(data.subtree_com[body] - self._sensor.xpos, weight)]
+        in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - load
+        return (in_world @ self._hand.xmat.reshape(3, 3)).ravel()
+
+
 class LoadedScene:
-    def __init__(self, task: Task, profile: Profile) -> None:
-        scene = self.scene = LiberoScene(task, machine_of(profile))
+    def __init__(self, scene: SimScene, profiles: Sequence[Profile]) -> None:
+        self.scene = scene
         model, data = scene.model, scene.data
         mujoco.mj_forward(model, data)
-        self.force, self.torque = (data.sensor(name).data for name in scene.wrench_sensors)
-        self._sensor = data.site(model.sensor(scene.wrench_sensors[0]).objid[0])
-        self.sensor_body = int(model.site_bodyid[self._sensor.id])
-        self.urdf = generate_urdf(scene, profile)
+        self.arms = [LoadedArm(scene, *pair) for pair in zip(scene.limbs, profiles, strict=True)]
         base = data.body(scene.base_body)
         self.base_from_world = inverse(rigid(base.xmat, base.xpos))
+        self.variation = Variation(scene)
         self._still = mujoco.MjData(model)  # posed for rendering, so that looking changes nothing
         self._renderer: rendering.Renderer | None = None
         self._cameras = {
@@ -38,22 +70,20 @@ class LoadedScene:
             "wrist": rendering.model_camera(model, scene.wrist_camera),
         }
 
-    def as_reported(self, wrench: Array, profile: Profile) -> Array:
-        """Along the tool frame's axes, less the weight that the arm's controller subtracts."""
-        model, data, body = self.scene.model, self.scene.data, self.sensor_body
-        weight = (model.body_subtreemass[body] - profile.hand_mass) * model.opt.gravity
-        load = [weight, np.cross(data.subtree_com[body] - self._sensor.xpos, weight)]
-        in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - load
-        return (in_world @ data.body(self.scene.hand_body).xmat.reshape(3, 3)).ravel()
-
     def require_camera(self, camera: str) -> None:
         if camera not in self._cameras:
             raise unknown_name(ErrorCode.UNKNOWN_CAMERA, "camera", camera, self._cameras)
+
+    def rides_on_the_arm(self, camera: str) -> bool:
+        index = self._cameras[camera].fixedcamid
+        return bool(index >= 0 and self.scene.model.cam_bodyid[index])
 
     def render(self, positions: Array, camera: str) -> Frame:
         self.require_camera(camera)
         model = self.scene.model
         self._renderer = self._renderer or rendering.Renderer(model)
+        while self.variation.repainted:
+            self._renderer.upload(self.variation.repainted.pop())
         self._still.qpos[:] = positions
         mujoco.mj_kinematics(model, self._still)
         mujoco.mj_comPos(model, self._still)
@@ -68,15 +98,36 @@ class LoadedScene:
 class SceneShelf:
     """Validation goes back and forth between a few tasks, and building a scene takes a second."""
 
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
-        self._scenes: OrderedDict[str, LoadedScene] = OrderedDict()
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self._profiles = profiles
+        self._scenes: OrderedDict[object, LoadedScene] = OrderedDict()
 
-    def get(self, task: Task) -> LoadedScene:
-        if task.layout not in self._scenes:
+    def get(self, task: Task, state: int, placement: int) -> LoadedScene:
+        key = (
+            (task.layout, state, placement) if task.spec and task.spec.drawn_model else task.layout
+        )
+        if key not in self._scenes:
+            self._require_arms(task)
             if len(self._scenes) == _KEPT:
                 self._scenes.popitem(last=False)[1].close()
             release_memory()
-            self._scenes[task.layout] = LoadedScene(task, self._profile)
-        self._scenes.move_to_end(task.layout)
-        return self._scenes[task.layout]
+            machines = list(map(machine_of, self._profiles))
+            scene = (
+                RobosuiteScene(task.spec, machines, state, placement)
+                if task.spec
+                else LiberoScene(task, machines[0])
+            )
+            self._scenes[key] = LoadedScene(scene, self._profiles)
+        self._scenes.move_to_end(key)
+        return self._scenes[key]
+
+    def close(self) -> None:
+        while self._scenes:
+            self._scenes.popitem()[1].close()
+
+    def _require_arms(self, task: Task) -> None:
+        wanted = [task.spec.tool] * task.spec.arms if task.spec else ["jaws"]
+        if ["jaws" if p.gripper.joints else "pad" for p in self._profiles] != wanted:
+            arms = f"{'two arms' if len(wanted) > 1 else 'one arm'} with {wanted[0]}"
+            arms = arms.replace("with pad", "with a pad")
+            raise invalid(f"{task.scene} needs {arms}, as in the cell {own_cell(task.scene)}")

@@ -13,7 +13,7 @@ from skill2real_ros.geometry import rigid
 
 @dataclass(frozen=True)
 class Machine:
-    """Names are the MuJoCo model's. Its joints take the profile's names, in order."""
+    """Names are MuJoCo's, less a prefix. Its joints take the profile's names, in order."""
 
     robot: str  # as robosuite knows it
     fingers: Mapping[str, FingerJoint]
@@ -23,16 +23,17 @@ class Machine:
 
 
 def _fingers(**positions: tuple[float, float]) -> dict[str, FingerJoint]:
-    return {f"gripper0_{n}": FingerJoint(closed=a, open=b) for n, (a, b) in positions.items()}
+    return {n: FingerJoint(closed=a, open=b) for n, (a, b) in positions.items()}
 
 
 _CURLED = 0.7929  # radians of a shut Robotiq
 PANDA = Machine(
     "Panda",
     _fingers(finger_joint1=(0.0, 0.04), finger_joint2=(0.0, -0.04)),
-    {"gripper0_leftfinger": 1, "gripper0_rightfinger": -1},
+    {"leftfinger": 1, "rightfinger": -1},
     tool_depth=0.097,
 )
+PANDA_WIPER = Machine("Panda", {}, {}, tool_depth=0.03)
 UR5E = Machine(
     "UR5e",
     _fingers(
@@ -43,7 +44,7 @@ UR5E = Machine(
         left_inner_finger_joint=(-_CURLED, 0.0),
         right_inner_finger_joint=(-_CURLED, 0.0),
     ),
-    {"gripper0_left_inner_finger": 1, "gripper0_right_inner_finger": 1},
+    {"left_inner_finger": 1, "right_inner_finger": 1},
     tool_depth=0.0,
     frames={"base": rigid(np.diag([-1.0, -1.0, 1.0]), np.zeros(3))},
 )
@@ -51,7 +52,8 @@ UR5E = Machine(
 
 def simulated(cell: Cell) -> Cell:
     """The same cell, if the simulator can stand in for it."""
-    machine_of(cell.profile)
+    for arm in cell.arms:
+        machine_of(arm.profile)
     for name, camera in cell.cameras.items():
         if camera.mount:
             why = f"the simulator has its own cameras, and cannot put {name} at a mount"
@@ -60,7 +62,7 @@ def simulated(cell: Cell) -> Cell:
 
 
 def machine_of(profile: Profile) -> Machine:
-    machine = {"panda": PANDA, "ur5e": UR5E}.get(profile.simulated_as)
+    machine = {"panda": PANDA, "panda_wiper": PANDA_WIPER, "ur5e": UR5E}.get(profile.simulated_as)
     if not machine:
         raise invalid_file(
             "the robot's profile", "it has no simulated_as, so it cannot be simulated"

@@ -60,6 +60,10 @@ class Renderer:
             base_from_camera=base_from_world @ rigid(axes, eye.pos),
         )
 
+    def upload(self, texture: int) -> None:
+        _gl_context().make_current()
+        mujoco.mjr_uploadTexture(self._model, self._context, texture)
+
     def close(self) -> None:
         _gl_context().make_current()
         self._context.free()

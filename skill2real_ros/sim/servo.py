@@ -1,32 +1,43 @@
 """Position servos over the benchmark's torque motors, within the same torque limits."""
 
+from collections import deque
+
 import mujoco
 import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array, Trajectory
-from skill2real_ros.sim.libero import LiberoScene
+from skill2real_ros.randomization import PLAIN, Conditions
+from skill2real_ros.sim.scene import Limb, SimScene
 
 _STIFFNESS = 2000.0  # N m/rad
 _DAMPING = 120.0  # N m s/rad
 
 
 class Servos:
-    def __init__(self, scene: LiberoScene, profile: Profile) -> None:
+    def __init__(
+        self, scene: SimScene, limb: Limb, profile: Profile, conditions: Conditions = PLAIN
+    ) -> None:
         model = self._model = scene.model
         self._data = scene.data
+        self._stiffness = _STIFFNESS * conditions.servo_gain
+        self._damping = _DAMPING * conditions.damping
         driven = model.actuator_trnid[:, 0]
         motors = {model.joint(joint).name: motor for motor, joint in enumerate(driven)}
-        fingers = {name: joint for name, joint in scene.machine.fingers.items() if name in motors}
+        fingers = {name: joint for name, joint in limb.fingers.items() if name in motors}
         self._gripper = profile.gripper.model_copy(update={"joints": fingers})
-        self._motors = np.array([motors[name] for name in scene.arm_joints])
+        self._motors = np.array([motors[name] for name in limb.joints])
         self._positions = model.jnt_qposadr[driven[self._motors]]
         self._speeds = model.jnt_dofadr[driven[self._motors]]
-        self._finger_motors = [motors[name] for name in fingers]
+        self._finger_motors = np.array([motors[name] for name in fingers], int)
         self._finger_positions = model.jnt_qposadr[driven[self._finger_motors]]
         self.hold()
         self.grip(profile.gripper.max_width)
+        steps, self._late_share = divmod(conditions.delay / model.opt.timestep, 1)
+        # Commands on their way, the oldest first. What acts lies between the first two.
+        self._on_the_way = deque([self._command()] * (int(steps) + 2), int(steps) + 2)
+        self._is_late = conditions.delay > 0
 
     @property
     def joints(self) -> Array:
@@ -46,13 +57,13 @@ class Servos:
         return self._cursor == len(self._setpoints) - 1
 
     @property
-    def errors(self) -> Array:
-        """How far each joint is behind its trajectory."""
-        return self._targets[self._cursor] - self.joints
+    def reference(self) -> Array:
+        """Where the trajectory has the joints now."""
+        return self._targets[self._cursor]
 
     def hold(self) -> None:
         self._targets = self.joints[None]
-        self._setpoints = _STIFFNESS * self.joints[None]
+        self._setpoints = self._stiffness * self.joints[None]
         self._cursor = 0
 
     def follow(self, trajectory: Trajectory) -> None:
@@ -63,22 +74,30 @@ class Servos:
         mujoco.mj_fullM(self._model, inertia, self._data.qM)
         self._targets = curve(times)
         # The part of each torque that does not depend on measurements.
-        self._setpoints = _STIFFNESS * self._targets + _DAMPING * curve(times, 1)
+        self._setpoints = self._stiffness * self._targets + self._damping * curve(times, 1)
         self._setpoints[:-1] += curve(times[:-1], 2) @ inertia[np.ix_(self._speeds, self._speeds)]
         self._cursor = 0
 
     def grip(self, width: float) -> None:
         self.jaw_command = width
-        self._data.ctrl[self._finger_motors] = list(self._gripper.positions(width).values())
+        self._fingers = np.array(list(self._gripper.positions(width).values()))
 
-    def step(self) -> None:
-        data = self._data
+    def drive(self) -> None:
+        """Set the motors for the next step of the physics."""
+        data, (setpoint, fingers) = self._data, self._command()
+        if self._is_late:
+            self._on_the_way.append((setpoint, fingers))
+            (older, _), (newer, fingers) = self._on_the_way[0], self._on_the_way[1]
+            setpoint = newer + self._late_share * (older - newer)
+        data.ctrl[self._finger_motors] = fingers
         data.ctrl[self._motors] = (
-            self._setpoints[self._cursor]
-            - _STIFFNESS * data.qpos[self._positions]
-            - _DAMPING * data.qvel[self._speeds]
+            setpoint
+            - self._stiffness * data.qpos[self._positions]
+            - self._damping * data.qvel[self._speeds]
             + data.qfrc_bias[self._speeds]
         )
-        mujoco.mj_step(self._model, data)
         if not self.finished:
             self._cursor += 1
+
+    def _command(self) -> tuple[Array, Array]:
+        return self._setpoints[self._cursor], self._fingers

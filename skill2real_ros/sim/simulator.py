@@ -2,113 +2,54 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from typing import Self
 
 import mujoco
 import numpy as np
 
-from skill2real_ros.config import Profile
+from skill2real_ros.config import Cell, Profile
 from skill2real_ros.driver import Array, Frame, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evidence import Evidence, KeyFrame
 from skill2real_ros.images import to_jpeg
+from skill2real_ros.randomization import PLAIN, Conditions
 from skill2real_ros.sim import rendering, witness
-from skill2real_ros.sim.libero import LiberoScene
-from skill2real_ros.sim.loaded import SceneShelf
+from skill2real_ros.sim.imaging import degraded
+from skill2real_ros.sim.loaded import LoadedScene, SceneShelf
+from skill2real_ros.sim.scene import SimScene
 from skill2real_ros.sim.servo import Servos
 from skill2real_ros.sim.tasks import load_task
 from skill2real_ros.sim.video import encode_mp4
 
 _SETTLE_SECONDS = 1.0
+_CONTROL_PERIOD = 0.05  # robosuite's
+_FRAME_PERIOD = 1 / 30
 # The clock never runs backwards. It leaps between episodes, so that whatever a client remembers
 # of the last one has expired.
 _LEAP_SECONDS = 1000
 
 
-class Simulator:
-    """Time passes only in `wait`. Use it from one thread."""
+class SimulatedArm:
+    """The `Driver` of one of a simulator's arms."""
 
-    def __init__(self, profile: Profile, scene: str, state: int = 0) -> None:
-        self._profile = profile
-        self._shelf = SceneShelf(profile)
-        self._last_scene = ""
-        self._epoch = 0
-        self._steps = 0
-        self._step_seconds = 0.0
-        self.reset(scene, state)
+    servos: Servos
 
-    def reset(self, scene: str, state: int, placement: int = 0, time_limit: float = 0.0) -> str:
-        task = load_task(scene)
-        task.require_state(state)
-        try:
-            self._loaded = self._shelf.get(task)
-            self.scene.reset(task, state, placement, self._profile.home)
-        except Skill2RealError:
-            last, self._last_scene = self._last_scene, ""
-            if last:
-                self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
-            raise
-        self._last_scene, self._instruction = scene, task.instruction
-        self._step_seconds = self.scene.model.opt.timestep
-        self.servos = Servos(self.scene, self._profile)
-        for _ in range(self._to_steps(_SETTLE_SECONDS)):
-            self.servos.step()
-        self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
-        self._steps = 0
-        self._last_step = self._to_steps(time_limit) or math.inf
-        self._witness = witness.Witness(self.scene, self.base_from_world)
-        self._witness.look(self.time, self.servos.jaw_command)
-        return task.instruction
-
-    def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
-        seconds = round(self._steps * self._step_seconds, 6)
-        self.cancel()
-        self._advance(self._to_steps(_SETTLE_SECONDS))
-        mujoco.mj_forward(self.scene.model, self.scene.data)
-        evidence = self._witness.evidence(self._instruction, seconds)
-        if frames and not evidence.success:
-            key_frames = [
-                KeyFrame(
-                    time=time, caption=words, jpeg=to_jpeg(self._loaded.render(pose, "scene").color)
-                )
-                for time, words, pose in self._witness.key_moments()
-            ]
-            evidence = evidence.model_copy(update={"frames": key_frames})
-        if not video:
-            return evidence, b""
-        rate = round(1 / witness.PERIOD)
-        return evidence, encode_mp4(self._replay(), rate, rendering.COLUMNS, rendering.ROWS)
-
-    @property
-    def scene(self) -> LiberoScene:
-        return self._loaded.scene
-
-    @property
-    def base_from_world(self) -> Array:
-        return self._loaded.base_from_world
+    def __init__(self, simulator: "Simulator", index: int) -> None:
+        self._simulator, self._index = simulator, index
 
     @property
     def time(self) -> float:
-        return round(self._epoch + self._steps * self._step_seconds, 6)
+        return self._simulator.clock()
 
     def description(self) -> str:
-        return self._loaded.urdf
+        return self._simulator.loaded.arms[self._index].urdf
 
     def read(self) -> Reading:
-        # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
-        wrench = -np.concatenate([self._loaded.force, self._loaded.torque])
-        if self._profile.wrench_frame == self._profile.tool_frame:  # as on a vendor's arm
-            wrench = self._loaded.as_reported(wrench, self._profile)
-        servos = self.servos
+        servos, wrench = self.servos, self._simulator.loaded.arms[self._index].wrench()
         return Reading(self.time, servos.joints, servos.velocities, servos.jaw_width, wrench)
 
     def wait(self, seconds: float) -> Reading:
-        wanted = max(1, self._to_steps(seconds))
-        allowed = int(max(0, min(wanted, self._last_step - self._steps)))
-        self._advance(allowed)
-        if allowed < wanted:
-            limit = self._last_step * self._step_seconds
-            raise Skill2RealError(ErrorCode.TIME_LIMIT, f"the episode's {limit:g} s are spent")
+        self._simulator.pass_time(seconds)
         return self.read()
 
     def follow(self, trajectory: Trajectory) -> None:
@@ -120,33 +61,159 @@ class Simulator:
     def grip(self, width: float) -> None:
         self.servos.grip(width)
 
-    def require_camera(self, camera: str) -> None:
-        self._loaded.require_camera(camera)
-
     def capture(self, camera: str) -> Frame:
-        return self.expose(camera)()
+        while self._simulator.drops_a_frame():
+            self._simulator.pass_time(_FRAME_PERIOD)
+        return self._simulator.expose(camera)()
+
+    def second_arm(self) -> "SimulatedArm":
+        return self._simulator.arms[1]
+
+    def push(self, force: Array) -> None:
+        """Press on the gripper from outside, until the next call."""
+        simulator = self._simulator
+        weight = simulator.conditions.payload * simulator.scene.model.opt.gravity
+        body = simulator.loaded.arms[self._index].sensor_body
+        simulator.scene.data.xfrc_applied[body, :3] = force + weight
+
+
+class Simulator(SimulatedArm):
+    """It is its own first arm. Time passes only in `wait`. Use it from one thread."""
+
+    loaded: LoadedScene
+
+    def __init__(
+        self, profile: Profile, scene: str, state: int = 0, second: Profile | None = None
+    ) -> None:
+        super().__init__(self, 0)
+        self._profiles = [profile, second] if second else [profile]
+        self.arms = [self, SimulatedArm(self, 1)] if second else [self]
+        self._shelf = SceneShelf(self._profiles)
+        self._last_scene = ""
+        self._epoch = 0
+        self._steps = 0
+        self._step_seconds = 0.0
+        self.reset(scene, state)
+
+    @classmethod
+    def of(cls, cell: Cell, scene: str, state: int = 0) -> Self:
+        return cls(cell.profile, scene, state, cell.second_arm.profile if cell.second_arm else None)
+
+    def reset(
+        self,
+        scene: str,
+        state: int,
+        placement: int = 0,
+        time_limit: float = 0.0,
+        conditions: Conditions | None = None,
+    ) -> str:
+        task = load_task(scene)
+        task.require_state(state)
+        self.conditions = conditions or PLAIN
+        try:
+            self.loaded = self._shelf.get(task, state, placement)
+            self.loaded.variation.apply(self.conditions)
+            self.scene.reset(task, state, placement, self._profiles[0].home)
+        except Skill2RealError:
+            last, self._last_scene = self._last_scene, ""
+            if last:
+                self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
+            raise
+        self._last_scene, self._instruction = scene, task.instruction
+        self._step_seconds = self.scene.model.opt.timestep
+        self._drops = self.conditions.random("dropped frames")
+        for arm, limb, profile in zip(self.arms, self.scene.limbs, self._profiles, strict=True):
+            arm.servos = Servos(self.scene, limb, profile, self.conditions)
+            arm.push(np.zeros(3))
+        for _ in range(self._to_steps(_SETTLE_SECONDS)):
+            self._step()
+        self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
+        self._steps = 0
+        self._last_step = self._to_steps(time_limit) or math.inf
+        self._witness = witness.Witness(self.scene, self.base_from_world)
+        self._look()
+        return task.instruction
+
+    def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
+        seconds = round(self._steps * self._step_seconds, 6)
+        for arm in self.arms:
+            arm.cancel()
+        self._advance(self._to_steps(_SETTLE_SECONDS))
+        mujoco.mj_forward(self.scene.model, self.scene.data)
+        evidence = self._witness.evidence(self._instruction, seconds)
+        if frames and not evidence.success:
+            key_frames = [
+                KeyFrame(time=time, caption=words, jpeg=to_jpeg(self._still(still)))
+                for time, words, still in self._witness.key_moments()
+            ]
+            evidence = evidence.model_copy(update={"frames": key_frames})
+        if not video:
+            return evidence, b""
+        rate = round(1 / witness.PERIOD)
+        return evidence, encode_mp4(self._replay(), rate, rendering.COLUMNS, rendering.ROWS)
+
+    def close(self) -> None:
+        self._shelf.close()
+
+    @property
+    def scene(self) -> SimScene:
+        return self.loaded.scene
+
+    @property
+    def base_from_world(self) -> Array:
+        return self.loaded.base_from_world
+
+    def clock(self) -> float:
+        return round(self._epoch + self._steps * self._step_seconds, 6)
+
+    def pass_time(self, seconds: float) -> None:
+        wanted = max(1, self._to_steps(seconds))
+        allowed = int(max(0, min(wanted, self._last_step - self._steps)))
+        self._advance(allowed)
+        if allowed < wanted:
+            limit = self._last_step * self._step_seconds
+            raise Skill2RealError(ErrorCode.TIME_LIMIT, f"the episode's {limit:g} s are spent")
+
+    def drops_a_frame(self) -> bool:
+        return bool(self._drops.random() < self.conditions.dropped_frames)
 
     def expose(self, camera: str) -> Callable[[], Frame]:
         """The image of this moment, for the thread that resets to render while time goes on."""
         self.scene.update_visuals()
-        return partial(self._loaded.render, self.scene.data.qpos.copy(), camera)
-
-    def push(self, force: Array) -> None:
-        """Press on the gripper from outside, until the next call."""
-        self.scene.data.xfrc_applied[self._loaded.sensor_body, :3] = force
+        loaded, conditions, moment = self.loaded, self.conditions, self._steps
+        positions = self.scene.data.qpos.copy()
+        return lambda: degraded(loaded.render(positions, camera), camera, conditions, moment)
 
     def _replay(self) -> Iterator[Array]:
-        for positions in self._witness.film:
-            yield self._loaded.render(positions, "scene").color
+        return map(self._still, self._witness.film)
+
+    def _still(self, still: witness.Still) -> Array:
+        opacities = self.scene.model.geom_rgba[:, 3]
+        now, opacities[:] = opacities.copy(), still.opacities
+        try:
+            return self.loaded.render(still.positions, "scene").color
+        finally:
+            opacities[:] = now
 
     def _advance(self, steps: int) -> None:
-        period = self._to_steps(witness.PERIOD)
+        period, control = self._to_steps(witness.PERIOD), self._to_steps(_CONTROL_PERIOD)
         for _ in range(steps):
-            self.servos.step()
+            self._step()
             self._steps += 1
-            self._witness.feel(self._loaded.force)
+            for index, arm in enumerate(self.loaded.arms):
+                self._witness.feel(index, arm.force)
+            if self._steps % control == 0:
+                self.scene.control_step()
             if self._steps % period == 0:
-                self._witness.look(self.time, self.servos.jaw_command)
+                self._look()
+
+    def _step(self) -> None:
+        for arm in self.arms:
+            arm.servos.drive()
+        mujoco.mj_step(self.scene.model, self.scene.data)
+
+    def _look(self) -> None:
+        self._witness.look(self.time, min(arm.servos.jaw_command for arm in self.arms))
 
     def _to_steps(self, seconds: float) -> int:
         return round(seconds / self._step_seconds)

@@ -1,4 +1,4 @@
-"""LIBERO task files: finding them, and refusing broken ones before any episode runs."""
+"""Tasks: finding them, and refusing broken ones before any episode runs."""
 
 import contextlib
 import io
@@ -14,9 +14,12 @@ import numpy as np
 from bddl.parsing import scan_tokens
 from libero.libero import benchmark, get_libero_path
 
+from skill2real_ros.api.checks import check_range
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.files import invalid_file, read_text, sha256
+from skill2real_ros.sim.robosuite_tasks import SPECS, Spec
+from skill2real_ros.suites import robosuite_task
 
 # In these suites the file name is the instruction: some of their `:language` fields are wrong.
 # Everywhere else the name may be stale and the field is right.
@@ -36,6 +39,15 @@ class Task:
     instruction: str
     layout: str  # equal for tasks that differ only in their goal
     states: Array | None = field(repr=False)  # None: placements are sampled, seeded by the index
+    spec: Spec | None = None  # of a task that is robosuite's; its `bddl` only describes it
+
+    @property
+    def training_states(self) -> range:
+        return range(500) if self.spec else range(20)
+
+    @property
+    def validation_states(self) -> range:
+        return range(500, 1000) if self.spec else range(20, 30)
 
     @property
     def sha256(self) -> str:
@@ -43,6 +55,7 @@ class Task:
         return sha256(self.bddl.encode() + stored)
 
     def require_state(self, index: int) -> None:
+        check_range("a state", index, 0, 2**32 - 1)
         if self.states is not None and not 0 <= index < len(self.states):
             raise Skill2RealError(
                 ErrorCode.INVALID_ARGUMENT,
@@ -52,6 +65,8 @@ class Task:
 
 def suite_size(suite: str) -> int:
     """Of a generated suite, how many tasks are taken if none is named."""
+    if suite.lower() == "robosuite":
+        return len(SPECS)
     return _GENERATED_SIZE if suite.lower() in GENERATED else _suite(suite).get_num_tasks()
 
 
@@ -71,6 +86,8 @@ def load_task(scene: str) -> Task:
         path = Path(scene).expanduser().resolve()
         states = path.with_suffix(".npz")
         return _read(str(path), path, states if states.exists() else None, "")
+    if suite.lower() == "robosuite":
+        return _robosuite(scene)
     size = MAX_SEED + 1 if suite.lower() in GENERATED else suite_size(suite)
     if not index.isdecimal() or int(index) >= size:
         raise Skill2RealError(
@@ -112,9 +129,19 @@ def _suite(name: str) -> Any:
     suites = benchmark.get_benchmark_dict()
     if name.lower() not in suites:
         common = [suite for suite in suites if suite in _NAMED_SUITES]
-        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "suite", name, [*common, *GENERATED])
+        raise unknown_name(
+            ErrorCode.INVALID_ARGUMENT, "suite", name, [*common, *GENERATED, "robosuite"]
+        )
     with contextlib.redirect_stdout(io.StringIO()):
         return suites[name.lower()]()
+
+
+def _robosuite(scene: str) -> Task:
+    if not (name := robosuite_task(scene)):
+        asked, valid = scene.partition(":")[2], [*SPECS, f"0-{len(SPECS) - 1}"]
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "robosuite task", asked, valid)
+    spec, scene = SPECS[name], f"robosuite:{name}"
+    return Task(scene, Path(scene), repr(spec), spec.instruction, scene, None, spec)
 
 
 def _read(scene: str, path: Path, states_path: Path | None, instruction: str) -> Task:

@@ -43,7 +43,7 @@ def _rebuild(model: Element) -> None:
     body.findall("inertial")[0].attrib.update(mass=str(_MASS), pos="0 0 0.04")
     for part in [*model.findall("tendon"), *model.findall("actuator")]:
         model.remove(part)
-    ratios = {n.removeprefix("gripper0_"): np.sign(j.closed) for n, j in UR5E.fingers.items()}
+    ratios = {n: np.sign(j.closed) for n, j in UR5E.fingers.items()}
     knuckle, *followers = ratios
     for joint in body.iter("joint"):
         damping = _TORQUE / _SPEED if joint.get("name") == knuckle else 0.0

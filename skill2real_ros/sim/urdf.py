@@ -19,21 +19,21 @@ from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array
 from skill2real_ros.files import sha256
 from skill2real_ros.geometry import rigid
-from skill2real_ros.sim.libero import LiberoScene
+from skill2real_ros.sim.scene import Limb
 
 _FINGER_SPEED = 0.2  # m/s
+_MOST_SHAPES = 8  # of a link; more are merged into one
 
 
-def generate_urdf(scene: LiberoScene, profile: Profile) -> str:
+def generate_urdf(model: mujoco.MjModel, limb: Limb, profile: Profile) -> str:
     """Links carry the convex shapes that MuJoCo collides. Meshes go to the user's cache."""
-    model = scene.model
-    base = model.body(scene.base_body).id
+    base = model.body(limb.robot("base")).id
     robot = Element("robot", name="simulated_arm")
     links = {base: profile.base_frame}
     SubElement(robot, "link", name=profile.base_frame)
-    fingers = scene.machine.fingers
+    fingers, prefixes = limb.fingers, (limb.robot(""), limb.gripper(""))
     names = dict(
-        zip([*scene.arm_joints, *fingers], [*profile.joints, *profile.gripper.joints], strict=True)
+        zip([*limb.joints, *fingers], [*profile.joints, *profile.gripper.joints], strict=True)
     )
     senses = {  # a vendor may count a finger's joint the other way
         name: float(np.sign((own.open - own.closed) * (theirs.open - theirs.closed)))
@@ -45,7 +45,7 @@ def generate_urdf(scene: LiberoScene, profile: Profile) -> str:
     for index in range(base + 1, model.nbody):
         body = model.body(index)
         parent = int(body.parentid[0])
-        if parent not in links or not body.name.startswith(scene.name_prefixes):
+        if parent not in links or not body.name.startswith(prefixes):
             continue
         name = links[index] = body.name.partition("_")[2]
         link = SubElement(robot, "link", name=name)
@@ -58,9 +58,9 @@ def generate_urdf(scene: LiberoScene, profile: Profile) -> str:
             moving = model.joint(body.jntadr[0])
             _make_movable(joint, names[moving.name], moving, senses.get(moving.name, 1.0), profile)
 
-    hand, depth = links[model.body(scene.hand_body).id], [0, 0, scene.machine.tool_depth]
+    hand, depth = links[model.body(limb.robot("right_hand")).id], [0, 0, limb.machine.tool_depth]
     extras = [(hand, profile.tool_frame, rigid(np.eye(3), depth))]
-    extras += [(profile.base_frame, name, pose) for name, pose in scene.machine.frames.items()]
+    extras += [(profile.base_frame, name, pose) for name, pose in limb.machine.frames.items()]
     for parent_link, name, pose in extras:
         SubElement(robot, "link", name=name)
         _add_joint(robot, parent_link, name, pose[:3, 3], Rotation.from_matrix(pose[:3, :3]))
@@ -91,7 +91,7 @@ def _shapes(model: mujoco.MjModel, body: int) -> list[Array]:
     """Vertices of each shape that collides. A link that has none still shows in depth images."""
     geoms = np.flatnonzero(model.geom_bodyid == body).tolist()
     solid = [geom for geom in geoms if model.geom_contype[geom] or model.geom_conaffinity[geom]]
-    groups = [[geom] for geom in solid] or [geoms]
+    groups = [[geom] for geom in solid] if 0 < len(solid) <= _MOST_SHAPES else [solid or geoms]
     return [np.vstack([_vertices(model, geom) for geom in group]) for group in groups if group]
 
 

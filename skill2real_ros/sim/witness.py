@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from itertools import pairwise
+from typing import NamedTuple
 
 import mujoco
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from skill2real_ros.driver import Array
 from skill2real_ros.evidence import ARM, HAND, WORLD, BodyState, Evidence, Goal, Moment
 from skill2real_ros.geometry import transform
-from skill2real_ros.sim.libero import LiberoScene
+from skill2real_ros.sim.scene import Limb, SimScene
 
 PERIOD = 0.1  # seconds between moments
 _KEPT_MOMENTS = 3000  # an open-ended run keeps its last five minutes
@@ -18,8 +19,15 @@ _SHUT = 0.005  # metres of commanded jaw width
 _AFTER_GRIP = 4  # moments that the jaws take to move
 
 
+class Still(NamedTuple):
+    """What it takes to draw a moment again."""
+
+    positions: Array
+    opacities: Array  # of shapes, since dirt that is wiped up turns clear
+
+
 class Witness:
-    def __init__(self, scene: LiberoScene, base_from_world: Array) -> None:
+    def __init__(self, scene: SimScene, base_from_world: Array) -> None:
         self._scene = scene
         self._base_from_world = base_from_world
         model, data = scene.model, scene.data
@@ -28,20 +36,29 @@ class Witness:
         self._rest_up = {name: data.xmat[body, 6:].copy() for name, body in self._bodies.items()}
         self._start = data.qpos.copy()
         roots = {body: name for name, body in self._bodies.items()}
-        roots |= {model.body(scene.base_body).id: ARM, model.body(scene.hand_body).id: HAND}
+        self._bases = [model.body(limb.robot("base")).id for limb in scene.limbs]
+        roots |= dict.fromkeys(self._bases, ARM)
+        roots |= {model.body(limb.robot("right_hand")).id: HAND for limb in scene.limbs}
         self._owners = [WORLD]
         for body in range(1, model.nbody):
             self._owners.append(roots.get(body, self._owners[model.body_parentid[body]]))
-        self._pads = {model.body(name).id: sign for name, sign in scene.machine.pads.items()}
         self._moments: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
-        self._forces: deque[Array] = deque(maxlen=round(0.01 / model.opt.timestep))
+        self._window = round(0.01 / model.opt.timestep)
+        self._forces = [deque[Array](maxlen=self._window) for _ in scene.limbs]
+        self._arms_touched: float | None = None
         self._peak_force = self._peak_time = 0.0
-        self.film: deque[Array] = deque(maxlen=_KEPT_MOMENTS)  # joint positions at each moment
+        self.film: deque[Still] = deque(maxlen=_KEPT_MOMENTS)  # one for each moment
 
-    def feel(self, force: Array) -> None:
-        self._forces.append(force.copy())
+    def feel(self, arm: int, force: Array) -> None:
+        """Call for each arm after each step."""
+        if arm and self._arms_touched is None:
+            model, data = self._scene.model, self._scene.data
+            roots = np.sort(model.body_rootid[model.geom_bodyid[data.contact.geom]])
+            if (roots == self._bases).all(axis=1).any():
+                self._arms_touched = self._moments[-1].time
+        self._forces[arm].append(force.copy())
         if force @ force > self._peak_force**2:
-            mean = float(np.linalg.norm(np.sum(self._forces, axis=0))) / (self._forces.maxlen or 1)
+            mean = float(np.linalg.norm(np.sum(self._forces[arm], axis=0))) / self._window
             if mean > self._peak_force:
                 self._peak_force, self._peak_time = mean, self._moments[-1].time
 
@@ -51,10 +68,12 @@ class Witness:
         for pair in set(map(tuple, model.geom_bodyid[data.contact.geom].tolist())):
             for this, other in (pair, pair[::-1]):
                 touching[self._owners[this]].add(self._owners[other])
-        pinched = self._pinched()
+        pinched = {name for limb in self._scene.limbs for name in self._pinched(limb)}
         ids = list(self._bodies.values())
         positions = transform(self._base_from_world, data.xpos[ids]).round(4).tolist()
-        upright = (data.xmat[ids, 6:] * list(self._rest_up.values())).sum(axis=1)
+        upright = (data.xmat[ids, 6:] * np.reshape(list(self._rest_up.values()), (-1, 3))).sum(
+            axis=1
+        )
         tilts = np.arccos(upright.clip(-1, 1)).tolist()
         bodies = {
             name: BodyState(
@@ -69,7 +88,7 @@ class Witness:
         }
         met = [holds for _, holds in self._scene.goals()]
         self._moments.append(Moment(time=time, jaw_command=jaw_command, bodies=bodies, met=met))
-        self.film.append(data.qpos.copy())
+        self.film.append(Still(data.qpos.copy(), model.geom_rgba[:, 3].copy()))
 
     def evidence(self, instruction: str, seconds: float) -> Evidence:
         scene = self._scene
@@ -83,10 +102,11 @@ class Witness:
             names=scene.names(),
             peak_force=self._peak_force,
             peak_time=self._peak_time,
+            arms_touched=self._arms_touched,
         )
 
-    def key_moments(self) -> list[tuple[float, str, Array]]:
-        """Time, caption and joint positions: the start, the last moves of the jaws, and the end."""
+    def key_moments(self) -> list[tuple[float, str, Still]]:
+        """Time, caption and still: the start, the last moves of the jaws, and the end."""
         moments, last = list(self._moments), len(self._moments) - 1
         grips = {
             min(index + _AFTER_GRIP, last): "jaws opened" if b > a else "jaws closed"
@@ -98,9 +118,8 @@ class Witness:
 
     def _goal(self, words: list[str], holds: bool) -> Goal:
         predicate, subject, *rest = words
-        if not rest and (part := self._scene.part_of(subject)):
-            sense = self._scene.sense(words, self._joints[part])
-            return Goal(predicate=predicate, subject=part, holds=holds, sense=sense)
+        if joint := self._scene.joint_goal(words):
+            return Goal(predicate=predicate, subject=joint[0], holds=holds, sense=joint[1])
         body, place = self._scene.place_of(rest[0] if rest else subject)
         return Goal(
             predicate=predicate,
@@ -108,21 +127,23 @@ class Witness:
             holds=holds,
             target=self._owners[body] if rest else "",
             place=transform(self._base_from_world, place).tolist(),
+            progress=self._scene.progress(),
         )
 
-    def _pinched(self) -> set[str]:
+    def _pinched(self, limb: Limb) -> set[str]:
         """What presses both fingers outward, which a thing that shut jaws run into does not."""
         model, data = self._scene.model, self._scene.data
         bodies = model.geom_bodyid[data.contact.geom]
         welded = model.body_weldid[bodies]
         pressing = []
-        for pad, sign in self._pads.items():
+        for name, sign in limb.machine.pads.items():
+            pad = model.body(limb.gripper(name)).id
             contacts, sides = np.nonzero(welded == pad)
             outward = (
                 data.contact.frame[contacts, :3] @ data.xmat[pad, 1::3] * sign * (2 * sides - 1)
             )
             pressing.append({self._owners[b] for b in bodies[contacts, 1 - sides][outward > 0.3]})
-        return set.intersection(*pressing)
+        return set.intersection(*pressing) if pressing else set()
 
     def _travel(self, part: str) -> float:
         model, joint = self._scene.model, self._joints[part]

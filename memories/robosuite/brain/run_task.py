@@ -1,0 +1,53 @@
+import re
+
+
+def run_task(instruction: str) -> None:
+    words = " ".join(re.findall(r"[a-z0-9]+", instruction.lower()))
+    words = re.sub(r"\b(the|a|an|please) ", "", words + " ").strip()
+    for attempt in range(ATTEMPTS):
+        try:
+            carry_out(words)
+            return
+        except RuntimeError as error:
+            if attempt == ATTEMPTS - 1 or not re.match("skill_failed|no_path|unreach", str(error)):
+                raise
+        for arm in robot.arms():
+            if arm.has_jaws:
+                robot.grip(robot.state(arm.name).max_jaw_width, arm.name)
+            robot.home(arm.name)
+
+
+def carry_out(words: str) -> None:
+    lifting = re.fullmatch(r"(?:lift|raise|pick up) (.+?)(?: up)?( with (?:both|two) \w+)?", words)
+    fitting = re.fullmatch(r"(?:put|place|fit|slide) (.*(?:nut|ring)) (?:over|onto|on) (.+)", words)
+    stacking = re.fullmatch(r"(?:re)?(?:stack|put|place) (.+?) (?:on top of|onto|on) (.+)", words)
+    handing = re.fullmatch(r"(?:hand|pass|give) (?:over )?(.+?)(?: over)?(?: to (\w+) \w+)?", words)
+    if lifting and lifting.group(2):
+        lift_together(find(lifting.group(1)), LIFT)
+    elif lifting:
+        pick(find(lifting.group(1)))
+    elif fitting:
+        fit_over(find(fitting.group(1)), find(fitting.group(2)))
+    elif stacking:
+        stack(stacking.group(1), stacking.group(2))
+    elif handing:
+        pass_to(handing.group(1), handing.group(2) or "other")
+    elif re.fullmatch(r"(wipe|clean|mop)( up)? (spill|table|dirt|mess|marks?)( up| clean)?", words):
+        clean_up()
+    else:
+        not_understood("it lifts, stacks, fits a nut over a peg, wipes up and hands over")
+
+
+def pass_to(name: str, receiver: str) -> None:
+    """To a named arm, or else to the one that is farther from the thing."""
+    if receiver != "other":
+        robot.state(receiver)  # which refuses an arm that is not there
+    if len(robot.arms()) < 2:
+        not_understood("a handover takes two arms, and this robot has one")
+    for arm in robot.arms():
+        step_back(arm)
+    thing = find(name)
+    arms = sorted(robot.arms(), key=lambda arm: (arm.base - thing.box.center).norm())
+    if arms[0].name == receiver:
+        arms.reverse()
+    hand_over(thing, arms[0], arms[1])

@@ -1,0 +1,5 @@
+# One of the cell's arms.
+string name                 # empty if the cell has one arm, and does not name it
+geometry_msgs/Vector3 base  # in the first arm's base frame
+bool has_jaws
+bool has_wrench

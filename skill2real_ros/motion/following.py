@@ -1,0 +1,127 @@
+"""Running trajectories under guard, and judging the outcome from the sensors."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+
+import numpy as np
+
+from skill2real_ros.api.types import Motion
+from skill2real_ros.driver import MAX_LAG, Array, Playback, Reading, Trajectory
+from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.geometry import separation
+from skill2real_ros.motion.arm import RELIEF, SETTLE_TIME, TICK, Arm, Outcome, at_rest
+
+_TOUCH_TICK = 0.01
+_LIVE_TICK = 0.004
+_MAX_START_GAP = 0.02  # radians between the arm and the start of its trajectory
+
+
+def follow(
+    trajectories: Mapping[Arm, Trajectory], max_force: float, touch: float | None = None
+) -> list[Motion]:
+    """Run them together, until all end or one's force passes `max_force` or changes by `touch`."""
+    arms = list(trajectories)
+    arms[0].interlock.approve("; ".join(_in_words(*pair) for pair in trajectories.items()))
+    watches = [_Watch(*pair, max_force, touch) for pair in trajectories.items()]
+    tick = _LIVE_TICK if arms[0].live else _TOUCH_TICK if touch else TICK
+    with halting_on_error(arms):
+        for arm, trajectory in trajectories.items():
+            arm.driver.follow(trajectory)
+        while not all(watch.outcome for watch in watches):
+            arms[0].interlock.raise_if_interrupted()
+            for watch in watches:  # the arms share a clock, so each waits its share of a tick
+                watch.judge(watch.arm.driver.wait(tick / len(arms)))
+            if any(watch.outcome in ("contact", "blocked") for watch in watches):
+                break
+    if any(watch.outcome != "arrived" for watch in watches):
+        halt(arms)
+    return [ended(watch.arm, watch.start, watch.outcome or "blocked") for watch in watches]
+
+
+def start_of(arm: Arm, joints: Array) -> Reading:
+    """The reading with which a motion from `joints` begins."""
+    start = arm.driver.read()
+    if arm.live and np.abs(start.joints - joints).max() > _MAX_START_GAP:
+        raise Skill2RealError(ErrorCode.DRIVER_FAULT, "the arm moved after its path was planned")
+    return start
+
+
+def ended(arm: Arm, start: Reading, outcome: Outcome) -> Motion:
+    reading = arm.driver.read()
+    arm.enforce_limits(start, reading)
+    motion = Motion(outcome, arm.state(reading))
+    arm.slip.note_motion(motion)
+    return motion
+
+
+def halt(arms: Sequence[Arm]) -> None:
+    """Every arm is told, even if one does not answer."""
+    try:
+        arms[0].driver.cancel()
+    finally:
+        if arms[1:]:
+            halt(arms[1:])
+    arms[0].await_rest()
+
+
+@contextmanager
+def halting_on_error(arms: Sequence[Arm]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        # A failure to stop matters more than a request to, and less than the fault behind it.
+        is_fault = isinstance(error, Skill2RealError) and error.code in FAULTS
+        with suppress(*[Skill2RealError] if is_fault else []):
+            halt(arms)
+        if is_fault and (cause := arms[0].interlock.cause):  # the stop's own cancel came first
+            raise Skill2RealError(cause.code, cause.message) from error
+        raise
+
+
+class _Watch:
+    def __init__(
+        self, arm: Arm, trajectory: Trajectory, max_force: float, touch: float | None
+    ) -> None:
+        self.arm, self.start = arm, start_of(arm, trajectory.positions[0])
+        self.outcome: Outcome | None = None
+        self._trajectory, self._touch = trajectory, touch
+        self._resting = arm.force(self.start)
+        self._ceiling = max(max_force, float(np.linalg.norm(self._resting)) + RELIEF)
+        self._goal = arm.kinematics.pose(trajectory.positions[-1])
+        self._ended = trajectory.duration
+
+    def judge(self, reading: Reading) -> None:
+        self.arm.enforce_limits(self.start, reading)
+        force = self.arm.force(reading)
+        changed = self._touch is not None and np.linalg.norm(force - self._resting) > self._touch
+        if changed or np.linalg.norm(force) > self._ceiling:
+            self.outcome = "contact"
+        else:
+            self.outcome = self.outcome or self._progress(reading)
+
+    def _progress(self, reading: Reading) -> Outcome | None:
+        elapsed = round(reading.time - self.start.time, 6)
+        playback = reading.playback or _by_the_clock(self._trajectory, elapsed, reading.joints)
+        if playback == "lagging":
+            return "blocked"
+        if playback == "running":
+            self._ended = max(self._ended, elapsed)
+            return None
+        errors = separation(self.arm.kinematics.pose(reading.joints), self._goal)
+        there = np.less(errors, self.arm.profile.arrival).all()
+        if (there and at_rest(reading)) or elapsed > self._ended + SETTLE_TIME:
+            return "arrived" if there else "blocked"
+        return None
+
+
+def _in_words(arm: Arm, trajectory: Trajectory) -> str:
+    end = arm.kinematics.pose(trajectory.positions[-1])[:3, 3]
+    words = "move to ({:.3f}, {:.3f}, {:.3f}) in {:.1f} s".format(*end, trajectory.duration)
+    return arm.doing(words)
+
+
+def _by_the_clock(trajectory: Trajectory, elapsed: float, joints: Array) -> Playback:
+    due = [np.interp(elapsed, trajectory.times, joint) for joint in trajectory.positions.T]
+    if np.abs(due - joints).max() > MAX_LAG:
+        return "lagging"
+    return "done" if elapsed >= trajectory.duration else "running"

@@ -1,0 +1,174 @@
+"""Force following, by replacing short trajectories. It needs only a position controller."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.interpolate import CubicHermiteSpline
+from scipy.linalg import null_space
+from scipy.spatial.transform import Rotation
+
+from skill2real_ros.api.types import Motion
+from skill2real_ros.driver import MAX_LAG, Array, Trajectory
+from skill2real_ros.geometry import rigid
+from skill2real_ros.motion.arm import Arm, Outcome
+from skill2real_ros.motion.following import ended, halt, halting_on_error, start_of
+from skill2real_ros.motion.space import Space
+
+GIVE = 0.03  # metres by which pressing may leave its path
+_PERIOD = 0.03  # seconds between trajectories
+_HORIZON = 0.06  # at which each aims. If no other follows, it stops within as long again.
+_APPROACH = 0.02  # m/s, while nothing is felt
+_FELT = 0.3  # share of the wanted force that counts as being in contact
+_OVERLOAD = 25.0  # newtons above twice the wanted force at which the motion ends
+_LEVER = 0.1  # metres at which a torque yields as a force would
+_MAX_TILT = 0.05  # radians
+_PITCH = 0.003  # metres between the turns of a search
+_SEARCH_SPEED = 0.012  # m/s
+_STUCK = 0.3  # seconds under load, with less than `_HEADWAY`, before a search begins
+_HEADWAY = 0.002
+_LONGEST = 60.0  # seconds, apart from the path's own
+
+# From the force and the torque on the tool, and the time since the last call: where the tool should be one
+# horizon from now, or how the motion has ended.
+Law = Callable[[Array, float], Array | Outcome]
+
+
+def press_along(arm: Arm, space: Space, path: Trajectory, direction: Array, force: float) -> Motion:
+    arm.interlock.approve(
+        arm.doing(f"press with {force:g} N along a path of {path.duration:.1f} s")
+    )
+    law = _Pressing(arm, path, direction, force)
+    return _steer(arm, space, path.positions[0], law, force, _LONGEST + path.duration)
+
+
+def insert(
+    arm: Arm, space: Space, joints: Array, travel: Array, force: float, radius: float
+) -> Motion:
+    words = "insert by ({:.3f}, {:.3f}, {:.3f}) with {:g} N".format(*travel, force)
+    arm.interlock.approve(arm.doing(words))
+    law = _Inserting(arm, joints, travel, force, radius)
+    return _steer(arm, space, joints, law, force, _LONGEST)
+
+
+def _advance(arm: Arm, felt: float, wanted: float) -> float:
+    """The speed along the direction of pressing. It is quick until something is felt."""
+    fastest = min(_APPROACH, arm.interlock.caution.speed * arm.profile.limits.tool_speed)
+    if felt < _FELT * wanted:
+        return fastest
+    return float(np.clip(arm.profile.limits.compliance * (wanted - felt), -fastest, fastest))
+
+
+class _Pressing:
+    def __init__(self, arm: Arm, path: Trajectory, direction: Array, force: float) -> None:
+        self._arm, self._direction, self._force = arm, direction, force
+        self._path = CubicHermiteSpline(path.times, path.positions, path.velocities)
+        self._duration = path.duration
+        self._clock: float | None = None  # along the path, which begins once the force is there
+        self._depth, self._tilt = 0.0, np.zeros(3)
+
+    def __call__(self, load: Array, seconds: float) -> Array | Outcome:
+        force, torque = load
+        felt = -float(force @ self._direction)
+        self._depth += _advance(self._arm, felt, self._force) * seconds
+        if self._clock is not None:
+            self._clock += seconds
+        elif felt > 0.7 * self._force:
+            self._clock = 0.0
+        if abs(self._depth) > GIVE:
+            return "blocked"
+        if (self._clock or 0.0) > self._duration + _HORIZON:
+            return "arrived"
+        pose = self._arm.kinematics.pose(self._path(min(self._clock or 0.0, self._duration)))
+        # A flat tool that bears on one edge turns until it lies flat.
+        tipping = torque - self._direction * (torque @ self._direction)
+        self._tilt += self._arm.profile.limits.compliance / _LEVER**2 * tipping * seconds
+        self._tilt /= max(1.0, float(np.linalg.norm(self._tilt)) / _MAX_TILT)
+        turned = Rotation.from_rotvec(self._tilt).as_matrix() @ pose[:3, :3]
+        return rigid(turned, pose[:3, 3] + self._direction * self._depth)
+
+
+class _Inserting:
+    def __init__(self, arm: Arm, joints: Array, travel: Array, force: float, radius: float) -> None:
+        self._arm, self._force, self._radius = arm, force, radius
+        self._origin = arm.kinematics.pose(joints)
+        self._distance = float(np.linalg.norm(travel))
+        self._direction = travel / self._distance
+        self._across = null_space(self._direction[None])  # (3, 2)
+        self._depth = self._barred_at = self._barred_for = 0.0
+        self._angle = 0.0  # of the spiral
+        self._center, self._aside = np.zeros(2), np.zeros(2)
+
+    def __call__(self, load: Array, seconds: float) -> Array | Outcome:
+        felt, sideways = -float(load[0] @ self._direction), load[0] @ self._across
+        self._depth += _advance(self._arm, felt, self._force) * seconds
+        if self._depth > self._distance + _HORIZON * _APPROACH:
+            return "arrived"
+        if self._depth > self._barred_at + _HEADWAY:
+            self._barred_at, self._barred_for, self._angle = self._depth, 0.0, 0.0
+        elif felt >= _FELT * self._force:
+            self._barred_for += seconds
+        searching = self._barred_for > _STUCK
+        if searching and felt >= _FELT * self._force:  # a lighter touch may be the way in
+            self._angle += _SEARCH_SPEED * seconds / np.hypot(self._reach, _PITCH / 2)
+        if self._reach > self._radius or self._depth < -GIVE:
+            return "blocked"
+        if not searching:
+            self._center = self._aside
+        # A search drags against friction, so it yields only to a wall.
+        excess = np.maximum(np.abs(sideways) - (2.0 if searching else 0.3) * self._force, 0)
+        speed = np.minimum(self._arm.profile.limits.compliance * excess, _APPROACH)
+        self._center = self._center + np.sign(sideways) * speed * seconds
+        self._aside = self._center + self._reach * np.array(
+            [np.cos(self._angle), np.sin(self._angle)]
+        )
+        if np.linalg.norm(self._center) > 2 * self._radius + _PITCH:
+            return "blocked"
+        shift = self._direction * min(self._depth, self._distance) + self._across @ self._aside
+        return rigid(np.eye(3), shift) @ self._origin
+
+    @property
+    def _reach(self) -> float:
+        return _PITCH * self._angle / (2 * np.pi)
+
+
+def _steer(arm: Arm, space: Space, joints: Array, law: Law, force: float, longest: float) -> Motion:
+    """Forces are counted from what the hand feels at the start, such as the weight of a load."""
+    start = reading = start_of(arm, joints)
+    resting = arm.load(start)
+    ceiling = min(arm.cell.max_force, 2 * force + _OVERLOAD)
+    aim, here, pace, seconds = joints, joints, np.zeros_like(joints), _PERIOD
+    outcome: Outcome = "blocked"
+    with halting_on_error([arm]):
+        while reading.time - start.time < longest:
+            arm.interlock.raise_if_interrupted()
+            arm.enforce_limits(start, reading)
+            felt = arm.load(reading) - resting
+            answer = "contact" if np.linalg.norm(felt[0]) > ceiling else law(felt, seconds)
+            if isinstance(answer, str):
+                outcome = answer
+                break
+            solved = arm.kinematics.solve(answer, aim)
+            if solved is None or not _is_safe(space, joints, solved, reading.joints):
+                break
+            speed, aim = (solved - aim) / seconds, solved
+            short = Trajectory(
+                np.array([0, 1, 2]) * _HORIZON,
+                np.array([here, aim, aim + speed * _HORIZON / 2]),
+                np.array([pace, speed, np.zeros_like(speed)]),
+            )
+            arm.driver.follow(short)
+            before, reading = reading, arm.driver.wait(_PERIOD)
+            seconds = min(reading.time - before.time, short.duration)
+            curve = CubicHermiteSpline(short.times, short.positions, short.velocities)
+            here, pace = curve(seconds), curve(seconds, 1)
+    halt([arm])
+    return ended(arm, start, outcome)
+
+
+def _is_safe(space: Space, start: Array, aim: Array, now: Array) -> bool:
+    strays = [space.workspace_excess(space.kinematics.pose(joints)) for joints in (start, aim)]
+    return (
+        np.abs(aim - now).max() < 2 * MAX_LAG
+        and strays[1] <= strays[0]
+        and not space.forbidden([start, aim])
+    )

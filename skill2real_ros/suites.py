@@ -1,0 +1,23 @@
+"""What the robot's side may know of the shipped suites: which cell each task is set in."""
+
+# In the order of their numbers.
+ROBOSUITE = {
+    "cube_lift": "robosuite",
+    "cube_stack": "robosuite",
+    "cube_restack": "robosuite",
+    "nut_assembly": "robosuite",
+    "spill_wipe": "robosuite_wiper",
+    "pot_lift": "robosuite_pair",
+    "handover": "robosuite_pair_apart",
+}
+
+
+def robosuite_task(scene: str) -> str | None:
+    """The name of the task that `robosuite:NUMBER` or `robosuite:NAME` stands for."""
+    suite, _, task = scene.strip().lower().partition(":")
+    names = {str(n): name for n, name in enumerate(ROBOSUITE)} | {name: name for name in ROBOSUITE}
+    return names.get(task) if suite == "robosuite" else None
+
+
+def own_cell(scene: str) -> str:
+    return ROBOSUITE.get(robosuite_task(scene) or "", "libero")
