@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export VIRTUAL_ENV := $(CURDIR)/.venv
 UV := .venv/bin/uv
 SITE := lib/python3.11/site-packages
-LOCKED_EXTRAS := ros sim llm mcp view dev
+LOCKED_EXTRAS := ros sim llm mcp view transfer dev
 BUILD_INPUTS := setup.py pyproject.toml CMakeLists.txt package.xml scripts/node \
 	$(wildcard msg/* srv/* action/*) $(shell find cmake -type f)
 

@@ -7,6 +7,8 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.api.types import Pose, Quaternion, Vec3
 from skill2real_ros.driver import Array
 
+Triple = tuple[float, float, float]
+
 
 def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
     matrix = np.eye(4)
@@ -17,6 +19,13 @@ def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
 
 def from_offset(xyz: ArrayLike, rpy: ArrayLike) -> Array:
     return rigid(Rotation.from_euler("xyz", rpy).as_matrix(), xyz)
+
+
+def to_offset(matrix: Array) -> tuple[Triple, Triple]:
+    """Position, and roll, pitch and yaw, as in a URDF."""
+    angles = Rotation.from_matrix(matrix[:3, :3]).as_euler("xyz")
+    x, y, z, roll, pitch, yaw = np.round([*matrix[:3, 3], *angles], 6).tolist()
+    return (x, y, z), (roll, pitch, yaw)
 
 
 def inverse(matrix: Array) -> Array:

@@ -1,5 +1,6 @@
 """Accounting for, and tying together, the processes of a run."""
 
+import atexit
 import contextlib
 import ctypes
 import gc
@@ -26,3 +27,9 @@ def release_memory() -> None:
     """Hand freed memory back to the system. glibc keeps hundreds of megabytes otherwise."""
     gc.collect()
     ctypes.CDLL("libc.so.6").malloc_trim(0)
+
+
+def shorten_pauses() -> None:
+    """Keep the garbage collector off all that is loaded: going over it outlasts a watchdog."""
+    gc.freeze()
+    atexit.register(gc.unfreeze)  # or libraries report leaks

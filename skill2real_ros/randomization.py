@@ -91,6 +91,12 @@ class Randomization(Schema):
                 raise ValueError(f"{name} runs from {low:g} down to {high:g}")
         return dict(sorted(ranges.items()))
 
+    @property
+    def middle(self) -> Conditions:
+        return Conditions.model_validate(
+            {name: sum(ends) / 2 for name, ends in self.ranges.items()}
+        )
+
     def draw(self, purpose: Purpose, scene: str, state: int, placement: int) -> Conditions:
         """Uniform. Training never meets the draws of an evaluation, even in the same episode."""
         key = () if self.same_every_episode else (purpose, Path(scene).name, state, placement)

@@ -87,7 +87,8 @@ def presses_once(attempt):
         (forgets_the_can, 'regression: won 0 and lost 4 of 4 pairs of "task 46"'),
         (
             presses_once,
-            'unsafe: over the force limit, or arm against arm, in 1 episodes, against 0, as in "task 47"',
+            "unsafe: over the force limit, or arm against arm, in 1 episodes, against 0, "
+            'as in "task 47"',
         ),
     ],
     ids=["worse", "no better", "regression", "unsafe"],

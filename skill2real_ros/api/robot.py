@@ -42,6 +42,7 @@ class DrivenRobot(SeeingRobot):
         display: Display | None = None,
         plan_path: planner.Planner = planner.plan_path,
     ) -> None:
+        cell = cell.corrected()
         self._plan_path = plan_path
         self._fixed = obstacle_points(cell)
         self.interlock = Interlock(caution or Caution())

@@ -33,9 +33,11 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     from skill2real_ros.cli import (
+        commissioning,
         doctor,
         evaluating,
         exploring,
+        measuring,
         memory,
         outside,
         practice,
@@ -62,6 +64,11 @@ def main() -> None:
         outside.propose,
         serving.mcp,
         exploring.explore,
+        measuring.identify,
+        measuring.calibrate,
+        commissioning.residual,
+        commissioning.commission,
+        commissioning.transfer,
         reports.report,
         doctor.doctor,
     ):

@@ -7,9 +7,10 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field, PositiveFloat, StringConstraints, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints, model_validator
 
 from skill2real_ros.config.profile import CameraProfile, Offset, Point, Profile, Radians
+from skill2real_ros.config.residual import Residual
 from skill2real_ros.config.vision import VisionModels
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import Schema, find, invalid_file, read_yaml, validate
@@ -22,6 +23,7 @@ class Mount(Offset):
     """The colour optical frame (x right, y down, z forward) in a link of the robot."""
 
     link: str
+    uncertainty: tuple[NonNegativeFloat, NonNegativeFloat] | None = None  # metres and radians
 
 
 class _CameraEntry(Schema):
@@ -48,6 +50,10 @@ class Bounds(Schema):
         if any(low >= high for low, high in zip(self.low, self.high, strict=True)):
             raise ValueError("low must be below high on every axis")
         return self
+
+    def shifted(self, by: Point) -> "Bounds":
+        low, high = np.add([self.low, self.high], by).tolist()
+        return Bounds(low=low, high=high)
 
     def excess(self, point: ArrayLike) -> float:
         """How far a point is outside."""
@@ -100,11 +106,14 @@ class _SecondArm(_Fitting):
 class _CellFile(_Setup, _Fitting):
     cameras: dict[RosName, _CameraEntry] = Field(min_length=1)
     second_arm: _SecondArm | None = None
+    residual: str = ""  # its file
 
     @model_validator(mode="after")
     def _arms_differ(self) -> Self:
         if self.second_arm and self.arm in ("", self.second_arm.name):
             raise ValueError("with a second_arm, `arm` must give the first a name of its own")
+        if self.second_arm and self.residual:
+            raise ValueError("a residual is for a cell with one arm")
         return self
 
 
@@ -116,6 +125,7 @@ class Cell(_Setup):
     base: Offset = Offset()  # of this arm, in the frame of all poses
     namespace: str = ""  # of this arm's driver
     second_arm: "Cell | None" = None  # the same cell as that arm has it, with no cameras
+    residual: Residual | None = None
 
     @property
     def arms(self) -> list["Cell"]:
@@ -124,6 +134,18 @@ class Cell(_Setup):
     def own(self, name: str) -> str:
         """A topic or a frame that each arm has, as this one calls it."""
         return posixpath.join(self.namespace, name)
+
+    def corrected(self) -> "Cell":
+        """In the frame that the cameras see. Limits move with the arm, so they still hold."""
+        if not self.residual:
+            return self
+        by = self.residual.offset
+        moved = {
+            "base": Offset(xyz=by),
+            "workspace": self.workspace.shifted(by),
+            "obstacles": {name: box.shifted(by) for name, box in self.obstacles.items()},
+        }
+        return self.model_copy(update=moved | {"residual": None})
 
     def with_cameras(self, names: Sequence[str]) -> "Cell":
         """The same cell with only the named cameras, or with all if none is named."""
@@ -169,6 +191,9 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         "catalogue": str(beside(cell.catalogue)),
         "kinematics": cell.kinematics and str(kinematics),
         "vision": vision,
+        "residual": read_yaml(Residual, path.parent / Path(cell.residual).expanduser())
+        if cell.residual
+        else None,
         "cameras": {name: camera(name, entry) for name, entry in cell.cameras.items()},
         "profile": cell.fitted(profile(cell.robot), path),
     }

@@ -28,8 +28,8 @@ _STUCK = 0.3  # seconds under load, with less than `_HEADWAY`, before a search b
 _HEADWAY = 0.002
 _LONGEST = 60.0  # seconds, apart from the path's own
 
-# From the force and the torque on the tool, and the time since the last call: where the tool should be one
-# horizon from now, or how the motion has ended.
+# From the force and the torque on the tool, and the time since the last call: where the tool
+# should be one horizon from now, or how the motion has ended.
 Law = Callable[[Array, float], Array | Outcome]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from skill2real_ros.errors import Skill2RealError
 from skill2real_ros.nodes.table import NODE_PARAMETERS, Settings
-from skill2real_ros.processes import SINGLE_THREADED
+from skill2real_ros.processes import SINGLE_THREADED, shorten_pauses
 
 SUPERVISED = "SKILL2REAL_SUPERVISED"  # if set, the node ends when its standard input closes
 
@@ -28,6 +28,7 @@ def main(name: str) -> int:
 
         module = importlib.import_module(f"skill2real_ros.nodes.{name}")
         with open_node(name, arguments=sys.argv) as node, module.serve(node, _settings(node, name)):
+            shorten_pauses()
             node.get_logger().info("ready")
             while spinning():
                 time.sleep(0.2)

@@ -26,10 +26,11 @@ class SimWorld:
         check_range("time_limit", request.time_limit, 0, 1e6)
         episode = (request.scene, request.state, request.placement)
         given = request.conditions and parse_yaml(Conditions, request.conditions, "conditions")
+        own = self._own_draw(*episode)
+        if given and own and self._randomization and self._randomization.same_every_episode:
+            given = own.model_copy(update=given.model_dump(exclude_defaults=True))  # the same robot
         limit = request.time_limit * self._keeps_time_limits
-        return {
-            "instruction": self.simulator.reset(*episode, limit, given or self._own_draw(*episode))
-        }
+        return {"instruction": self.simulator.reset(*episode, limit, given or own)}
 
     def evidence(self, request: Any) -> Fields:
         evidence, video = self.simulator.finish(request.video, request.frames)

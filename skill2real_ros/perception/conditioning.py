@@ -43,8 +43,12 @@ class Conditioner:
         self._noisy: set[str] = set()
         self._gain = 1.0
 
+    @property
+    def noisy(self) -> bool:
+        return bool(self._noisy)
+
     def relit(self, frames: Mapping[str, Frame], exposure: float) -> dict[str, Frame]:
-        """Undo an `exposure` that is far from 1, in these frames and in all that are mended later."""
+        """Undo an `exposure` that is far from 1, in these frames and in all later ones."""
         if abs(np.log(exposure)) > np.log(_WELL_LIT):
             self._gain = 1 / exposure
         return {name: self._brightened(frame) for name, frame in frames.items()}
@@ -103,12 +107,16 @@ def smoothed(depth: Array) -> Array:
         in_line = np.abs(bend := ahead + behind) < near
         change += np.where(in_line, bend, 0)
         counts += in_line
-    return np.where(friends > 1, depth + change / (1 + 2 * counts), np.nan).astype(np.float32)
+    return np.where((friends > 1) | (counts > 1), depth + change / (1 + 2 * counts), np.nan).astype(
+        np.float32
+    )
 
 
 def _calmed(color: Array) -> Array:
-    """Noise gives dark and grey things every hue."""
-    return cv2.bilateralFilter(color, 5, _COLOR_NOISE, 3)
+    """Noise gives dark and grey things every hue. Their fine texture is left."""
+    image = cv2.cvtColor(color, cv2.COLOR_RGB2YCrCb)
+    image[..., 1:] = cv2.bilateralFilter(image, 5, _COLOR_NOISE, 3)[..., 1:]
+    return cv2.cvtColor(image, cv2.COLOR_YCrCb2RGB)
 
 
 def _peak(heights: Array, share: float) -> float:

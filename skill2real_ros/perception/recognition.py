@@ -18,6 +18,8 @@ from skill2real_ros.perception.segmentation import Cluster
 _DESCRIPTOR_VERSION = 1  # part of the cache key
 _MIN_PIXELS = 80
 _VIEWS = 3
+_HOLE = 11  # pixels across
+_NOISE_ALLOWANCE = 0.05  # likeness that noise and ragged outlines cost every object
 _MATCHES = 3
 _COLOR_SHARE = 0.4
 _SIZE_WEIGHT = 0.2
@@ -31,6 +33,7 @@ _LEAD = 0.08  # by which one object is clearly liker than another
 class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
         dinov2.session()
+        self.noisy = False  # of the images that it is being shown
         crops = (crop for name in catalogue.items for crop in catalogue.crops(name))
         self._brightness = np.array(list(map(_brightness, crops)))
         self._names = list(catalogue.items)
@@ -69,7 +72,7 @@ class Recognizer:
         # Hidden parts make a thing look smaller, never larger, so that counts for less.
         misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
         misfit = (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
-        scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit
+        scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit + _NOISE_ALLOWANCE * self.noisy
         return dict(zip(self._names, scores.tolist(), strict=True))
 
 
@@ -110,7 +113,7 @@ def prepare(catalogue: Catalogue) -> Path:
 
 
 def _crop(frame: Frame, pixels: Array) -> Array:
-    rows, columns = np.unravel_index(pixels, frame.depth.shape)
+    rows, columns = _with_holes(frame.depth, pixels)
     side = int(1.1 * max(np.ptp(rows), np.ptp(columns))) + 2
     top, left = ((int(axis.min() + axis.max()) - side) // 2 + 1 for axis in (rows, columns))
     square = np.full((side, side, 4), (127, 127, 127, 0), np.uint8)
@@ -118,6 +121,14 @@ def _crop(frame: Frame, pixels: Array) -> Array:
     square[rows - top, columns - left, 3] = 255
     method = cv2.INTER_AREA if side > dinov2.SIDE else cv2.INTER_LINEAR
     return cv2.resize(square, (dinov2.SIDE, dinov2.SIDE), interpolation=method)
+
+
+def _with_holes(depth: Array, pixels: Array) -> tuple[Array, ...]:
+    """Rows and columns of some pixels, and of those among them that have no depth."""
+    own = np.zeros(depth.shape, np.uint8)
+    own.flat[pixels] = 1
+    closed = cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8))
+    return np.nonzero(own | (closed & np.isnan(depth)))
 
 
 def describe(crops: Sequence[Array]) -> Array:

@@ -13,11 +13,10 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.api.types import Part, Vec3
 from skill2real_ros.driver import Array
 from skill2real_ros.files import Schema
-from skill2real_ros.geometry import rigid, thin, to_vec3, transform
+from skill2real_ros.geometry import Triple, rigid, thin, to_vec3, transform
 from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
 
 BODY = "body"  # the link that has no joint
-Triple = tuple[float, float, float]
 
 
 class Joint(Schema):

@@ -81,6 +81,7 @@ class Vision:
                 groups = cloud.groups(np.arange(len(cloud.points)))
                 crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
                 frames = self._conditioner.relit(frames, self.recognizer.exposure(crops))
+            self.recognizer.noisy = self._conditioner.noisy
             survey = Survey(cloud, frames, self.catalogue.shapes, self.recognizer)
             things = survey.things(
                 list(earlier.things.values()) if earlier else [],

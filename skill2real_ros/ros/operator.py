@@ -1,9 +1,11 @@
 """A client of robot_api's services for the operator."""
 
 import time
+from typing import Any
 
 from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
+from rclpy.parameter import parameter_value_to_python
 from std_srvs.srv import Trigger
 
 from skill2real_ros.config import Cell, camera_names, load_cell
@@ -41,11 +43,13 @@ class Operator:
 
     def cell(self) -> Cell:
         """The one that robot_api runs with. Its files must be readable here."""
-        request = GetParameters.Request(names=_CELL_PARAMETERS)
-        cell, robot, cameras = (
-            v.string_value for v in self._parameters.ask(request, _ANSWER).values
-        )
+        cell, robot, cameras = map(self.setting, _CELL_PARAMETERS)
         return load_cell(cell, robot).with_cameras(camera_names(cameras))
+
+    def setting(self, name: str) -> Any:
+        """One of robot_api's parameters."""
+        [value] = self._parameters.ask(GetParameters.Request(names=[name]), _ANSWER).values
+        return parameter_value_to_python(value)
 
     def _trigger(self, name: str, refusal: ErrorCode) -> str:
         response = self._services[name].ask(Trigger.Request(), _ANSWER)

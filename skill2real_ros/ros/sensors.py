@@ -82,6 +82,11 @@ class Sensors:
     def frame(self, camera: str, since: float, patience: float) -> Frame:
         return self._wait(partial(self._frame, camera, since), patience)
 
+    def picture(self, camera: str, since: float, patience: float) -> list[Any]:
+        """The colour image and its CameraInfo, for a camera whose pose need not be known."""
+        topics = self._cell.cameras[camera].color_topic, self._cell.cameras[camera].info_topic
+        return self._wait(lambda: [self._since(topic, since) for topic in topics], patience)
+
     def _wait(self, assemble: Callable[[], T], patience: float) -> T:
         """`assemble` raises LookupError, naming what it lacks, until that has arrived."""
         outcome: list[Any] = []

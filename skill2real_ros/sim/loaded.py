@@ -13,6 +13,7 @@ from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.geometry import inverse, rigid
 from skill2real_ros.processes import release_memory
 from skill2real_ros.sim import rendering
+from skill2real_ros.sim.bench import BenchScene
 from skill2real_ros.sim.libero import LiberoScene
 from skill2real_ros.sim.machines import machine_of
 from skill2real_ros.sim.robosuite import RobosuiteScene
@@ -111,13 +112,7 @@ class SceneShelf:
             if len(self._scenes) == _KEPT:
                 self._scenes.popitem(last=False)[1].close()
             release_memory()
-            machines = list(map(machine_of, self._profiles))
-            scene = (
-                RobosuiteScene(task.spec, machines, state, placement)
-                if task.spec
-                else LiberoScene(task, machines[0])
-            )
-            self._scenes[key] = LoadedScene(scene, self._profiles)
+            self._scenes[key] = LoadedScene(self._build(task, state, placement), self._profiles)
         self._scenes.move_to_end(key)
         return self._scenes[key]
 
@@ -125,7 +120,15 @@ class SceneShelf:
         while self._scenes:
             self._scenes.popitem()[1].close()
 
+    def _build(self, task: Task, state: int, placement: int) -> SimScene:
+        machines = list(map(machine_of, self._profiles))
+        if task.spec:
+            return RobosuiteScene(task.spec, machines, state, placement)
+        return BenchScene(task.bench, machines[0]) if task.bench else LiberoScene(task, machines[0])
+
     def _require_arms(self, task: Task) -> None:
+        if task.bench and len(self._profiles) == 1:
+            return
         wanted = [task.spec.tool] * task.spec.arms if task.spec else ["jaws"]
         if ["jaws" if p.gripper.joints else "pad" for p in self._profiles] != wanted:
             arms = f"{'two arms' if len(wanted) > 1 else 'one arm'} with {wanted[0]}"

@@ -26,6 +26,7 @@ from skill2real_ros.suites import robosuite_task
 _NAMED_SUITES = ("libero_90", "libero_10", "libero_goal", "libero_object", "libero_spatial")
 # A task of these is drawn from its number. The values are the fewest and most goals.
 GENERATED = {"drill": (1, 1), "practice": (2, 3)}
+BENCHES = ("empty", "board_in_hand", "board_on_table")
 MAX_SEED = 10**9 - 1
 _GENERATED_SIZE = 200
 _GOAL_SECTIONS = (":goal", ":language", ":obj_of_interest")
@@ -40,6 +41,7 @@ class Task:
     layout: str  # equal for tasks that differ only in their goal
     states: Array | None = field(repr=False)  # None: placements are sampled, seeded by the index
     spec: Spec | None = None  # of a task that is robosuite's; its `bddl` only describes it
+    bench: str = ""  # which, of a scene that has no task
 
     @property
     def training_states(self) -> range:
@@ -88,6 +90,12 @@ def load_task(scene: str) -> Task:
         return _read(str(path), path, states if states.exists() else None, "")
     if suite.lower() == "robosuite":
         return _robosuite(scene)
+    if suite.lower() == "bench":
+        if index not in BENCHES:
+            raise unknown_name(ErrorCode.INVALID_ARGUMENT, "bench", index, BENCHES)
+        return Task(
+            f"bench:{index}", Path(index), "", "nothing", f"bench:{index}", None, bench=index
+        )
     size = MAX_SEED + 1 if suite.lower() in GENERATED else suite_size(suite)
     if not index.isdecimal() or int(index) >= size:
         raise Skill2RealError(

@@ -1,0 +1,47 @@
+"""The default memory on LIBERO-90, plain and under randomisation. It resumes."""
+
+import argparse
+from typing import Any
+
+from common import save
+from success import KEPT, figures, run
+
+from skill2real_ros.evaluation.episode import Episode
+from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.files import dump_yaml
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.randomization import load_randomization
+
+# What replaces the shipped ranges, or None for no randomisation; and the states.
+CONDITIONS: dict[str, tuple[dict[str, Any] | None, tuple[int, ...]]] = {
+    "plain": (None, (30, 31)),
+    "shipped": ({}, (30, 31)),
+    "camera_8_mm": ({"camera_shift": (0.008, 0.008)}, (30,)),
+    "other_looks": ({"texture": (0.7, 1.0), "light_color": (0.15, 0.3)}, (30,)),
+}
+
+
+def randomization_file(name: str, changes: dict[str, Any]) -> str:
+    shipped = load_randomization("randomization")
+    assert shipped
+    path = KEPT / f"{name}.yaml"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(dump_yaml(shipped.model_copy(update={"ranges": shipped.ranges | changes})))
+    return str(path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("conditions", nargs="+", choices=CONDITIONS)
+    parser.add_argument("--workers", type=int, default=2)
+    arguments = parser.parse_args()
+    for name in arguments.conditions:
+        changes, states = CONDITIONS[name]
+        settings = Settings(randomize="" if changes is None else randomization_file(name, changes))
+        episodes = [Episode(f"libero_90:{task}", state) for task in range(90) for state in states]
+        setting, records = run(Rig(settings, workers=arguments.workers), episodes)
+        save(f"robustness_{name}", setting | {"changes": changes, "all": figures(records)})
+
+
+if __name__ == "__main__":
+    main()

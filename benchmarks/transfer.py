@@ -1,0 +1,156 @@
+"""The tools for transfer, as commands, on a UR5e twin whose planted faults they never see."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+from common import save
+from success import KEPT, figures, run
+from twin_success import TASKS
+
+from skill2real_ros.api import Vec3
+from skill2real_ros.config import load_cell
+from skill2real_ros.evaluation.episode import Episode
+from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.evaluation.remote import private_stack
+from skill2real_ros.files import find
+from skill2real_ros.geometry import from_offset, inverse, separation
+from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.randomization import Conditions, load_randomization
+from skill2real_ros.ros.operator import Operator
+from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.session import Node
+from skill2real_ros.sim.imaging import base_error, camera_error
+from skill2real_ros.sim.simulator import Simulator
+
+ARMS = [
+    {"servo_gain": 0.7, "damping": 1.3, "joint_friction": 0.8, "payload": 0.6, "delay": 0.031},
+    {"servo_gain": 1.4, "damping": 0.8, "joint_friction": 0.3, "payload": 1.2, "delay": 0.008},
+]
+CAMERA = {"camera_shift": 0.02, "camera_turn": 0.04, "noise": 0.01, "blur": 0.6, "jpeg_quality": 80}
+# Each camera's bench, and how an operator would move the tool from home to show it the board.
+BOARDS = {
+    "scene": ("board_in_hand", Vec3(0.0, 0.0, -0.27)),
+    "overhead": ("board_in_hand", Vec3(0.0, 0.0, 0.05)),
+    "wrist": ("board_on_table", Vec3(0.0, 0.0, -0.17)),
+}
+OFFSET = {"base_shift": 0.015}
+RESIDUAL_EPISODES = 6
+
+
+def planted_file(folder: Path, values: dict[str, Any]) -> str:
+    path = folder / "planted.yaml"
+    path.write_text(
+        yaml.safe_dump({"format_version": 1, "same_every_episode": True, "ranges": values})
+    )
+    return str(path)
+
+
+def planted(file: str) -> Conditions:
+    randomization = load_randomization(file)
+    assert randomization
+    return randomization.draw("evaluation", "", 0, 0)
+
+
+@contextmanager
+def twin(values: dict[str, Any], **settings: Any) -> Iterator[tuple[Node, Path, Conditions]]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = planted_file(Path(folder), values)
+        with private_stack(Settings(target="twin", robot="ur5e", randomize=file, **settings)) as (
+            _,
+            node,
+        ):
+            Operator(node).resume(60)
+            yield node, Path(folder), planted(file)
+
+
+def command(node: Node, *words: object) -> dict[str, Any]:
+    ending = ["--namespace", node.get_namespace(), "--yes", "--json"]
+    line = [sys.executable, "-m", "skill2real_ros.cli", *map(str, words), *ending]
+    result = json.loads(subprocess.check_output(line, timeout=3600))
+    result.pop("out", None)
+    return result
+
+
+def identify() -> dict[str, Any]:
+    results = {}
+    for number, values in enumerate(ARMS, 1):
+        with twin(values, scene="bench:empty", cameras="scene") as (node, folder, _):
+            found = command(node, "identify", "--out", folder / "fit")
+        miss = round(1000 * abs(found["values"]["delay"] - values["delay"]), 2)
+        results[f"arm {number}"] = {"planted": values, "delay_error_ms": miss} | found
+    return results
+
+
+def calibrate() -> dict[str, Any]:
+    results = {}
+    for camera, (bench, step) in BOARDS.items():
+        with twin(CAMERA, scene=f"bench:{bench}", cameras=camera) as (node, folder, conditions):
+            robot = RobotProxy(node).robot
+            tool = robot.state().tool
+            robot.move_to(tool.at(tool.position + step), straight=True)
+            found = command(node, "calibrate", camera, "--out", folder / "cell.yaml")
+            mount = load_cell(folder / "cell.yaml").cameras[camera].mount
+        assert mount
+        truth = true_mount(camera, bench, mount.link)
+        ours, said = from_offset(mount.xyz, mount.rpy), truth @ camera_error(conditions, camera)
+        results[camera] = found | {"before": _apart(said, truth), "after": _apart(ours, truth)}
+    return results
+
+
+def true_mount(camera: str, bench: str, link: str) -> Any:
+    cell = load_cell(robot="ur5e")
+    simulator = Simulator(cell.profile, f"bench:{bench}")
+    carrier = Kinematics(simulator.description(), cell).pose(simulator.read().joints, link)
+    return inverse(carrier) @ simulator.capture(camera).base_from_camera
+
+
+def residual() -> dict[str, Any]:
+    """It is fitted on the twin. Success is measured in lockstep, which is five times as quick."""
+    KEPT.mkdir(parents=True, exist_ok=True)
+    file, cell = KEPT.resolve() / "residual.yaml", KEPT.resolve() / "corrected.yaml"
+    if not file.exists():
+        with twin(OFFSET, scene="libero_90:46", cameras="scene,overhead") as (node, _, _):
+            options = ["--scene", "libero_90:46", "--episodes", RESIDUAL_EPISODES]
+            command(node, "residual", "--out", file, *options)
+    plain = yaml.safe_load(find("libero", "cell", "config/cells", ".yaml").read_text())
+    cell.write_text(yaml.safe_dump(plain | {"residual": file.name}, sort_keys=False))
+
+    faults = planted_file(KEPT, OFFSET)
+    fitted = load_cell(cell).residual
+    assert fitted
+    miss = np.linalg.norm(base_error(planted(faults))[:3, 3] - fitted.offset)
+    results = {"residual": fitted.model_dump(), "error_mm": round(1000 * float(miss), 1)}
+    episodes = [Episode(f"libero_90:{task}", state) for task in TASKS for state in (30, 31)]
+    offset = Settings(randomize=faults)
+    for name, settings in {"offset": offset, "corrected": replace(offset, cell=str(cell))}.items():
+        setting, records = run(Rig(settings, workers=2), episodes)
+        results[name] = setting | figures(records)
+    return results
+
+
+def _apart(a: Any, b: Any) -> dict[str, float]:
+    metres, radians = separation(a, b)
+    return {"mm": round(1000 * metres, 2), "degrees": round(float(np.degrees(radians)), 3)}
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (identify, calibrate, residual)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    part = parser.parse_args().part
+    save(f"transfer_{part}", parts[part]())
+
+
+if __name__ == "__main__":
+    main()

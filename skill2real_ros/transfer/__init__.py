@@ -1,0 +1,1 @@
+"""Measuring a particular robot, and how far results from simulation carry over to it."""

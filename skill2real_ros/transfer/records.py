@@ -1,0 +1,50 @@
+"""What commissioning stores. A folder holds trials.jsonl and stages.jsonl."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from skill2real_ros.api.protocol import MOTIONS
+from skill2real_ros.errors import FAULTS, ErrorCode
+from skill2real_ros.executor.trace import Step
+from skill2real_ros.files import Schema
+from skill2real_ros.journal import Journal
+
+PLAIN = "plain"  # the condition of an undisturbed trial
+SAFETY_STOPS = [code.label for code in (*FAULTS, ErrorCode.STOPPED)]
+
+
+class TrialRecord(Schema):
+    format_version: Literal[1] = 1
+    setup: str = ""  # a hash of the memory and the cell
+    stage: str = ""
+    condition: str
+    instruction: str
+    success: bool
+    error: str
+    seconds: float
+    tracking_error: float | None = None  # radians, root mean square
+    interventions: int = 0
+    recoveries: int
+    safety_stop: bool
+
+
+class StageRecord(Schema):
+    format_version: Literal[1] = 1
+    setup: str
+    stage: str
+    passed: bool
+    finding: str
+    trials: int  # that the folder held by then
+
+
+def journals(folder: Path) -> tuple[Journal[TrialRecord], Journal[StageRecord]]:
+    return Journal(TrialRecord, folder / "trials.jsonl"), Journal(
+        StageRecord, folder / "stages.jsonl"
+    )
+
+
+def recoveries(steps: Sequence[Step]) -> int:
+    """Motions that were refused or blocked, and after which the task moved again."""
+    motions = [step.result for step in steps if step.call in MOTIONS]
+    return sum(not result.startswith(("arrived", "contact")) for result in motions[:-1])
