@@ -1,5 +1,9 @@
 # Pass as CMAKE_PROJECT_INCLUDE to build against the ros-* wheels. An official ROS needs none of it.
 set(BUILD_TESTING OFF CACHE BOOL "")
+# The wheels serve only Python. Without C++, and in large units, the build is several times quicker.
+set(SKIPPED_GENERATORS "_cpp:")
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 
 # The wheels export include folders of the machine that they were built on.
 function(ros_wheels_fix_targets)
@@ -14,5 +18,10 @@ function(ros_wheels_fix_targets)
     list(TRANSFORM folders REPLACE "^(/.*)$" "$<BUILD_INTERFACE:\\1>")
     set_target_properties(${own} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
   endif()
+
+  # These define the same static names as one another.
+  get_target_property(sources ${PROJECT_NAME}__rosidl_generator_c SOURCES)
+  list(FILTER sources INCLUDE REGEX "__description\\.c$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 cmake_language(DEFER CALL ros_wheels_fix_targets)

@@ -49,7 +49,7 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         if live:
             with suppress(Skill2RealError):  # the supervisor names what is amiss
                 live.require_health(_DISCOVERY)
-        supervisor = Supervisor(node, cell, robot, live, display)
+        supervisor = resources.enter_context(closing(Supervisor(node, cell, robot, live, display)))
         servers = resources.enter_context(closing(Servers(node)))
         serve_views(servers, robot.views)
         serve_robot(servers, robot, supervisor.ownership.admit)

@@ -46,10 +46,14 @@ class Supervisor:
         }.items():
             self._offer(f"robot/{name}", act)
         self._diagnostics = node.create_publisher(DiagnosticArray, "diagnostics", 1)
-        node.create_timer(_REPORT_PERIOD, self._report)
+        self._reporter = node.create_timer(_REPORT_PERIOD, self._report)
         if live:
             heartbeat = node.create_publisher(Empty, API_HEARTBEAT, 1)
             node.create_timer(BEAT, lambda: heartbeat.publish(Empty()))
+
+    def close(self) -> None:
+        """Before the driver's node goes, which a report reads."""
+        self._reporter.cancel()
 
     def _stop(self, cause: Skill2RealError | None = None) -> str:
         self._robot.interlock.stop(cause)

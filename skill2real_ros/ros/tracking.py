@@ -24,7 +24,7 @@ class StateListener:
     @contextmanager
     def keeping(self) -> Iterator[list[Any]]:
         """The messages that come during the block."""
-        self._kept = kept = []
+        self._kept = kept = list[Any]()
         try:
             yield kept
         finally:

@@ -116,7 +116,7 @@ class Target:
         done = threading.Event()
 
         def watch() -> None:
-            last = np.inf
+            last = np.array([np.inf])
             while not done.wait(0.05) and len(found) < _SIGHTINGS:
                 with suppress(Skill2RealError):  # the task reports whatever is amiss
                     joints = self._driver.read().joints
