@@ -21,8 +21,10 @@ DEPTH_ERROR = 0.005  # every camera reads too far on even seeds, and too near on
 
 
 def seven(workers: int) -> dict[str, Any]:
-    episodes = [Episode(f"robosuite:{task}", seed) for task in ROBOSUITE for seed in SEEDS]
-    setting, records = run(Rig(Settings(memory="robosuite"), workers=workers), episodes)
+    rig, records = Rig(Settings(memory="robosuite"), workers=workers), []
+    for task in ROBOSUITE:
+        setting, own = run(rig, [Episode(f"robosuite:{task}", seed) for seed in SEEDS])
+        records += own
     seconds = {
         task: median(r.sim_seconds for r in records if r.scene.endswith(task)) for task in ROBOSUITE
     }

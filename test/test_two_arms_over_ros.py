@@ -76,8 +76,8 @@ def test_touch_runs_on_the_hardwares_path(twin):
         -0.103, abs=0.003
     )  # fingertips on the table
     robot.move_to(touch.state.tool.raised(0.005), straight=True, arm="right")
-    end = start.at(Vec3(0.77, -0.3, touch.state.tool.position.z + 0.005))
-    motion = robot.press_along([end], down, force=20.0, speed=0.05, arm="right")
+    end = start.at(Vec3(0.8, -0.27, touch.state.tool.position.z + 0.005))
+    motion = robot.press_along([end], down, force=12.0, speed=0.05, arm="right")
     assert motion.outcome == "arrived"
-    assert motion.state.tool.position.x == pytest.approx(0.77, abs=0.006)
+    assert motion.state.tool.position.y == pytest.approx(-0.27, abs=0.006)
     assert motion.state.tool.position.z < touch.state.tool.position.z + 0.002

@@ -17,9 +17,11 @@ from skill2real_ros.motion.space import Space
 GIVE = 0.03  # metres by which pressing may leave its path
 _PERIOD = 0.03  # seconds between trajectories
 _HORIZON = 0.06  # at which each aims. If no other follows, it stops within as long again.
-_APPROACH = 0.02  # m/s, while nothing is felt
+_APPROACH = 0.01  # m/s, while nothing is felt
+_FREE = 0.4  # seconds of that, after a touch
+_LEAST_GAIN = 0.1
 _FELT = 0.3  # share of the wanted force that counts as being in contact
-_OVERLOAD = 25.0  # newtons above twice the wanted force at which the motion ends
+_OVERLOAD = 30.0  # newtons above three times the wanted force, friction included, that end it
 _LEVER = 0.1  # metres at which a torque yields as a force would
 _MAX_TILT = 0.05  # radians
 _PITCH = 0.003  # metres between the turns of a search
@@ -50,12 +52,27 @@ def insert(
     return _steer(arm, space, joints, law, force, _LONGEST)
 
 
-def _advance(arm: Arm, felt: float, wanted: float) -> float:
-    """The speed along the direction of pressing. It is quick until something is felt."""
-    fastest = min(_APPROACH, arm.interlock.caution.speed * arm.profile.limits.tool_speed)
-    if felt < _FELT * wanted:
-        return fastest
-    return float(np.clip(arm.profile.limits.compliance * (wanted - felt), -fastest, fastest))
+class _Bearing:
+    """How deep to go for a force. Nobody knows how stiff the contact is, so it finds out."""
+
+    def __init__(self, arm: Arm, force: float) -> None:
+        limits = arm.profile.limits
+        self.depth = 0.0
+        self.gain = 1.0  # share of the profile's compliance
+        self._force, self._compliance = force, limits.compliance
+        self._approach = min(_APPROACH, arm.interlock.caution.speed * limits.tool_speed)
+        self._unfelt = np.inf  # seconds
+        self._side = -1.0  # of the force, on which it last erred by half
+
+    def advance(self, felt: float, seconds: float) -> None:
+        self._unfelt = self._unfelt + seconds if felt < _FELT * self._force else 0.0
+        excess = felt / self._force - 1
+        if abs(excess) > 0.5 and excess * self._side < 0:  # it has swung across
+            self._side = np.sign(excess)
+            self.gain = max(self.gain / (2 + max(excess, 0)), _LEAST_GAIN)
+        speed = self._compliance * self.gain * (self._force - felt)
+        speed = self._approach if self._unfelt > _FREE else speed
+        self.depth += float(np.clip(speed, -self._approach, self._approach)) * seconds
 
 
 class _Pressing:
@@ -64,27 +81,27 @@ class _Pressing:
         self._path = CubicHermiteSpline(path.times, path.positions, path.velocities)
         self._duration = path.duration
         self._clock: float | None = None  # along the path, which begins once the force is there
-        self._depth, self._tilt = 0.0, np.zeros(3)
+        self._bearing, self._tilt = _Bearing(arm, force), np.zeros(3)
 
     def __call__(self, load: Array, seconds: float) -> Array | Outcome:
         force, torque = load
         felt = -float(force @ self._direction)
-        self._depth += _advance(self._arm, felt, self._force) * seconds
+        self._bearing.advance(felt, seconds)
         if self._clock is not None:
             self._clock += seconds
-        elif felt > 0.7 * self._force:
+        elif abs(felt - self._force) < 0.3 * self._force:
             self._clock = 0.0
-        if abs(self._depth) > GIVE:
+        if abs(self._bearing.depth) > GIVE:
             return "blocked"
         if (self._clock or 0.0) > self._duration + _HORIZON:
             return "arrived"
         pose = self._arm.kinematics.pose(self._path(min(self._clock or 0.0, self._duration)))
         # A flat tool that bears on one edge turns until it lies flat.
         tipping = torque - self._direction * (torque @ self._direction)
-        self._tilt += self._arm.profile.limits.compliance / _LEVER**2 * tipping * seconds
+        self._tilt += self._arm.profile.limits.compliance * self._bearing.gain / _LEVER**2 * tipping * seconds
         self._tilt /= max(1.0, float(np.linalg.norm(self._tilt)) / _MAX_TILT)
         turned = Rotation.from_rotvec(self._tilt).as_matrix() @ pose[:3, :3]
-        return rigid(turned, pose[:3, 3] + self._direction * self._depth)
+        return rigid(turned, pose[:3, 3] + self._direction * self._bearing.depth)
 
 
 class _Inserting:
@@ -94,23 +111,24 @@ class _Inserting:
         self._distance = float(np.linalg.norm(travel))
         self._direction = travel / self._distance
         self._across = null_space(self._direction[None])  # (3, 2)
-        self._depth = self._barred_at = self._barred_for = 0.0
+        self._bearing = _Bearing(arm, force)
+        self._barred_at = self._barred_for = 0.0
         self._angle = 0.0  # of the spiral
         self._center, self._aside = np.zeros(2), np.zeros(2)
 
     def __call__(self, load: Array, seconds: float) -> Array | Outcome:
         felt, sideways = -float(load[0] @ self._direction), load[0] @ self._across
-        self._depth += _advance(self._arm, felt, self._force) * seconds
-        if self._depth > self._distance + _HORIZON * _APPROACH:
+        self._bearing.advance(felt, seconds)
+        if self._bearing.depth > self._distance + _HORIZON * _APPROACH:
             return "arrived"
-        if self._depth > self._barred_at + _HEADWAY:
-            self._barred_at, self._barred_for, self._angle = self._depth, 0.0, 0.0
+        if self._bearing.depth > self._barred_at + _HEADWAY:
+            self._barred_at, self._barred_for, self._angle = self._bearing.depth, 0.0, 0.0
         elif felt >= _FELT * self._force:
             self._barred_for += seconds
         searching = self._barred_for > _STUCK
         if searching and felt >= _FELT * self._force:  # a lighter touch may be the way in
             self._angle += _SEARCH_SPEED * seconds / np.hypot(self._reach, _PITCH / 2)
-        if self._reach > self._radius or self._depth < -GIVE:
+        if self._reach > self._radius or self._bearing.depth < -GIVE:
             return "blocked"
         if not searching:
             self._center = self._aside
@@ -123,7 +141,7 @@ class _Inserting:
         )
         if np.linalg.norm(self._center) > 2 * self._radius + _PITCH:
             return "blocked"
-        shift = self._direction * min(self._depth, self._distance) + self._across @ self._aside
+        shift = self._direction * min(self._bearing.depth, self._distance) + self._across @ self._aside
         return rigid(np.eye(3), shift) @ self._origin
 
     @property
@@ -135,7 +153,7 @@ def _steer(arm: Arm, space: Space, joints: Array, law: Law, force: float, longes
     """Forces are counted from what the hand feels at the start, such as the weight of a load."""
     start = reading = start_of(arm, joints)
     resting = arm.load(start)
-    ceiling = min(arm.cell.max_force, 2 * force + _OVERLOAD)
+    ceiling = min(arm.cell.max_force, 3 * force + _OVERLOAD)
     aim, here, pace, seconds = joints, joints, np.zeros_like(joints), _PERIOD
     outcome: Outcome = "blocked"
     with halting_on_error([arm]):
