@@ -134,7 +134,7 @@ def residual() -> dict[str, Any]:
     episodes = [Episode(f"libero_90:{task}", state) for task in TASKS for state in (30, 31)]
     offset = Settings(randomize=faults)
     for name, settings in {"offset": offset, "corrected": replace(offset, cell=str(cell))}.items():
-        setting, records = run(Rig(settings, workers=2), episodes)
+        setting, records = run(Rig(settings), episodes)
         results[name] = setting | figures(records)
     return results
 

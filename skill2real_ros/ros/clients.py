@@ -54,11 +54,19 @@ class Service:
         return wait_for(self._client.call_async(request), seconds, self.name)
 
 
+class _ActionClient(ActionClient):
+    """rclpy's joins the executor before it has its lock, which ends a thread that is spinning."""
+
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        self._lock = threading.Lock()
+        super().__init__(node, kind, name)
+
+
 class Action:
     def __init__(self, node: Node, kind: Any, name: str) -> None:
         self.request = kind.Goal
         self.name = node.resolve_topic_name(name)
-        self._client = ActionClient(node, kind, name)
+        self._client = _ActionClient(node, kind, name)
 
     def ready(self) -> bool:
         return self._client.server_is_ready()

@@ -49,6 +49,7 @@ class Target:
         self.robot = self._proxy.robot
         self._listener = StateListener(node, self.cell.profile)
         self._driver = LiveDriver(node, self.cell, self.operator.setting("use_mock_hardware"))
+        self._driver.sensors.description(_DISCOVERY)
         interlock = Interlock(Caution(live=True, speed=self.speed))
         self._arm = Arm(self._driver, self.cell, interlock, self.cell.profile.base_frame)
 
