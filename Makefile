@@ -2,6 +2,8 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 export VIRTUAL_ENV := $(CURDIR)/.venv
+# Without bytecode, every node takes twice as long to start.
+unexport PYTHONDONTWRITEBYTECODE
 UV := .venv/bin/uv
 SITE := lib/python3.11/site-packages
 LOCKED_EXTRAS := ros sim llm mcp view transfer dev

@@ -20,18 +20,20 @@ from twin_success import TASKS
 from skill2real_ros.api import Vec3
 from skill2real_ros.config import load_cell
 from skill2real_ros.evaluation.episode import Episode
-from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.evaluation.evaluate import Rig, evaluate
 from skill2real_ros.evaluation.remote import private_stack
 from skill2real_ros.files import find
 from skill2real_ros.geometry import from_offset, inverse, separation
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.randomization import Conditions, load_randomization
 from skill2real_ros.ros.operator import Operator
 from skill2real_ros.ros.robot import RobotProxy
 from skill2real_ros.ros.session import Node
 from skill2real_ros.sim.imaging import base_error, camera_error
 from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.transfer.report import compare, read_trials
 
 ARMS = [
     {"servo_gain": 0.7, "damping": 1.3, "joint_friction": 0.8, "payload": 0.6, "delay": 0.031},
@@ -139,13 +141,24 @@ def residual() -> dict[str, Any]:
     return results
 
 
+def commission() -> dict[str, Any]:
+    """All five stages, with few trials, and the report against plain simulation."""
+    scene = "libero_90:46"
+    with twin({"delay": 0.02, "camera_shift": 0.002}, scene=scene, speed=0.5) as (node, folder, _):
+        sizes = ["--trials", 1, "--endurance", 2]
+        stages = command(node, "commission", "--out", folder / "trials", "--scene", scene, *sizes)
+        evaluate(Rig(Settings()), [Episode(scene, state) for state in range(3)], folder / "sim")
+        sides = [read_trials(folder / side) for side in ("sim", "trials")]
+    return stages | {"report": compare(*sides, load_catalogue("libero"))}
+
+
 def _apart(a: Any, b: Any) -> dict[str, float]:
     metres, radians = separation(a, b)
     return {"mm": round(1000 * metres, 2), "degrees": round(float(np.degrees(radians)), 3)}
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (identify, calibrate, residual)}
+    parts = {part.__name__: part for part in (identify, calibrate, residual, commission)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     part = parser.parse_args().part

@@ -15,7 +15,7 @@ RUN apt-get update && rosdep update --rosdistro "$ROS_DISTRO" \
 COPY pyproject.toml src/skill2real_ros/
 RUN python3 -m venv --system-site-packages /opt/venv && /opt/venv/bin/pip install uv \
     && echo pin | /opt/venv/bin/uv pip install --python /opt/venv/bin/python --excludes /dev/stdin \
-        -r src/skill2real_ros/pyproject.toml --extra sim --extra view \
+        -r src/skill2real_ros/pyproject.toml --extra sim --extra view --extra transfer \
         "numpy<2" hypothesis pytest==8.3.5
 ENV PATH=/opt/venv/bin:$PATH
 

@@ -132,6 +132,11 @@ def test_a_cell_with_the_wrong_arms_is_named():
     assert status == 2 and "two arms with jaws, as in the cell robosuite_pair" in result["message"]
 
 
+def test_a_scene_whose_arms_stand_otherwise_is_refused(pair):
+    with refused(ErrorCode.INVALID_ARGUMENT, "as in the cell robosuite_pair_apart"):
+        pair[0].reset("robosuite:handover", 0)
+
+
 def test_both_arms_report_in_the_first_ones_frame(pair):
     simulator, robot = pair
     for index, arm in enumerate(robot.arms()):

@@ -1,6 +1,7 @@
 """Identification, calibration, the residual and the report, on values planted in lockstep."""
 
 import csv
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from skill2real_ros.api import ErrorCode, Vec3
 from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.residual import Residual
+from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.geometry import inverse, separation, to_array, to_matrix, to_pose
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
@@ -22,6 +24,7 @@ from skill2real_ros.randomization import Conditions, load_randomization
 from skill2real_ros.sim.imaging import base_error
 from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.transfer import calibration, records, sighting
+from skill2real_ros.transfer.commissioning import Commissioning, Terms
 from skill2real_ros.transfer.excitation import excitation
 from skill2real_ros.transfer.identification import identify
 from skill2real_ros.transfer.tracking import Tracking, read_recording, write_csv
@@ -250,3 +253,35 @@ def test_the_report_says_when_it_cannot_tell(tmp_path):
     assert worse["ratio"] == 0.5 and worse["ratio_interval"][1] < 1 < few["ratio_interval"][1]
     assert (worse["target"]["safety_stops"], worse["target"]["recoveries"]) == (6, 12)
     assert "&lt;script&gt;dim" in page.read_text() and "<script" not in page.read_text()
+
+
+def commission(folder, endings, memory="m"):
+    """The stages that have trials, each of which ends as `endings` says next."""
+    conditions, endings = [], iter(endings)
+
+    def run_task(_):
+        if (ending := next(endings)) is None:
+            raise KeyboardInterrupt
+        return Outcome(ending, "", []), 0.001
+
+    skills = SimpleNamespace(memory_sha256=lambda: memory)
+    target = SimpleNamespace(cell=UR5E, speed=0.25, skills=skills, run_task=run_task)
+    attendant = SimpleNamespace(
+        confirm=lambda _: None,
+        prepare=lambda _, condition: conditions.append(condition) or "do it",
+        judge=lambda outcome: (not outcome.error, 0),
+    )
+    stages = Commissioning(target, attendant, folder, Terms(2, 5), lambda _: None)
+    stages._poses = stages._trajectories = lambda: (True, "")
+    return {record.stage: record.passed for record in stages.run()[2:]}, conditions
+
+
+def test_trials_survive_an_interruption_and_a_safety_stop_fails_its_stage(tmp_path):
+    fine, failed = ErrorCode.NONE, ErrorCode.SKILL_FAILED
+    with pytest.raises(KeyboardInterrupt):
+        commission(tmp_path, [fine, fine, failed, fine, fine, None])
+    passed, conditions = commission(tmp_path, [fine, fine, failed, fine, ErrorCode.LIMIT_EXCEEDED])
+    assert passed == {"task": True, "disturbances": True, "endurance": False}
+    assert conditions == ["other surface", *["heavier load"] * 2, "plain", "plain"]
+    assert commission(tmp_path, [failed, *[fine] * 4])[0]["endurance"]
+    assert commission(tmp_path, [fine, failed], "another memory")[0] == {"task": False}

@@ -98,7 +98,9 @@ class _Pressing:
         pose = self._arm.kinematics.pose(self._path(min(self._clock or 0.0, self._duration)))
         # A flat tool that bears on one edge turns until it lies flat.
         tipping = torque - self._direction * (torque @ self._direction)
-        self._tilt += self._arm.profile.limits.compliance * self._bearing.gain / _LEVER**2 * tipping * seconds
+        self._tilt += (
+            self._arm.profile.limits.compliance * self._bearing.gain / _LEVER**2 * tipping * seconds
+        )
         self._tilt /= max(1.0, float(np.linalg.norm(self._tilt)) / _MAX_TILT)
         turned = Rotation.from_rotvec(self._tilt).as_matrix() @ pose[:3, :3]
         return rigid(turned, pose[:3, 3] + self._direction * self._bearing.depth)
@@ -141,7 +143,9 @@ class _Inserting:
         )
         if np.linalg.norm(self._center) > 2 * self._radius + _PITCH:
             return "blocked"
-        shift = self._direction * min(self._bearing.depth, self._distance) + self._across @ self._aside
+        shift = (
+            self._direction * min(self._bearing.depth, self._distance) + self._across @ self._aside
+        )
         return rigid(np.eye(3), shift) @ self._origin
 
     @property

@@ -7,10 +7,12 @@ from typing import Self
 import mujoco
 import numpy as np
 
+from skill2real_ros.api.checks import invalid
 from skill2real_ros.config import Cell, Profile
 from skill2real_ros.driver import Array, Frame, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evidence import Evidence, KeyFrame
+from skill2real_ros.geometry import transform
 from skill2real_ros.images import to_jpeg
 from skill2real_ros.randomization import PLAIN, Conditions
 from skill2real_ros.sim import rendering, witness
@@ -20,9 +22,11 @@ from skill2real_ros.sim.scene import SimScene
 from skill2real_ros.sim.servo import Servos
 from skill2real_ros.sim.tasks import load_task
 from skill2real_ros.sim.video import encode_mp4
+from skill2real_ros.suites import own_cell
 
 _SETTLE_SECONDS = 1.0
 _CONTROL_PERIOD = 0.05  # robosuite's
+_MISPLACED = 0.05  # metres between where a cell and a scene have the second arm
 _FRAME_PERIOD = 1 / 30
 # The clock never runs backwards. It leaps between episodes, so that whatever a client remembers
 # of the last one has expired.
@@ -83,11 +87,12 @@ class Simulator(SimulatedArm):
     loaded: LoadedScene
 
     def __init__(
-        self, profile: Profile, scene: str, state: int = 0, second: Profile | None = None
+        self, profile: Profile, scene: str, state: int = 0, second: Cell | None = None
     ) -> None:
         super().__init__(self, 0)
-        self._profiles = [profile, second] if second else [profile]
+        self._profiles = [profile, second.profile] if second else [profile]
         self.arms = [self, SimulatedArm(self, 1)] if second else [self]
+        self._second = second
         self._shelf = SceneShelf(self._profiles)
         self._last_scene = ""
         self._epoch = 0
@@ -97,7 +102,7 @@ class Simulator(SimulatedArm):
 
     @classmethod
     def of(cls, cell: Cell, scene: str, state: int = 0) -> Self:
-        return cls(cell.profile, scene, state, cell.second_arm.profile if cell.second_arm else None)
+        return cls(cell.profile, scene, state, cell.second_arm)
 
     def reset(
         self,
@@ -112,6 +117,7 @@ class Simulator(SimulatedArm):
         self.conditions = conditions or PLAIN
         try:
             self.loaded = self._shelf.get(task, state, placement)
+            self._require_the_cells_layout(scene)
             self.loaded.variation.apply(self.conditions)
             self.scene.reset(task, state, placement, self._profiles[0].home)
         except Skill2RealError:
@@ -183,6 +189,12 @@ class Simulator(SimulatedArm):
         loaded, conditions, moment = self.loaded, self.conditions, self._steps
         positions = self.scene.data.qpos.copy()
         return lambda: degraded(loaded.render(positions, camera), camera, conditions, moment)
+
+    def _require_the_cells_layout(self, scene: str) -> None:
+        if self._second:
+            base = self.scene.data.body(self.scene.limbs[1].robot("base")).xpos
+            if math.dist(transform(self.base_from_world, base), self._second.base.xyz) > _MISPLACED:
+                raise invalid(f"in {scene}, the arms stand as in the cell {own_cell(scene)}")
 
     def _replay(self) -> Iterator[Array]:
         return map(self._still, self._witness.film)

@@ -34,6 +34,7 @@ STAGES = {
 _AROUND = [Vec3(0.08, 0, 0), Vec3(0, 0.08, 0), Vec3(0, -0.08, 0), Vec3(0, 0, 0.08)]
 _MAX_OFFSET = 0.008  # metres between where a camera sees the arm and where it is
 _MAX_MISFIT = 0.005  # radians between the robot and its simulation
+_MAX_LAG = 0.02  # or its commands, if it has none
 _SLOW, _REDUCED = 0.25, 0.5  # shares of full speed
 
 
@@ -103,6 +104,10 @@ class Commissioning:
         return passed, f"every pose was reached; {', '.join(words)}" + "; calibrate" * (not passed)
 
     def _trajectories(self) -> tuple[bool, str]:
+        if not self._target.cell.profile.simulated_as:
+            lag = self._target.excite(_SLOW).error
+            finding = f"the joints are {1000 * lag:.1f} mrad from their commands; no simulation"
+            return lag <= _MAX_LAG, finding
         from skill2real_ros.sim.replay import Replayer  # the one stage that needs a simulator
         from skill2real_ros.transfer.identification import misfits, rms
 

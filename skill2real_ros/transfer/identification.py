@@ -99,7 +99,8 @@ def identify(
         name: (rms(misfits(replayer, own, PLAIN)), rms(misfits(replayer, own, found)))
         for name, own in {"fitted": fitted, "unfitted": unfitted}.items()
     }
-    spreads = _standard_errors(result.jac, result.fun, tracking.commanded.shape[1]) * (_HIGH - _LOW)
+    traces = len(fitted) * tracking.commanded.shape[1]
+    spreads = _standard_errors(result.jac, result.fun, traces) * (_HIGH - _LOW)
     motion = unfitted[0]
     replays = [
         replayer.replay(motion.times, motion.commanded, motion.measured, c) for c in (PLAIN, found)
@@ -157,10 +158,11 @@ def _split(tracking: Tracking) -> tuple[list[Tracking], list[Tracking]]:
     return fitted, unfitted
 
 
-def _standard_errors(jacobian: Array, residuals: Array, joints: int) -> Array:
-    """Neighbouring samples err alike, so they count as fewer. No error exceeds the whole range."""
-    rows = residuals.reshape(-1, joints)
-    alike = np.clip((rows[1:] * rows[:-1]).sum() / max((rows**2).sum(), 1e-18), 0, 0.999)
-    variance = max(np.mean(residuals**2), 1e-12) * (1 + alike) / (1 - alike)
+def _standard_errors(jacobian: Array, residuals: Array, traces: int) -> Array:
+    """What is left is mostly the model's own error, so one joint in one motion counts once.
+
+    No error exceeds the whole range.
+    """
+    variance = max(np.mean(residuals**2), 1e-12) * len(residuals) / traces
     information = jacobian.T @ jacobian / variance + np.eye(jacobian.shape[1])
     return np.sqrt(np.diag(np.linalg.inv(information)))
