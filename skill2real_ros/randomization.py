@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import Field, NonNegativeInt, field_validator
+from pydantic import Field, NonNegativeInt, ValidationError, field_validator
 
 from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.files import Schema, find, read_yaml, sha256, validate
+from skill2real_ros.files import Schema, explain, find, read_yaml, sha256
 
 Purpose = Literal["training", "evaluation"]
 
@@ -89,6 +89,11 @@ class Randomization(Schema):
                 raise ValueError(unknown_name(ErrorCode.INVALID_FILE, "range", name, known).message)
             if low > high:
                 raise ValueError(f"{name} runs from {low:g} down to {high:g}")
+        try:
+            for end in (0, 1):
+                Conditions.model_validate({name: ends[end] for name, ends in ranges.items()})
+        except ValidationError as error:
+            raise ValueError(f"in metres, seconds and radians, {explain(error)}") from None
         return dict(sorted(ranges.items()))
 
     @property
@@ -112,12 +117,7 @@ def load_randomization(name_or_path: str | Path) -> Randomization | None:
     """`randomization` names the shipped file. Nothing, for an empty name."""
     if not name_or_path:
         return None
-    path = find(name_or_path, "randomisation", "config", ".yaml")
-    randomization = read_yaml(Randomization, path)
-    for end in (0, 1):
-        values = {name: ends[end] for name, ends in randomization.ranges.items()}
-        validate(Conditions, values, f"{path} (in metres, seconds and radians)")
-    return randomization
+    return read_yaml(Randomization, find(name_or_path, "randomisation", "config", ".yaml"))
 
 
 def _seed_of(*key: object) -> int:

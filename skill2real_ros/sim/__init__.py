@@ -1,4 +1,4 @@
-"""LIBERO scenes in MuJoCo, behind the driver protocol. The only place that knows the truth."""
+"""Scenes in MuJoCo, behind the driver protocol. The only place that knows the truth."""
 
 import os
 

@@ -51,7 +51,7 @@ class Fit:
             )
             for name, value in self.values.items()
         }
-        return base.model_copy(update={"ranges": base.ranges | ranges})
+        return Randomization.model_validate(dict(base) | {"ranges": base.ranges | ranges})
 
     def plot(self, path: Path, joints: Sequence[str]) -> None:
         motion, before, after = self.shown
