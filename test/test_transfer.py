@@ -106,7 +106,8 @@ def test_a_spreadsheets_copy_reads_the_same(recorded, rows, tmp_path):
     text = "\r\n".join(["\ufeffArm 3, Monday", "", *lines[:20], ";" * 12, *lines[20:], "", ""])
     (tmp_path / "saved.csv").write_bytes(text.encode())
     assert_same(read_recording(tmp_path / "saved.csv", PROFILE), recorded[:200])
-    assert_same(read_rows(tmp_path, rows, "\t"), recorded[:200])
+    with_units = [rows[0], ["s", *["rad"] * 12], *rows[1:]]
+    assert_same(read_rows(tmp_path, with_units, "\t"), recorded[:200])
 
 
 def test_what_is_wrong_with_a_recording_is_named(rows, recorded, tmp_path):

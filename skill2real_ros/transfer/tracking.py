@@ -22,6 +22,7 @@ _SUFFIXES = (
     ("command", "commanded", "cmd", "reference", "desired", "target"),
     ("position", "pos", "feedback", "actual", "measured"),
 )
+_SIGNS = str.maketrans(",\u2212", ".-")
 _LONGEST_STEP = 0.1  # seconds
 _REST = 0.15  # seconds without a new command that end a motion
 _LEAD, _TAIL = 0.05, 0.15  # kept before and after one
@@ -105,8 +106,9 @@ def _from_csv(path: Path, profile: Profile) -> Array:
     table = []
     for number, row in enumerate(rows, first + 2):
         try:
-            if any(cell.strip() for cell in row):
-                table.append([float(row[column].replace(",", ".")) for column in columns])
+            is_units = not table and not re.search(r"\d", "".join(row))
+            if any(cell.strip() for cell in row) and not is_units:
+                table.append([float(row[column].translate(_SIGNS)) for column in columns])
         except (ValueError, IndexError):
             raise invalid_file(path, f"line {number} lacks a number") from None
     return np.array(table)
