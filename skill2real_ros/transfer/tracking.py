@@ -103,7 +103,7 @@ def _from_csv(path: Path, profile: Profile) -> Array:
         for joint in profile.joints:
             spellings = tuple(_key(joint + suffix) for suffix in kind)
             columns.append(_column(path, names, f"{joint}_{kind[0]}", spellings))
-    table = []
+    table: list[list[float]] = []
     for number, row in enumerate(rows, first + 2):
         try:
             is_units = not table and not re.search(r"\d", "".join(row))
