@@ -40,8 +40,9 @@ class LiveDriver:
     def __init__(self, node: Node, cell: Cell, mock: bool = False) -> None:
         self._cell = cell
         self.sensors = Sensors(node, cell, reliable=False, noisy=not mock)
-        self.arm = ArmController(node, cell.profile, _ANSWER)
-        self._gripper = GripperController(node, cell.profile.gripper, _ANSWER)
+        patience = max(_ANSWER, 4 * cell.watchdog.nodes)  # a cell on a busy machine lengthens both
+        self.arm = ArmController(node, cell.profile, patience)
+        self._gripper = GripperController(node, cell.profile.gripper, patience)
         self._health = Health(node, cell, self.sensors, mock)
         self._run: _Run | None = None
         self._gripped = -np.inf  # when the jaws were last commanded
