@@ -58,6 +58,15 @@ class Frame:
         pose = self.base_from_camera.astype(np.float32)
         return (rays * depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
 
+    def points_at(self, pixels: Array) -> Array:
+        """The same, of some flat indices."""
+        rows, columns = np.divmod(pixels, self.depth.shape[1])
+        rays = (
+            np.column_stack([columns, rows, np.ones(len(rows))]) @ np.linalg.inv(self.intrinsics).T
+        )
+        pose = self.base_from_camera
+        return (rays * self.depth.ravel()[pixels, None]) @ pose[:3, :3].T + pose[:3, 3]
+
 
 class Driver(Protocol):
     """One arm with its gripper and cameras. In lockstep, time passes only in `wait`."""

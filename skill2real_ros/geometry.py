@@ -60,6 +60,16 @@ def to_matrix(pose: Pose) -> Array:
     return rigid(Rotation.from_quat([q.x, q.y, q.z, q.w]).as_matrix(), to_array(pose.position))
 
 
+def box_faces(low: Array, high: Array, spacing: float) -> Array:
+    """A grid on every face of a box."""
+    ticks = [np.linspace(a, b, int((b - a) / spacing) + 2) for a, b in zip(low, high, strict=True)]
+    faces = []
+    for axis in range(3):
+        ends = [t[[0, -1]] if index == axis else t for index, t in enumerate(ticks)]
+        faces.append(np.stack(np.meshgrid(*ends), axis=-1).reshape(-1, 3))
+    return np.vstack(faces)
+
+
 def thin(points: Array, spacing: ArrayLike) -> Array:
     """The first of the points in each occupied cell of a grid."""
     cells = np.floor(points / spacing).astype(np.int64)

@@ -1,5 +1,7 @@
 """What the robot's side may know of the shipped suites: which cell each task is set in."""
 
+from skill2real_ros.config.job import job_file, read_job
+
 # In the order of their numbers.
 ROBOSUITE = {
     "cube_lift": "robosuite",
@@ -20,4 +22,6 @@ def robosuite_task(scene: str) -> str | None:
 
 
 def own_cell(scene: str) -> str:
+    if path := job_file(scene.strip().rpartition(":")[0]):
+        return read_job(path).cell
     return ROBOSUITE.get(robosuite_task(scene) or "", "libero")

@@ -11,11 +11,12 @@ import numpy as np
 import yaml
 
 from skill2real_ros.config import load_cell
+from skill2real_ros.config.places import BODY
 from skill2real_ros.driver import Array
 from skill2real_ros.files import share_dir
 from skill2real_ros.geometry import inverse, rigid, thin, transform
 from skill2real_ros.perception.catalogue import load_catalogue, save_index
-from skill2real_ros.perception.shapes import BODY, ShapeSpec
+from skill2real_ros.perception.shapes import ShapeSpec
 from skill2real_ros.sim.rendering import Renderer, orbiting_camera
 from skill2real_ros.sim.simulator import Simulator
 

@@ -17,7 +17,7 @@ from skill2real_ros.api.types import (
     Vec3,
 )
 
-API_VERSION = 2
+API_VERSION = 3
 
 
 class Robot(Protocol):

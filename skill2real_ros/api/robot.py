@@ -19,6 +19,7 @@ from skill2real_ros.motion import following, planner, touch
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.obstacles import obstacle_points
+from skill2real_ros.motion.reach import require_reach
 from skill2real_ros.motion.space import Space
 from skill2real_ros.motion.timing import time_legs, time_together
 from skill2real_ros.perception.grasping import Hand, propose_grasps
@@ -52,6 +53,7 @@ class DrivenRobot(SeeingRobot):
             for own in zip(drivers, cell.arms, strict=True)
         ]
         super().__init__(self._arms, display or Display())
+        require_reach([arm.kinematics for arm in self._arms], cell)
 
     def stop(self) -> None:
         """End any motion and refuse further ones until `resume`. The jaws keep their hold."""

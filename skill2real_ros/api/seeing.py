@@ -13,9 +13,9 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import to_vec3
 from skill2real_ros.images import to_jpeg
 from skill2real_ros.motion.arm import Arm
+from skill2real_ros.names import plain
 from skill2real_ros.perception import measurement
 from skill2real_ros.perception.appearance import appearance
-from skill2real_ros.perception.catalogue import plain
 from skill2real_ros.perception.marks import find_marks
 from skill2real_ros.perception.open_vocabulary import load_open_vocabulary
 from skill2real_ros.perception.scene import Scene
@@ -112,7 +112,7 @@ class SeeingRobot:
     def _taught_as(self, name: str) -> set[str] | None:
         """None for a name that is left to the detector. Raises if there is none to leave it to."""
         try:
-            return self.vision.catalogue.resolve(name)
+            return self.vision.resolve(name)
         except Skill2RealError:
             if self._open.detects and plain(name):
                 return None

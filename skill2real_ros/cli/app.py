@@ -45,6 +45,7 @@ def main() -> None:
         running,
         serving,
         stacks,
+        teaching,
         training,
         watching,
     )
@@ -57,6 +58,7 @@ def main() -> None:
         stacks.robot,
         watching.view,
         watching.record,
+        teaching.teach,
         evaluating.eval_,
         practice.practice,
         training.train,

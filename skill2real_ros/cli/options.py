@@ -12,7 +12,6 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.llm.settings import Execution, Recall
 from skill2real_ros.nodes.table import DESCRIPTIONS
-from skill2real_ros.suites import ROBOSUITE
 
 _MAX_NUMBERS = 10_000
 _WORKER_BYTES = 2.5e9
@@ -28,7 +27,8 @@ State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
 Running = Annotated[str, Option("--namespace", help="Of the running stack")]
 Suite = Annotated[
-    str | None, Option(help="A LIBERO suite, practice, drill or robosuite; libero_90 by default")
+    str | None,
+    Option(help="A LIBERO suite, practice, drill, robosuite, tabletop or a job's file [libero_90]"),
 ]
 Tasks = Annotated[str | None, Option(help="Tasks of the suite, such as 46-54,60; all if left out")]
 Bddl = Annotated[list[Path] | None, Option(help="A task file, or a folder of them; repeatable")]
@@ -65,12 +65,12 @@ def parse_numbers(text: str, option: str) -> list[int]:
 
 
 def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None) -> list[str]:
-    from skill2real_ros.sim.tasks import load_task, suite_size
+    from skill2real_ros.sim.tasks import load_task, suite_size, task_names
 
     if not bddl:
         suite = suite or "libero_90"
-        if suite.lower() == "robosuite" and tasks:  # its tasks have names too
-            tasks = re.sub(r"[A-Za-z]\w*", lambda name: _robosuite_number(name[0]), tasks)
+        if tasks and (names := [name.lower() for name in task_names(suite)]):
+            tasks = re.sub(r"[A-Za-z]\w*", lambda name: _number(suite, name[0], names), tasks)
         indices = range(suite_size(suite)) if tasks is None else parse_numbers(tasks, "--tasks")
         return [load_task(f"{suite}:{index}").scene for index in indices]
     if suite or tasks:
@@ -81,10 +81,10 @@ def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None)
     return list(dict.fromkeys(load_task(str(file)).scene for file in files))
 
 
-def _robosuite_number(name: str) -> str:
-    if name.lower() not in ROBOSUITE:
-        raise unknown_name(ErrorCode.INVALID_ARGUMENT, "robosuite task", name, ROBOSUITE)
-    return str(list(ROBOSUITE).index(name.lower()))
+def _number(suite: str, name: str, names: list[str]) -> str:
+    if name.lower() not in names:
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, f"{suite} task", name, names)
+    return str(names.index(name.lower()))
 
 
 def count_workers(asked: int | None, via: str, episodes: int) -> int:

@@ -1,6 +1,7 @@
 """`demo` and `run`: one task."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -92,9 +93,10 @@ def _simulate(
     from skill2real_ros.sim.tasks import load_task
 
     task = load_task(settings.scene)
+    own = task.instruction_in(settings.state)
     log = output.account = CallLog.of_run(out)
     settings = replace(settings, out=str(log.folder.parent))
-    output.say(f'Instruction: "{instruction or task.instruction}"')
+    output.say(f'Instruction: "{instruction or own}"')
     episode = Episode(task.scene, settings.state, instruction=instruction or "", video=bool(out))
     records: list[EpisodeRecord] = []
     summary = evaluate(
@@ -102,10 +104,10 @@ def _simulate(
     )
     [record] = records
     error = ErrorCode[record.error.upper()]
-    _tell(output, error, record.message)
-    own_task = record.instruction.casefold().strip(" .") == task.instruction
+    _tell(output, error, record.message, record.fates)
+    own_task = record.instruction.casefold().strip(" .") == own.casefold().strip(" .")
     verdict = f"{'success' if record.success else 'failure'}, {record.sim_seconds:.1f} simulated s"
-    output.say(f"Benchmark: {verdict}" + ("" if own_task else f' (it judges "{task.instruction}")'))
+    output.say(f"Benchmark: {verdict}" + ("" if own_task else f' (it judges "{own}")'))
     output.result = summary | record.model_dump(mode="json")
     output.status = exit_status(error) or (FAILED if own_task and not record.success else 0)
     if out:
@@ -119,7 +121,7 @@ def _send(output: Output, instruction: str, namespace: str) -> None:
 
     with client_node(namespace) as node:
         outcome = SkillsClient(node).run_task(instruction, lambda step: output.say(f"  {step}"))
-    _tell(output, outcome.error, outcome.message)
+    _tell(output, outcome.error, outcome.message, outcome.fates)
     output.status = exit_status(outcome.error)
     output.result = {
         "instruction": instruction,
@@ -127,8 +129,11 @@ def _send(output: Output, instruction: str, namespace: str) -> None:
         "error": outcome.error.label,
         "message": outcome.message,
         "steps": list(map(asdict, outcome.steps)),
+        "fates": list(map(asdict, outcome.fates)),
     }
 
 
-def _tell(output: Output, error: ErrorCode, message: str) -> None:
+def _tell(output: Output, error: ErrorCode, message: str, fates: Sequence[object]) -> None:
+    for fate in fates:
+        output.say(fate)
     output.say(f"Robot: {error.label}: {message}" if error else "Robot: done")

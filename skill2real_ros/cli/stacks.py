@@ -111,4 +111,4 @@ def _check(settings: Settings, log: CallLog) -> str:
     load_randomization(settings.randomize)
     task = load_task(settings.scene)
     task.require_state(settings.state)
-    return f'The scene\'s own task: "{task.instruction}"'
+    return f'The scene\'s own task: "{task.instruction_in(settings.state)}"'

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints, model_validator
 
-from skill2real_ros.config.profile import CameraProfile, Offset, Point, Profile, Radians
+from skill2real_ros.config.places import Place
+from skill2real_ros.config.profile import CameraProfile, Metres, Offset, Point, Profile, Radians
 from skill2real_ros.config.residual import Residual
 from skill2real_ros.config.vision import VisionModels
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import Schema, find, invalid_file, read_yaml, validate
+from skill2real_ros.names import plain
 
 RosName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 _TOPICS = ("color_topic", "depth_topic", "info_topic")
@@ -75,6 +77,8 @@ class _Setup(Schema):
     catalogue: str
     workspace: Bounds  # which perception searches, and the tool stays in
     obstacles: dict[str, Bounds] = Field(default_factory=dict, max_length=20)
+    table: Metres = 0.0  # z of its top, for a simulated copy; the robot measures it
+    places: dict[str, Place] = Field(default_factory=dict, max_length=20)
     max_force: PositiveFloat
     watchdog: Watchdog = Watchdog()
     kinematics: str = ""  # the arm's factory calibration, for its driver
@@ -116,6 +120,16 @@ class _CellFile(_Setup, _Fitting):
             raise ValueError("a residual is for a cell with one arm")
         return self
 
+    @model_validator(mode="after")
+    def _places_are_usable(self) -> Self:
+        names = list(map(plain, self.places))
+        for name, place in self.places.items():
+            if not plain(name) or names.count(plain(name)) > 1:
+                raise ValueError(f"each place needs a name of its own, and {name!r} has none")
+            if gap := self.workspace.excess([*place.center, self.workspace.high[2]]):
+                raise ValueError(f"the {name} is out of reach, {gap:.2f} m outside the workspace")
+        return self
+
 
 class Cell(_Setup):
     """A cell file together with the profiles that it names."""
@@ -130,6 +144,10 @@ class Cell(_Setup):
     @property
     def arms(self) -> list["Cell"]:
         return [self, self.second_arm] if self.second_arm else [self]
+
+    @property
+    def mounts(self) -> dict[str, Mount]:
+        return {name: camera.mount for name, camera in self.cameras.items() if camera.mount}
 
     def own(self, name: str) -> str:
         """A topic or a frame that each arm has, as this one calls it."""

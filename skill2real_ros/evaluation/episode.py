@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Protocol
 
+from pydantic import Field
+
 from skill2real_ros.api import Robot
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.faults import Fault
 from skill2real_ros.evidence import Evidence, World
 from skill2real_ros.executor.executor import Executor, OnStep
-from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.executor.trace import Fate, Outcome, Step
 from skill2real_ros.files import Schema
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.pvg.diagnosis import Diagnosis
@@ -53,6 +55,7 @@ class EpisodeRecord(Schema):
     wall_seconds: float
     peak_force: float = 0.0  # at a wrist
     steps: list[Step]
+    fates: list[Fate] = Field(default_factory=list)
     diagnosis: Diagnosis | None = None
     conditions: Conditions | None = None  # as drawn from a randomisation
 
@@ -114,6 +117,7 @@ def roll_out(
         wall_seconds=round(time.monotonic() - wall, 3),
         peak_force=round(evidence.peak_force, 1),
         steps=outcome.steps,
+        fates=outcome.fates,
         conditions=episode.conditions,
     )
     return Rollout(episode, record, outcome, evidence, video)

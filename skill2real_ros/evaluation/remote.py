@@ -92,7 +92,7 @@ class TwinBench(StackBench):
             outcome = self._act(instruction)
         if outcome.error == ErrorCode.CANCELLED and time.monotonic() > deadline:
             why = f"the episode's {episode.time_limit:g} s are spent"
-            return Outcome(ErrorCode.TIME_LIMIT, why, outcome.steps)
+            return replace(outcome, error=ErrorCode.TIME_LIMIT, message=why)
         return outcome
 
 

@@ -119,7 +119,8 @@ class Executor:
             failure = host.fatal
         elif host.fatal:
             raise host.fatal
-        return Outcome(failure.code, failure.message, host.steps, value, functions, sizes)
+        code, message = failure.code, failure.message
+        return Outcome(code, message, host.steps, value, functions, sizes, host.fates)
 
     def _explain(self, error: MontyError, host: Host) -> Skill2RealError:
         if not isinstance(error, MontyRuntimeError):

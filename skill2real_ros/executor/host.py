@@ -7,12 +7,14 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from skill2real_ros.api.protocol import CALLS, Robot
+from skill2real_ros.api.types import Detection
 from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.executor.bridge import from_sandbox, to_sandbox
-from skill2real_ros.executor.trace import Step, summarize
+from skill2real_ros.executor.trace import Fate, Step, summarize
 
 MAX_ROBOT_CALLS = 3000
+MAX_FATES = 1000
 # A skill may catch any other error and try something else.
 FATAL = (
     *FAULTS,
@@ -35,6 +37,7 @@ class Host:
         self._on_step = on_step
         self._time = 0.0
         self.steps: list[Step] = []
+        self.fates: list[Fate] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
         self.fatal: BaseException | None = None
 
@@ -44,7 +47,15 @@ class Host:
             "_call": self._call,
             "fail": lambda message: self._raise(ErrorCode.SKILL_FAILED, message),
             "not_understood": lambda message: self._raise(ErrorCode.NOT_UNDERSTOOD, message),
+            "report_fate": self._report_fate,
         }
+
+    def _report_fate(self, thing: Any, place: str, why: str = "") -> None:
+        thing = from_sandbox(thing)
+        if not isinstance(thing, Detection) or len(self.fates) >= MAX_FATES:
+            why = f"report_fate takes a Detection, up to {MAX_FATES} times"
+            self._raise(ErrorCode.SKILL_CRASHED, why)
+        self.fates.append(Fate(thing.name, thing.box.center, str(place)[:200], str(why)[:500]))
 
     def _call(self, caller: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
         if self.fatal:

@@ -17,7 +17,10 @@ HOST_STUBS = """
 robot: Robot
 def fail(message: str) -> NoReturn: ...
 def not_understood(message: str) -> NoReturn: ...
+def report_fate(thing: Detection, place: str, why: str = "") -> None: ...
 """
+# Younger than the first API, so a stored memory may have its own by these names.
+_YIELDING = {"ArmInfo", "Purchase", "report_fate"}
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,8 @@ def stubs() -> str:
 @cache
 def host_names() -> set[str]:
     body = ast.parse(stubs()).body
-    return {"robot"} | {n.name for n in body if isinstance(n, ast.ClassDef | ast.FunctionDef)}
+    names = {n.name for n in body if isinstance(n, ast.ClassDef | ast.FunctionDef)}
+    return {"robot"} | names - _YIELDING
 
 
 def local_names(tree: ast.Module) -> set[str]:

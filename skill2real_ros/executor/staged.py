@@ -100,7 +100,8 @@ class ModelActor:
             for key, box in run.sizes.items()
             if key.partition(".")[0] in own
         }
-        return Outcome(error, message, steps, stages, functions, sizes)
+        fates = [fate for run in runs for fate in run.fates]
+        return Outcome(error, message, steps, stages, functions, sizes, fates)
 
     def _drive(
         self,

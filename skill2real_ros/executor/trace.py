@@ -32,6 +32,20 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Fate:
+    """What a skill says became of one thing."""
+
+    thing: str  # empty if it was not recognised
+    found: Vec3
+    place: str  # empty if it was left
+    why: str
+
+    def __str__(self) -> str:
+        ending = f"put in or on the {self.place}" if self.place else f"left: {self.why}"
+        return f"{self.thing or 'something'} at {summarize(self.found)}: {ending}"
+
+
+@dataclass(frozen=True)
 class Outcome:
     """How a run ended in the skill's own view. No error means that it believes it succeeded."""
 
@@ -42,6 +56,7 @@ class Outcome:
     functions: list[str] = field(default_factory=list)  # the memory's functions that ran
     # The box of each Detection that a function was first given, by FUNCTION.PARAMETER.
     sizes: dict[str, Box] = field(default_factory=dict)
+    fates: list[Fate] = field(default_factory=list)
 
 
 def summarize(value: Any) -> str:

@@ -54,7 +54,12 @@ class SkillExecutor:
     def run_task(self, goal: Any, publish: Publish) -> Fields:
         run = partial(self._act, self._executor, self._robot, goal.instruction)
         outcome = self._alone(goal.instruction, run, publish)
-        return {"error_code": outcome.error, "error_msg": outcome.message, "steps": outcome.steps}
+        return {
+            "error_code": outcome.error,
+            "error_msg": outcome.message,
+            "steps": outcome.steps,
+            "fates": outcome.fates,
+        }
 
     def run_skill(self, goal: Any, publish: Publish) -> Fields:
         run = partial(self._executor.run_skill, self._robot, goal.name, goal.arguments)

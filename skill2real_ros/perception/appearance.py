@@ -18,7 +18,7 @@ def appearance(points: Array, colors: Array) -> Appearance:
     """`colors` are the RGB bytes of the thing's pixels."""
     outline = cv2.convexHull(points[:, :2].astype(np.float32))
     radius = max(cv2.minEnclosingCircle(outline)[1], 1e-6)
-    counts = Counter(_words(colors).tolist()).most_common()
+    counts = Counter(_words(colors).tolist() if len(colors) else []).most_common()
     common = [word for word, count in counts if count >= _SHARE * len(colors)]
     return Appearance(common, cv2.contourArea(outline) / (np.pi * radius**2))
 

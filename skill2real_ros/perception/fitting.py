@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
+from skill2real_ros.config.places import BODY
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.geometry import inverse, thin, transform
-from skill2real_ros.perception.shapes import BODY, Placed, Shape
+from skill2real_ros.perception.shapes import Placed, Shape
 
 _CELL = 0.012  # metres, of the height map that is searched first
 _LEVEL = 0.016  # heights within this agree
@@ -79,6 +80,11 @@ def fit(shape: Shape, points: Array, surface: float, test: DepthTest) -> Placed 
 def follow(placed: Placed, points: Array, test: DepthTest) -> Placed:
     """Bring a placement that is nearly right up to date."""
     return _refined(_with_joints(placed, test), points, _REACH[2:])
+
+
+def settle(placed: Placed, points: Array, test: DepthTest) -> Placed:
+    """The same, for one that may be 2 cm off."""
+    return follow(_refined(_with_joints(placed, test), points, _REACH[:3]), points, test)
 
 
 def distances(placed: Placed, points: Array, limit: float) -> Array:

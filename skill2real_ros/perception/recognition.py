@@ -13,6 +13,7 @@ from skill2real_ros.driver import Array, Frame
 from skill2real_ros.files import sha256
 from skill2real_ros.perception import dinov2
 from skill2real_ros.perception.catalogue import Catalogue
+from skill2real_ros.perception.plan_reading import PlanReader
 from skill2real_ros.perception.segmentation import Cluster
 
 _DESCRIPTOR_VERSION = 1  # part of the cache key
@@ -38,8 +39,14 @@ class Recognizer:
         self._brightness = np.array(list(map(_brightness, crops)))
         self._names = list(catalogue.items)
         self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
+        self._by_crops = [name for name in self._names if name not in catalogue.plans]
+        self.plans = PlanReader(catalogue.plans)
         with np.load(prepare(catalogue)) as stored:
             self._taught, self._starts = stored["descriptors"], stored["starts"]
+
+    @property
+    def reads_crops(self) -> bool:
+        return bool(self._by_crops)
 
     def exposure(self, crops: Sequence[Array]) -> float:
         """How much brighter things are than when they were taught, going by their likest views."""
@@ -56,6 +63,8 @@ class Recognizer:
 
         Much less is asked of the object that is `expected` there, having been seen or put there.
         """
+        if not self.reads_crops:
+            return "", 0.0
         scores = self.scores(crops, box)
         name = max(scores, key=scores.__getitem__)
         is_other = scores[name] >= max(_MIN_SCORE, scores.get(expected, 0.0) + _LEAD)
@@ -67,13 +76,14 @@ class Recognizer:
 
     def scores(self, crops: Sequence[Array], box: Box) -> dict[str, float]:
         if not crops:
-            return dict.fromkeys(self._names, 0.0)
+            return dict.fromkeys(self._by_crops, 0.0)
         likeness = np.maximum.reduceat(describe(crops) @ self._taught.T, self._starts, axis=1)
         # Hidden parts make a thing look smaller, never larger, so that counts for less.
         misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
         misfit = (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
         scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit + _NOISE_ALLOWANCE * self.noisy
-        return dict(zip(self._names, scores.tolist(), strict=True))
+        every = dict(zip(self._names, scores.tolist(), strict=True))
+        return {name: every[name] for name in self._by_crops}
 
 
 def _ways_to_lie(length: float, width: float, height: float) -> list[tuple[float, ...]]:
@@ -107,7 +117,7 @@ def prepare(catalogue: Catalogue) -> Path:
             described = [describe(catalogue.crops(name)) for name in catalogue.items]
             starts = np.cumsum([0, *map(len, described[:-1])])
             draft = path.with_suffix(".draft.npz")
-            np.savez(draft, descriptors=np.vstack(described), starts=starts)
+            np.savez(draft, descriptors=np.vstack(described or [np.empty(0)]), starts=starts)
             draft.replace(path)
     return path
 

@@ -1,11 +1,12 @@
 """What the robot believes is around it: its latest look, kept up to date as it moves things."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from skill2real_ros.api.types import Box, Detection, Part
+from skill2real_ros.api.types import Box, Detection, Part, Vec3
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import inverse, transform
@@ -79,6 +80,8 @@ class Scene:
         if known := self._detections.get(handle) or self._released.get(handle):
             return known.name
         thing = self.things[handle]
+        if thing.reading and thing.reading.name:
+            return thing.reading.name
         return thing.placed.shape.name if thing.placed else thing.expected
 
     def obstacles(self, apart_from: Region | None = None) -> Array:
@@ -153,7 +156,7 @@ class Scene:
     def _region(self, thing: Thing) -> Region:
         seen = thing.cluster.pixels.items()
         colors = np.vstack([self.frames[camera].color.reshape(-1, 3)[at] for camera, at in seen])
-        parts = thing.placed.parts() if thing.placed else ()
+        parts = thing.placed.parts() if thing.placed else _face(thing)
         return Region(thing.cluster.points, thing.support, parts, colors)
 
     def _overlapping(self, region: Region) -> int | None:
@@ -177,13 +180,26 @@ class Scene:
             )
             if thing.placed:
                 name, score = thing.placed.shape.name, thing.score
+            elif thing.reading and thing.reading.name:
+                name, score, _ = thing.reading
             elif same := [known for known in self._known if _unmoved(known.box, box)]:
                 name, score = same[0].name, same[0].score
             else:
                 crops = crops_of(thing.cluster, self.frames)
                 name, score = recognizer.name(crops, box, thing.expected)
+                if not name and thing.reading:
+                    score = max(score, thing.reading.score)
             self._detections[handle] = Detection(name, score, handle, box)
         return self._detections[handle]
+
+
+def _face(thing: Thing) -> list[Part]:
+    """Of a thing known by its plan view. The axis points to where the top of its print is."""
+    if not thing.reading or not thing.reading.name:
+        return []
+    box = bounding_box(thing.cluster.points, float(thing.cluster.points[:, 2].max()))
+    axis = Vec3(math.cos(thing.reading.up), math.sin(thing.reading.up), 0.0)
+    return [Part("face", box, Vec3(0.0, 0.0, 1.0), "none", axis, box.center, 0.0, 0.0)]
 
 
 def between_the_jaws(points: Array, jaw_width: float) -> int:

@@ -11,12 +11,11 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.api.types import Part, Vec3
+from skill2real_ros.config.places import BODY
 from skill2real_ros.driver import Array
 from skill2real_ros.files import Schema
 from skill2real_ros.geometry import Triple, rigid, thin, to_vec3, transform
 from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
-
-BODY = "body"  # the link that has no joint
 
 
 class Joint(Schema):

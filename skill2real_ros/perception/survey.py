@@ -4,13 +4,15 @@ Taught shapes claim their points first, which parts them from whatever is on, in
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.perception import fitting
 from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.perception.plan_reading import Reading
+from skill2real_ros.perception.plans import plans_of
 from skill2real_ros.perception.recognition import Recognizer, crops_of
 from skill2real_ros.perception.segmentation import Cloud, Cluster
 from skill2real_ros.perception.shapes import Placed, Shape
@@ -26,6 +28,8 @@ _LIKE_IF_FLAT = 0.7  # a flat shape fits any level surface
 _FLAT = 0.06
 _MAX_REFUTED = 0.04
 _MIN_CONFIRMED = 0.12
+_GONE = 0.3  # share of a named place that is seen through
+_MIN_PIECE = 40  # points
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,7 @@ class Thing:
     placed: Placed | None = None
     score: float = 0.0  # of its likeness, if it is placed
     expected: str = ""  # the name of what was seen or put there before
+    reading: Reading | None = None  # of its plan view, if any object was taught by those
 
 
 class Survey:
@@ -53,10 +58,15 @@ class Survey:
         self._gaps = np.full(len(cloud.points), np.inf)  # to the nearest placed shape
         self._placed: list[Thing] = []
 
-    def things(self, earlier: Sequence[Thing], traces: Sequence[Trace]) -> list[Thing]:
+    def things(
+        self, earlier: Sequence[Thing], traces: Sequence[Trace], places: Sequence[Placed] = ()
+    ) -> list[Thing]:
         """Shapes from an earlier look are kept for as long as no camera refutes them."""
+        before = {thing.placed.shape: thing.placed for thing in earlier if thing.placed}
+        for place in places:
+            self._confirm(place, before.get(place.shape))
         for thing in earlier:
-            if thing.placed:
+            if thing.placed and all(thing.placed.shape is not place.shape for place in places):
                 self._follow(thing.placed, thing.score)
         settled = np.zeros(len(self._gaps), bool)
         queue = self._groups()
@@ -74,7 +84,43 @@ class Survey:
             cluster = self._cloud.cluster(group[own])
             below = [other.points for _, other in pieces if other and other is not trace]
             support = self._support(cluster.points, below)
-            yield Thing(cluster, support, expected=trace.name if trace else "")
+            thing = Thing(cluster, support, expected=trace.name if trace else "")
+            yield from self._read(thing, group[own]) if self._recognizer.plans else [thing]
+
+    def _read(self, thing: Thing, own: Array) -> list[Thing]:
+        """As one taught thing, or else as several that touch."""
+        reader = self._recognizer.plans
+        views = plans_of(thing.cluster.pixels, self._frames, thing.support)
+        whole = reader.confirm(views, thing.expected) or reader.read(views)
+        if views and not whole.name:
+            owners = reader.pieces(views[0])[views[0].cells_of(self._cloud.points[own])]
+            pieces = [own[owners == n] for n in np.flatnonzero(np.bincount(owners) >= _MIN_PIECE)]
+            things = [self._piece(piece, thing.support) for piece in pieces]
+            if len(things) > 1 and any(piece.reading and piece.reading.name for piece in things):
+                return things
+        if thing.expected and not whole.name:
+            whole = reader.read(views, thing.expected)
+        return [replace(thing, reading=whole)]
+
+    def _piece(self, own: Array, support: float) -> Thing:
+        cluster = self._cloud.cluster(own)
+        reading = self._recognizer.plans.read(plans_of(cluster.pixels, self._frames, support))
+        return Thing(cluster, support, reading=reading)
+
+    def _confirm(self, place: Placed, before: Placed | None) -> None:
+        """A place is there unless the cameras see through it. Nothing shows of a flat one."""
+        own = np.empty(0, int)
+        if len(place.probes()):
+            free = self._cloud.points[self._gaps > _OWN]
+            place = (fitting.follow if before else fitting.settle)(
+                before or place, free, self._test
+            )
+            if self._test.of(place).refuted > _GONE:
+                return
+            gaps = fitting.distances(place, self._cloud.points, _CLEAR)
+            own, self._gaps = np.flatnonzero(gaps <= _OWN), np.minimum(self._gaps, gaps)
+        cluster = Cluster(place.sparse, self._cloud.cluster(own).pixels)
+        self._placed.append(Thing(cluster, self._cloud.surface, place, 1.0))
 
     def _groups(self) -> list[Array]:
         """Of the points that no shape has claimed, the widest last."""
@@ -90,7 +136,7 @@ class Survey:
 
     def _search(self, group: Array) -> bool:
         box = bounding_box(self._cloud.points[group], self._support(self._cloud.points[group]))
-        if box.length < _SMALLEST[0] or box.width < _SMALLEST[1]:
+        if not self._shapes or box.length < _SMALLEST[0] or box.width < _SMALLEST[1]:
             return False
         cluster = self._cloud.cluster(group)
         scores = self._recognizer.scores(crops_of(cluster, self._frames), box)

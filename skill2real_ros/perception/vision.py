@@ -10,13 +10,16 @@ from itertools import count
 import numpy as np
 
 from skill2real_ros.driver import Array, Frame, Reading
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.files import invalid_file
 from skill2real_ros.geometry import inverse, transform
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.hull import Hull
 from skill2real_ros.motion.obstacles import obstacle_hulls
+from skill2real_ros.names import plain
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.perception.conditioning import Conditioner
+from skill2real_ros.perception.places import Places
 from skill2real_ros.perception.recognition import Recognizer, crops_of
 from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
 from skill2real_ros.perception.segmentation import segment
@@ -44,6 +47,9 @@ class Vision:
         self._show = show
         self._obstacles = obstacle_hulls(cell)  # which are not things
         self.catalogue = load_catalogue(cell.catalogue)
+        self.places = Places(cell.places)
+        if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
+            raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
         self._conditioner = Conditioner(cell.workspace)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
@@ -61,6 +67,13 @@ class Vision:
         """Load the model and the catalogue's descriptors now, and not in the middle of a task."""
         return self.recognizer
 
+    def resolve(self, phrase: str) -> set[str]:
+        """The objects and places that a name or synonym stands for."""
+        if names := self.catalogue.resolve(phrase) | self.places.resolve(phrase):
+            return names
+        known = [*self.catalogue.items, *self.places.names]
+        raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", phrase, known)
+
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:
             names = self._cell.with_cameras(cameras).cameras
@@ -77,8 +90,9 @@ class Vision:
                     robot.append((held.hull, tool := arm.kinematics.pose(reading.joints)))
                     loads[held.key] = held.thing, tool
             cloud = segment(frames, self._cell.workspace, robot)
-            if not earlier:
+            if not earlier and self.recognizer.reads_crops:
                 groups = cloud.groups(np.arange(len(cloud.points)))
+                groups = [g for g in groups if not self.places.cover(cloud.points[g].mean(axis=0))]
                 crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
                 frames = self._conditioner.relit(frames, self.recognizer.exposure(crops))
             self.recognizer.noisy = self._conditioner.noisy
@@ -86,6 +100,7 @@ class Vision:
             things = survey.things(
                 list(earlier.things.values()) if earlier else [],
                 earlier.traces() if earlier else [],
+                self.places.expected(cloud.surface),
             )
             known = earlier.recognised if earlier else []
             self._scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)

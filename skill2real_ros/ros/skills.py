@@ -8,7 +8,7 @@ from rclpy.node import Node
 
 from skill2real_ros.action import RunTask
 from skill2real_ros.errors import ErrorCode
-from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.executor.trace import Fate, Outcome, Step
 from skill2real_ros.ros.clients import Action, Service
 from skill2real_ros.ros.conversions import read
 from skill2real_ros.srv import ListSkills
@@ -46,4 +46,5 @@ class SkillsClient:
             for step in steps[shown:]:
                 on_step(step)
             shown = -1
-        return Outcome(ErrorCode(result.error_code), result.error_msg, steps)
+        fates = read(result.fates, list[Fate])
+        return Outcome(ErrorCode(result.error_code), result.error_msg, steps, fates=fates)

@@ -1,16 +1,17 @@
 """Scenes that are ready to be stepped and rendered, and the few that a simulator keeps at hand."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import mujoco
 import numpy as np
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.config import Profile
+from skill2real_ros.config.cell import Mount
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.geometry import inverse, rigid
+from skill2real_ros.geometry import from_offset, inverse, rigid
 from skill2real_ros.processes import release_memory
 from skill2real_ros.sim import rendering
 from skill2real_ros.sim.bench import BenchScene
@@ -24,6 +25,8 @@ from skill2real_ros.sim.varying import Variation
 from skill2real_ros.suites import own_cell
 
 _KEPT = 3  # each takes about 200 MB
+_FIELD_OF_VIEW = 43.0  # degrees from top to bottom, of a mounted camera: a RealSense's
+_OPTICAL = np.diag([1.0, -1.0, -1.0])  # MuJoCo's cameras look along -z
 
 
 class LoadedArm:
@@ -55,8 +58,11 @@ class LoadedArm:
 
 
 class LoadedScene:
-    def __init__(self, scene: SimScene, profiles: Sequence[Profile]) -> None:
+    def __init__(
+        self, scene: SimScene, profiles: Sequence[Profile], mounts: Mapping[str, Mount]
+    ) -> None:
         self.scene = scene
+        self._mounts, self._tool_frame = mounts, profiles[0].tool_frame
         model, data = scene.model, scene.data
         mujoco.mj_forward(model, data)
         self.arms = [LoadedArm(scene, *pair) for pair in zip(scene.limbs, profiles, strict=True)]
@@ -70,12 +76,17 @@ class LoadedScene:
             "overhead": rendering.overhead_camera(inverse(self.base_from_world)),
             "wrist": rendering.model_camera(model, scene.wrist_camera),
         }
+        # Those at a cell's mounts take turns with a camera of the model that nothing else uses.
+        self._cameras |= dict.fromkeys(mounts, rendering.model_camera(model, "frontview"))
+        model.camera("frontview").fovy = _FIELD_OF_VIEW
 
     def require_camera(self, camera: str) -> None:
         if camera not in self._cameras:
             raise unknown_name(ErrorCode.UNKNOWN_CAMERA, "camera", camera, self._cameras)
 
     def rides_on_the_arm(self, camera: str) -> bool:
+        if mount := self._mounts.get(camera):
+            return mount.link == self._tool_frame
         index = self._cameras[camera].fixedcamid
         return bool(index >= 0 and self.scene.model.cam_bodyid[index])
 
@@ -89,30 +100,40 @@ class LoadedScene:
         mujoco.mj_kinematics(model, self._still)
         mujoco.mj_comPos(model, self._still)
         mujoco.mj_camlight(model, self._still)
+        if mount := self._mounts.get(camera):
+            pose, own = self._world_from(mount), self._still.camera("frontview")
+            own.xpos, own.xmat = pose[:3, 3], (pose[:3, :3] @ _OPTICAL).ravel()
         return self._renderer.render(self._still, self._cameras[camera], self.base_from_world)
 
     def close(self) -> None:
         if self._renderer:
             self._renderer.close()
 
+    def _world_from(self, mount: Mount) -> Array:
+        machine, hand = self.scene.limbs[0].machine, self._still.body(self.scene.hand_body)
+        link = inverse(self.base_from_world) @ machine.frames.get(mount.link, np.eye(4))
+        if mount.link == self._tool_frame:
+            link = rigid(hand.xmat, hand.xpos) @ rigid(np.eye(3), [0, 0, machine.tool_depth])
+        return link @ from_offset(mount.xyz, mount.rpy)
+
 
 class SceneShelf:
     """Validation goes back and forth between a few tasks, and building a scene takes a second."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
-        self._profiles = profiles
+    def __init__(self, profiles: Sequence[Profile], mounts: Mapping[str, Mount]) -> None:
+        self._profiles, self._mounts = profiles, mounts
         self._scenes: OrderedDict[object, LoadedScene] = OrderedDict()
 
     def get(self, task: Task, state: int, placement: int) -> LoadedScene:
-        key = (
-            (task.layout, state, placement) if task.spec and task.spec.drawn_model else task.layout
-        )
+        is_drawn = task.works or (task.spec and task.spec.drawn_model)
+        key = (task.layout, state, placement) if is_drawn else task.layout
         if key not in self._scenes:
             self._require_arms(task)
             if len(self._scenes) == _KEPT:
                 self._scenes.popitem(last=False)[1].close()
             release_memory()
-            self._scenes[key] = LoadedScene(self._build(task, state, placement), self._profiles)
+            scene = self._build(task, state, placement)
+            self._scenes[key] = LoadedScene(scene, self._profiles, self._mounts)
         self._scenes.move_to_end(key)
         return self._scenes[key]
 
@@ -122,6 +143,10 @@ class SceneShelf:
 
     def _build(self, task: Task, state: int, placement: int) -> SimScene:
         machines = list(map(machine_of, self._profiles))
+        if task.works:
+            from skill2real_ros.sim.jobs.scene import JobScene  # slow to import
+
+            return JobScene(task.works, task.works.layout(task.name, state, placement), machines[0])
         if task.spec:
             return RobosuiteScene(task.spec, machines, state, placement)
         return BenchScene(task.bench, machines[0]) if task.bench else LiberoScene(task, machines[0])

@@ -54,10 +54,11 @@ def simulated(cell: Cell) -> Cell:
     """The same cell, if the simulator can stand in for it."""
     for arm in cell.arms:
         machine_of(arm.profile)
+    links = [cell.profile.base_frame, cell.profile.tool_frame, *machine_of(cell.profile).frames]
     for name, camera in cell.cameras.items():
-        if camera.mount:
-            why = f"the simulator has its own cameras, and cannot put {name} at a mount"
-            raise invalid_file("the cell", f"{why}; use the libero cell, with your robot")
+        if camera.mount and camera.mount.link not in links:
+            why = f"to be simulated, the {name} camera must be mounted on {' or '.join(links)}"
+            raise invalid_file("the cell", why)
     return cell
 
 

@@ -1,7 +1,7 @@
 """The simulator: a `Driver` toward the robot API and a `World` toward training and evaluation."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Self
 
 import mujoco
@@ -9,6 +9,7 @@ import numpy as np
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.config import Cell, Profile
+from skill2real_ros.config.cell import Mount
 from skill2real_ros.driver import Array, Frame, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evidence import Evidence, KeyFrame
@@ -20,7 +21,7 @@ from skill2real_ros.sim.imaging import degraded
 from skill2real_ros.sim.loaded import LoadedScene, SceneShelf
 from skill2real_ros.sim.scene import SimScene
 from skill2real_ros.sim.servo import Servos
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.sim.tasks import Task, load_task
 from skill2real_ros.sim.video import encode_mp4
 from skill2real_ros.suites import own_cell
 
@@ -87,13 +88,18 @@ class Simulator(SimulatedArm):
     loaded: LoadedScene
 
     def __init__(
-        self, profile: Profile, scene: str, state: int = 0, second: Cell | None = None
+        self,
+        profile: Profile,
+        scene: str,
+        state: int = 0,
+        second: Cell | None = None,
+        mounts: Mapping[str, Mount] | None = None,
     ) -> None:
         super().__init__(self, 0)
         self._profiles = [profile, second.profile] if second else [profile]
         self.arms = [self, SimulatedArm(self, 1)] if second else [self]
         self._second = second
-        self._shelf = SceneShelf(self._profiles)
+        self._shelf = SceneShelf(self._profiles, mounts or {})
         self._last_scene = ""
         self._epoch = 0
         self._steps = 0
@@ -102,7 +108,7 @@ class Simulator(SimulatedArm):
 
     @classmethod
     def of(cls, cell: Cell, scene: str, state: int = 0) -> Self:
-        return cls(cell.profile, scene, state, cell.second_arm)
+        return cls(cell.profile, scene, state, cell.second_arm, cell.mounts)
 
     def reset(
         self,
@@ -112,12 +118,21 @@ class Simulator(SimulatedArm):
         time_limit: float = 0.0,
         conditions: Conditions | None = None,
     ) -> str:
-        task = load_task(scene)
+        return self.begin(load_task(scene), state, placement, time_limit, conditions)
+
+    def begin(
+        self,
+        task: Task,
+        state: int,
+        placement: int = 0,
+        time_limit: float = 0.0,
+        conditions: Conditions | None = None,
+    ) -> str:
         task.require_state(state)
         self.conditions = conditions or PLAIN
         try:
             self.loaded = self._shelf.get(task, state, placement)
-            self._require_the_cells_layout(scene)
+            self._require_the_cells_layout(task.scene)
             self.loaded.variation.apply(self.conditions)
             self.scene.reset(task, state, placement, self._profiles[0].home)
         except Skill2RealError:
@@ -125,7 +140,7 @@ class Simulator(SimulatedArm):
             if last:
                 self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
             raise
-        self._last_scene, self._instruction = scene, task.instruction
+        self._last_scene, self._instruction = task.scene, task.instruction_in(state, placement)
         self._step_seconds = self.scene.model.opt.timestep
         self._drops = self.conditions.random("dropped frames")
         for arm, limb, profile in zip(self.arms, self.scene.limbs, self._profiles, strict=True):
@@ -138,7 +153,7 @@ class Simulator(SimulatedArm):
         self._last_step = self._to_steps(time_limit) or math.inf
         self._witness = witness.Witness(self.scene, self.base_from_world)
         self._look()
-        return task.instruction
+        return self._instruction
 
     def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
         seconds = round(self._steps * self._step_seconds, 6)

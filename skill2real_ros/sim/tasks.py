@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,11 +15,15 @@ from bddl.parsing import scan_tokens
 from libero.libero import benchmark, get_libero_path
 
 from skill2real_ros.api.checks import check_range
+from skill2real_ros.config.job import job_file, read_job
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.files import invalid_file, read_text, sha256
 from skill2real_ros.sim.robosuite_tasks import SPECS, Spec
-from skill2real_ros.suites import robosuite_task
+from skill2real_ros.suites import ROBOSUITE, robosuite_task
+
+if TYPE_CHECKING:
+    from skill2real_ros.sim.jobs.episodes import Works
 
 # In these suites the file name is the instruction: some of their `:language` fields are wrong.
 # Everywhere else the name may be stale and the field is right.
@@ -42,19 +46,29 @@ class Task:
     states: Array | None = field(repr=False)  # None: placements are sampled, seeded by the index
     spec: Spec | None = None  # of a task that is robosuite's; its `bddl` only describes it
     bench: str = ""  # which, of a scene that has no task
+    works: "Works | None" = None  # of a job's task, whose instruction may be drawn
 
     @property
     def training_states(self) -> range:
-        return range(500) if self.spec else range(20)
+        return range(500) if self.spec or self.works else range(20)
 
     @property
     def validation_states(self) -> range:
-        return range(500, 1000) if self.spec else range(20, 30)
+        return range(500, 1000) if self.spec or self.works else range(20, 30)
 
     @property
     def sha256(self) -> str:
         stored = b"" if self.states is None else self.states.tobytes()
         return sha256(self.bddl.encode() + stored)
+
+    @property
+    def name(self) -> str:
+        return self.scene.rpartition(":")[2]
+
+    def instruction_in(self, state: int, placement: int = 0) -> str:
+        return (
+            self.works.instruction(self.name, state, placement) if self.works else self.instruction
+        )
 
     def require_state(self, index: int) -> None:
         check_range("a state", index, 0, 2**32 - 1)
@@ -67,9 +81,16 @@ class Task:
 
 def suite_size(suite: str) -> int:
     """Of a generated suite, how many tasks are taken if none is named."""
-    if suite.lower() == "robosuite":
-        return len(SPECS)
+    if names := task_names(suite):
+        return len(names)
     return _GENERATED_SIZE if suite.lower() in GENERATED else _suite(suite).get_num_tasks()
+
+
+def task_names(suite: str) -> list[str]:
+    """In order, of a suite whose tasks have names as well as numbers."""
+    if path := job_file(suite):
+        return list(read_job(path).tasks)
+    return list(ROBOSUITE) if suite.lower() == "robosuite" else []
 
 
 def task_files(suite: str) -> list[Path]:
@@ -90,6 +111,8 @@ def load_task(scene: str) -> Task:
         return _read(str(path), path, states if states.exists() else None, "")
     if suite.lower() == "robosuite":
         return _robosuite(scene)
+    if job := job_file(suite):
+        return _of_job(suite, job, index)
     if suite.lower() == "bench":
         if index not in BENCHES:
             raise unknown_name(ErrorCode.INVALID_ARGUMENT, "bench", index, BENCHES)
@@ -138,7 +161,10 @@ def _suite(name: str) -> Any:
     if name.lower() not in suites:
         common = [suite for suite in suites if suite in _NAMED_SUITES]
         raise unknown_name(
-            ErrorCode.INVALID_ARGUMENT, "suite", name, [*common, *GENERATED, "robosuite"]
+            ErrorCode.INVALID_ARGUMENT,
+            "suite",
+            name,
+            [*common, *GENERATED, "robosuite", "tabletop"],
         )
     with contextlib.redirect_stdout(io.StringIO()):
         return suites[name.lower()]()
@@ -150,6 +176,18 @@ def _robosuite(scene: str) -> Task:
         raise unknown_name(ErrorCode.INVALID_ARGUMENT, "robosuite task", asked, valid)
     spec, scene = SPECS[name], f"robosuite:{name}"
     return Task(scene, Path(scene), repr(spec), spec.instruction, scene, None, spec)
+
+
+def _of_job(suite: str, path: Path, asked: str) -> Task:
+    from skill2real_ros.sim.jobs.episodes import load_works  # slow to import
+
+    works = load_works(path)
+    tasks = works.job.tasks
+    names = {str(n): name for n, name in enumerate(tasks)} | {name.lower(): name for name in tasks}
+    if not (name := names.get(asked.lower())):
+        raise unknown_name(ErrorCode.INVALID_ARGUMENT, f"task of {suite} called", asked, tasks)
+    scene, text = f"{suite.lower() if suite.isidentifier() else path}:{name}", works.sha256 + name
+    return Task(scene, Path(scene), text, tasks[name].instruction, text, None, works=works)
 
 
 def _read(scene: str, path: Path, states_path: Path | None, instruction: str) -> Task:

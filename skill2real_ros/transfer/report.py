@@ -13,7 +13,8 @@ from skill2real_ros import __version__
 from skill2real_ros.evaluation.episode import EpisodeRecord
 from skill2real_ros.files import invalid_file
 from skill2real_ros.journal import Journal
-from skill2real_ros.perception.catalogue import Catalogue, plain
+from skill2real_ros.names import plain
+from skill2real_ros.perception.catalogue import Catalogue
 from skill2real_ros.transfer.records import PLAIN, SAFETY_STOPS, TrialRecord, journals, recoveries
 
 Trials = Sequence[TrialRecord]

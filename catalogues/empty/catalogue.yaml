@@ -1,0 +1,3 @@
+format_version: 1
+source: Nothing is taught, for a cell's first start
+objects: {}

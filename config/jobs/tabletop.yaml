@@ -1,0 +1,43 @@
+# Four jobs like Skill2Real's real-world tasks. docs/own-cell.md explains the keys.
+format_version: 1
+cell: tabletop
+scatter: {low: [0.42, -0.19], high: [0.66, 0.19]}
+parts:
+  bracket: {mesh: meshes/bracket.stl, units: mm, color: grey}
+  nut: {mesh: meshes/nut.obj, units: mm, color: yellow, mass: 0.04}
+  spacer: {cylinder: [0.026, 0.03], color: black, mass: 0.02}
+  clip: {box: [0.05, 0.018, 0.016], color: blue, mass: 0.01}
+  small block: {box: [0.024, 0.024, 0.024], color: red, mass: 0.02, synonyms: [block]}
+  large block: {box: [0.038, 0.038, 0.038], color: red, synonyms: [block]}
+  tile 1: {box: [0.045, 0.045, 0.016], color: white, label: 1, synonyms: [tile, "1"]}
+  tile 2: {box: [0.045, 0.045, 0.016], color: white, label: 2, synonyms: [tile, "2"]}
+  tile 3: {box: [0.045, 0.045, 0.016], color: white, label: 3, synonyms: [tile, "3"]}
+  tile 4: {box: [0.045, 0.045, 0.016], color: white, label: 4, synonyms: [tile, "4"]}
+  tile 5: {box: [0.045, 0.045, 0.016], color: white, label: 5, synonyms: [tile, "5"]}
+  tile 7: {box: [0.045, 0.045, 0.016], color: white, label: 7, synonyms: [tile, "7"]}
+tasks:
+  pick_and_place:
+    instruction: put the $a in the $bin
+    draw:
+      a: &kinds [bracket, nut, spacer, clip, small block, large block]
+      b: *kinds
+      c: *kinds
+      bin: [left bin, right bin, tray]
+    parts: {$a: 1, $b: 1, $c: 1}
+    goals: {$a: $bin}
+  sort:
+    instruction: put all the ${a}s in the $bin and the rest in the $other
+    draw: {a: *kinds, b: *kinds, c: *kinds, bin: &bins [left bin, right bin], other: *bins}
+    parts: {$a: 3, $b: 2, $c: 1}
+    goals: {$a: $bin, $b: $other, $c: $other}
+  tiles:
+    instruction: lay out the tiles $a, $b and $c in that order on the mat
+    draw: {a: &digits ["1", "2", "3", "4", "5", "7"], b: *digits, c: *digits, d: *digits}
+    parts: {tile $a: 1, tile $b: 1, tile $c: 1, tile $d: 1}
+    rows: {mat: [tile $a, tile $b, tile $c]}
+  fetch:
+    instruction: take the $a out of the drawer and put it in the $bin
+    draw: {a: *kinds, b: *kinds, c: *kinds, bin: [left bin, right bin, tray]}
+    parts: {$c: 1}
+    inside: {drawer: {$a: 1, $b: 1}}
+    goals: {$a: $bin}

@@ -1,0 +1,68 @@
+# What else work on sets must cope with, in the tabletop cell. The twelve are as tabletop's sort.
+format_version: 1
+cell: tabletop
+scatter: {low: [0.42, -0.19], high: [0.66, 0.19]}
+parts:
+  bracket: {mesh: meshes/bracket.stl, units: mm, color: grey}
+  nut: {mesh: meshes/nut.obj, units: mm, color: yellow, mass: 0.04}
+  spacer: {cylinder: [0.026, 0.03], color: black, mass: 0.02}
+  clip: {box: [0.05, 0.018, 0.016], color: blue, mass: 0.01}
+  small block: {box: [0.024, 0.024, 0.024], color: red, mass: 0.02, synonyms: [block]}
+  large block: {box: [0.038, 0.038, 0.038], color: red, synonyms: [block]}
+  tile 1: {box: [0.045, 0.045, 0.016], color: white, label: 1, synonyms: [tile, "1"]}
+  tile 2: {box: [0.045, 0.045, 0.016], color: white, label: 2, synonyms: [tile, "2"]}
+  tile 3: {box: [0.045, 0.045, 0.016], color: white, label: 3, synonyms: [tile, "3"]}
+  tile 4: {box: [0.045, 0.045, 0.016], color: white, label: 4, synonyms: [tile, "4"]}
+  tile 5: {box: [0.045, 0.045, 0.016], color: white, label: 5, synonyms: [tile, "5"]}
+  tile 7: {box: [0.045, 0.045, 0.016], color: white, label: 7, synonyms: [tile, "7"]}
+  tile 8: {box: [0.045, 0.045, 0.016], color: white, label: 8, taught: false}
+  red peg: {cylinder: [0.026, 0.024], color: red, taught: false}
+  green bar: {box: [0.06, 0.025, 0.02], color: green, taught: false}
+tasks:
+  twelve:
+    instruction: put all the ${a}s in the $bin and the rest in the $other
+    draw:
+      a: &kinds [bracket, nut, spacer, clip, small block, large block]
+      b: *kinds
+      c: *kinds
+      bin: &bins [left bin, right bin]
+      other: *bins
+    parts: {$a: 6, $b: 4, $c: 2}
+    goals: {$a: $bin, $b: $other, $c: $other}
+  colour:
+    instruction: Sort the parts by colour into the left bin and the right bin.
+    parts: {clip: 2, small block: 1, large block: 1}
+    goals: {clip: left bin, small block: right bin, large block: right bin}
+  size:
+    instruction: Move each big red part to the $bin, and everything else except the nuts to the tray
+    draw: {bin: *bins}
+    parts: {large block: 2, small block: 1, nut: 1}
+    goals: {large block: $bin, small block: tray}
+  strangers:
+    instruction: keep putting parts in the $bin until none remain
+    draw: {bin: *bins}
+    parts: {small block: 1, tile 3: 1, tile 8: 1, red peg: 1, green bar: 1}
+    goals: {small block: $bin, tile 3: $bin}
+  touching:
+    instruction: put every $a in the left bin and the others in the right bin
+    draw: {a: *kinds, b: *kinds}
+    parts: {$a: 2, $b: 2}
+    touching: true
+    goals: {$a: left bin, $b: right bin}
+  full:
+    instruction: put the nuts in the tray and all the clips in the cup
+    parts: {nut: 1, clip: 2}
+    inside: {cup: {large block: 1}}
+    goals: {nut: tray}
+  moved:
+    instruction: put all the ${a}s in the left bin and the rest in the right bin
+    draw: {a: *kinds, b: *kinds}
+    parts: {$a: 2, $b: 1}
+    moved_after: 1.5
+    goals: {$a: left bin, $b: right bin}
+  pile:
+    instruction: put all the ${a}s in the left bin and the rest in the right bin
+    draw: {a: *kinds, b: *kinds}
+    parts: {$a: 3, $b: 3}
+    piled: true
+    goals: {$a: left bin, $b: right bin}

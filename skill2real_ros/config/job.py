@@ -1,0 +1,113 @@
+"""A job: a cell's parts and its tasks, from which the simulator builds a copy of the cell."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from skill2real_ros.config.profile import Metres
+from skill2real_ros.files import Schema, find, read_yaml, share_dir
+
+COLORS = {
+    "black": (0.08, 0.08, 0.08),
+    "white": (0.9, 0.9, 0.9),
+    "grey": (0.42, 0.44, 0.46),
+    "red": (0.8, 0.1, 0.1),
+    "orange": (0.95, 0.45, 0.05),
+    "yellow": (0.9, 0.8, 0.1),
+    "green": (0.1, 0.6, 0.2),
+    "blue": (0.1, 0.25, 0.8),
+    "purple": (0.5, 0.15, 0.7),
+    "pink": (0.95, 0.5, 0.7),
+    "brown": (0.4, 0.22, 0.1),
+}
+UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
+MAX_PARTS = 40  # in a task
+_Length = Annotated[float, Field(gt=0, le=1000)]
+_Share = Annotated[float, Field(ge=0, le=1)]
+_Count = Annotated[int, Field(ge=1, le=MAX_PARTS)]
+_Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+
+
+class PartModel(Schema):
+    """One of `mesh`, `box` and `cylinder` gives its shape, as it lies with z up."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    mesh: str = ""  # an STL or OBJ file
+    box: tuple[_Length, _Length, _Length] | None = None
+    cylinder: tuple[_Length, _Length] | None = None  # diameter and height
+    units: Literal["m", "cm", "mm", "in"] = "m"  # of whichever is given
+    color: str | tuple[_Share, _Share, _Share] = "grey"
+    label: str = Field(default="", pattern=r"^[ -~]{0,4}$")  # printed on its top
+    mass: float = Field(default=0.05, ge=0.002, le=5)
+    synonyms: list[str] = Field(default_factory=list)
+    taught: bool = True  # False keeps it a stranger
+
+    @model_validator(mode="after")
+    def _is_one_shape(self) -> Self:
+        if sum(map(bool, (self.mesh, self.box, self.cylinder))) != 1:
+            raise ValueError("give one of mesh, box and cylinder")
+        if isinstance(self.color, str) and self.color.lower().replace("gray", "grey") not in COLORS:
+            raise ValueError(f"a colour is three numbers from 0 to 1, or {', '.join(COLORS)}")
+        return self
+
+    @property
+    def rgb(self) -> tuple[float, float, float]:
+        if isinstance(self.color, str):
+            return COLORS[self.color.lower().replace("gray", "grey")]
+        return self.color
+
+
+class JobTask(Schema):
+    """Anywhere in it, $NAME stands for what was drawn for NAME."""
+
+    instruction: str = Field(min_length=1, max_length=1000)
+    draw: dict[_Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
+    parts: dict[str, _Count] = Field(default_factory=dict)  # scattered on the table
+    inside: dict[str, dict[str, _Count]] = Field(default_factory=dict)  # by place, at the start
+    goals: dict[str, str] = Field(default_factory=dict)  # where all parts of a kind must end
+    rows: dict[str, list[str]] = Field(default_factory=dict)  # by place, from left to right
+    touching: bool = False  # the scattered parts lie against each other in twos
+    piled: bool = False  # or are dropped on a heap
+    moved_after: float | None = Field(default=None, ge=0)  # seconds until someone moves one
+
+
+class Area(Schema):
+    low: tuple[Metres, Metres]
+    high: tuple[Metres, Metres]
+
+    @model_validator(mode="after")
+    def _has_area(self) -> Self:
+        if any(low >= high for low, high in zip(self.low, self.high, strict=True)):
+            raise ValueError("low must be below high on both axes")
+        return self
+
+
+class Job(Schema):
+    format_version: Literal[1]
+    cell: str
+    parts: dict[str, PartModel] = Field(min_length=1, max_length=200)
+    scatter: Area  # in which the parts' middles lie
+    tasks: dict[_Word, JobTask] = Field(min_length=1, max_length=200)
+
+
+def job_file(suite: str) -> Path | None:
+    """Of a suite that is a shipped job or a YAML file."""
+    if suite.lower().endswith((".yaml", ".yml")):
+        return find(suite, "job", "config/jobs", ".yaml")
+    shipped = share_dir() / "config" / "jobs" / f"{suite.lower()}.yaml"
+    return shipped if suite.isidentifier() and shipped.is_file() else None
+
+
+def read_job(path: Path) -> Job:
+    """With its cell and meshes found beside it."""
+    job = read_yaml(Job, path)
+    parts = {
+        name: part.model_copy(update={"mesh": part.mesh and str(path.parent / part.mesh)})
+        for name, part in job.parts.items()
+    }
+    cell = path.parent / job.cell
+    return job.model_copy(
+        update={"parts": parts, "cell": str(cell) if cell.is_file() else job.cell}
+    )

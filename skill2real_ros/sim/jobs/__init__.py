@@ -1,0 +1,1 @@
+"""Simulated copies of users' cells, built from a job's file."""

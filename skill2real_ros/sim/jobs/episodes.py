@@ -1,0 +1,219 @@
+"""From a job's task and a seed to one episode: what is said, what lies where, and what must."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from string import Template
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from skill2real_ros.config import Cell, Place, load_cell
+from skill2real_ros.config.job import MAX_PARTS, Job, JobTask, read_job
+from skill2real_ros.driver import Array
+from skill2real_ros.errors import ErrorCode, unknown_name
+from skill2real_ros.files import invalid_file, sha256
+from skill2real_ros.geometry import from_offset, transform
+from skill2real_ros.sim.jobs.solids import Solid, solid_of
+
+_GAP = 0.01  # metres between the circles around scattered parts, at least
+_MISPLACED = 0.003  # by which a place may be off along x and y
+_JAW_PLAY = 0.004
+_TRIES = 200
+_INVALID = ErrorCode.INVALID_FILE
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str
+    position: Array  # in the base frame, of the middle of its underside
+    yaw: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    instruction: str
+    places: dict[str, Place]  # as they really stand
+    pieces: list[Piece]
+    goals: dict[str, str]
+    rows: dict[str, list[str]]
+    moved_after: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Works:
+    """A job with everything that it names read and checked."""
+
+    path: Path
+    job: Job
+    cell: Cell
+    solids: dict[str, Solid]
+
+    @property
+    def sha256(self) -> str:
+        """Of what the files say, wherever they are."""
+        parts = {n: s.model.model_dump(exclude={"mesh"}) for n, s in self.solids.items()}
+        meshes = [sha256(solid.mesh.vertices.round(6).tobytes()) for solid in self.solids.values()]
+        return sha256(repr((self.job.scatter, self.job.tasks, parts, meshes, self.cell.places)))
+
+    def instruction(self, task: str, state: int, placement: int) -> str:
+        own = self.job.tasks[task]
+        return _drawn(own, _random(task, state, placement))(own.instruction)
+
+    def layout(self, task: str, state: int, placement: int) -> Layout:
+        own, random = self.job.tasks[task], _random(task, state, placement)
+        say = _drawn(own, random)
+        places = {name: _misplaced(place, random) for name, place in self.cell.places.items()}
+        kinds = [say(kind) for kind in Counter(own.parts).elements()]
+        random.shuffle(kinds)
+        pieces = self._heaped(kinds, random) if own.piled else self._scattered(kinds, own, random)
+        for name, parts in own.inside.items():
+            kinds = [say(kind) for kind in Counter(parts).elements()]
+            pieces += self._stowed(kinds, say(name), places[say(name)], random)
+        goals = {say(kind): say(place) for kind, place in own.goals.items()}
+        rows = {say(place): list(map(say, row)) for place, row in own.rows.items()}
+        return Layout(say(own.instruction), places, pieces, goals, rows, own.moved_after)
+
+    def free_spot(
+        self, radius: float, taken: Sequence[Piece], random: np.random.Generator
+    ) -> Array:
+        """In the area for scattering, or else an empty array."""
+        area = self.job.scatter
+        for x, y in random.uniform(area.low, area.high, (_TRIES, 2)):
+            spot = np.array([x, y, self.cell.table])
+            walls = (p.covers(spot, radius + p.wall + _GAP) for p in self.cell.places.values())
+            if self._room(spot, taken) > radius + _GAP and not any(walls):
+                return spot
+        return np.empty(0)
+
+    def _room(self, spot: Array, taken: Sequence[Piece]) -> float:
+        gaps = (np.hypot(*(p.position - spot)[:2]) - self.solids[p.kind].radius for p in taken)
+        return float(min(gaps, default=np.inf))
+
+    def _scattered(
+        self, kinds: list[str], task: JobTask, random: np.random.Generator
+    ) -> list[Piece]:
+        for _ in range(_TRIES // 10):
+            pieces: list[Piece] = []
+            for index, kind in enumerate(kinds):
+                yaw, radius = random.uniform(-np.pi, np.pi), self.solids[kind].radius
+                if task.touching and index % 2:
+                    piece = self._against(pieces[-1], Piece(kind, pieces[-1].position, yaw), random)
+                    if self._room(piece.position, pieces[:-1]) > radius + _GAP:
+                        pieces.append(piece)
+                elif len(spot := self.free_spot(radius, pieces, random)):
+                    pieces.append(Piece(kind, spot, yaw))
+                if len(pieces) <= index:
+                    break
+            if len(pieces) == len(kinds):
+                return pieces
+        raise invalid_file(self.path, f"{len(kinds)} parts do not fit in `scatter`; enlarge it")
+
+    def _against(self, fixed: Piece, loose: Piece, random: np.random.Generator) -> Piece:
+        """Slid until their outlines meet, face to face half of the time."""
+        way = fixed.yaw + np.pi / 2 * random.integers(4)
+        loose = replace(loose, yaw=fixed.yaw) if random.random() < 0.5 else loose
+        direction = np.array([np.cos(way), np.sin(way), 0])
+        a, b = (self._outline(piece) for piece in (fixed, loose))
+        faces = ConvexHull((a[:, None] - b).reshape(-1, 2)).equations
+        ahead = faces[:, :2] @ direction[:2] > 1e-9
+        distance = (-faces[ahead, 2] / (faces[ahead, :2] @ direction[:2])).min()
+        return replace(loose, position=fixed.position + direction * (distance + 2e-4))
+
+    def _outline(self, piece: Piece) -> Array:
+        corners = self.solids[piece.kind].mesh.convex_hull.vertices
+        flat = transform(from_offset([0, 0, 0], [0, 0, piece.yaw]), corners)[:, :2]
+        return flat[ConvexHull(flat).vertices]
+
+    def _heaped(self, kinds: list[str], random: np.random.Generator) -> list[Piece]:
+        middle = np.mean([self.job.scatter.low, self.job.scatter.high], axis=0)
+        heights = np.cumsum([0, *(self.solids[kind].size[2] + 0.002 for kind in kinds)])
+        return [
+            Piece(kind, np.array([*middle + random.normal(0, 0.015, 2), self.cell.table + z]), yaw)
+            for kind, z, yaw in zip(kinds, heights, random.uniform(-3, 3, len(kinds)), strict=False)
+        ]
+
+    def _stowed(
+        self, kinds: list[str], name: str, place: Place, random: np.random.Generator
+    ) -> list[Piece]:
+        """In a drawer, toward its front: the back of one that is open is still under its case."""
+        for _ in range(_TRIES):
+            pieces: list[Piece] = []
+            for kind in kinds:
+                radius = self.solids[kind].radius
+                high = np.maximum(0, np.divide(place.size, 2) - radius - _GAP / 2)
+                low = -high * [0.3 if place.kind == "drawer" else 1, 1]
+                local = np.array([*random.uniform(low, high), place.level])
+                spot = transform(place.pose(self.cell.table), local)
+                if self._room(spot, pieces) > radius + _GAP:
+                    pieces.append(Piece(kind, spot, random.uniform(-np.pi, np.pi)))
+            if len(pieces) == len(kinds):
+                return pieces
+        raise invalid_file(self.path, f"{len(kinds)} parts do not fit side by side in the {name}")
+
+
+def load_works(path: Path) -> Works:
+    job = read_job(path)
+    solids = {name: solid_of(name, model, path) for name, model in job.parts.items()}
+    works = Works(path, job, load_cell(job.cell), solids)
+    workspace = works.cell.workspace
+    for x, y in (job.scatter.low, job.scatter.high):
+        if workspace.excess([x, y, works.cell.table]):
+            raise invalid_file(path, "`scatter` and the cell's `table` must lie in its workspace")
+    for name, task in job.tasks.items():
+        _check(works, f"{path}: tasks.{name}", task)
+    return works
+
+
+def _check(works: Works, source: str, task: JobTask) -> None:
+    """Whatever is drawn."""
+
+    def meanings(text: str) -> Iterator[str]:
+        names = Template(text).get_identifiers()
+        for name in set(names) - set(task.draw):
+            raise invalid_file(source, unknown_name(_INVALID, "draw", name, task.draw).message)
+        for values in product(*(task.draw[name] for name in names)):
+            yield Template(text).safe_substitute(dict(zip(names, values, strict=True)))
+
+    def require(texts: Collection[str], kind: str, known: Collection[str]) -> None:
+        for name in (name for text in texts for name in meanings(text) if name not in known):
+            raise invalid_file(source, unknown_name(_INVALID, kind, name, known).message)
+
+    next(meanings(task.instruction))
+    present = Counter(task.parts) + sum(map(Counter, task.inside.values()), Counter[str]())
+    wanted = [*task.goals, *(kind for row in task.rows.values() for kind in row)]
+    require([*present, *wanted], "part", works.solids)
+    require([*task.inside, *task.goals.values(), *task.rows], "place", works.cell.places)
+    if not 0 < present.total() <= MAX_PARTS:
+        raise invalid_file(source, f"a task has 1 to {MAX_PARTS} parts")
+    for kind in Counter(wanted) - present:
+        raise invalid_file(source, f"{kind} has a goal, but too few are in `parts` or `inside`")
+    if any(
+        sum(set(other) <= set(own) for other in task.draw.values()) > len(set(own))
+        for own in task.draw.values()
+    ):
+        raise invalid_file(source, "no two draws come out alike, so these need more to choose from")
+    jaws = works.cell.profile.gripper.max_width
+    for kind in (kind for text in wanted for kind in meanings(text)):
+        if (width := works.solids[kind].width) > jaws - _JAW_PLAY:
+            sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
+            raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
+
+
+def _random(task: str, state: int, placement: int) -> np.random.Generator:
+    return np.random.default_rng([int(sha256(task)[:8], 16), state, placement])
+
+
+def _drawn(task: JobTask, random: np.random.Generator) -> Callable[[str], str]:
+    values: dict[str, str] = {}
+    for name, choices in sorted(task.draw.items(), key=lambda pair: len(pair[1])):
+        free = [choice for choice in choices if choice not in values.values()] or choices
+        values[name] = free[random.integers(len(free))]
+    return lambda text: Template(text).safe_substitute(values)
+
+
+def _misplaced(place: Place, random: np.random.Generator) -> Place:
+    center = place.center + random.uniform(-_MISPLACED, _MISPLACED, 2)
+    return place.model_copy(update={"center": tuple(center.tolist())})

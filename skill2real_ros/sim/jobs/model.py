@@ -1,0 +1,148 @@
+"""A layout as a MuJoCo model: the arm and a table, the cell's obstacles and places, and parts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from skill2real_ros.config import Cell, Place
+from skill2real_ros.config.places import DRAWER, Slab
+from skill2real_ros.driver import Array
+from skill2real_ros.sim.jobs.episodes import Layout, Works
+from skill2real_ros.sim.jobs.solids import Solid
+from skill2real_ros.sim.machines import UR5E, Machine
+
+BASE_HEIGHT = 0.912  # of the arm's base in the world, on robosuite's pedestal
+_UP = np.array([0, 0, BASE_HEIGHT])
+_PLACE_COLORS = {"bin": ".25 .32 .42 1", "surface": ".3 .38 .32 1", "drawer": ".55 .42 .3 1"}
+_FIRM = {"solref": "0.004 1", "solimp": "0.99 0.999 0.001", "friction": "0.6 0.005 0.0001"}
+_UNFELT = {"contype": "0", "conaffinity": "0", "group": "1", "mass": "0"}
+_PRINT_PIXELS = 128
+
+
+def environment(works: Works, layout: Layout, machine: Machine, folder: Path) -> Any:
+    """Its bodies are `place0`, `piece0` and so on. Textures are written to `folder`."""
+    from robosuite.environments.manipulation.single_arm_env import SingleArmEnv
+    from robosuite.models.tasks import ManipulationTask
+
+    class Copy(SingleArmEnv):
+        def _load_model(self) -> None:
+            super()._load_model()
+            robot = self.robots[0].robot_model
+            robot.set_base_xpos(np.zeros(3))
+            self.model = ManipulationTask(_arena(works.cell), [robot])
+            _furnish(self.model.worldbody, self.model.asset, works, layout, folder)
+
+    return Copy(
+        robots="MountedUR5e" if machine is UR5E else machine.robot,
+        use_camera_obs=False,
+        has_offscreen_renderer=False,
+        hard_reset=False,
+        initialization_noise=None,
+    )
+
+
+def _arena(cell: Cell) -> Any:
+    from robosuite.models.arenas import TableArena
+
+    low, high = np.array([cell.workspace.low, cell.workspace.high])[:, :2]
+    size, middle = (*(high - low + 0.1), 0.05), (*(low + high) / 2, BASE_HEIGHT + cell.table)
+    arena = TableArena(size, (0.6, 0.005, 0.0001), middle, has_legs=False)
+    arena.table_visual.set("material", "table_mat")
+    return arena
+
+
+def _furnish(world: Element, assets: Element, works: Works, layout: Layout, folder: Path) -> None:
+    for box in works.cell.obstacles.values():
+        middle, size = np.mean([box.low, box.high], axis=0), np.subtract(box.high, box.low)
+        _add_slabs(world, [Slab(middle + _UP, tuple(size))], ".3 .3 .3 1")
+    for index, place in enumerate(layout.places.values()):
+        at = np.add([*place.center, works.cell.table], _UP)
+        _add_place(_body(world, f"place{index}", at, place.yaw), place)
+    kinds = {kind: f"kind{n}" for n, kind in enumerate({p.kind: 0 for p in layout.pieces})}
+    for kind, name in kinds.items():
+        _add_assets(assets, name, works.solids[kind], folder)
+    for index, piece in enumerate(layout.pieces):
+        body = _body(world, f"piece{index}", piece.position + _UP, piece.yaw)
+        _add_part(body, kinds[piece.kind], works.solids[piece.kind])
+
+
+def _body(parent: Element, name: str, position: ArrayLike, yaw: float) -> Element:
+    turn = _words([np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)])
+    return SubElement(parent, "body", name=name, pos=_words(position), quat=turn)
+
+
+def _add_place(body: Element, place: Place) -> None:
+    color = _PLACE_COLORS[place.kind]
+    for link, slabs in place.slabs().items():
+        if link == DRAWER:
+            tray = SubElement(body, "body", name=(name := f"{body.get('name')}_drawer"))
+            slide = {"type": "slide", "axis": "1 0 0", "damping": "10", "frictionloss": "2"}
+            SubElement(tray, "joint", slide, name=name, range=f"0 {place.travel}", limited="true")
+            _add_slabs(tray, slabs, color)
+        elif slabs:
+            _add_slabs(body, slabs, color)
+        else:
+            size = _words([*np.divide(place.size, 2), 0.0003])
+            SubElement(body, "geom", _UNFELT, type="box", size=size, rgba=color)
+
+
+def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
+    for center, size in slabs:
+        box = {"type": "box", "pos": _words(center), "size": _words(np.divide(size, 2))}
+        SubElement(body, "geom", box | _FIRM, group="0", density="500")
+        SubElement(body, "geom", box | _UNFELT, rgba=color)
+
+
+def _add_assets(assets: Element, name: str, solid: Solid, folder: Path) -> None:
+    model = solid.model
+    SubElement(assets, "material", name=name, rgba=_words([*model.rgb, 1]), specular="0.15")
+    corners = solid.mesh.triangles.reshape(-1, 3)  # shared vertices would be shaded round
+    faces = " ".join(map(str, range(len(corners))))
+    SubElement(assets, "mesh", name=name, vertex=_words(corners), face=faces, inertia="convex")
+    for index, hull in enumerate(solid.hulls if model.mesh else ()):
+        SubElement(assets, "mesh", name=f"{name}_{index}", vertex=_words(hull))
+    if model.label:
+        cv2.imwrite(str(file := folder / f"{name}.png"), _print(solid))
+        SubElement(assets, "texture", name=name, type="2d", file=str(file))
+        SubElement(assets, "material", name=f"{name}_label", texture=name, specular="0.15")
+
+
+def _add_part(body: Element, name: str, solid: Solid) -> None:
+    model, half = solid.model, solid.size / 2
+    SubElement(body, "joint", name=body.attrib["name"], type="free", damping="0.0005")
+    if model.mesh:
+        shapes = [{"type": "mesh", "mesh": f"{name}_{n}"} for n in range(len(solid.hulls))]
+    else:
+        kind, size = ("box", half) if model.box else ("cylinder", half[1:])
+        shapes = [{"type": kind, "size": _words(size), "pos": f"0 0 {half[2]}"}]
+    for shape in shapes:
+        SubElement(body, "geom", shape | _FIRM, group="0", mass=str(model.mass / len(shapes)))
+    SubElement(body, "geom", _UNFELT, type="mesh", mesh=name, material=name)
+    if model.label:
+        sticker = _words([*half[:2] * (0.9 if model.box else 0.7), 0.0001])
+        top = {"type": "box", "size": sticker, "pos": f"0 0 {solid.size[2]}"}
+        SubElement(body, "geom", top | _UNFELT, material=f"{name}_label")
+
+
+def _print(solid: Solid) -> Array:
+    """It reads along the part's x, with its top toward y."""
+    paper, text, font = (
+        255 * np.array(solid.model.rgb[::-1]),
+        solid.model.label,
+        cv2.FONT_HERSHEY_DUPLEX,
+    )
+    image = np.full((_PRINT_PIXELS, _PRINT_PIXELS, 3), paper, np.uint8)
+    scale = 0.72 * _PRINT_PIXELS / max(cv2.getTextSize(text, font, 1, 1)[0])
+    (width, height), _ = cv2.getTextSize(text, font, scale, 1)
+    corner = ((_PRINT_PIXELS - width) // 2, (_PRINT_PIXELS + height) // 2)
+    ink = (20,) * 3 if paper.mean() > 110 else (240,) * 3
+    return cv2.putText(image, text, corner, font, scale, ink, round(3 * scale), cv2.LINE_AA)
+
+
+def _words(numbers: ArrayLike) -> str:
+    return " ".join(f"{number:.6g}" for number in np.ravel(numbers))

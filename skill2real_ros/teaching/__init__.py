@@ -1,0 +1,1 @@
+"""Adding objects to a catalogue by showing them."""
