@@ -60,6 +60,22 @@ tasks:
     parts: {$a: 2, $b: 1}
     moved_after: 1.5
     goals: {$a: left bin, $b: right bin}
+  empty_drawer:
+    instruction: take everything out of the drawer and put it in the tray
+    draw: {a: *kinds, b: *kinds, c: *kinds}
+    parts: {$c: 1}
+    inside: {drawer: {$a: 1, $b: 1}}
+    goals: {$a: tray, $b: tray}
+  open_first:
+    instruction: open the drawer and put the $a in the tray
+    draw: {a: *kinds}
+    inside: {drawer: {$a: 1}}
+    goals: {$a: tray}
+  row:
+    instruction: Arrange $a, $b, $a on the mat, from left to right.
+    draw: {a: &digits ["1", "2", "3", "4", "5", "7"], b: *digits}
+    parts: {tile $a: 2, tile $b: 1}
+    rows: {mat: [tile $a, tile $b, tile $a]}
   pile:
     instruction: put all the ${a}s in the left bin and the rest in the right bin
     draw: {a: *kinds, b: *kinds}

@@ -120,7 +120,7 @@ def match_whole(taught: Plan, seen: Plan) -> Match:
     blur = 0.5 * (1 - taught.core.sum() / taught.area)  # what half a cell more all round adds
     excess = max(0.0, seen.area / taught.area - 1 - blur)
     misshapen = max(0.0, _lobes(taught, seen, match) - _RAGGED)
-    return match._replace(score=max(0.0, match.score - _OUTLINE_WEIGHT * excess - 0.7 * misshapen))
+    return match._replace(score=max(0.0, match.score - _OUTLINE_WEIGHT * excess - misshapen))
 
 
 def match_within(taught: Plan, seen: Plan) -> Match:

@@ -3,7 +3,7 @@
 Taught shapes claim their points first, which parts them from whatever is on, in or against them.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -78,14 +78,18 @@ class Survey:
                 settled[group] = True
         return self._placed + [thing for g in self._groups() for thing in self._loose(g, traces)]
 
-    def _loose(self, group: Array, traces: Sequence[Trace]) -> Iterator[Thing]:
-        pieces = parted(self._cloud.points[group], traces, self._test)
+    def _loose(self, group: Array, traces: Sequence[Trace]) -> list[Thing]:
+        things, pieces = [], parted(self._cloud.points[group], traces, self._test)
         for own, trace in pieces:
             cluster = self._cloud.cluster(group[own])
             below = [other.points for _, other in pieces if other and other is not trace]
             support = self._support(cluster.points, below)
             thing = Thing(cluster, support, expected=trace.name if trace else "")
-            yield from self._read(thing, group[own]) if self._recognizer.plans else [thing]
+            things += self._read(thing, group[own]) if self._recognizer.plans else [thing]
+        if self._recognizer.plans and len(pieces) > 1 and _unread(things):
+            # An earlier look may have parted them wrongly.
+            return min(things, self._loose(group, ()), key=_unread)
+        return things
 
     def _read(self, thing: Thing, own: Array) -> list[Thing]:
         """As one taught thing, or else as several that touch."""
@@ -191,3 +195,8 @@ class Survey:
             under = (np.abs(known[:, :2] - middle) < 0.008).all(axis=1) & (known[:, 2] < lowest)
             heights += known[under, 2].tolist()
         return max(heights)
+
+
+def _unread(things: Sequence[Thing]) -> int:
+    """How many of their points are of nothing that a plan view names."""
+    return sum(len(t.cluster.points) for t in things if not (t.reading and t.reading.name))

@@ -22,6 +22,7 @@ _PLACE_COLORS = {"bin": ".25 .32 .42 1", "surface": ".3 .38 .32 1", "drawer": ".
 _FIRM = {"solref": "0.004 1", "solimp": "0.99 0.999 0.001", "friction": "0.6 0.005 0.0001"}
 _UNFELT = {"contype": "0", "conaffinity": "0", "group": "1", "mass": "0"}
 _PRINT_PIXELS = 128
+_SUNK = 0.01  # what stands on the table collides into it too, or parts fall through thin floors
 
 
 def environment(works: Works, layout: Layout, machine: Machine, folder: Path) -> Any:
@@ -93,8 +94,11 @@ def _add_place(body: Element, place: Place) -> None:
 
 def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
     for center, size in slabs:
-        box = {"type": "box", "pos": _words(center), "size": _words(np.divide(size, 2))}
-        SubElement(body, "geom", box | _FIRM, group="0", density="500")
+        half = np.divide(size, 2)
+        box = {"type": "box", "pos": _words(center), "size": _words(half)}
+        sunk = _SUNK if abs(center[2] - size[2] / 2) < 1e-9 else 0.0
+        deep = {"pos": _words(np.add(center, [0, 0, -sunk])), "size": _words(np.add(half, [0, 0, sunk]))}
+        SubElement(body, "geom", box | _FIRM | deep, group="0", density="500")
         SubElement(body, "geom", box | _UNFELT, rgba=color)
 
 

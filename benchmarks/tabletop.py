@@ -1,0 +1,156 @@
+"""Users' own parts: the tabletop suite on the twin, and work on sets in lockstep. It resumes."""
+
+import argparse
+import json
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import yaml
+from common import save
+from success import KEPT, figures
+
+from skill2real_ros.config import load_cell
+from skill2real_ros.config.job import COLORS
+from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.evaluation.episode import Episode, EpisodeRecord, Job, Rollout
+from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.files import find, sha256
+from skill2real_ros.memory.store import load_memory
+from skill2real_ros.nodes.table import Settings
+from skill2real_ros.perception.catalogue import load_catalogue
+from skill2real_ros.pvg.causes import diagnose
+from skill2real_ros.sim.jobs.episodes import load_works
+from skill2real_ros.sim.jobs.showing import lessons
+from skill2real_ros.sim.tasks import task_names
+from skill2real_ros.teaching.lesson import teach
+
+CUBES = (8, 10, 12, 15, 20)  # millimetres
+
+
+def measure(rig: Rig, scene: str, seeds: range) -> dict[str, Any]:
+    cell, memory = rig.cell(scene), load_memory(rig.settings.memory)
+    setting = {
+        "memory_sha256": memory.sha256,
+        "catalogue_sha256": load_catalogue(cell.catalogue).sha256,
+    }
+    path = KEPT / f"{sha256(repr((setting, rig.via, scene, seeds)))[:16]}.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    with rig.bench() as bench:
+        waiting = seeds[len(path.read_text().splitlines()) :]
+        for rollout in bench.run([Job(memory, Episode(scene, seed)) for seed in waiting]):
+            diagnosis = diagnose(rollout.outcome, rollout.evidence, cell.max_force)
+            record = rollout.record.model_copy(update={"steps": [], "diagnosis": diagnosis})
+            with path.open("a") as file:
+                row = {"record": record.model_dump(mode="json"), "parts": ends(rollout, rig)}
+                print(json.dumps(row), file=file)
+            print(scene, record.state, record.success, record.error, record.message, flush=True)
+    rows = list(map(json.loads, path.read_text().splitlines()))
+    records = [EpisodeRecord.model_validate(row["record"]) for row in rows]
+    wins = [record for record in records if record.success] or records
+    return setting | figures(records) | {
+        "parts": sum((Counter(row["parts"]) for row in rows), Counter()),
+        "mean_sim_seconds_of_successes": round(mean(r.sim_seconds for r in wins), 1),
+        "mean_cpu_seconds_of_successes": round(mean(r.cpu_seconds for r in wins), 1),
+        "median_wall_seconds": median(r.wall_seconds for r in records),
+        "greatest_peak_force": max(r.peak_force for r in records),
+    }
+
+
+def ends(rollout: Rollout, rig: Rig) -> Counter[str]:
+    """By the simulator's truth, of each part that should have moved, or that did."""
+    places, counts = rig.cell(rollout.episode.scene).places.values(), Counter[str]()
+    for goal in rollout.evidence.goals:
+        position = rollout.evidence.moments[-1].bodies[goal.subject].position
+        in_a_bin = any(place.kind == "bin" and place.covers(position) for place in places)
+        if not goal.holds:
+            counts["in a wrong bin" if in_a_bin else "left or lost"] += 1
+        elif goal.predicate != "stays":
+            counts["right"] += 1
+    return counts
+
+
+def suite(memory: str, via: Any, workers: int) -> dict[str, Any]:
+    rig = Rig(Settings(memory=memory), via, workers)
+    tasks = {t: measure(rig, f"tabletop:{t}", range(1000, 1020)) for t in task_names("tabletop")}
+    return {"mean": mean(t["successes"] / t["episodes"] for t in tasks.values()), "tasks": tasks}
+
+
+def twin(_workers: int) -> dict[str, Any]:
+    return suite("default", "twin", 1)
+
+
+def starter(_workers: int) -> dict[str, Any]:
+    return suite("starter", "twin", 1)
+
+
+def scaling(workers: int) -> dict[str, Any]:
+    rig, seeds = Rig(Settings(), workers=workers), range(1000, 1020)
+    six, twelve = (measure(rig, s, seeds) for s in ("tabletop:sort", "tabletop_drills:twelve"))
+    keys = {kind: f"mean_{kind}_seconds_of_successes" for kind in ("sim", "cpu")}
+    ratios = {f"{kind}_ratio": round(twelve[key] / six[key], 2) for kind, key in keys.items()}
+    return ratios | {"six": six, "twelve": twelve}
+
+
+def drills(workers: int) -> dict[str, Any]:
+    rig = Rig(Settings(), workers=workers)
+    tasks = [task for task in task_names("tabletop_drills") if task != "twelve"]
+    return {task: measure(rig, f"tabletop_drills:{task}", range(1000, 1005)) for task in tasks}
+
+
+def smallest(workers: int) -> dict[str, Any]:
+    """Cubes of each size, three at a time, taught and sorted in the tabletop cell."""
+    folder, results = (KEPT / "cubes").resolve(), {}
+    works = load_works(_cube_job(folder, CUBES))
+    for size in CUBES:
+        name = f"cube {size}"
+        try:
+            if name not in load_catalogue(load_cell(works.job.cell).catalogue).items:
+                teach(folder / "parts", next(lessons(works, [name])))
+        except Skill2RealError as error:
+            results[name] = {"cannot be taught": error.message}
+            continue
+        rig = Rig(Settings(), workers=workers)
+        results[name] = measure(rig, f"{works.path}:size{size}", range(1000, 1004))
+        results[name].pop("tasks")  # which has the job's path
+    return results
+
+
+def _cube_job(folder: Path, sizes: Sequence[int]) -> Path:
+    if not (folder / "parts").exists():
+        shutil.copytree(find("empty", "catalogue", "catalogues"), folder / "parts")
+    cell = yaml.safe_load(find("tabletop", "cell", "config/cells", ".yaml").read_text())
+    job = yaml.safe_load(find("tabletop", "job", "config/jobs", ".yaml").read_text())
+    job["cell"], cell["catalogue"] = "cell.yaml", "parts"
+    job["parts"] = {
+        f"cube {size}": {"box": [size] * 3, "units": "mm", "color": color, "mass": 0.005}
+        for size, color in zip(sizes, list(COLORS)[3:], strict=False)
+    }
+    job["tasks"] = {
+        f"size{size}": {
+            "instruction": "put all the parts in the left bin",
+            "parts": {f"cube {size}": 3},
+            "goals": {f"cube {size}": "left bin"},
+        }
+        for size in sizes
+    }
+    for name, content in {"cell": cell, "job": job}.items():
+        (folder / f"{name}.yaml").write_text(yaml.safe_dump(content, sort_keys=False))
+    return folder / "job.yaml"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (twin, starter, scaling, drills, smallest)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--workers", type=int, default=2)
+    arguments = parser.parse_args()
+    save(f"tabletop_{arguments.part}", parts[arguments.part](arguments.workers))
+
+
+if __name__ == "__main__":
+    main()
