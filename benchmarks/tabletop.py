@@ -52,13 +52,17 @@ def measure(rig: Rig, scene: str, seeds: range) -> dict[str, Any]:
     rows = list(map(json.loads, path.read_text().splitlines()))
     records = [EpisodeRecord.model_validate(row["record"]) for row in rows]
     wins = [record for record in records if record.success] or records
-    return setting | figures(records) | {
-        "parts": sum((Counter(row["parts"]) for row in rows), Counter()),
-        "mean_sim_seconds_of_successes": round(mean(r.sim_seconds for r in wins), 1),
-        "mean_cpu_seconds_of_successes": round(mean(r.cpu_seconds for r in wins), 1),
-        "median_wall_seconds": median(r.wall_seconds for r in records),
-        "greatest_peak_force": max(r.peak_force for r in records),
-    }
+    return (
+        setting
+        | figures(records)
+        | {
+            "parts": sum((Counter(row["parts"]) for row in rows), Counter()),
+            "mean_sim_seconds_of_successes": round(mean(r.sim_seconds for r in wins), 1),
+            "mean_cpu_seconds_of_successes": round(mean(r.cpu_seconds for r in wins), 1),
+            "median_wall_seconds": median(r.wall_seconds for r in records),
+            "greatest_peak_force": max(r.peak_force for r in records),
+        }
+    )
 
 
 def ends(rollout: Rollout, rig: Rig) -> Counter[str]:

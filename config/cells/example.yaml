@@ -2,7 +2,7 @@
 # Metres, radians, kilograms and newtons, in the arm's base frame.
 format_version: 1
 robot: ur5e  # or fr3, or the path of a profile
-catalogue: libero
+catalogue: libero  # or the folder that `skill2real teach` fills; `empty` until there is one
 
 # kinematics: my_ur5e_calibration.yaml  # from ur_calibration; without it a UR is millimetres off
 # driver_arguments: {tool_device_name: /dev/ttyUSB0}  # for the vendor's launch file
@@ -16,6 +16,8 @@ workspace:  # includes the table's surface, and not the robot's base
 obstacles:
   table: {low: [0.15, -0.6, -0.04], high: [1.0, 0.6, -0.02]}  # 2 cm below its real surface
   camera_stand: {low: [0.95, -0.05, 0.0], high: [1.05, 0.05, 0.55]}
+# places:
+#   left bin: {center: [0.55, -0.3], size: [0.22, 0.16], depth: 0.05}
 max_force: 120.0
 
 cameras:  # one is enough; the first defines "left" and "front"

@@ -39,7 +39,7 @@ def attempt(
     tasks: options.Tasks = None,
     bddl: options.Bddl = None,
     states: Annotated[
-        str, Option(help="Initial states, within 0-19; robosuite's seeds, within 0-499")
+        str, Option(help="Initial states, within 0-19; seeds of robosuite and jobs, within 0-499")
     ] = "0-4",
     placements: Annotated[
         int, Option(min=0, help="New placements for each state, in place of the stored one")

@@ -55,7 +55,7 @@ def _setting(default: Any, description: str) -> Any:
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     target: Target = _setting("sim", "Which stack")  # noqa: RUF009
-    scene: str = _setting("libero_90:46", "SUITE:TASK, or a BDDL file")
+    scene: str = _setting("libero_90:46", "SUITE:TASK, JOB.yaml:TASK or a BDDL file")
     state: int = _setting(0, "Index of the initial state")
     randomize: str = _setting("", "A randomisation's file; `randomization` is the shipped one")
     memory: str = _setting("default", "Name or folder of the memory")

@@ -46,7 +46,7 @@ def called(name: str) -> list[Detection]:
         if found is not None:
             return found or [robot.locate(form.replace("&", " and "))]  # which says what it sees
     if forms[1] in ANYTHING:
-        return [thing for thing in things_in_view() if not robot.parts(thing.region)]
+        return [thing for thing in things_in_view() if not is_furniture(thing)]
     strangers = [thing for thing in things_in_view() if not thing.name]
     kin = taught(words[-1]) or []  # for "glass bowl", the bowls
     if re.fullmatch(f"{COLORS}(&{COLORS})?", words[0]) and len(words) > 1:

@@ -69,6 +69,7 @@ def place_of(job: Job, world: list[Known], earlier: list[Goal]) -> tuple[Known, 
         part = re.sub(" ?(handle|knob|door handle)$", "", earlier[-1].part)
         is_kept = job.action in ("in", "open", "close") and part.endswith(PARTS)
         return earlier[-1].place, part if is_kept else ""
+    open_place(job.place)  # raises if the name fits several bins
     named = job.place.partition(" of ")[0]
     return known_as(whole_of(job.place), world), named if named.endswith(PARTS) else ""
 

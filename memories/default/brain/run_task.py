@@ -1,5 +1,12 @@
 def run_task(instruction: str) -> None:
+    row = read_row(instruction)
+    if row:
+        return lay_out(row[0], row[1])
+    rules = read_sets(instruction)
+    if rules:
+        return work_on_set(rules)
     clauses = read_instruction(instruction)
+    expose_sources(clauses)
     world: list[Known] = []
     goals = in_order(survey(clauses, world))
     troubles = [pursue(goal, goals[i + 1 :], world) for i, goal in enumerate(goals)]

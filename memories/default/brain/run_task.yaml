@@ -1,6 +1,6 @@
 rule: Read the instruction, find all that it names, and pursue its goals in order, opening what is shut.
   Then look over the earlier goals, and redo any that no longer holds.
-applies_when: Each goal moves one thing or works one joint.
+applies_when: Each goal moves one thing or works one joint, or the instruction is about a set or a row.
 refuted_by: It reports success while a goal does not hold.
 parameters:
   LOOKS:

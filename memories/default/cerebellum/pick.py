@@ -2,6 +2,8 @@ def pick(thing: Detection, goal: Vec3 | None = None, attempt: int = 0) -> Load:
     """Steers the middle of the thing's base. With a `goal`, by a hold that can get there."""
     box, leans = thing.box, [0.0, REACH_LEAN, -REACH_LEAN]
     base = middle_of(thing).with_z(box.bottom)
+    if has_face(thing) and box.length < 0.1:
+        return pick_part(thing, attempt)
     if is_dish(thing):
         return pick_dish(thing, goal, attempt)
     holds = handle_holds(thing) + choose_grasps(thing, leans)

@@ -97,7 +97,10 @@ def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
         half = np.divide(size, 2)
         box = {"type": "box", "pos": _words(center), "size": _words(half)}
         sunk = _SUNK if abs(center[2] - size[2] / 2) < 1e-9 else 0.0
-        deep = {"pos": _words(np.add(center, [0, 0, -sunk])), "size": _words(np.add(half, [0, 0, sunk]))}
+        deep = {
+            "pos": _words(np.add(center, [0, 0, -sunk])),
+            "size": _words(np.add(half, [0, 0, sunk])),
+        }
         SubElement(body, "geom", box | _FIRM | deep, group="0", density="500")
         SubElement(body, "geom", box | _UNFELT, rgba=color)
 

@@ -1,0 +1,70 @@
+import math
+import re
+
+
+def lay_out(names: list[str], phrase: str) -> None:
+    place = open_place(phrase)
+    if not place:
+        not_understood(f"the {find(phrase).name} is no place for a row")
+    inspected: list[Vec3] = []
+    while missing(names) and inspect(loose_things(), inspected):
+        continue
+    if missing(names):
+        fail(f"sees too few of the {missing(names)[0]}")
+    right, area = toward("right"), place.parts[0].box
+    sizes = [robot.objects(name)[0].box for name in names]
+    slots, trouble = slots_along(area, right, max(box.length for box in sizes), len(names)), ""
+    reported: list[int] = []
+    for turn in range(PART_ATTEMPTS * (len(names) + 1)):
+        held = [in_slot(name, slots[n], right) for n, name in enumerate(names)]
+        waiting = [n for n in range(len(names)) if not held[n]]
+        spare = [t for n in waiting[:1] for t in robot.objects(names[n]) if t not in held]
+        if not waiting:
+            return
+        if not spare and turn and trouble.startswith("lost"):
+            break
+        if not spare:
+            trouble = f"lost sight of the {names[waiting[0]]}"
+            step_back([])
+            continue
+        slot, thing = slots[waiting[0]], spare[0]
+        blockers = [t for t in loose_things() if apart(t, slot) < thing.box.length and t != thing]
+        if blockers:
+            world = [first_seen(other) for other in things_in_view()]
+            put_aside(known_as(blockers[0], world), slot, 0.03, [area], world, [])
+            continue
+        try:
+            set_upright(thing, slot, heading(UP.cross(right)), turn // (len(names) + 1))
+            if waiting[0] not in reported:
+                reported.append(waiting[0])
+                report_fate(thing, place.seen.name)
+            trouble = ""
+        except RuntimeError as error:
+            trouble = str(error).partition(": ")[2]
+            set_aside(thing)
+        step_back([], trouble != "")
+    fail(trouble or "the row is not as it should be")
+
+
+def missing(names: list[str]) -> list[str]:
+    return [name for name in names if len(robot.objects(name)) < names.count(name)]
+
+
+def slots_along(area: Box, right: Vec3, size: float, count: int) -> list[Vec3]:
+    pitch = min(size + ROW_GAP, (span(area, right) - size) / max(1, count - 1))
+    if count > 1 and pitch < size + 0.004:
+        fail(f"there is no room for a row of {count}")
+    return [
+        area.center.with_z(area.bottom) + right * (pitch * (n - (count - 1) / 2))
+        for n in range(count)
+    ]
+
+
+def in_slot(name: str, slot: Vec3, right: Vec3) -> Detection | None:
+    """A print must be upright. What has none looks alike when it is turned, or nearly."""
+    for thing in robot.objects(name):
+        faces = [part.axis for part in robot.parts(thing.region) if part.name == "face"]
+        is_upright = not faces or faces[0].dot(UP.cross(right)) > math.cos(0.25)
+        if apart(thing, slot) < 0.01 and (is_upright or not re.search("\\d|\\b\\w\\b", name)):
+            return thing
+    return None

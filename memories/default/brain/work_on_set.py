@@ -1,0 +1,146 @@
+import re
+from dataclasses import dataclass
+
+
+@dataclass
+class Setback:
+    thing: Detection
+    why: str
+    is_final: bool
+
+
+@dataclass
+class Delivery:
+    thing: Detection
+    place: Known
+    box: Box  # that it should now take up
+
+
+def work_on_set(rules: list[Rule]) -> None:
+    areas = hollows() + [rule.place.parts[0].box for rule in rules]
+    for rule in rules:
+        if rule.source:
+            expose(rule.source, "")
+    divides: dict[str, float] = {}
+    setbacks: list[Setback] = []
+    done: list[Delivery] = []
+    inspected: list[Vec3] = []
+    is_home = False
+    for _ in range(MOST_TURNS):
+        wanted = assigned(rules, areas, divides, done)
+        hopeful = [pair for pair in wanted if not is_given_up(pair[0], setbacks)]
+        if hopeful:
+            others = loose_things()
+            thing, rule = max(hopeful, key=lambda pair: ease(pair[0], others, setbacks))
+            carry_one(thing, rule.place, others, setbacks, done)
+            is_home = False
+        elif not is_home:
+            step_back([])
+            is_home = True
+        elif not inspect(on_the_table(areas), inspected):
+            break
+    account_for_the_rest(assigned(rules, areas, divides, done), rules, areas, setbacks)
+
+
+def assigned(
+    rules: list[Rule], areas: list[Box], divides: dict[str, float], done: list[Delivery]
+) -> list[tuple[Detection, Rule]]:
+    """The first rule that names a thing has it. The rest is what no other rule names."""
+    pairs: list[tuple[Detection, Rule]] = []
+    loose, claimed = loose_things(), [0]
+    is_last = [re.fullmatch(f"{REST}|everything", rule.words) is not None for rule in rules]
+    for rule in [r for last in (False, True) for n, r in enumerate(rules) if is_last[n] == last]:
+        there = [thing for thing in loose if comes_from(thing, rule.source, areas)]
+        claimed += [t.region for words in rule.excepted for t in selected(words, there, divides)]
+        own = [t for t in selected(rule.words, there, divides) if t.region not in claimed]
+        if rule.most:
+            gone = [
+                d for d in done if d.place is rule.place and own and d.thing.name == own[0].name
+            ]
+            own = own[: max(0, rule.most - len(gone))]
+        claimed += [thing.region for thing in own]
+        pairs += [(thing, rule) for thing in own]
+    return pairs
+
+
+def carry_one(
+    thing: Detection,
+    place: Known,
+    before: list[Detection],
+    setbacks: list[Setback],
+    done: list[Delivery],
+) -> None:
+    area, jaws = place.parts[0].box, robot.state().max_jaw_width
+    spots = spot_in(area, thing.box, [d.box for d in done if d.place is place])
+    if thing.box.width > jaws - 0.004 and not robot.grasps(thing.region, edges=True):
+        return setbacks.append(Setback(thing, "too wide for the gripper", True))
+    if thing.box.length > area.length or thing.box.width > area.width:
+        return setbacks.append(Setback(thing, f"too large for the {place.seen.name}", True))
+    if not spots:
+        return setbacks.append(Setback(thing, f"the {place.seen.name} is full", True))
+    try:
+        spot = drop_in(thing, spots, area.top, len(setbacks_of(thing, setbacks)))
+    except RuntimeError as error:
+        setbacks.append(Setback(thing, str(error).partition(": ")[2], False))
+        set_aside(thing)
+        return step_back([], True)
+    for now in loose_things():  # one that fell out is new, and beside the place
+        is_new = all(apart(now, old.box.center) > 0.02 for old in before)
+        is_beside = lies_within(now.box.center, area, 0.08) and not lies_within(
+            now.box.center, area, 0
+        )
+        if now.name == thing.name and is_new and is_beside:
+            return setbacks.append(Setback(now, f"it fell out of the {place.seen.name}", False))
+    box = Box(spot, thing.box.length, thing.box.width, 0.0, spot.z, spot.z + height_of(thing.box))
+    done.append(Delivery(thing, place, box))
+    report_fate(thing, place.seen.name)
+
+
+def ease(thing: Detection, others: list[Detection], setbacks: list[Setback]) -> float:
+    """What is free or on top goes first, which frees what it touched."""
+    gaps = [gap_between(thing.box, other.box) for other in others if other.region != thing.region]
+    return min([0.04, *gaps]) + 0.5 * thing.box.top - len(setbacks_of(thing, setbacks))
+
+
+def setbacks_of(thing: Detection, setbacks: list[Setback]) -> list[Setback]:
+    """A thing that someone has moved starts afresh."""
+    return [
+        s
+        for s in setbacks
+        if s.thing.name == thing.name and apart(s.thing, thing.box.center) < 0.02
+    ]
+
+
+def is_given_up(thing: Detection, setbacks: list[Setback]) -> bool:
+    own = setbacks_of(thing, setbacks)
+    return len(own) >= PART_ATTEMPTS or any(setback.is_final for setback in own)
+
+
+def inspect(things: list[Detection], inspected: list[Vec3]) -> bool:
+    """Takes a near look at the next thing that is not recognised. False if none is left."""
+    for thing in things:
+        is_new = all(apart(thing, point) > 0.06 for point in inspected)
+        if not thing.name and is_new and len(inspected) < MOST_INSPECTIONS:
+            inspected.append(thing.box.center)
+            look_closer(thing.box.center.with_z(thing.box.top))
+            return True
+    return False
+
+
+def account_for_the_rest(
+    wanted: list[tuple[Detection, Rule]],
+    rules: list[Rule],
+    areas: list[Box],
+    setbacks: list[Setback],
+) -> None:
+    """Fails if a part that a rule is for is among them."""
+    troubles = []
+    for thing in loose_things():
+        if any(thing.region == other.region for other, _ in wanted):
+            why = ["there were too many", *[s.why for s in setbacks_of(thing, setbacks)]][-1]
+            troubles.append(f"left the {thing.name}: {why}")
+            report_fate(thing, "", why)
+        elif any(comes_from(thing, rule.source, areas) for rule in rules):
+            report_fate(thing, "", "not asked for" if thing.name else "not recognised")
+    if troubles:
+        fail("; ".join(troubles))

@@ -1,0 +1,22 @@
+def drop_in(thing: Detection, spots: list[Vec3], rim: float, attempt: int) -> Vec3:
+    """Uses and returns the first of the spots at which the hand gets lowest."""
+    load = pick_part(thing, attempt)
+    state = robot.state()
+    jaws = min(state.max_jaw_width, state.jaw_width + 0.012)
+    for height in (DROP, 0.025, max(0.0, rim - spots[0].z) + 0.02):
+        for spot, angle in [(spot, angle) for angle in ANY_TURN[:5] for spot in spots]:
+            end = posed(load, spot + UP * height, [Turn(UP, angle)])
+            start = posed(load, spot.with_z(max(rim, spot.z) + 0.03), [Turn(UP, angle)])
+            if robot.clearance(end, jaws) > 0.003 and try_move(start):
+                require_hold()
+                robot.move_to(end, True, DROP_SPEED, max_force=12.0)
+                robot.grip(jaws)
+                try_line([start.raised(0.03), start], 1.0)
+                return spot
+    fail("found no way to bring the load to its place")
+
+
+def pick_part(thing: Detection, attempt: int) -> Load:
+    holds = snug_holds(thing)
+    turn = attempt % max(1, len(holds))
+    return take(thing, holds[turn:] + holds[:turn], thing.box.center.with_z(thing.box.bottom))

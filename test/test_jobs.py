@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+import trimesh
+from helpers import ROOT, refused
+from hypothesis import given
+from hypothesis import strategies as st
+from own_cell import cell_copy, job_copy
+
+from skill2real_ros.api import ErrorCode
+from skill2real_ros.cli.options import choose_scenes
+from skill2real_ros.config import load_cell
+from skill2real_ros.sim.tasks import load_task
+
+PUT = {"instruction": "put it away", "parts": {"it": 1}, "goals": {"it": "tray"}}
+
+
+@pytest.mark.parametrize(
+    ("part", "task", "cause"),
+    [
+        ({"mesh": "meshes/bracket.stl"}, {}, "44 m long.*millimetres, say `units: mm`"),
+        ({"box": [0.03, 0.03, 0.03], "units": "mm"}, {}, "in metres, say `units: m`"),
+        ({"box": [0.1, 0.09, 0.02]}, {}, "too wide for the gripper: 90 mm.*open 85 mm"),
+        ({"mesh": "meshes/absent.stl"}, {}, "absent.stl: No such file"),
+        ({"mesh": "job.yaml"}, {}, "STL or OBJ"),
+        ({"box": [0.03] * 3, "cylinder": [0.03] * 2}, {}, "one of mesh, box and cylinder"),
+        ({"box": [0.03] * 3}, {"goals": {"it": "trey"}}, "Did you mean 'tray'"),
+        ({"box": [0.03] * 3}, {"goals": {"nut": "tray"}}, "nut has a goal, but too few"),
+        ({"box": [0.03] * 3}, {"instruction": "put $what away"}, "no draw 'what'"),
+        ({"box": [0.03] * 3}, {"parts": {"it": 40, "nut": 1}}, "1 to 40 parts"),
+    ],
+)
+def test_a_faulty_job_is_refused_with_its_cause(tmp_path, part, task, cause):
+    job = job_copy(tmp_path, parts={"it": part}, tasks={"own": PUT | task})
+    with refused(ErrorCode.INVALID_FILE, cause):
+        load_task(f"{job}:own")
+
+
+def test_a_mesh_is_the_same_part_however_it_was_saved(tmp_path):
+    mesh = trimesh.load_mesh(ROOT / "config/jobs/meshes/bracket.stl")
+    mesh.apply_translation([300, -20, 7])
+    text = mesh.export(file_type="stl_ascii")
+    (tmp_path / "A b.STL").write_bytes(text.replace("\n", "\r\n").encode())
+    mesh.apply_scale(1 / 25.4).export(tmp_path / "inches.obj")
+    parts = {"a": {"mesh": "A b.STL", "units": "mm"}, "b": {"mesh": "inches.obj", "units": "in"}}
+    solids = load_task(f"{job_copy(tmp_path, parts=parts)}:sort").works.solids
+    for name in parts:
+        np.testing.assert_allclose(
+            solids[name].mesh.bounds, solids["bracket"].mesh.bounds, atol=1e-6
+        )
+    hulls = sum(trimesh.PointCloud(hull).convex_hull.volume for hull in solids["a"].hulls)
+    assert hulls < 0.75 * solids["a"].mesh.convex_hull.volume  # the angle stays hollow
+
+
+def test_a_place_outside_the_workspace_is_out_of_reach(tmp_path):
+    far = {"far bin": {"center": [1.5, 0], "size": [0.2, 0.2], "depth": 0.05}}
+    with refused(ErrorCode.INVALID_FILE, "the far bin is out of reach, 0.52 m outside"):
+        load_cell(cell_copy(tmp_path, places=far))
+
+
+def test_tasks_go_by_name_or_number_and_a_copy_has_the_same_hash(tmp_path):
+    assert choose_scenes("Tabletop", "Sort, 3", None) == ["tabletop:sort", "tabletop:fetch"]
+    [copy] = choose_scenes(str(job_copy(tmp_path)), "sort", None)
+    assert load_task(copy).sha256 == load_task("tabletop:sort").sha256
+    with refused(ErrorCode.INVALID_ARGUMENT, "Did you mean 'tiles'"):
+        load_task("tabletop:tile")
+
+
+@pytest.fixture(scope="module")
+def drills():
+    return load_task("tabletop_drills:twelve").works
+
+
+@given(seed=st.integers(0, 499))
+def test_a_seed_gives_one_layout_whose_parts_lie_apart_and_whose_words_fit(drills, seed):
+    layout, again = (drills.layout("twelve", seed, 0) for _ in range(2))
+    spots = np.array([piece.position for piece in layout.pieces])
+    np.testing.assert_array_equal(spots, [piece.position for piece in again.pieces])
+    radii = np.array([drills.solids[piece.kind].radius for piece in layout.pieces])
+    gaps = np.linalg.norm(spots[:, None] - spots, axis=2) - radii - radii[:, None]
+    assert len(spots) == 12 and gaps[np.triu_indices(12, 1)].min() > 0.0099
+    (first, place), *rest = layout.goals.items()
+    assert layout.instruction == drills.instruction("twelve", seed, 0)
+    assert f"{first}s in the {place} " in layout.instruction and place not in dict(rest).values()

@@ -1,0 +1,41 @@
+import os
+import re
+import shlex
+import signal
+import subprocess
+from contextlib import ExitStack
+
+import yaml
+from helpers import COMMAND, ROOT, background, wait_until
+from twin import PATIENT
+
+from skill2real_ros.memory.store import load_memory
+
+
+def test_the_tutorial_runs_as_it_is_written(tmp_path):
+    text = (ROOT / "docs/tutorial.md").read_text()
+    for name, content in re.findall(r"(?s)```yaml\n# (\S+)\n(.*?)```", text):
+        patience = yaml.safe_dump({"watchdog": PATIENT}) * (name == "cell.yaml")
+        (tmp_path / name).write_text(content + patience)
+    where = {"cwd": tmp_path, "env": os.environ | {"ROS_DOMAIN_ID": "57"}}
+    said = {}
+    for block in re.findall(r"(?s)```sh\n(.*?)```", text):
+        with ExitStack() as running:
+            for line in block.replace("\\\n", " ").splitlines():
+                command = [*COMMAND, *shlex.split(line.rstrip("&"))[1:]]
+                if line.endswith("&"):
+                    log = tmp_path / "twin.log"
+                    twin = running.enter_context(background(command, log, **where))
+                    running.callback(twin.wait, 60)
+                    running.callback(twin.send_signal, signal.SIGINT)
+                    wait_until(lambda log=log: "ready:" in log.read_text())
+                    continue
+                done = subprocess.run(command, capture_output=True, text=True, timeout=300, **where)
+                assert done.returncode == 0, done.stdout + done.stderr
+                said[command[len(COMMAND)]] = done.stdout
+
+    fates = re.sub(r"\[.*?\]", "[...]", said["run"]).splitlines()
+    assert set(re.search(r"(?s)```text\n(.*?)```", text)[1].splitlines()) <= set(fates)
+    assert re.match(r"taught knob: (39|40|41) x (38|39|40) x (19|20|21) mm", said["teach"])
+    assert "1 of 1 succeeded" in said["eval"] and "0 of 1 succeeded" in said["attempt"]
+    assert load_memory(tmp_path / "learned/memory").sha256 == load_memory("default").sha256
