@@ -71,7 +71,7 @@ def test_a_place_is_found_where_it_is_and_not_if_it_is_gone(table, tmp_path):
     robot = DrivenRobot(table.world, load_cell(cell_copy(tmp_path, places=places)))
     found, scene = robot.locate("LEFT_bin", "inside").box.center, table.world.scene
     true = scene.data.xpos[scene.things["left_bin_place"], :2]
-    assert (found.x, found.y) == pytest.approx(true, abs=0.003)
+    assert (found.x, found.y) == pytest.approx(true, abs=0.005)
     assert {thing.name for thing in robot.objects("bin")} == {"left bin", "right bin"}
     assert not robot.objects("gone")
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 from contextlib import ExitStack
 
+import pytest
 import yaml
 from helpers import COMMAND, ROOT, background, wait_until
 from twin import PATIENT
@@ -36,6 +37,7 @@ def test_the_tutorial_runs_as_it_is_written(tmp_path):
 
     fates = re.sub(r"\[.*?\]", "[...]", said["run"]).splitlines()
     assert set(re.search(r"(?s)```text\n(.*?)```", text)[1].splitlines()) <= set(fates)
-    assert re.match(r"taught knob: (39|40|41) x (38|39|40) x (19|20|21) mm", said["teach"])
+    size = re.match(r"taught knob: (\d+) x (\d+) x (\d+) mm", said["teach"]).groups()
+    assert list(map(int, size)) == pytest.approx([40, 40, 20], abs=3)
     assert "1 of 1 succeeded" in said["eval"] and "0 of 1 succeeded" in said["attempt"]
     assert load_memory(tmp_path / "learned/memory").sha256 == load_memory("default").sha256

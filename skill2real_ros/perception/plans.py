@@ -21,6 +21,7 @@ _BORDER = 3  # cells
 _MOST_CELLS = 250  # along a side
 _SAME_HEIGHT = 0.005  # metres
 _SAME_TINT = 0.07
+_VIVID = 3.5  # times that, from grey
 _SAME_LIGHT = 0.5  # of the logarithm of brightness
 _PLAIN = 0.12  # contrast that counts as no print
 _OUTLINE_WEIGHT, _PRINT_WEIGHT = 2.5, 2.1
@@ -66,6 +67,8 @@ class Plan:
         color = cv2.GaussianBlur(self.color[tuple(nearest)].astype(np.float32), (0, 0), 0.8)
         total = color.sum(axis=2, keepdims=True) + 60
         tints = -np.diff(color, axis=2) / total / _SAME_TINT
+        # How vivid a vivid colour looks depends on the sheen, and so on the camera.
+        tints /= np.maximum(1, np.linalg.norm(tints, axis=2, keepdims=True) / _VIVID) ** 0.7
         heights = np.where(self.core, self.heights, cv2.dilate(self.heights, _SQUARE)) * self.mask
         return np.dstack([heights / _SAME_HEIGHT, tints, np.log(total)]).astype(np.float32)
 
