@@ -78,6 +78,8 @@ class Skill2RealError(Exception):
 def unknown_name(code: ErrorCode, kind: str, name: str, valid: Iterable[str]) -> Skill2RealError:
     """An error for a bad name, which gives the nearest valid one and lists the rest."""
     choices = sorted(valid)
-    nearest = get_close_matches(name, choices, n=1)
+    nearest = get_close_matches(name[:200], choices, n=1) or get_close_matches(
+        name[:200].lower(), choices, n=1
+    )
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return Skill2RealError(code, f"no {kind} {name[:80]!r}.{guess} Known: {', '.join(choices)}")

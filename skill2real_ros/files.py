@@ -1,10 +1,10 @@
 """Finding, reading and hashing the files that ship with the package or that users edit."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 import yaml
 from filelock import FileLock, Timeout
@@ -13,6 +13,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 
 MAX_TEXT_BYTES = 1_000_000
+_MOST_VALUES = 500_000
+_MOST_FAULTS = 20  # that a message lists
 
 
 class Schema(BaseModel):
@@ -85,21 +87,63 @@ def validate(schema: type[SchemaT], content: Any, source: Path | str) -> SchemaT
     try:
         return schema.model_validate(content)
     except ValidationError as error:
-        raise invalid_file(source, explain(error)) from None
+        raise invalid_file(source, explain(error, schema)) from None
 
 
-def explain(error: ValidationError) -> str:
-    return "; ".join(
-        f"{'.'.join(map(str, fault['loc'])) or 'content'}: {fault['msg']}"
-        for fault in error.errors()
-    )
+def explain(error: ValidationError, schema: type[BaseModel] | None = None) -> str:
+    """Given the `schema`, it names the valid key that is nearest to an unknown one."""
+    lines = []
+    for fault in error.errors()[:_MOST_FAULTS]:
+        where, why = fault["loc"], fault["msg"]
+        if fault["type"] == "extra_forbidden" and (keys := _keys_at(schema, where[:-1])):
+            why = unknown_name(ErrorCode.INVALID_FILE, "such key as", str(where[-1]), keys).message
+        lines.append(f"{'.'.join(map(str, where)) or 'content'}: {why}")
+    return "; ".join(lines)
+
+
+def _keys_at(kind: Any, path: Sequence[str | int]) -> list[str]:
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        if not path:
+            return list(kind.model_fields)
+        field = kind.model_fields.get(str(path[0]))
+        return _keys_at(field.annotation, path[1:]) if field else []
+    within = path[1:] if get_origin(kind) in (dict, list, tuple) else path
+    return [key for inner in get_args(kind) for key in _keys_at(inner, within)]
+
+
+def load_yaml(text: str, source: Path | str) -> Any:
+    """Plain data. A key that is given twice is refused, where YAML's parser would drop one."""
+    try:
+        loader = yaml.SafeLoader(text)
+        if (root := loader.get_single_node()) is None:
+            return None
+        waiting = [root]
+        for _ in range(_MOST_VALUES):
+            if not waiting:
+                return loader.construct_document(root)
+            waiting += _children(waiting.pop(), source)
+            if len(waiting) > _MOST_VALUES:
+                break
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # a bad date is a ValueError
+        raise invalid_file(source, f"not valid YAML: {error}") from None
+    raise invalid_file(source, f"with its aliases spelt out, it has over {_MOST_VALUES:,} values")
+
+
+def _children(node: yaml.Node, source: Path | str) -> list[yaml.Node]:
+    if not isinstance(node, yaml.MappingNode):
+        return node.value if isinstance(node, yaml.SequenceNode) else []
+    seen: dict[str, tuple[yaml.Node, yaml.Node]] = {}
+    for key, value in node.value:
+        if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+            first, before = seen.setdefault(key.value, (key, value))
+            if before.value != value.value:
+                lines = f"lines {first.start_mark.line + 1} and {key.start_mark.line + 1}"
+                raise invalid_file(source, f"{key.value[:80]!r} is given twice, on {lines}")
+    return [part for pair in node.value for part in pair]
 
 
 def parse_yaml(schema: type[SchemaT], text: str, source: Path | str) -> SchemaT:
-    try:
-        return validate(schema, yaml.safe_load(text), source)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:  # a bad date is a ValueError
-        raise invalid_file(source, f"not valid YAML: {error}") from None
+    return validate(schema, load_yaml(text, source), source)
 
 
 def read_yaml(schema: type[SchemaT], path: Path) -> SchemaT:

@@ -11,6 +11,7 @@ import psutil
 
 # Episodes run one to a core. Thread pools on top of that only spin.
 SINGLE_THREADED = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+WORKER_BYTES = 2.5e9
 
 
 def cpu_seconds() -> float:

@@ -33,6 +33,7 @@ def eval_(
     randomize: options.Randomize = Settings.randomize,
     cameras: options.Cameras = Settings.cameras,
     workers: options.Workers = None,
+    ray: options.Ray = "",
     out: Annotated[Path | None, Option(help="Folder for episodes.jsonl and summary.json")] = None,
     video: Annotated[bool, Option("--video", help="Also write videos to --out")] = False,
     as_json: options.Json = False,
@@ -66,7 +67,7 @@ def eval_(
             replay=replay,
             out=str(log.folder.parent),
         )
-        rig = Rig(settings, via, options.count_workers(workers, via, len(episodes)))
+        rig = Rig(settings, via, options.count_workers(workers, via, len(episodes), ray), ray)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
             bar = progress.add_task("Episodes", total=len(episodes))

@@ -12,9 +12,9 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.llm.settings import Execution, Recall
 from skill2real_ros.nodes.table import DESCRIPTIONS
+from skill2real_ros.processes import WORKER_BYTES
 
 _MAX_NUMBERS = 10_000
-_WORKER_BYTES = 2.5e9
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
 MemoryName = Annotated[str, Option("--memory", help=DESCRIPTIONS["memory"])]
@@ -40,6 +40,7 @@ AnyVia = Annotated[
 Workers = Annotated[
     int | None, Option(min=1, max=256, help="Processes for --via direct; by default, what fits")
 ]
+Ray = Annotated[str, Option(help="HOST:PORT of a Ray cluster, to use in place of local workers")]
 ModelName = Annotated[str, Option("--model", help=DESCRIPTIONS["model"])]
 Executing = Annotated[Execution, Option("--executor", help=DESCRIPTIONS["executor"])]
 Recalling = Annotated[Recall, Option("--recall", help=DESCRIPTIONS["recall"])]
@@ -87,8 +88,10 @@ def _number(suite: str, name: str, names: list[str]) -> str:
     return str(names.index(name.lower()))
 
 
-def count_workers(asked: int | None, via: str, episodes: int) -> int:
+def count_workers(asked: int | None, via: str, episodes: int, ray: str = "") -> int:
+    if ray and (asked or via != "direct"):
+        raise invalid("--ray uses all of the cluster's workers; leave out --workers and --via")
     if via != "direct" and (asked or 1) > 1:
         raise invalid(f"--via {via} runs one simulator; leave out --workers")
-    fit = min(len(os.sched_getaffinity(0)), int(psutil.virtual_memory().available / _WORKER_BYTES))
+    fit = min(len(os.sched_getaffinity(0)), int(psutil.virtual_memory().available / WORKER_BYTES))
     return max(1, min(asked or fit, episodes))

@@ -63,6 +63,7 @@ def train(
     via: options.Via = "direct",
     cell: options.CellName = Settings.cell,
     workers: options.Workers = None,
+    ray: options.Ray = "",
     as_json: options.Json = False,
 ) -> None:
     """Improve a memory's Cerebellum and then its Brain in simulation, and freeze the result."""
@@ -98,7 +99,7 @@ def train(
             scenes = options.choose_scenes(suite, tasks, bddl)
             plan = plan.model_copy(update={"scenes": scenes})
         settings = Settings(scene=plan.scenes[0], memory=plan.memory, cell=cell, trainer=True)
-        rig = Rig(settings, via, options.count_workers(workers, via, plan.max_pairs))
+        rig = Rig(settings, via, options.count_workers(workers, via, plan.max_pairs, ray), ray)
         with _progress_bars(plan, output) as on_progress:
             if via == "ros":
                 from skill2real_ros.pvg.remote import train_on_stack

@@ -62,6 +62,8 @@ class PartModel(Schema):
 class JobTask(Schema):
     """Anywhere in it, $NAME stands for what was drawn for NAME."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     instruction: str = Field(min_length=1, max_length=1000)
     draw: dict[_Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
     parts: dict[str, _Count] = Field(default_factory=dict)  # scattered on the table
@@ -85,6 +87,8 @@ class Area(Schema):
 
 
 class Job(Schema):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     format_version: Literal[1]
     cell: str
     parts: dict[str, PartModel] = Field(min_length=1, max_length=200)

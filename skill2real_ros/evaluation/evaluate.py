@@ -40,6 +40,7 @@ class Rig:
     settings: Settings
     via: Literal["direct", "ros", "twin"] = "direct"
     workers: int = 1
+    ray: str = ""  # the address of a cluster, to use in place of `workers`
 
     def cell(self, scene: str = "") -> Cell:
         """Of a scene, by default the settings' own."""
@@ -54,6 +55,11 @@ class Rig:
             settings = replace(self.settings, target="twin" if self.via == "twin" else "sim")
             with closing(PrivateBench(settings, on_step)) as stacks:
                 yield stacks
+        elif self.ray:
+            from skill2real_ros.evaluation.cluster import RayBench
+
+            with closing(RayBench(cache(self.cell), self.ray.strip())) as cluster:
+                yield cluster
         elif self.workers == 1:
             with closing(InProcessBench(cache(self.cell), on_step)) as bench:
                 yield bench
@@ -98,6 +104,7 @@ def evaluate(
             if folder:
                 folder.add(replace(rollout, record=records[-1]))
             on_record(records[-1])
+    cpu -= sum(record.cpu_seconds for record in records) if rig.ray else 0  # spent elsewhere
     summary = summarize(records, list(tasks.values())) | {
         "cpu_seconds": round(cpu_seconds() - cpu, 2),
         "wall_seconds": round(time.monotonic() - wall, 2),

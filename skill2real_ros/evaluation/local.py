@@ -21,7 +21,7 @@ from skill2real_ros.memory.memory import Memory
 from skill2real_ros.processes import SINGLE_THREADED
 from skill2real_ros.sim.simulator import Simulator
 
-_EPISODE_DEADLINE = 1800.0  # wall seconds
+EPISODE_DEADLINE = 1800.0  # wall seconds
 
 Cells = Cell | Callable[[str], Cell]  # one for all scenes, or each scene's own
 
@@ -36,7 +36,7 @@ class InProcessBench:
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         for job in jobs:
-            cell = _cell_for(self._cells, job)
+            cell = cell_for(self._cells, job)
             if (key := cell.model_dump_json()) not in self._stages:
                 simulator = Simulator.of(cell, job.episode.scene)
                 self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._on_step)
@@ -71,10 +71,10 @@ class PoolBench:
         futures = []
         try:
             for job in lean:
-                cell = _cell_for(self._cells, job).model_dump_json()
-                futures.append(self._pool.submit(_work, cell, job, actor))
+                cell = cell_for(self._cells, job).model_dump_json()
+                futures.append(self._pool.submit(work, cell, job, actor))
             for future in futures:
-                yield future.result(_EPISODE_DEADLINE)
+                yield future.result(EPISODE_DEADLINE)
         except (BrokenProcessPool, TimeoutError) as error:
             raise Skill2RealError(
                 ErrorCode.UNAVAILABLE, "a worker died or hung; each needs about 2.5 GB of memory"
@@ -84,7 +84,7 @@ class PoolBench:
                 future.cancel()
 
 
-def _cell_for(cells: Cells, job: Job) -> Cell:
+def cell_for(cells: Cells, job: Job) -> Cell:
     return cells(job.episode.scene) if callable(cells) else cells
 
 
@@ -105,6 +105,6 @@ def _bench(cell: str) -> InProcessBench:
     return InProcessBench(Cell.model_validate_json(cell))
 
 
-def _work(cell: str, job: Job, actor: Actor) -> Rollout:
+def work(cell: str, job: Job, actor: Actor) -> Rollout:
     [rollout] = _bench(cell).run([job], actor)
     return rollout

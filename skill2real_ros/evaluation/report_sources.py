@@ -12,6 +12,7 @@ from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.pvg.plan import Plan
 from skill2real_ros.pvg.run_folder import Result, RunFolder
+from skill2real_ros.suites import short_name
 
 _MAX_SUMMARY_BYTES = 20_000_000
 _SUMMARY_FACTS = {
@@ -137,7 +138,7 @@ def _evaluation(path: Path) -> Source:
     scores = []
     for record in Journal(EpisodeRecord, path / "episodes.jsonl").read():
         cause = record.diagnosis.cause if record.diagnosis else "failed"
-        video = path / f"{Path(record.scene).stem.replace(':', '-')}-state-{record.state}.mp4"
+        video = path / f"{short_name(record.scene)}-state-{record.state}.mp4"
         scores.append(
             Score(
                 record.scene,

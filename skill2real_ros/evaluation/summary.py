@@ -17,6 +17,7 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.evaluation.episode import EpisodeRecord, Rollout
 from skill2real_ros.files import sha256_of_files
 from skill2real_ros.sim.tasks import Task, mujoco_version
+from skill2real_ros.suites import short_name
 
 _LIBERO_HORIZON = 30.0  # simulated seconds
 
@@ -86,6 +87,6 @@ class ResultFolder:
         with self._episodes.open("a", encoding="utf-8") as file:
             file.write(record.model_dump_json() + "\n")
         if rollout.video:
-            name = f"{Path(record.scene).stem.replace(':', '-')}-state-{record.state}.mp4"
+            name = f"{short_name(record.scene)}-state-{record.state}.mp4"
             self.videos.append(self._episodes.with_name(name).resolve())
             self.videos[-1].write_bytes(rollout.video)

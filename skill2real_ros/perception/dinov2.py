@@ -60,7 +60,10 @@ def prepare() -> Path:
 def session() -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # episodes run side by side, one to a core
-    return onnxruntime.InferenceSession(prepare(), options, providers=["CPUExecutionProvider"])
+    # Only the onnxruntime-gpu package has the first, and a session falls back if it fails.
+    wanted = ("CUDAExecutionProvider", "CPUExecutionProvider")
+    providers = [name for name in wanted if name in onnxruntime.get_available_providers()]
+    return onnxruntime.InferenceSession(prepare(), options, providers=providers)
 
 
 def _download() -> dict[str, Array]:

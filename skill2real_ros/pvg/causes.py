@@ -126,7 +126,9 @@ def _obstructed(moments: Sequence[Moment], stop: Moment, part: str) -> bool:
 def _before_hold(evidence: Evidence, goal: Goal, moments: Sequence[Moment]) -> Mishap | None:
     """Why the hand never had hold of the subject."""
     wanted = {other.subject for other in evidence.goals}
-    strangers = [name for name in moments[0].bodies if name not in wanted]
+    holders = {name for name in moments[0].bodies[goal.subject].touching if "/" in name}
+    holders = set() if goal.sense else holders  # a drawer that it lies in has to be handled
+    strangers = [name for name in moments[0].bodies if name not in wanted | holders]
     for moment in moments:
         for name in strangers:
             body = moment.bodies[name]

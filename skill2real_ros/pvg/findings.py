@@ -12,6 +12,7 @@ import numpy as np
 from skill2real_ros.evidence import KeyFrame
 from skill2real_ros.files import write_whole
 from skill2real_ros.pvg.trials import Trial
+from skill2real_ros.suites import short_name
 
 _SHEET_COLUMNS = 3
 _CAPTION_ROWS = 24  # pixels
@@ -111,7 +112,7 @@ def write_findings(trials: Sequence[Trial], memory_sha256: str, out: Path) -> di
 
 def _write_failure(trial: Trial, number: int, out: Path) -> dict[str, Any]:
     episode = trial.episode
-    task = Path(episode.scene).stem.replace(":", "-")[:120]
+    task = short_name(episode.scene)[:120]
     folder = out / cause_of(trial) / f"{number:03}-{task}-state-{episode.state}"
     write_whole(folder / "trace.txt", account(trial).encode())
     frames = []
