@@ -4,7 +4,7 @@ Finished episodes are kept under runs/, so a run that is stopped goes on where i
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -37,12 +37,15 @@ FAMILIES = {
     "knob": [20, 21, 39, 44, 45],
     "door": [33, 35],
 }
+SEEN = [Episode(f"libero_90:{task}", state) for task in range(90) for state in range(30, 40)]
 UNSEEN_SEEDS = range(1_000_000, 1_000_200)
 PRO_LONG = ("libero_10_swap", "libero_10_task")
 TOTALS = ("episodes", "successes", "interval", "successes_within_30_s", "false_claims")
 
 
-def run(rig: Rig, episodes: Sequence[Episode]) -> tuple[dict[str, Any], list[EpisodeRecord]]:
+def run(
+    rig: Rig, episodes: Sequence[Episode], after_each: Callable[[], None] = lambda: None
+) -> tuple[dict[str, Any], list[EpisodeRecord]]:
     cell = rig.cell(episodes[0].scene)
     setting = {
         "memory_sha256": load_memory(rig.settings.memory).sha256,
@@ -58,6 +61,7 @@ def run(rig: Rig, episodes: Sequence[Episode]) -> tuple[dict[str, Any], list[Epi
         records.append(record.model_copy(update={"steps": []}))
         with path.open("a") as file:
             file.write(records[-1].model_dump_json() + "\n")
+        after_each()
         print(f"\r{len(records)} of {len(episodes)} episodes ", end="", flush=True)
 
     if waiting := episodes[len(records) :]:
@@ -79,8 +83,10 @@ def totals(records: Sequence[EpisodeRecord]) -> dict[str, Any]:
 
 
 def libero_90(workers: int) -> dict[str, Any]:
-    episodes = [Episode(f"libero_90:{t}", state) for t in range(90) for state in range(30, 40)]
-    setting, records = run(Rig(Settings(), workers=workers), episodes)
+    return by_family(*run(Rig(Settings(), workers=workers), SEEN))
+
+
+def by_family(setting: dict[str, Any], records: Sequence[EpisodeRecord]) -> dict[str, Any]:
     groups = {name: [f"libero_90:{task}" for task in tasks] for name, tasks in FAMILIES.items()}
     families = {n: totals([r for r in records if r.scene in own]) for n, own in groups.items()}
     baskets = totals([record for record in records if record.scene in SCENES])
@@ -94,15 +100,23 @@ def practice(workers: int) -> dict[str, Any]:
 
 
 def pro_long(workers: int) -> dict[str, Any]:
-    """Held out, so nothing finer than a suite's total leaves here."""
+    return _held_out({"final": Settings()}, workers)
+
+
+def pro_long_ablations(workers: int) -> dict[str, Any]:
+    variants = {
+        "before_practice": Settings(memory=before_practice()),
+        "final_without_overhead": Settings(cameras="scene,wrist"),
+    }
+    return _held_out(variants, workers)
+
+
+def _held_out(variants: dict[str, Settings], workers: int) -> dict[str, Any]:
+    """Nothing finer than a suite's total leaves here."""
     scenes = [f"{suite}:{task}" for suite in PRO_LONG for task in range(suite_size(suite))]
     episodes = [Episode(scene, state) for scene in scenes for state in range(10)]
     results = {}
-    for name, settings in {
-        "final": Settings(),
-        "before_practice": Settings(memory=before_practice()),
-        "final_without_overhead": Settings(cameras="scene,wrist"),
-    }.items():
+    for name, settings in variants.items():
         setting, records = run(Rig(settings, workers=workers), episodes)
         whole = figures(records)
         results[name] = setting | totals(records)
@@ -122,7 +136,7 @@ def before_practice() -> str:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (libero_90, practice, pro_long)}
+    parts = {part.__name__: part for part in (libero_90, practice, pro_long, pro_long_ablations)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--workers", type=int, default=2)

@@ -70,6 +70,18 @@ def box_faces(low: Array, high: Array, spacing: float) -> Array:
     return np.vstack(faces)
 
 
+def in_box(points: Array, pose: Array, low: Array, high: Array) -> tuple[Array, Array]:
+    """The indices of the points that are in a box with this pose, and those points in its frame."""
+    middle, reach = transform(pose, (low + high) / 2), np.abs(pose[:3, :3]) @ (high - low) / 2
+    near = np.flatnonzero(np.abs(points[:, 2] - middle[2]) <= reach[2])  # most are far away
+    for axis in (0, 1):
+        near = near[np.abs(points[near, axis] - middle[axis]) <= reach[axis]]
+    local = (points[near] - pose[:3, 3]) @ pose[:3, :3]
+    within = (local > low) & (local < high)
+    inside = within[:, 0] & within[:, 1] & within[:, 2]
+    return near[inside], local[inside]
+
+
 def thin(points: Array, spacing: ArrayLike) -> Array:
     """The first of the points in each occupied cell of a grid."""
     cells = np.floor(points / spacing).astype(np.int64)

@@ -131,9 +131,7 @@ def _recognition(cell: str, fix: bool) -> str:
     from skill2real_ros.perception.catalogue import load_catalogue
 
     catalogue = load_catalogue(load_cell(cell).catalogue)
-    if not fix and not (
-        dinov2.graph_path().exists() and recognition.descriptors_path(catalogue).exists()
-    ):
+    if not fix and not (dinov2.graph_path().exists() and recognition.is_prepared(catalogue)):
         raise FileNotFoundError(f"{dinov2.MODEL} is not prepared for this catalogue")
     recognition.Recognizer(catalogue)
     return f"{dinov2.MODEL}, {len(catalogue.items)} taught objects"

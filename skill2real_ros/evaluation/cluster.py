@@ -13,8 +13,7 @@ from skill2real_ros import __version__
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly
-from skill2real_ros.evaluation.local import EPISODE_DEADLINE, Cells, cell_for, work
-from skill2real_ros.memory.memory import Memory
+from skill2real_ros.evaluation.local import EPISODE_DEADLINE, Cells, cell_for, without_ledger, work
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.processes import WORKER_BYTES
 from skill2real_ros.sim.tasks import load_task, mujoco_version
@@ -48,7 +47,7 @@ class RayBench:
         pending: list[Any] = []
         try:
             for scene, group in groupby(jobs, lambda job: job.episode.scene):
-                lean = [Job(Memory(memory.files), episode) for memory, episode in group]
+                lean = list(map(without_ledger, group))
                 cell = cell_for(self._cells, lean[0])
                 facts = cell.catalogue, scene, _versions(cell.catalogue, scene)
                 pending += [

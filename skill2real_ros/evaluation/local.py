@@ -5,9 +5,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
 from functools import cache
 from typing import Self
 
@@ -20,8 +21,10 @@ from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.processes import SINGLE_THREADED
 from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.sim.tasks import load_task
 
 EPISODE_DEADLINE = 1800.0  # wall seconds
+_AHEAD = 12  # episodes for each worker, by which they may run ahead of the one that is due
 
 Cells = Cell | Callable[[str], Cell]  # one for all scenes, or each scene's own
 
@@ -33,18 +36,21 @@ class InProcessBench:
         self._cells = cells
         self._on_step = on_step
         self._stages: dict[str, Stage] = {}
+        self._resources = ExitStack()
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         for job in jobs:
             cell = cell_for(self._cells, job)
             if (key := cell.model_dump_json()) not in self._stages:
                 simulator = Simulator.of(cell, job.episode.scene)
+                self._resources.callback(simulator.close)
                 self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._on_step)
+                self._resources.callback(self._stages[key].close)
             yield self._stages[key].play(job, actor)
 
     def close(self) -> None:
-        for stage in self._stages.values():
-            stage.close()
+        self._stages.clear()
+        self._resources.close()
 
 
 class PoolBench:
@@ -55,33 +61,57 @@ class PoolBench:
         self._cells = cells
         self._others = set(multiprocessing.active_children())
         context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(workers, context, _start_worker)
+        self._workers = [ProcessPoolExecutor(1, context, _start_worker) for _ in range(workers)]
+        self._layouts = [""] * workers  # of the scene that each had last
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if error is not None:  # do not wait for episodes in progress
-            for worker in set(multiprocessing.active_children()) - self._others:
-                worker.kill()
-        self._pool.shutdown(cancel_futures=True)
+            for process in set(multiprocessing.active_children()) - self._others:
+                process.kill()
+        for worker in self._workers:
+            worker.shutdown(cancel_futures=True)
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
-        lean = [Job(Memory(memory.files), episode) for memory, episode in jobs]  # with no ledger
-        futures = []
-        try:
-            for job in lean:
+        layout = cache(lambda scene: load_task(scene).layout)
+        started: dict[int, Future[Rollout]] = {}  # by job, until its rollout is handed on
+        busy: dict[int, Future[Rollout]] = {}  # by worker
+
+        def start(worker: int, due: int) -> None:
+            near = range(due, min(len(jobs), due + _AHEAD * len(self._workers)))
+            if waiting := {n: layout(jobs[n].episode.scene) for n in near if n not in started}:
+                job = jobs[index := choose(waiting, self._layouts[worker], self._layouts)]
+                self._layouts[worker] = waiting[index]
                 cell = cell_for(self._cells, job).model_dump_json()
-                futures.append(self._pool.submit(work, cell, job, actor))
-            for future in futures:
-                yield future.result(EPISODE_DEADLINE)
+                future = self._workers[worker].submit(work, cell, without_ledger(job), actor)
+                started[index] = busy[worker] = future
+
+        try:
+            for due in range(len(jobs)):
+                while True:
+                    busy = {worker: future for worker, future in busy.items() if not future.done()}
+                    for worker in set(range(len(self._workers))) - busy.keys():
+                        start(worker, due)
+                    if due in started and started[due].done():
+                        break
+                    if not wait(busy.values(), EPISODE_DEADLINE, FIRST_COMPLETED).done:
+                        raise TimeoutError
+                yield started.pop(due).result()
         except (BrokenProcessPool, TimeoutError) as error:
             raise Skill2RealError(
                 ErrorCode.UNAVAILABLE, "a worker died or hung; each needs about 2.5 GB of memory"
             ) from error
-        finally:
-            for future in futures:
-                future.cancel()
+
+
+def choose(waiting: Mapping[int, str], loaded: str, taken: Sequence[str]) -> int:
+    """The first job in a worker's own scene, or else in one that no other has had to load."""
+    return min(waiting, key=lambda n: (waiting[n] != loaded, waiting[n] in taken, n))
+
+
+def without_ledger(job: Job) -> Job:
+    return Job(Memory(job.memory.files), job.episode)
 
 
 def cell_for(cells: Cells, job: Job) -> Cell:

@@ -6,6 +6,7 @@ from math import gcd
 import numpy as np
 
 from skill2real_ros.driver import Array
+from skill2real_ros.geometry import in_box
 
 _STEPS = np.array([step for step in product(range(-2, 3), repeat=3) if gcd(*step) == 1])
 _NORMALS = (_STEPS / np.linalg.norm(_STEPS, axis=1, keepdims=True)).astype(np.float32)
@@ -24,13 +25,12 @@ class Hull:
 
     def distances(self, pose: Array, points: Array, limit: float) -> Array:
         """Lower bounds on the distances to points: negative inside, and at most `limit`."""
-        local = (points - pose[:3, 3]) @ pose[:3, :3]
-        within = (local > self._low - limit) & (local < self._high + limit)
-        near = np.flatnonzero(within[:, 0] & within[:, 1] & within[:, 2])
+        near, local = in_box(points, pose, self._low - limit, self._high + limit)
         distances = np.full(len(points), limit)
         if len(near):
-            beyond_faces = local[near].astype(np.float32) @ _NORMALS.T - self._offsets
-            distances[near] = np.minimum(beyond_faces.max(axis=1), limit)
+            beyond_faces = _NORMALS @ local.astype(np.float32).T
+            beyond_faces -= self._offsets[:, None]
+            distances[near] = np.minimum(beyond_faces.max(axis=0), limit)
         return distances
 
     def ball(self, pose: Array) -> Array:

@@ -24,18 +24,24 @@ from skill2real_ros.ros.session import open_node
 
 _SWITCH_INTERVAL = 0.0005  # seconds that perception may keep a stop or a reading waiting, each time
 _DISCOVERY = 10.0
+_DRIVER_NODE = "robot_api_driver"
 
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
     cell, live = settings.load_cell(), None
     with ExitStack() as resources:
+        # On this node, each of the drivers' messages would cost a pass over all of its servers.
+        # The first rule for a name wins, and the others remap topics for both nodes.
+        arguments = ["--ros-args", "-r", f"__node:={_DRIVER_NODE}", "--", *sys.argv[1:]]
+        own = resources.enter_context(
+            open_node(_DRIVER_NODE, node.get_namespace(), arguments, parameters=False)
+        )
         driver: Driver
         if settings.target == "sim":
-            driver = RosDriver(node, cell, lockstep=not settings.real_time)
+            driver = RosDriver(own, cell, lockstep=not settings.real_time)
         else:
             sys.setswitchinterval(_SWITCH_INTERVAL)
-            own = resources.enter_context(open_node("robot_api_driver", node.get_namespace()))
             driver = live = LiveDriver(own, cell, settings.use_mock_hardware)
         planner: Planner = plan_path
         if settings.planner == "moveit":

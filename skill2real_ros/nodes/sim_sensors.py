@@ -3,8 +3,8 @@
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
-import numpy as np
 from geometry_msgs.msg import WrenchStamped
+from rclpy.event_handler import PublisherEventCallbacks
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState
@@ -12,9 +12,15 @@ from std_msgs.msg import Header, String
 
 from skill2real_ros.config import Camera, Cell
 from skill2real_ros.driver import Array, Reading
-from skill2real_ros.geometry import inverse, to_vec3
+from skill2real_ros.geometry import inverse
 from skill2real_ros.motion.kinematics import Kinematics
-from skill2real_ros.ros.conversions import fill, to_camera_info, to_image, to_stamp, to_transform
+from skill2real_ros.ros.conversions import (
+    to_camera_info,
+    to_image,
+    to_stamp,
+    to_transform,
+    to_transforms,
+)
 from skill2real_ros.ros.sensors import LATCHED
 from skill2real_ros.sim.simulator import SimulatedArm, Simulator
 from tf2_msgs.msg import TFMessage
@@ -27,38 +33,41 @@ class LinkTree:
 
     def __init__(self, node: Node, urdf: str, cell: Cell, frame: str) -> None:
         self.kinematics = Kinematics(urdf, cell)
-        self._cell, self._frame = cell, frame
+        self._cell = cell
         self._joints: dict[bool, list[tuple[str, str]]] = {True: [], False: []}  # fixed, or not
         for joint in fromstring(urdf).findall("joint"):
             parent, child = (next(joint.iter(end)).attrib["link"] for end in ("parent", "child"))
             self._joints[joint.get("type") == "fixed"].append((parent, child))
-        description = node.create_publisher(String, cell.own("robot_description"), LATCHED)
+        description = advertise(node, String, cell.own("robot_description"), LATCHED)
         description.publish(String(data=urdf))
+        self._fixed = self._poses(self.kinematics.home, 0.0, self._joints[True])
+        if cell.namespace:
+            self._fixed[frame, cell.own(cell.profile.base_frame)] = self.kinematics.base
 
     def fixed(self, stamp: float) -> list[Any]:
-        links = self._transforms(self.kinematics.home, 0.0, stamp, self._joints[True])
-        if self._cell.namespace:
-            base = self._cell.own(self._cell.profile.base_frame)
-            links.append(to_transform(self.kinematics.base, to_header(stamp, self._frame), base))
-        return links
+        return to_transforms(self._fixed, stamp)
 
     def moving(self, reading: Reading, stamp: float) -> list[Any]:
-        return self._transforms(reading.joints, reading.jaw_width, stamp, self._joints[False])
+        poses = self._poses(reading.joints, reading.jaw_width, self._joints[False])
+        return to_transforms(poses, stamp)
 
-    def _transforms(
-        self, positions: Array, jaw_width: float, stamp: float, joints: list[tuple[str, str]]
-    ) -> list[Any]:
+    def _poses(
+        self, positions: Array, jaw_width: float, joints: list[tuple[str, str]]
+    ) -> dict[tuple[str, str], Array]:
         links, own = {link for joint in joints for link in joint}, self._cell.own
         poses = {link: self.kinematics.pose(positions, link, jaw_width) for link in links}
-        return [
-            to_transform(inverse(poses[a]) @ poses[b], to_header(stamp, own(a)), own(b))
-            for a, b in joints
-        ]
+        return {(own(a), own(b)): inverse(poses[a]) @ poses[b] for a, b in joints}
+
+
+def advertise(node: Node, kind: Any, topic: str, qos: Any) -> Any:
+    """With no handlers of QoS events, over which the executor would pass at every step."""
+    events = PublisherEventCallbacks(use_default_callbacks=False)
+    return node.create_publisher(kind, topic, qos, event_callbacks=events)
 
 
 def camera_publishers(node: Node, camera: Camera) -> list[Any]:
     kinds = {camera.color_topic: Image, camera.depth_topic: Image, camera.info_topic: CameraInfo}
-    return [node.create_publisher(kind, topic, 1) for topic, kind in kinds.items()]
+    return [advertise(node, kind, topic, 1) for topic, kind in kinds.items()]
 
 
 def to_header(stamp: float, frame: str = "") -> Header:
@@ -67,8 +76,8 @@ def to_header(stamp: float, frame: str = "") -> Header:
 
 def to_wrench(values: Array, header: Header) -> Any:
     message = WrenchStamped(header=header)
-    force, torque = map(to_vec3, np.split(values, 2))
-    fill(message.wrench, {"force": force, "torque": torque})
+    force, torque = message.wrench.force, message.wrench.torque
+    force.x, force.y, force.z, torque.x, torque.y, torque.z = values.tolist()
     return message
 
 
@@ -76,9 +85,9 @@ class _ArmSensors:
     def __init__(self, node: Node, arm: SimulatedArm, cell: Cell, frame: str) -> None:
         self._arm, self._cell = arm, cell
         profile, urdf = cell.profile, arm.description()
-        self._joints = node.create_publisher(JointState, profile.joint_states_topic, _DEPTH)
-        self._wrench = profile.wrench_topic and node.create_publisher(
-            WrenchStamped, profile.wrench_topic, _DEPTH
+        self._joints = advertise(node, JointState, profile.joint_states_topic, _DEPTH)
+        self._wrench = profile.wrench_topic and advertise(
+            node, WrenchStamped, profile.wrench_topic, _DEPTH
         )
         self._links = LinkTree(node, urdf, cell, frame)
 
@@ -106,8 +115,8 @@ class SimSensors:
     def __init__(self, node: Node, simulator: Simulator, cell: Cell) -> None:
         self._simulator = simulator
         self._frame = cell.profile.base_frame
-        self._clock = node.create_publisher(Clock, "clock", _DEPTH)
-        self._tf = node.create_publisher(TFMessage, "tf", 100)
+        self._clock = advertise(node, Clock, "clock", _DEPTH)
+        self._tf = advertise(node, TFMessage, "tf", 100)
         self._arms = [
             _ArmSensors(node, *own, self._frame)
             for own in zip(simulator.arms, cell.arms, strict=True)

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from skill2real_ros.config.places import BODY
 from skill2real_ros.driver import Array, Frame
-from skill2real_ros.geometry import inverse, thin, transform
+from skill2real_ros.geometry import in_box, inverse, thin, transform
 from skill2real_ros.perception.shapes import Placed, Shape
 
 _CELL = 0.012  # metres, of the height map that is searched first
@@ -91,10 +91,10 @@ def distances(placed: Placed, points: Array, limit: float) -> Array:
     """From each point to the shape, or infinity beyond `limit`."""
     nearest = np.full(len(points), np.inf)
     for _, surface, pose in placed.links():
-        local = transform(inverse(pose), points)
-        inside = (local > surface.tree.mins - limit) & (local < surface.tree.maxes + limit)
-        near = np.flatnonzero(inside[:, 0] & inside[:, 1] & inside[:, 2] & (nearest > limit / 3))
-        found = surface.tree.query(local[near], distance_upper_bound=limit)[0]
+        near, local = in_box(points, pose, surface.tree.mins - limit, surface.tree.maxes + limit)
+        unsettled = nearest[near] > limit / 3
+        near = near[unsettled]
+        found = surface.tree.query(local[unsettled], distance_upper_bound=limit)[0]
         nearest[near] = np.minimum(nearest[near], found)
     return nearest
 

@@ -1,5 +1,6 @@
 """Naming clusters by their likeness to a catalogue's crops: features, colour and size."""
 
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,13 +11,13 @@ from filelock import FileLock
 
 from skill2real_ros.api.types import Box
 from skill2real_ros.driver import Array, Frame
-from skill2real_ros.files import sha256
+from skill2real_ros.files import sha256, write_whole
 from skill2real_ros.perception import dinov2
 from skill2real_ros.perception.catalogue import Catalogue
 from skill2real_ros.perception.plan_reading import PlanReader
 from skill2real_ros.perception.segmentation import Cluster
 
-_DESCRIPTOR_VERSION = 1  # part of the cache key
+_DESCRIPTOR_VERSION = 2  # part of the cache key
 _MIN_PIXELS = 80
 _VIEWS = 3
 _HOLE = 11  # pixels across
@@ -35,14 +36,14 @@ class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
         dinov2.session()
         self.noisy = False  # of the images that it is being shown
-        crops = (crop for name in catalogue.items for crop in catalogue.crops(name))
-        self._brightness = np.array(list(map(_brightness, crops)))
         self._names = list(catalogue.items)
         self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
         self._by_crops = [name for name in self._names if name not in catalogue.plans]
         self.plans = PlanReader(catalogue.plans)
-        with np.load(prepare(catalogue)) as stored:
-            self._taught, self._starts = stored["descriptors"], stored["starts"]
+        described = [_described(catalogue, name) for name in catalogue.items]
+        self._starts = np.cumsum([0, *map(len, described[:-1])])
+        rows = np.vstack(described or [np.empty((0, 1))])
+        self._taught, self._brightness = rows[:, :-1].astype(np.float32), rows[:, -1].copy()
 
     @property
     def reads_crops(self) -> bool:
@@ -102,24 +103,26 @@ def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
     return [_crop(frames[camera], pixels) for camera, pixels in views if len(pixels) >= _MIN_PIXELS]
 
 
-def descriptors_path(catalogue: Catalogue) -> Path:
-    crops = sha256("".join(map(sha256, catalogue.images.values())))
-    name = f"descriptors-{_DESCRIPTOR_VERSION}-{crops[:16]}.npz"
-    return platformdirs.user_cache_path("skill2real") / name
+def is_prepared(catalogue: Catalogue) -> bool:
+    return all(_cache_path(image).exists() for image in catalogue.images.values())
 
 
-def prepare(catalogue: Catalogue) -> Path:
-    """Describe every taught crop, unless that was done before. It takes 40 ms a crop."""
-    path = descriptors_path(catalogue)
+def _cache_path(image: bytes) -> Path:
+    folder = platformdirs.user_cache_path("skill2real") / f"descriptors-{_DESCRIPTOR_VERSION}"
+    return folder / f"{sha256(image)[:24]}.npy"
+
+
+def _described(catalogue: Catalogue, name: str) -> Array:
+    """For each of an object's crops, its descriptor and then its brightness. One takes 40 ms."""
+    path = _cache_path(catalogue.images[name])
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock"), timeout=900):
         if not path.exists():
-            described = [describe(catalogue.crops(name)) for name in catalogue.items]
-            starts = np.cumsum([0, *map(len, described[:-1])])
-            draft = path.with_suffix(".draft.npz")
-            np.savez(draft, descriptors=np.vstack(described or [np.empty(0)]), starts=starts)
-            draft.replace(path)
-    return path
+            crops = catalogue.crops(name)
+            rows = np.column_stack([describe(crops), list(map(_brightness, crops))])
+            np.save(content := io.BytesIO(), rows)
+            write_whole(path, content.getvalue())
+    return np.load(path)
 
 
 def _crop(frame: Frame, pixels: Array) -> Array:

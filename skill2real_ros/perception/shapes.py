@@ -64,11 +64,14 @@ class Surface:
         # What lies on the table would be confirmed by the table, wherever it were put.
         raised = thin(points[points[:, 2] > 0.008], 0.01)
         self.probes = np.random.default_rng(0).permutation(raised)[:400]
+        self._normals = np.full(points.shape, np.nan)  # until they are asked for
 
     def normals(self, indices: Array) -> Array:
-        patches = self.points[self.tree.query(self.points[indices], 8)[1]]
-        patches -= patches.mean(axis=1, keepdims=True)
-        return np.linalg.eigh(patches.swapaxes(1, 2) @ patches)[1][..., 0]
+        if len(new := indices[np.isnan(self._normals[indices, 0])]):
+            patches = self.points[self.tree.query(self.points[new], 8)[1]]
+            patches -= patches.mean(axis=1, keepdims=True)
+            self._normals[new] = np.linalg.eigh(patches.swapaxes(1, 2) @ patches)[1][..., 0]
+        return self._normals[indices]
 
 
 @dataclass(frozen=True, eq=False)

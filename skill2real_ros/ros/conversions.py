@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import PoseStamped, TransformStamped
+from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
@@ -15,7 +16,7 @@ from skill2real_ros import msg
 from skill2real_ros.api.types import Pose, Quaternion, Vec3
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import to_matrix, to_pose
+from skill2real_ros.geometry import to_matrix
 
 MessageT = TypeVar("MessageT")
 _PIXELS: dict[str, tuple[Any, int]] = {
@@ -80,10 +81,24 @@ def to_seconds(stamp: Any) -> float:
 
 
 def to_transform(parent_from_child: Array, header: Header, child: str) -> TransformStamped:
-    pose = to_pose(parent_from_child, header.frame_id)
-    message = TransformStamped(header=header, child_frame_id=child)
-    fill(message.transform, {"translation": pose.position, "rotation": pose.orientation})
-    return message
+    poses = {(header.frame_id, child): parent_from_child}
+    return to_transforms(poses, to_seconds(header.stamp))[0]
+
+
+def to_transforms(poses: Mapping[tuple[str, str], Array], seconds: float) -> list[TransformStamped]:
+    """By parent and child frame. Converting rotations one by one costs ten times as much."""
+    if not poses:
+        return []
+    matrices, stamp = np.array(list(poses.values())), to_stamp(seconds)
+    turns = Rotation.from_matrix(matrices[:, :3, :3]).as_quat()
+    messages = []
+    for (parent, child), at, turn in zip(poses, matrices[:, :3, 3], turns, strict=True):
+        header = Header(stamp=stamp, frame_id=parent)
+        messages.append(TransformStamped(header=header, child_frame_id=child))
+        shift, rotation = messages[-1].transform.translation, messages[-1].transform.rotation
+        shift.x, shift.y, shift.z = at.tolist()
+        rotation.x, rotation.y, rotation.z, rotation.w = turn.tolist()
+    return messages
 
 
 def from_transform(message: TransformStamped) -> Array:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from geometry_msgs.msg import WrenchStamped
+from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image, JointState
@@ -32,7 +33,7 @@ class Sensors:
     def __init__(self, node: Node, cell: Cell, reliable: bool, noisy: bool = False) -> None:
         """If the sensors are `noisy`, a wrench or a depth image that repeats itself is frozen."""
         self._cell = cell
-        self._noisy = noisy
+        self._noisy, self._reliable = noisy, reliable
         self._changed = threading.Condition()
         self._latest: dict[str, Any] = {}
         self._joints: dict[str, tuple[float, float, float]] = {}  # time, position, velocity
@@ -203,7 +204,9 @@ class Sensors:
                 store(message)
                 self._changed.notify_all()
 
-        node.create_subscription(kind, topic, receive, qos)
+        # Warnings of unmatched QoS double the cost of a message, and are for vendors' publishers.
+        events = SubscriptionEventCallbacks(use_default_callbacks=not self._reliable)
+        node.create_subscription(kind, topic, receive, qos, event_callbacks=events)
 
 
 def _repeats(before: Any, now: Any) -> bool:

@@ -24,8 +24,13 @@ def spinning() -> bool:
 
 
 @contextmanager
-def open_node(name: str, namespace: str = "", arguments: Sequence[str] = ()) -> Iterator[Node]:
-    """Callbacks run on one background thread, so they must not block: see `ros.servers`."""
+def open_node(
+    name: str, namespace: str = "", arguments: Sequence[str] = (), parameters: bool = True
+) -> Iterator[Node]:
+    """Callbacks run on one background thread, so they must not block: see `ros.servers`.
+
+    Each message costs a pass over all that a node has, so one with no `parameters` offers none.
+    """
     os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # the wheels have no setup script
     newer_fastdds = os.environ.get("ROS_DISTRO") != "jazzy"
     profile = f"{'FASTDDS' if newer_fastdds else 'FASTRTPS'}_DEFAULT_PROFILES_FILE"
@@ -36,7 +41,9 @@ def open_node(name: str, namespace: str = "", arguments: Sequence[str] = ()) -> 
     rclpy.init(
         args=list(arguments), context=context, signal_handler_options=SignalHandlerOptions.NO
     )
-    node = rclpy.create_node(name, namespace=namespace, context=context)
+    node = rclpy.create_node(
+        name, namespace=namespace, context=context, start_parameter_services=parameters
+    )
     executor = SingleThreadedExecutor(context=context)
     executor.add_node(node)
     closing = threading.Event()
