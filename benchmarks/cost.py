@@ -1,17 +1,21 @@
-"""An episode's CPU time in stock steps, and a worker's peak memory.
+"""An episode's CPU time in stock steps, where it goes, and what a second worker gains.
 
-One worker runs every task, with start-up and scene loading counted. The stock step is timed in the
-same run, on the same scenes, afterwards, so that its memory is not counted.
+Every task runs once, with start-up and scene loading counted. The stock step is timed in the same
+run, on the same scenes. It needs two cores that nothing else is using.
 """
 
-import resource
+import signal
 import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from traceback import walk_stack
+from types import FrameType
 
 import numpy as np
-import psutil
 from common import measure, save
 
-from skill2real_ros.evaluation.episode import Episode
+from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.sim.tasks import Task, load_task
@@ -19,6 +23,36 @@ from skill2real_ros.sim.tasks import Task, load_task
 SCENES = [f"libero_90:{task}" for task in range(90)]
 STATE = 30
 STOCK_STEPS = 10
+SAMPLING = 0.005  # CPU seconds
+# A sample goes to the first of these that has a module or a function on its stack.
+STAGES = {
+    "rendering": ("sim.loaded.render",),
+    "physics": ("sim.simulator._step",),
+    "scene loading": ("sim.simulator.begin",),
+    "recognition": ("perception.",),
+    "planning": ("motion.planner.", "motion.space.", "motion.timing.", "motion.kinematics.solve"),
+}
+
+
+@contextmanager
+def sampling() -> Iterator[Counter[str]]:
+    """This process's CPU seconds by stage. A signal waits for native code, so each is weighed."""
+    seconds, last = Counter[str](), time.process_time()
+
+    def sample(_: int, frame: FrameType | None) -> None:
+        nonlocal last
+        stack = [f"{f.f_globals.get('__name__')}.{f.f_code.co_name}" for f, _ in walk_stack(frame)]
+        own = [name.removeprefix("skill2real_ros.") for name in stack]
+        found = (s for s, marks in STAGES.items() if any(name.startswith(marks) for name in own))
+        last, before = time.process_time(), last
+        seconds[next(found, "")] += last - before
+
+    signal.signal(signal.SIGVTALRM, sample)
+    signal.setitimer(signal.ITIMER_VIRTUAL, SAMPLING, SAMPLING)
+    try:
+        yield seconds
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def stock_step_seconds(task: Task) -> float:
@@ -40,23 +74,29 @@ def stock_step_seconds(task: Task) -> float:
     return seconds
 
 
+def ending(record: EpisodeRecord) -> tuple[object, ...]:
+    return record.scene, record.success, record.sim_seconds, record.peak_force
+
+
 def main() -> None:
-    helpers: list[int] = []  # memory of the sandbox's processes
-    summary, _ = measure(
-        Rig(Settings()),
-        [Episode(scene, STATE) for scene in SCENES],
-        lambda: helpers.append(sum(p.memory_info().rss for p in psutil.Process().children())),
-    )
-    peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + max(helpers)
+    episodes = [Episode(scene, STATE) for scene in SCENES]
+    with sampling() as seconds:
+        one, alone = measure(Rig(Settings()), episodes)
+    two, shared = measure(Rig(Settings(), workers=2), episodes)
     layouts = {task.layout: task for task in map(load_task, SCENES)}
     stock = float(np.mean([stock_step_seconds(task) for task in layouts.values()]))
-    episode = summary["cpu_seconds"] / summary["episodes"]
+    episode = one["cpu_seconds"] / len(episodes)
+    split = {stage: seconds[stage] / len(episodes) for stage in STAGES}
+    split["the rest"] = episode - sum(split.values())
     result = {
         "episode_cpu_seconds": round(episode, 2),
         "stock_step_cpu_seconds": round(stock, 3),
         "episode_in_stock_steps": round(episode / stock, 1),
-        "worker_peak_gigabytes": round(peak / 1e9, 2),
-        "run": summary,
+        "stock_steps_by_stage": {stage: round(own / stock, 1) for stage, own in split.items()},
+        "wall_seconds_of_one_and_two_workers": [one["wall_seconds"], two["wall_seconds"]],
+        "speed_of_two_workers": round(one["wall_seconds"] / two["wall_seconds"], 2),
+        "same_endings": sum(ending(a) == ending(b) for a, b in zip(alone, shared, strict=True)),
+        "run": one,
     }
     save("cost", result)
 

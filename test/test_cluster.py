@@ -14,6 +14,7 @@ import pytest
 from helpers import BASKET, COMMAND, background, skill2real, wait_until
 
 from skill2real_ros.evaluation.episode import Episode, Job, act_directly
+from skill2real_ros.evaluation.local import choose
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.memory.store import load_memory
 
@@ -74,6 +75,13 @@ def test_no_episode_is_lost_or_counted_twice_when_a_node_dies(tmp_path, simulato
         local = stage.play(job, act_directly).record
         assert (record["success"], record["sim_seconds"]) == (local.success, local.sim_seconds)
     stage.close()
+
+
+def test_a_local_worker_keeps_to_its_scene_and_then_takes_one_that_nobody_has():
+    waiting = {3: "kitchen", 4: "study", 5: "living room", 6: "study"}
+    assert choose(waiting, "study", ["kitchen", "study"]) == 4
+    assert choose(waiting, "floor", ["kitchen", "study", "floor"]) == 5
+    assert choose(waiting, "floor", ["kitchen", "study", "living room", "floor"]) == 3
 
 
 @alone

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from helpers import BASKET, ROOT, memory_of, refused
+from scale import larger_memory
 
 from skill2real_ros.api import ErrorCode, Vec3
 from skill2real_ros.cancellation import cancellable
@@ -131,3 +132,9 @@ def test_the_manuals_skill_feels_the_top_of_a_can(simulator, robot):
     with Executor(load_memory("default").fork("test").with_files(files)) as executor:
         outcome = executor.run_skill(robot, "touch", '{"thing": "alphabet soup"}')
     assert outcome.value == pytest.approx(top, abs=0.01)
+
+
+def test_a_memory_of_hundreds_of_entries_loads_and_runs(robot):
+    with Executor(larger_memory(load_memory("default"))) as executor:
+        assert len(executor.memory.entries) > 300
+        assert executor.run_task(robot, "blah blah").error == ErrorCode.NOT_UNDERSTOOD

@@ -27,11 +27,7 @@ def _root(
     """Learn robot skills in simulation and run them, frozen, over ROS 2."""
 
 
-def main() -> None:
-    for variable, value in SINGLE_THREADED.items():
-        os.environ.setdefault(variable, value)  # before NumPy loads
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
+def commands() -> Typer:
     from skill2real_ros.cli import (
         commissioning,
         doctor,
@@ -76,9 +72,17 @@ def main() -> None:
     ):
         app.command(command.__name__.rstrip("_"))(command)
     app.add_typer(memory.app, name="memory")
+    return app
+
+
+def main() -> None:
+    for variable, value in SINGLE_THREADED.items():
+        os.environ.setdefault(variable, value)  # before NumPy loads
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     as_json = "--json" in sys.argv
     try:
-        app(prog_name="skill2real", standalone_mode=not as_json)
+        commands()(prog_name="skill2real", standalone_mode=not as_json)
     except TyperException as error:  # a usage error, which must honour --json like any other
         with reporting(as_json):
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, str(error)) from None

@@ -39,6 +39,7 @@ _LIMITS = ResourceLimits(
     max_recursion_depth=200,
     max_suspensions=50_000,
 )
+_CHECKING: ResourceLimits = {**_LIMITS, "max_memory": 1_000_000_000}  # it grows with the entries
 _REPEATABLE = OSPolicy(
     datetime=datetime(2000, 1, 1, tzinfo=UTC), sleep="zero", random_start={"seed": 0}
 )
@@ -133,18 +134,20 @@ class Executor:
         return Skill2RealError(ErrorCode.SKILL_CRASHED, where + error.display("type-msg")[:2000])
 
     def _type_check(self) -> None:
-        with self._session(type_check=True) as session:
-            try:
-                _load(session, self.program.source)
-            except MontyTypingError as error:
-                raise invalid_memory(self.program.relocate(error.display()).strip()) from None
-            except MontyError as error:
-                raise invalid_memory(f"the entries do not load: {error}") from None
+        """They must also load within the limits of a run."""
+        try:
+            for type_check in (True, False):
+                with self._session(type_check) as session:
+                    _load(session, self.program.source)
+        except MontyTypingError as error:
+            raise invalid_memory(self.program.relocate(error.display()).strip()) from None
+        except MontyError as error:
+            raise invalid_memory(f"the entries do not load: {error}") from None
 
     def _session(self, type_check: bool = False) -> MontySession:
         return self._pool.checkout(
             script_name=SCRIPT,
-            limits=_LIMITS,
+            limits=_CHECKING if type_check else _LIMITS,
             os_policy=_REPEATABLE,
             type_check=type_check,
             type_check_stubs=stubs(),
