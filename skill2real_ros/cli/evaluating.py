@@ -1,7 +1,7 @@
 """`eval`: many episodes."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -14,6 +14,7 @@ from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.nodes.table import Settings
 
 
+@options.with_model
 def eval_(
     suite: options.Suite = None,
     tasks: options.Tasks = None,
@@ -21,12 +22,6 @@ def eval_(
     states: Annotated[str, Option(help="Initial states or seeds, such as 30-39")] = "0-9",
     memory: options.MemoryName = Settings.memory,
     instruction: Annotated[str, Option(help="Say this in place of each task's own")] = "",
-    executor: options.Executing = Settings.executor,
-    model: options.ModelName = Settings.model,
-    recall: options.Recalling = Settings.recall,
-    max_tokens: options.MaxTokens = Settings.max_tokens,
-    prompts: options.Prompts = Settings.prompts,
-    replay: options.Replay = Settings.replay,
     via: options.AnyVia = "direct",
     robot: options.Robot = Settings.robot,
     cell: options.CellName = Settings.cell,
@@ -37,6 +32,7 @@ def eval_(
     out: Annotated[Path | None, Option(help="Folder for episodes.jsonl and summary.json")] = None,
     video: Annotated[bool, Option("--video", help="Also write videos to --out")] = False,
     as_json: options.Json = False,
+    **of_model: Any,
 ) -> None:
     """Measure a memory's success rate. Exits with 0 whatever the score."""
     with reporting(as_json) as output:
@@ -59,13 +55,8 @@ def eval_(
             randomize=randomize,
             robot=robot,
             cameras=cameras,
-            executor=executor,
-            model=model,
-            recall=recall,
-            max_tokens=max_tokens,
-            prompts=prompts,
-            replay=replay,
             out=str(log.folder.parent),
+            **of_model,
         )
         rig = Rig(settings, via, options.count_workers(workers, via, len(episodes), ray), ray)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +13,7 @@ from typer import Option
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.llm.settings import Execution, Recall
-from skill2real_ros.nodes.table import DESCRIPTIONS
+from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
 from skill2real_ros.processes import WORKER_BYTES
 
 _MAX_NUMBERS = 10_000
@@ -47,6 +49,25 @@ Recalling = Annotated[Recall, Option("--recall", help=DESCRIPTIONS["recall"])]
 MaxTokens = Annotated[int, Option(min=1, max=10**12, help=DESCRIPTIONS["max_tokens"])]
 Prompts = Annotated[str, Option(help=DESCRIPTIONS["prompts"])]
 Replay = Annotated[str, Option(help=DESCRIPTIONS["replay"])]
+
+
+def with_model(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of a model that acts. Its `**kwargs` receives them as settings."""
+    shared = {
+        "executor": Executing,
+        "model": ModelName,
+        "recall": Recalling,
+        "max_tokens": MaxTokens,
+        "prompts": Prompts,
+        "replay": Replay,
+    }
+    *own, _ = signature(command).parameters.values()
+    added = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=getattr(Settings, name), annotation=kind)
+        for name, kind in shared.items()
+    ]
+    vars(command)["__signature__"] = Signature([*own, *added])
+    return command
 
 
 def parse_numbers(text: str, option: str) -> list[int]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -32,6 +32,7 @@ def demo(
         _simulate(output, Settings(scene=scene, state=state, memory=memory), "ros", None, out)
 
 
+@options.with_model
 def run(
     instruction: Annotated[
         str | None, Argument(help="With --scene, the task's own if left out")
@@ -43,15 +44,10 @@ def run(
     randomize: options.Randomize = Settings.randomize,
     robot: options.Robot = Settings.robot,
     via: options.AnyVia = "direct",
-    executor: options.Executing = Settings.executor,
-    model: options.ModelName = Settings.model,
-    recall: options.Recalling = Settings.recall,
-    max_tokens: options.MaxTokens = Settings.max_tokens,
-    prompts: options.Prompts = Settings.prompts,
-    replay: options.Replay = Settings.replay,
     out: Out = None,
     namespace: options.Running = "/",
     as_json: options.Json = False,
+    **of_model: Any,
 ) -> None:
     """Carry out one instruction, on a running stack or in a scene of its own."""
     with reporting(as_json) as output:
@@ -64,12 +60,7 @@ def run(
             cell=cell,
             randomize=randomize,
             robot=robot,
-            executor=executor,
-            model=model,
-            recall=recall,
-            max_tokens=max_tokens,
-            prompts=prompts,
-            replay=replay,
+            **of_model,
         )
         if scene:
             _simulate(output, settings, via, instruction, out)

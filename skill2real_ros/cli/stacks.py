@@ -3,7 +3,7 @@
 import signal
 import time
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -21,6 +21,7 @@ from skill2real_ros.nodes.table import (
 )
 
 
+@options.with_model
 def up(
     target: Annotated[Target, Argument(help=DESCRIPTIONS["target"])],
     scene: options.Scene = Settings.scene,
@@ -39,17 +40,13 @@ def up(
     real_time: Annotated[bool, Option("--real-time", help=DESCRIPTIONS["real_time"])] = False,
     trainer: Annotated[bool, Option("--trainer", help=DESCRIPTIONS["trainer"])] = False,
     namespace: options.Namespace = Settings.namespace,
-    executor: options.Executing = Settings.executor,
-    model: options.ModelName = Settings.model,
-    recall: options.Recalling = Settings.recall,
-    max_tokens: options.MaxTokens = Settings.max_tokens,
-    prompts: options.Prompts = Settings.prompts,
-    replay: options.Replay = Settings.replay,
     out: Annotated[str, Option(help=DESCRIPTIONS["out"])] = Settings.out,
     as_json: options.Json = False,
+    **of_model: Any,
 ) -> None:
     """Start a launch file's nodes, until Ctrl-C. On hardware, it attaches to running drivers."""
     given = {n: value for n, value in locals().items() if n in DESCRIPTIONS and value is not None}
+    given |= of_model
     with reporting(as_json) as output:
         from skill2real_ros.nodes.stack import Stack, absolute_namespace, client_node
         from skill2real_ros.ros.skills import SkillsClient
