@@ -13,7 +13,9 @@ from twin import ACROSS, UP, cell_file, in_thread, running_twin
 from skill2real_ros.api import Quaternion, Vec3
 from skill2real_ros.cancellation import cancellable
 from skill2real_ros.errors import ErrorCode
+from skill2real_ros.ros.live import LiveDriver
 from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.session import open_node
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +39,24 @@ def test_a_cancelled_move_is_at_rest_before_it_says_so(twin):
         twin.moved(ACROSS, speed=0.04)
     twin.assert_stopped_short()
     assert twin.moved(UP).outcome == "arrived"
+
+
+def test_only_a_first_reading_waits_out_a_stream_that_pauses(twin):
+    brisk = twin.cell.watchdog.model_copy(update={"sensors": 0.2})
+    with open_node("starting", twin.node.get_namespace()) as node:
+        driver = LiveDriver(node, twin.cell.model_copy(update={"watchdog": brisk}))
+        driver.description()
+        twin.fault("wrench", "drop")
+        time.sleep(0.5)
+        first = in_thread(driver.read)
+        time.sleep(1.5)
+        mended = time.time()
+        twin.fault()
+        assert first.result(30).time > mended - 1
+        twin.fault("wrench", "drop")
+        time.sleep(0.5)
+        with refused(ErrorCode.STALE_SENSOR, "for 1.2 s"):
+            driver.read()
 
 
 def test_a_stop_latches_and_keeps_what_is_held(twin):

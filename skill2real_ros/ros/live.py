@@ -45,6 +45,7 @@ class LiveDriver:
         self._gripper = GripperController(node, cell.profile.gripper, patience)
         self._health = Health(node, cell, self.sensors, mock)
         self._run: _Run | None = None
+        self._recovery = _FIRST_READING  # drivers that are starting may speak, and then pause
         self._gripped = -np.inf  # when the jaws were last commanded
         self._second = cell.second_arm and LiveDriver(node, cell.second_arm, mock)
         self._all = [self, self._second] if self._second else [self]
@@ -82,7 +83,10 @@ class LiveDriver:
 
     def read(self) -> Reading:
         age = self._cell.watchdog.sensors
-        return self.sensors.reading(time.time() - age, age if self._run else age + _RECOVERY)
+        patience = age if self._run else age + self._recovery
+        reading = self.sensors.reading(time.time() - age, patience)
+        self._recovery = _RECOVERY
+        return reading
 
     def wait(self, seconds: float) -> Reading:
         try:
