@@ -97,11 +97,15 @@ def test_the_verifier_names_a_planted_fault(bench, task, entry, old, new, cause)
 
 
 @pytest.mark.parametrize(
-    ("instruction", "error"),
-    [("Pass the hammer to the middle arm.", "unknown_arm"), ("Juggle!", "not_understood")],
+    ("task", "instruction", "error"),
+    [
+        ("pot_lift", "Pass the hammer to the middle arm.", "unknown_arm"),
+        ("pot_lift", "Juggle!", "not_understood"),
+        ("cube_lift", "lift the red cube with both arms", "not_understood"),
+    ],
 )
-def test_an_arm_or_a_job_that_is_not_there_moves_nothing(bench, instruction, error):
-    record = play(bench, "pot_lift", instruction=instruction)[0].record
+def test_an_arm_or_a_job_that_is_not_there_moves_nothing(bench, task, instruction, error):
+    record = play(bench, task, instruction=instruction)[0].record
     assert (record.error, record.sim_seconds) == (error, 0)
 
 

@@ -23,6 +23,7 @@ def carry_out(words: str) -> None:
     stacking = re.fullmatch(r"(?:re)?(?:stack|put|place) (.+?) (?:on top of|onto|on) (.+)", words)
     handing = re.fullmatch(r"(?:hand|pass|give) (?:over )?(.+?)(?: over)?(?: to (\w+) \w+)?", words)
     if lifting and lifting.group(2):
+        need_two_arms("a lift with both arms")
         lift_together(find(lifting.group(1)), LIFT)
     elif lifting:
         pick(find(lifting.group(1)))
@@ -38,12 +39,16 @@ def carry_out(words: str) -> None:
         not_understood("it lifts, stacks, fits a nut over a peg, wipes up and hands over")
 
 
+def need_two_arms(job: str) -> None:
+    if len(robot.arms()) < 2:
+        not_understood(f"{job} takes two arms, and this robot has one")
+
+
 def pass_to(name: str, receiver: str) -> None:
     """To a named arm, or else to the one that is farther from the thing."""
     if receiver != "other":
         robot.state(receiver)  # which refuses an arm that is not there
-    if len(robot.arms()) < 2:
-        not_understood("a handover takes two arms, and this robot has one")
+    need_two_arms("a handover")
     for arm in robot.arms():
         step_back(arm)
     thing = find(name)
