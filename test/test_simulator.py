@@ -1,5 +1,6 @@
 import mujoco
 import numpy as np
+import psutil
 import pytest
 from helpers import BASKET, CABINET, memory_of, refused
 
@@ -124,3 +125,8 @@ def test_a_new_placement_puts_a_thing_on_its_fixture_whatever_came_before(simula
         places.append(simulator.scene.data.body("white_bowl_1_main").xpos.copy())
     top = simulator.scene.data.site("microwave_1_top_side").xpos
     assert np.array_equal(*places) and places[0] == pytest.approx(top, abs=0.12)
+
+
+def test_no_log_is_kept_that_would_lock_out_the_computers_other_users(simulator):
+    simulator.reset(BASKET, 0)
+    assert "/tmp/robosuite.log" not in [file.path for file in psutil.Process().open_files()]

@@ -1,7 +1,6 @@
 """What the simulator needs of a scene, whichever benchmark builds it on robosuite."""
 
 import importlib
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -98,7 +97,6 @@ class SimScene(ABC):
 @contextmanager
 def building() -> Iterator[None]:
     """Within this, robosuite knows our arms and compiles scenes with small textures."""
-    logging.getLogger("robosuite_logs").disabled = True
     # These are slow to import, and LIBERO must come before robosuite.
     for module in ("libero.libero.envs.env_wrapper", "skill2real_ros.sim.ur5e"):
         importlib.import_module(module)
