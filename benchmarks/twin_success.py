@@ -1,6 +1,9 @@
 """The default memory on the UR5e twin, against the Panda in plain simulation. It resumes."""
 
+import argparse
+import json
 from collections import Counter
+from pathlib import Path
 from statistics import median
 
 from common import save
@@ -23,9 +26,11 @@ RIGS = {
 def main() -> None:
     assert all(set(tasks) & set(TASKS) for tasks in FAMILIES.values())
     episodes = [Episode(f"libero_90:{task}", state) for task in TASKS for state in STATES]
-    results = {}
-    for name, rig in RIGS.items():
-        setting, records = run(rig, episodes)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rigs", nargs="+", choices=RIGS, default=list(RIGS))
+    results = json.loads((Path(__file__).parent / "results/twin_success.json").read_text())
+    for name in parser.parse_args().rigs:
+        setting, records = run(RIGS[name], episodes)
         results[name] = setting | figures(records)
         results[name]["errors"] = Counter(r.error for r in records if not r.success)
         results[name]["median_wall_seconds"] = median(r.wall_seconds for r in records)
