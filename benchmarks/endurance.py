@@ -11,8 +11,11 @@ from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.nodes.table import Settings
 
-# The first ten tasks again, in other states, so that the end can be set beside the start.
-AGAIN = [Episode(f"libero_90:{task}", state) for task in range(10) for state in range(20, 30)]
+# Memory depends on which scenes are loaded, so only whole passes over the tasks can be compared.
+TASKS = 90
+EPISODES = [
+    Episode(f"libero_90:{task}", state) for state in (*range(30, 40), 0, 1) for task in range(TASKS)
+][:1000]
 
 
 def main() -> None:
@@ -22,15 +25,15 @@ def main() -> None:
         own.append(process.memory_info().rss)
         helpers.append(sum(child.memory_info().rss for child in process.children()))
 
-    setting, records = run(Rig(Settings()), [*SEEN, *AGAIN], weigh)
+    setting, records = run(Rig(Settings()), EPISODES, weigh)
     save("libero_90", by_family(setting, records[: len(SEEN)]))
     sizes = [sum(pair) / 1e9 for pair in zip(own, helpers, strict=True)]
     peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + max(helpers)
-    hundreds = [sizes[start : start + 100] for start in range(0, len(sizes), 100)]
+    passes = [sizes[end - TASKS : end] for end in range(TASKS, len(sizes) + 1, TASKS)]
     result = {
         "episodes": len(sizes),  # fewer than 1,000 if the run was resumed
         "peak_gigabytes": round(peak / 1e9, 2),
-        "median_gigabytes_of_each_hundred": [round(median(part), 2) for part in hundreds],
+        "median_gigabytes_of_each_pass": [round(median(part), 2) for part in passes],
     }
     save("endurance", result)
 
