@@ -24,7 +24,7 @@ from skill2real_ros.sim.urdf import generate_urdf
 from skill2real_ros.sim.varying import Variation
 from skill2real_ros.suites import own_cell
 
-_KEPT = 3  # each takes about 200 MB
+_KEPT = 2  # each takes about 250 MB, and a third takes a worker past 2.5 GB
 _FIELD_OF_VIEW = 43.0  # degrees from top to bottom, of a mounted camera: a RealSense's
 _OPTICAL = np.diag([1.0, -1.0, -1.0])  # MuJoCo's cameras look along -z
 
@@ -134,6 +134,7 @@ class SceneShelf:
             release_memory()
             scene = self._build(task, state, placement)
             self._scenes[key] = LoadedScene(scene, self._profiles, self._mounts)
+            release_memory()
         self._scenes.move_to_end(key)
         return self._scenes[key]
 
