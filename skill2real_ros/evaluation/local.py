@@ -1,13 +1,8 @@
 """Episodes on the in-process driver, spread over local worker processes."""
 
-import multiprocessing
 import os
-import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack
 from functools import cache
 from typing import Self
@@ -17,6 +12,7 @@ from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly
 from skill2real_ros.evaluation.stage import Stage
+from skill2real_ros.evaluation.worker import Worker
 from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.processes import SINGLE_THREADED
@@ -59,9 +55,7 @@ class PoolBench:
     def __init__(self, cells: Cells, workers: int) -> None:
         os.environ.update(SINGLE_THREADED)
         self._cells = cells
-        self._others = set(multiprocessing.active_children())
-        context = multiprocessing.get_context("spawn")
-        self._workers = [ProcessPoolExecutor(1, context, _start_worker) for _ in range(workers)]
+        self._workers = [Worker() for _ in range(workers)]
         self._layouts = [""] * workers  # of the scene that each had last
 
     def __enter__(self) -> Self:
@@ -69,10 +63,10 @@ class PoolBench:
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         if error is not None:  # do not wait for episodes in progress
-            for process in set(multiprocessing.active_children()) - self._others:
-                process.kill()
+            for worker in self._workers:
+                worker.kill()
         for worker in self._workers:
-            worker.shutdown(cancel_futures=True)
+            worker.close()
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         layout = cache(lambda scene: load_task(scene).layout)
@@ -99,7 +93,7 @@ class PoolBench:
                     if not wait(busy.values(), EPISODE_DEADLINE, FIRST_COMPLETED).done:
                         raise TimeoutError
                 yield started.pop(due).result()
-        except (BrokenProcessPool, TimeoutError) as error:
+        except (BrokenExecutor, TimeoutError) as error:
             raise Skill2RealError(
                 ErrorCode.UNAVAILABLE, "a worker died or hung; each needs about 2.5 GB of memory"
             ) from error
@@ -116,18 +110,6 @@ def without_ledger(job: Job) -> Job:
 
 def cell_for(cells: Cells, job: Job) -> Cell:
     return cells(job.episode.scene) if callable(cells) else cells
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # LIBERO prints
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from functools import cache
 
@@ -32,14 +31,13 @@ class WarmWorkers:
             raise Skill2RealError(ErrorCode.BUSY, "another call is running episodes; wait for it")
         try:
             yield Workshop(self._pool, self._cell, on_episode, self._randomization)
-        except (Skill2RealError, BrokenExecutor) as error:
-            if isinstance(error, Skill2RealError) and error.code != ErrorCode.UNAVAILABLE:
+        except Skill2RealError as error:
+            if error.code != ErrorCode.UNAVAILABLE:
                 raise
             self.close()  # one dead worker breaks the whole pool
             self._pool = PoolBench(self._cells, self._count)
-            cause = error.message if isinstance(error, Skill2RealError) else "a worker died"
             raise Skill2RealError(
-                ErrorCode.UNAVAILABLE, f"{cause}; the next call starts new workers"
+                ErrorCode.UNAVAILABLE, f"{error.message}; the next call starts new workers"
             ) from error
         finally:
             self._turn.release()
