@@ -1,3 +1,4 @@
+import os
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,12 @@ from skill2real_ros.sim.simulator import Simulator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """A ROS domain for each worker: discovery slows with every node that shares one."""
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        os.environ["ROS_DOMAIN_ID"] = str(60 + int(worker.removeprefix("gw")) % 40)
 
 
 def pytest_collection_modifyitems(items):

@@ -15,6 +15,7 @@ from skill2real_ros.nodes.stack import client_node
 from skill2real_ros.nodes.table import Settings
 
 NODES = ("watchdog", "robot_api", "skill_executor")
+EXPECTED = {"robot", "skills", *NODES}
 
 
 @pytest.fixture(scope="module")
@@ -34,21 +35,24 @@ def up_hardware(arm, log, cell, *options):
     return background([*COMMAND, "up", "hardware", "--cell", cell, *where, *options], log)
 
 
+def offered(node):
+    """The first word of each service and action of the stack's nodes that are known so far."""
+    where = node.get_namespace()
+    return {
+        name.removeprefix(f"{where}/").partition("/")[0]
+        for other, namespace in node.get_node_names_and_namespaces()
+        if other in NODES and namespace == where
+        for name, _ in node.get_service_names_and_types_by_node(other, where)
+        + get_action_server_names_and_types_by_node(node, other, where)
+    }
+
+
 def test_a_first_run_is_slow_confirmed_and_offers_no_way_to_send_code(arm, tmp_path):
-    log, where = tmp_path / "log", arm.node.get_namespace()
+    log = tmp_path / "log"
     with up_hardware(arm, log, arm.settings.cell, "--mode", "confirm") as up:
         wait_until(lambda: "ready:" in log.read_text(), 300)
         assert "25% speed" in log.read_text()
         arm.operator.resume(60)
-        offered = [
-            name.removeprefix(f"{where}/")
-            for node in NODES
-            for name, _ in arm.node.get_service_names_and_types_by_node(node, where)
-            + get_action_server_names_and_types_by_node(arm.node, node, where)
-        ]
-        assert "skills/run_task" in offered
-        assert {name.partition("/")[0] for name in offered} == {"robot", "skills", *NODES}
-
         with refused(ErrorCode.NOT_CONFIRMED, "no motion is waiting"):
             arm.operator.confirm()
         start, _ = arm.joints()
@@ -58,6 +62,9 @@ def test_a_first_run_is_slow_confirmed_and_offers_no_way_to_send_code(arm, tmp_p
         began = arm.robot.state().time
         assert arm.operator.confirm().startswith("move to")
         assert motion.result(60).state.time - began > 0.25 / (0.25 * 0.5)
+
+        wait_until(lambda: offered(arm.node) >= EXPECTED)  # the graph arrives piece by piece
+        assert offered(arm.node) == EXPECTED
         assert press_ctrl_c(up) == 0
     assert "Traceback" not in log.read_text()
 

@@ -74,7 +74,8 @@ def test_a_stop_latches_and_keeps_what_is_held(twin):
     with refused(ErrorCode.STOPPED, "resume"):
         twin.robot.grip(0.08)
     assert twin.skills.run_task("put the ketchup in the basket").error == ErrorCode.STOPPED
-    assert skill2real("robot", "resume", "--namespace", namespace)[0] == 0
+    status, result, _ = skill2real("robot", "resume", "--namespace", namespace)
+    assert status == 0, result
     assert twin.moved(UP).state.jaw_width == pytest.approx(width, abs=0.003) and width > 0.02
 
 
