@@ -11,6 +11,13 @@
   <participant profile_name="images" is_default_profile="true">
     <rtps>
       <userTransports><transport_id>shm</transport_id></userTransports>
+      <!-- Fast DDS 3 otherwise fetches every unknown type before it matches an endpoint, which on a
+           busy computer can hold up discovery for a minute. ROS matches types by name. -->
+      <propertiesPolicy>
+        <properties>
+          <property><name>fastdds.type_propagation</name><value>disabled</value></property>
+        </properties>
+      </propertiesPolicy>
     </rtps>
   </participant>
 </profiles>

@@ -37,7 +37,7 @@ def test_stages_are_gated_confirmed_and_resumed(twin, tmp_path):
     # Two stages and a trial are confirmed. The trial fails, with two interventions.
     answers = "Y\r\nwhat\nyes.\ny\ny\nNo\n2\n"
     status, result, said = typing(twin, answers, *words)
-    passed = {stage["stage"]: stage["passed"] for stage in result["stages"]}
+    passed = {stage["stage"]: stage["passed"] for stage in result.get("stages", [])}
     assert (status, passed) == (1, {"poses": True, "trajectories": True, "task": False}), said
     [trial] = journals(tmp_path)[0].read()
     assert (trial.success, trial.interventions, trial.safety_stop) == (False, 2, False)

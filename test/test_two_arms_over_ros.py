@@ -66,8 +66,7 @@ def test_a_stop_or_a_fault_of_one_arm_halts_both(twin, cause):
 
 def test_touch_runs_on_the_hardwares_path(twin):
     robot, down = twin.robot, Vec3(0, 0, -1)
-    twin.world.reset(POT, 0)
-    twin.operator.resume(60)
+    twin.restore(POT)
     start = robot.state("right").tool.at(Vec3(0.8, -0.3, -0.09))
     robot.move_to(start, arm="right")
     touch = robot.probe(down, 0.03, arm="right")

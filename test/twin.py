@@ -61,9 +61,9 @@ class Twin(SimpleNamespace):
     def fault(self, target="", fault="", amount=0.0):
         self._fault.call(SimFault.Request(target=target, fault=fault, amount=float(amount)))
 
-    def restore(self):
+    def restore(self, scene=BASKET):
         self.fault()
-        self.world.reset(BASKET, 0)
+        self.world.reset(scene, 0)
         reset = time.time()
         self.operator.resume(60)
         wait_until(lambda: self.robot.state().time > reset)  # the arm has leapt home

@@ -55,11 +55,22 @@ class Service:
 
 
 class _ActionClient(ActionClient):
-    """rclpy's joins the executor before it has its lock, which ends a thread that is spinning."""
+    """Mends two races in rclpy 9.1's."""
 
     def __init__(self, node: Node, kind: Any, name: str) -> None:
-        self._lock = threading.Lock()
+        # It joins the executor before it has its lock, which ends a thread that is spinning.
+        self._lock = lock = threading.RLock()
         super().__init__(node, kind, name)
+        self._lock = lock
+
+    def send_goal_async(self, *arguments: Any) -> Any:
+        """It makes a second future outside its lock. A quick answer goes to the first, unseen."""
+        with self._lock:
+            before = set(self._futures)
+            future = super().send_goal_async(*arguments)
+            for unused in set(self._futures) - before - {future}:
+                self.remove_future(unused)
+        return future
 
 
 class Action:
