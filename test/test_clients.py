@@ -5,11 +5,14 @@ from contextlib import closing
 
 import rclpy.action.client
 from rclpy.task import Future
+from std_srvs.srv import Trigger
 
 from skill2real_ros.action import RunTask
 from skill2real_ros.ros.clients import Action, discover, wait_for
+from skill2real_ros.ros.operator import Operator
 from skill2real_ros.ros.servers import Servers
 from skill2real_ros.ros.session import open_node
+from skill2real_ros.srv import Claim
 
 
 class SlowFuture(Future):
@@ -30,3 +33,41 @@ def test_a_goal_that_is_answered_before_it_has_been_sent_in_full_keeps_its_answe
         for _ in range(3):
             assert wait_for(action.request_goal(RunTask.Goal()), 10, "run").accepted
         assert len(action._client._futures) <= 1  # the last may not have been put away yet
+
+
+def hard_of_hearing(node, seconds):
+    """robot_api's services, whose answers are dropped until some time after the first request."""
+    heard = []
+
+    def offer(kind, name):
+        def serve(_request, response):
+            heard.append((name, time.monotonic()))
+            if kind is Trigger:
+                response.success, response.message = True, name
+            return response
+
+        def send_late(*arguments):
+            if time.monotonic() > heard[0][1] + seconds:
+                send(*arguments)
+
+        service = node.create_service(kind, f"robot/{name}", serve)
+        send, service.send_response = service.send_response, send_late
+
+    for kind, name in [(Trigger, "stop"), (Trigger, "resume"), (Claim, "claim")]:
+        offer(kind, name)
+    return heard
+
+
+def test_a_resume_waits_until_answers_arrive_and_is_sent_once():
+    with open_node("resuming", "/resuming") as node:
+        heard = hard_of_hearing(node, 0.7)
+        assert Operator(node).resume() == "resume"
+    *greetings, last = [name for name, _ in heard]
+    assert (set(greetings), last) == ({"claim"}, "resume") and len(greetings) > 1
+
+
+def test_a_stop_goes_at_once_and_again_until_it_is_answered():
+    with open_node("stopping", "/stopping") as node:
+        heard = hard_of_hearing(node, 0.7)
+        assert Operator(node).stop() == "stop"
+    assert {name for name, _ in heard} == {"stop"} and len(heard) > 1

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from rclpy.action import ActionClient
@@ -14,6 +15,7 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 START_UP = 600.0  # wall seconds; a first start may have to describe the catalogue
 _DISCOVERY = 10.0
 _ANSWER = 60.0
+_TRIES = (0.5, 1.0, 2.0, 4.0, 10.0)  # seconds that each is given
 _POLL = 0.01
 _FLICKER = 1.0  # a server can look absent for a moment while the graph changes
 
@@ -41,6 +43,7 @@ class Service:
         self.request = kind.Request
         self.name = node.resolve_service_name(name)
         self._client = node.create_client(kind, name)
+        self._greeted = False
 
     def ready(self) -> bool:
         return self._client.service_is_ready()
@@ -52,6 +55,22 @@ class Service:
     def ask(self, request: Any, seconds: float = _ANSWER) -> Any:
         discover(self)
         return wait_for(self._client.call_async(request), seconds, self.name)
+
+    def insist(self, request: Any) -> Any:
+        """For a request that is safe to repeat. Fast DDS drops the answer to a client that the
+        server has not yet discovered in full."""
+        discover(self)
+        for seconds in _TRIES[:-1]:
+            with suppress(Skill2RealError):
+                return self.ask(request, seconds)
+        return self.ask(request, _TRIES[-1])
+
+    def greet(self) -> None:
+        """Once, with an empty request, which must do nothing. A node discovers another's clients
+        in order, so from then on it can answer all that were made before this one."""
+        if not self._greeted:
+            self.insist(self.request())
+            self._greeted = True
 
 
 class _ActionClient(ActionClient):

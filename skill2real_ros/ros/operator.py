@@ -11,6 +11,7 @@ from std_srvs.srv import Trigger
 from skill2real_ros.config import Cell, camera_names, load_cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.ownership import Claim
 
 _ANSWER = 10.0  # seconds
 _CELL_PARAMETERS = ["cell", "robot", "cameras"]
@@ -22,9 +23,10 @@ class Operator:
             n: Service(node, Trigger, f"robot/{n}") for n in ("stop", "resume", "confirm")
         }
         self._parameters = Service(node, GetParameters, "robot_api/get_parameters")
+        self._claim = Claim(node)  # last, so that its greeting speaks for the others
 
     def stop(self) -> str:
-        return self._trigger("stop", ErrorCode.UNAVAILABLE)
+        return self._services["stop"].insist(Trigger.Request()).message
 
     def confirm(self) -> str:
         """Returns the motion that may now run."""
@@ -48,10 +50,12 @@ class Operator:
 
     def setting(self, name: str) -> Any:
         """One of robot_api's parameters."""
-        [value] = self._parameters.ask(GetParameters.Request(names=[name]), _ANSWER).values
+        [value] = self._parameters.insist(GetParameters.Request(names=[name])).values
         return parameter_value_to_python(value)
 
     def _trigger(self, name: str, refusal: ErrorCode) -> str:
+        """Sent only once: a second resume could undo a stop, and a second confirm let more go."""
+        self._claim.greet()
         response = self._services[name].ask(Trigger.Request(), _ANSWER)
         if not response.success:
             raise Skill2RealError(refusal, response.message)

@@ -69,6 +69,10 @@ class Claim:
         self._service = Service(node, srv.Claim, _NAME)
         self._heard = 0.0
 
+    def greet(self) -> None:
+        """See `Service.greet`. A claim that names no owner is refused."""
+        self._service.greet()
+
     def answered(self) -> bool:
         """False once robot_api is silent, which the graph takes much longer to notice."""
         return not self.owner or time.monotonic() - self._heard < _PATIENCE
@@ -89,6 +93,7 @@ class Claim:
                     if error.code != ErrorCode.UNAVAILABLE:
                         self._heard = time.monotonic()
 
+        self.greet()
         try:
             ask()
         except Skill2RealError as error:  # a request to a node that has just restarted can be lost

@@ -64,14 +64,15 @@ class RobotProxy:
         }
         for call in CALLS:
             setattr(self, call, partial(self._forward, call))
-        self.claim = Claim(node)
         self._views = Service(node, srv.Views, _VIEWS)
+        self.claim = Claim(node)  # last, so that its greeting speaks for the others
 
     @property
     def robot(self) -> Robot:
         return cast(Robot, self)
 
     def views(self) -> dict[str, bytes]:
+        self.claim.greet()
         response = self._views.call(self._views.request())
         return {view.camera: bytes(view.jpeg) for view in response.result}
 
@@ -84,6 +85,7 @@ class RobotProxy:
         bound.apply_defaults()
         client = self._clients[call]
         request = fill(client.request(), {n: v for n, v in bound.arguments.items() if n != "self"})
+        self.claim.greet()
         if isinstance(client, Action):
             request.owner = self.claim.owner
             response = checked(client.run(request, _MOTION_DEADLINE, alive=self.claim.answered))

@@ -9,7 +9,7 @@ from rclpy.node import Node
 from skill2real_ros.action import RunTask
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.executor.trace import Fate, Outcome, Step
-from skill2real_ros.ros.clients import Action, Service
+from skill2real_ros.ros.clients import Action, Service, checked
 from skill2real_ros.ros.conversions import read
 from skill2real_ros.srv import ListSkills
 
@@ -25,7 +25,7 @@ class SkillsClient:
         return self._run_task.ready() and self._list.ready()
 
     def memory_sha256(self) -> str:
-        return self._list.call(ListSkills.Request()).memory_sha256
+        return checked(self._list.insist(ListSkills.Request())).memory_sha256
 
     def run_task(
         self, instruction: str, on_step: Callable[[Step], None] = lambda _: None
@@ -39,6 +39,7 @@ class SkillsClient:
                     shown += 1
                     on_step(read(feedback.step, Step))
 
+        self._list.greet()
         goal = RunTask.Goal(instruction=instruction)
         result = self._run_task.run(goal, _TASK_DEADLINE, on_feedback)
         steps = read(result.steps, list[Step])
