@@ -3,13 +3,15 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar
 
 import yaml
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from skill2real_ros import yaml_values
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
 
 MAX_TEXT_BYTES = 1_000_000
@@ -97,34 +99,31 @@ def explain(error: ValidationError, schema: type[BaseModel] | None = None) -> st
         where, why = fault["loc"], fault["msg"]
         if fault["type"] == "extra_forbidden" and (keys := _keys_at(schema, where[:-1])):
             why = unknown_name(ErrorCode.INVALID_FILE, "such key as", str(where[-1]), keys).message
+        elif fault["type"].endswith("_parsing") and isinstance(fault["input"], str):
+            why = f"{why.partition(', unable')[0]}, not {fault['input'][:80]!r}"
         lines.append(f"{'.'.join(map(str, where)) or 'content'}: {why}")
     return "; ".join(lines)
 
 
-def _keys_at(kind: Any, path: Sequence[str | int]) -> list[str]:
-    if isinstance(kind, type) and issubclass(kind, BaseModel):
-        if not path:
-            return list(kind.model_fields)
-        field = kind.model_fields.get(str(path[0]))
-        return _keys_at(field.annotation, path[1:]) if field else []
-    within = path[1:] if get_origin(kind) in (dict, list, tuple) else path
-    return [key for inner in get_args(kind) for key in _keys_at(inner, within)]
+def _keys_at(schema: type[BaseModel] | None, path: Sequence[str | int]) -> list[str]:
+    kinds = reduce(yaml_values.within, path, yaml_values.kinds_of(schema))
+    return [key for kind in kinds for key in yaml_values.fields_of(kind)]
 
 
-def load_yaml(text: str, source: Path | str) -> Any:
-    """Plain data. A key that is given twice is refused, where YAML's parser would drop one."""
+def load_yaml(text: str, source: Path | str, schema: Any = Any) -> Any:
+    """Plain data, as `schema` reads its values. A key that is given twice is refused."""
     try:
-        loader = yaml.SafeLoader(text)
+        loader = yaml_values.Loader(text)
         if (root := loader.get_single_node()) is None:
             return None
         waiting = [root]
         for _ in range(_MOST_VALUES):
             if not waiting:
-                return loader.construct_document(root)
+                return loader.read(root, yaml_values.kinds_of(schema))
             waiting += _children(waiting.pop(), source)
             if len(waiting) > _MOST_VALUES:
                 break
-    except (yaml.YAMLError, ValueError, RecursionError) as error:  # a bad date is a ValueError
+    except (yaml.YAMLError, ValueError, RecursionError) as error:  # `!!int x` is a ValueError
         raise invalid_file(source, f"not valid YAML: {error}") from None
     raise invalid_file(source, f"with its aliases spelt out, it has over {_MOST_VALUES:,} values")
 
@@ -143,7 +142,7 @@ def _children(node: yaml.Node, source: Path | str) -> list[yaml.Node]:
 
 
 def parse_yaml(schema: type[SchemaT], text: str, source: Path | str) -> SchemaT:
-    return validate(schema, load_yaml(text, source), source)
+    return validate(schema, load_yaml(text, source, schema), source)
 
 
 def read_yaml(schema: type[SchemaT], path: Path) -> SchemaT:
@@ -152,7 +151,7 @@ def read_yaml(schema: type[SchemaT], path: Path) -> SchemaT:
 
 def dump_yaml(content: Schema) -> str:
     plain = content.model_dump(mode="json", exclude_none=True)
-    return yaml.safe_dump(plain, sort_keys=False, default_flow_style=None, width=100)
+    return yaml_values.dump(plain, (type(content),))
 
 
 def sha256(content: bytes | str) -> str:

@@ -42,7 +42,6 @@ def test_a_cell_overrides_its_profile(tmp_path):
         ({"workspace": {"low": [0.8, 0, 0], "high": [0.2, 1, 1]}}, "low must be below high"),
         ({"kinematics": "absent.yaml"}, "absent.yaml"),
         ({"robot": "ur10"}, "ur5e"),
-        ({"cameras": {"scene": {"serial": 123456}}}, "serial"),
     ],
 )
 def test_a_slip_in_a_cell_is_named(tmp_path, changes, named):

@@ -3,9 +3,9 @@ from helpers import CARD, ROOT, refused
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.config import load_cell
-from skill2real_ros.config.job import read_job
+from skill2real_ros.config.job import Job, read_job
 from skill2real_ros.config.profile import Profile
-from skill2real_ros.files import load_yaml, read_yaml
+from skill2real_ros.files import dump_yaml, load_yaml, parse_yaml, read_yaml
 from skill2real_ros.memory.entry import Card
 from skill2real_ros.randomization import load_randomization
 
@@ -51,3 +51,68 @@ def test_a_key_given_twice_is_refused_unless_both_agree():
 def test_aliases_cannot_make_a_small_file_endless(text):
     with refused(ErrorCode.INVALID_FILE, "over 500,000 values"):
         load_yaml(text, "bomb")
+
+
+NAMES = (
+    "010 1.1 1.10 4711_01 no on null true 2024-01-02 2024-13-45 12:30 1e3 0x1F .5 = écrou".split()
+)
+
+
+def test_names_stay_as_typed_and_survive_a_write():
+    parts = "".join(f"  {name}: {{box: [1, 1, 1], synonyms: [{name}]}}\n" for name in NAMES)
+    text = f"""format_version: 1
+cell: 010
+scatter: {{low: [0, 0], high: [1, 1]}}
+tasks: {{no: {{instruction: 1.10, goals: {{010: on}}, draw: {{a: [{", ".join(NAMES)}]}}}}}}
+parts:\n{parts}"""
+    job = parse_yaml(Job, text, "job")
+    assert {name: part.synonyms for name, part in job.parts.items()} == {n: [n] for n in NAMES}
+    task = job.tasks["no"]
+    assert (job.cell, task.instruction, task.goals) == ("010", "1.10", {"010": "on"})
+    assert task.draw == {"a": NAMES}
+    assert parse_yaml(Job, dump_yaml(job), "copy") == job
+
+
+def cell_with(folder, line):
+    text = (ROOT / "config/cells/libero.yaml").read_text().replace("max_force: 120.0", line)
+    (folder / "cell.yaml").write_text(text.replace("scene: {}", "scene: {serial: 012345}"))
+    return load_cell(folder / "cell.yaml")
+
+
+@pytest.mark.parametrize("typed", ["0120", "120.", "1.2e2", "12E1", "+120", "'120'", "!!float 120"])
+def test_numbers_are_decimal_and_flags_are_flags(tmp_path, typed):
+    arguments = "driver_arguments: {a: 010, b: 1.10, c: yes}"
+    cell = cell_with(tmp_path, f"max_force: {typed}\nwrench: no\n{arguments}")
+    assert (cell.max_force, cell.profile.wrench_topic) == (120, "")
+    assert cell.cameras["scene"].serial == "012345"
+    assert cell.driver_arguments == {"a": "010", "b": "1.10", "c": True}
+
+
+@pytest.mark.parametrize("typed", ["yes", "true", "on", "2:00", "120 N", "120,5"])
+def test_what_is_no_number_is_refused(tmp_path, typed):
+    with refused(ErrorCode.INVALID_FILE, f"max_force: .*number, not '{typed}'"):
+        cell_with(tmp_path, f"max_force: {typed}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "value", "allowed"),
+    [
+        ("value: 5e-1, range: [1e-1, 1e0]", 0.5, (0.1, 1.0)),
+        ("value: 010, range: [0, 020]", 10, (0, 20)),
+        ("value: 1e-3, choices: [1e-3, 2e-3]", 0.001, [0.001, 0.002]),
+        ("value: '1e-3', choices: ['1e-3', '08']", "1e-3", ["1e-3", "08"]),
+        ("value: no, choices: [yes, no]", False, [True, False]),
+        ("value: on, choices: [in, on]", "on", ["in", "on"]),
+    ],
+)
+def test_a_cards_values_are_what_they_look_like(typed, value, allowed):
+    card = parse_yaml(Card, f"{CARD}parameters: {{P: {{{typed}, meaning: 1.10}}}}", "card")
+    for own in (card, parse_yaml(Card, dump_yaml(card), "copy")):
+        parameter = own.parameters["P"]
+        found = (parameter.value, parameter.range or parameter.choices, parameter.meaning)
+        assert repr(found) == repr((value, allowed, "1.10"))
+
+
+def test_with_no_schema_nothing_typed_is_lost():
+    text = "{010: 1.10, a: [no, 7, 0.5, true, null]}"
+    assert load_yaml(text, "any") == {"010": "1.10", "a": ["no", 7, 0.5, True, None]}

@@ -2,7 +2,7 @@
 # Metres, radians, kilograms and newtons, in the arm's base frame.
 format_version: 1
 robot: ur5e  # or fr3, or the path of a profile
-catalogue: libero  # or the folder that `skill2real teach` fills; `empty` until there is one
+catalogue: empty  # then the folder that `skill2real teach` fills
 
 # kinematics: my_ur5e_calibration.yaml  # from ur_calibration; without it a UR is millimetres off
 # driver_arguments: {tool_device_name: /dev/ttyUSB0}  # for the vendor's launch file
@@ -22,7 +22,7 @@ max_force: 120.0
 
 cameras:  # one is enough; the first defines "left" and "front"
   scene:
-    serial: ""  # in quotes; needed if several are plugged in
+    serial: ""  # needed if several are plugged in
     mount: {link: base_link, xyz: [1.0, 0.0, 0.6], rpy: [-2.4, 0.0, 1.5708]}
   # wrist:
   #   serial: "123456789012"

@@ -7,11 +7,21 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field, NonNegativeFloat, PositiveFloat, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
 from skill2real_ros.config.places import Place
-from skill2real_ros.config.profile import CameraProfile, Metres, Offset, Point, Profile, Radians
+from skill2real_ros.config.profile import CameraProfile, Offset, Profile, ToolOffset
 from skill2real_ros.config.residual import Residual
+from skill2real_ros.config.units import (
+    ON_THE_ARM,
+    Mass,
+    Metres,
+    Point,
+    Radians,
+    Span,
+    between,
+    up_to,
+)
 from skill2real_ros.config.vision import VisionModels
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import Schema, find, invalid_file, read_yaml, validate
@@ -19,13 +29,22 @@ from skill2real_ros.names import plain
 
 RosName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 _TOPICS = ("color_topic", "depth_topic", "info_topic")
+_Uncertainty = tuple[Annotated[float, between(0, 0.3, "m")], Annotated[float, between(0, 1, "rad")]]
+_IN_THE_CELL = Span(-5, 5, "m")  # along each axis, from a link of the robot to a camera
 
 
 class Mount(Offset):
     """The colour optical frame (x right, y down, z forward) in a link of the robot."""
 
     link: str
-    uncertainty: tuple[NonNegativeFloat, NonNegativeFloat] | None = None  # metres and radians
+    uncertainty: _Uncertainty | None = None
+
+    def fault(self, moving: bool) -> str:
+        """Why it cannot be that far from its link, if so. The world's origin may be anywhere."""
+        span, furthest = ON_THE_ARM if moving else _IN_THE_CELL, max(self.xyz, key=abs)
+        if furthest in span or self.link == "world":
+            return ""
+        return f"mount.xyz: from {self.link}, {span.fault(furthest)}"
 
 
 class _CameraEntry(Schema):
@@ -65,9 +84,9 @@ class Bounds(Schema):
 class Watchdog(Schema):
     """Seconds for which something may be silent or frozen while a real arm moves."""
 
-    sensors: float = Field(default=0.25, gt=0, le=10)
-    cameras: float = Field(default=2.0, gt=0, le=10)
-    nodes: float = Field(default=0.5, ge=0.25, le=10)
+    sensors: Annotated[float, up_to(10, "s")] = 0.25
+    cameras: Annotated[float, up_to(10, "s")] = 2.0
+    nodes: Annotated[float, between(0.25, 10, "s")] = 0.5
 
 
 class _Setup(Schema):
@@ -79,10 +98,12 @@ class _Setup(Schema):
     obstacles: dict[str, Bounds] = Field(default_factory=dict, max_length=20)
     table: Metres = 0.0  # z of its top, for a simulated copy; the robot measures it
     places: dict[str, Place] = Field(default_factory=dict, max_length=20)
-    max_force: PositiveFloat
+    max_force: Annotated[float, up_to(2000, "N")]
+    # The force at which the arm's own controller stops it; 0 if unknown.
+    protective_force: Annotated[float, between(0, 2000, "N")] = 0.0
     watchdog: Watchdog = Watchdog()
     kinematics: str = ""  # the arm's factory calibration, for its driver
-    driver_arguments: dict[str, str | bool | int] = Field(default_factory=dict)
+    driver_arguments: dict[str, str | bool] = Field(default_factory=dict)
     vision: VisionModels | None = None
 
 
@@ -90,8 +111,8 @@ class _Fitting(Schema):
     """What replaces the profile's values."""
 
     home: list[Radians] | None = None
-    tool_offset: Offset | None = None
-    payload: float | None = Field(default=None, ge=0, le=50)  # its `hand_mass`
+    tool_offset: ToolOffset | None = None
+    payload: Mass | None = None  # its `hand_mass`
     wrench: bool = True  # False does without the force sensor
 
     def fitted(self, profile: Profile, source: Path) -> Profile:
@@ -118,6 +139,13 @@ class _CellFile(_Setup, _Fitting):
             raise ValueError("with a second_arm, `arm` must give the first a name of its own")
         if self.second_arm and self.residual:
             raise ValueError("a residual is for a cell with one arm")
+        return self
+
+    @model_validator(mode="after")
+    def _table_is_near(self) -> Self:
+        near = Span(self.workspace.low[2] - 0.5, self.workspace.high[2], "m")
+        if self.table and self.table not in near:
+            raise ValueError(f"table: for this workspace, {near.fault(self.table)}")
         return self
 
     @model_validator(mode="after")
@@ -216,6 +244,10 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         "profile": cell.fitted(profile(cell.robot), path),
     }
     first = Cell.model_validate({key: getattr(cell, key) for key in _Setup.model_fields} | resolved)
+    hand = (first.profile.tool_frame, first.profile.wrench_frame)
+    for name, mount in first.mounts.items():  # only the URDF says which other links move
+        if fault := mount.fault(moving=mount.link in hand):
+            raise invalid_file(path, f"cameras.{name}.{fault}")
     if not (other := cell.second_arm):
         return first
     own = {

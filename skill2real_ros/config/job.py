@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from skill2real_ros.config.profile import Metres
+from skill2real_ros.config.units import Metres, between
 from skill2real_ros.files import Schema, find, read_yaml, share_dir
 
 COLORS = {
@@ -32,15 +32,13 @@ _Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 class PartModel(Schema):
     """One of `mesh`, `box` and `cylinder` gives its shape, as it lies with z up."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     mesh: str = ""  # an STL or OBJ file
     box: tuple[_Length, _Length, _Length] | None = None
     cylinder: tuple[_Length, _Length] | None = None  # diameter and height
     units: Literal["m", "cm", "mm", "in"] = "m"  # of whichever is given
     color: str | tuple[_Share, _Share, _Share] = "grey"
     label: str = Field(default="", pattern=r"^[ -~]{0,4}$")  # printed on its top
-    mass: float = Field(default=0.05, ge=0.002, le=5)
+    mass: Annotated[float, between(0.002, 5, "kg")] = 0.05
     synonyms: list[str] = Field(default_factory=list)
     taught: bool = True  # False keeps it a stranger
 
@@ -62,8 +60,6 @@ class PartModel(Schema):
 class JobTask(Schema):
     """Anywhere in it, $NAME stands for what was drawn for NAME."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     instruction: str = Field(min_length=1, max_length=1000)
     draw: dict[_Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
     parts: dict[str, _Count] = Field(default_factory=dict)  # scattered on the table
@@ -72,7 +68,7 @@ class JobTask(Schema):
     rows: dict[str, list[str]] = Field(default_factory=dict)  # by place, from left to right
     touching: bool = False  # the scattered parts lie against each other in twos
     piled: bool = False  # or are dropped on a heap
-    moved_after: float | None = Field(default=None, ge=0)  # seconds until someone moves one
+    moved_after: Annotated[float, between(0, 300, "s")] | None = None  # then someone moves one
 
 
 class Area(Schema):
@@ -87,8 +83,6 @@ class Area(Schema):
 
 
 class Job(Schema):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     format_version: Literal[1]
     cell: str
     parts: dict[str, PartModel] = Field(min_length=1, max_length=200)

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
-from skill2real_ros.config.profile import Metres, Radians
+from skill2real_ros.config.units import Metres, Radians, between
 from skill2real_ros.driver import Array
 from skill2real_ros.files import Schema
 from skill2real_ros.geometry import Triple, from_offset, inverse, transform
 
 BODY = "body"  # the link of a shape that has no joint
 DRAWER = "drawer"
-_Side = Annotated[float, Field(ge=0.02, le=1.5)]
-_Height = Annotated[float, Field(ge=0, le=1)]
+_Side = Annotated[float, between(0.02, 1.5, "m")]
+_Height = Annotated[float, between(0, 1, "m")]
 _PLAY = 0.003  # between a drawer and its case
 _BAR = (0.012, 0.09, 0.012)  # of a drawer's handle
 _STANDOFF = 0.04  # from its front to the middle of the bar
@@ -34,7 +34,7 @@ class Place(Schema):
     depth: _Height = 0.0  # from its floor to its rim
     floor: _Height = 0.0  # above the table
     yaw: Radians = 0.0
-    wall: float = Field(default=0.004, ge=0.002, le=0.05)  # thickness
+    wall: Annotated[float, between(0.002, 0.05, "m")] = 0.004  # thickness
     synonyms: list[str] = Field(default_factory=list, max_length=20)
 
     @model_validator(mode="after")

@@ -5,13 +5,17 @@ from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from skill2real_ros.config.units import ON_THE_ARM, Mass, Point, Radians, between, up_to
 from skill2real_ros.files import Schema
 
-Metres = Annotated[float, Field(ge=-10, le=10)]  # the bounds catch millimetres
-Radians = Annotated[float, Field(ge=-6.2832, le=6.2832)]  # and degrees
-Point = tuple[Metres, Metres, Metres]
+_Near = Annotated[float, AfterValidator(ON_THE_ARM.check)]
+_Side = Annotated[float, between(0, 1, "m")]
+_Finger = Annotated[float, between(-3.1416, 3.1416, "rad or m")]
+_TurnSpeed = Annotated[float, up_to(9, "rad/s")]  # a UR3e's wrist does 6.3
+_Angle = Annotated[float, between(-12.6, 12.6, "rad")]  # two turns, for an endless joint
+_Arrival = tuple[Annotated[float, up_to(0.05, "m")], Annotated[float, up_to(0.35, "rad")]]
 
 
 class Offset(Schema):
@@ -21,23 +25,34 @@ class Offset(Schema):
     rpy: tuple[Radians, Radians, Radians] = (0.0, 0.0, 0.0)
 
 
+class ToolOffset(Offset):
+    xyz: tuple[_Near, _Near, _Near] = (0.0, 0.0, 0.0)
+
+
 class FingerJoint(Schema):
     """A gripper joint's positions with the jaws shut and fully open."""
 
-    closed: float
-    open: float
+    closed: _Finger
+    open: _Finger
+
+    @model_validator(mode="after")
+    def _moves(self) -> Self:
+        if self.closed == self.open:
+            raise ValueError(f"closed and open are both {self.open:g}")
+        return self
 
 
 class Gripper(Schema):
     kind: Literal["command", "parallel", "franka", "none"] = "command"
     action: str  # for "franka", the namespace of `move` and `grasp`
     states_topic: str = ""  # if its joints are not among the arm's states
-    max_width: NonNegativeFloat
+    max_width: Annotated[float, between(0, 0.5, "m")]
     # For a linkage: jaw widths at even steps of the joints, between shut and open.
-    widths_between: list[PositiveFloat] = Field(default_factory=list)
-    tolerance: NonNegativeFloat  # how far from a commanded width empty jaws may stop
-    force: NonNegativeFloat = 0.0  # 0 leaves it to the controller
-    speed: PositiveFloat = 0.1  # for "franka"
+    widths_between: list[Annotated[float, up_to(0.5, "m")]] = Field(default_factory=list)
+    # How far from a commanded width empty jaws may stop.
+    tolerance: Annotated[float, between(0, 0.05, "m")]
+    force: Annotated[float, between(0, 2000, "N")] = 0.0  # 0 leaves it to the controller
+    speed: Annotated[float, up_to(1, "m/s")] = 0.1  # for "franka"
     joints: dict[str, FingerJoint]  # the action commands the first
 
     @model_validator(mode="after")
@@ -46,6 +61,8 @@ class Gripper(Schema):
             return self
         if not (self.joints and self.max_width and self.tolerance):
             raise ValueError("a gripper needs joints, a max_width and a tolerance")
+        if self.tolerance >= self.max_width:
+            raise ValueError(f"a tolerance of {self.tolerance:g} m is not below max_width")
         if min(np.diff(self._curve[1])) <= 0:
             raise ValueError("widths_between must rise, and stay below max_width")
         return self
@@ -77,13 +94,22 @@ NO_GRIPPER = Gripper(kind="none", action="", max_width=0, tolerance=0, joints={}
 
 
 class Limits(Schema):
-    joint_speeds: list[PositiveFloat]
-    joint_acceleration: PositiveFloat
-    joint_jerk: PositiveFloat
-    tool_speed: PositiveFloat
-    tool_turn_speed: PositiveFloat
-    compliance: float = Field(default=0.001, gt=0, le=0.01)  # m/s of yielding for each newton
-    joint_ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)  # within the URDF's
+    joint_speeds: list[_TurnSpeed]
+    joint_acceleration: Annotated[float, up_to(50, "rad/s²")]
+    joint_jerk: Annotated[float, up_to(10_000, "rad/s³")]
+    tool_speed: Annotated[float, up_to(5, "m/s")]
+    tool_turn_speed: _TurnSpeed
+    compliance: Annotated[float, up_to(0.01, "m/s for each N")] = 0.001
+    # Under position control; 0 if unknown.
+    joint_stiffness: Annotated[float, between(0, 1e6, "N m/rad")] = 0.0
+    joint_ranges: dict[str, tuple[_Angle, _Angle]] = Field(default_factory=dict)  # in the URDF's
+
+    @model_validator(mode="after")
+    def _ranges_rise(self) -> Self:
+        for joint, (low, high) in self.joint_ranges.items():
+            if low > high:
+                raise ValueError(f"joint_ranges.{joint} is reversed; write [{high:g}, {low:g}]")
+        return self
 
 
 class VendorDriver(Schema):
@@ -101,8 +127,8 @@ class Profile(Schema):
     home: list[Radians]
     base_frame: str
     tool_frame: str
-    tool_offset: Offset = Offset()  # from `tool_frame` to the point between the fingertips
-    arrival: tuple[PositiveFloat, PositiveFloat] = (0.004, 0.03)  # metres and radians from a goal
+    tool_offset: ToolOffset = ToolOffset()  # from `tool_frame` to between the fingertips
+    arrival: _Arrival = (0.004, 0.03)  # how far from a goal counts as there
     limits: Limits
     gripper: Gripper = NO_GRIPPER
     trajectory_action: str
@@ -110,7 +136,7 @@ class Profile(Schema):
     wrench_topic: str = ""  # empty if the arm has no force sensor
     wrench_frame: str = ""
     wrench_sign: Literal[1, -1] = 1  # -1 if the driver reports what the robot exerts
-    hand_mass: NonNegativeFloat = 0.0  # whose weight the driver leaves in the wrench
+    hand_mass: Mass = 0.0  # whose weight the driver leaves in the wrench
     running_topic: str = ""  # a latched Bool that is false during a protective stop
     driver: VendorDriver | None = None
     simulated_as: Literal["", "panda", "panda_wiper", "ur5e"] = ""
@@ -152,6 +178,6 @@ class CameraProfile(Schema):
     color_topic: str
     depth_topic: str
     info_topic: str
-    housing: Point  # the size of a box, along the optical frame's axes
-    housing_center: Point
+    housing: tuple[_Side, _Side, _Side]  # the size of a box, along the optical frame's axes
+    housing_center: tuple[_Near, _Near, _Near]
     driver: VendorDriver | None = None

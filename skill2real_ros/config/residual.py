@@ -1,11 +1,11 @@
 """A residual: a small correction of commanded poses, which is stored apart from any memory."""
 
 import math
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
+from pydantic import NonNegativeInt, model_validator
 
-from skill2real_ros.config.profile import Point
+from skill2real_ros.config.units import Point, between, up_to
 from skill2real_ros.files import Schema
 
 MAX_BOUND = 0.03  # metres
@@ -14,8 +14,8 @@ MAX_BOUND = 0.03  # metres
 class Residual(Schema):
     format_version: Literal[1]
     offset: Point  # from where the joints put the hand to where the cameras see it
-    bound: float = Field(gt=0, le=MAX_BOUND)
-    uncertainty: NonNegativeFloat = 0.0  # standard error
+    bound: Annotated[float, up_to(MAX_BOUND, "m")]
+    uncertainty: Annotated[float, between(0, 0.3, "m")] = 0.0  # standard error
     episodes: NonNegativeInt = 0
 
     @model_validator(mode="after")
