@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import yaml
 from filelock import FileLock, Timeout
@@ -52,15 +52,22 @@ def invalid_file(path: Path | str, reason: str) -> Skill2RealError:
     return Skill2RealError(ErrorCode.INVALID_FILE, f"{path}: {reason}")
 
 
-def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+@contextmanager
+def open_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> Iterator[TextIO]:
     try:
         if path.stat().st_size > max_bytes:
             raise invalid_file(path, f"larger than the limit of {max_bytes:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except UnicodeDecodeError:
         raise invalid_file(path, "not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise invalid_file(path, error.strerror or str(error)) from None
+
+
+def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
+    with open_text(path, max_bytes) as file:
+        return file.read()
 
 
 def write_whole(path: Path, content: bytes) -> None:

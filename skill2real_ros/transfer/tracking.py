@@ -1,28 +1,34 @@
 """Recordings of what a controller was told and what its joints did: CSV, MCAP or rosbag2."""
 
-import csv
 import io
-import re
+import struct
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from rosbags.serde import SerdeError
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file, read_text, write_whole
+from skill2real_ros.files import invalid_file, write_whole
+from skill2real_ros.transfer import bags
+from skill2real_ros.transfer.spreadsheet import TITLE, read_columns
 
 MAX_SAMPLES = 300_000
-_MAX_BYTES = 100_000_000
-_TITLE = "skill2real tracking format"
 _STATE = "control_msgs/msg/JointTrajectoryControllerState"
-_TIME = ("time", "t", "times", "timestamp", "stamp", "seconds")
+# How that message begins in every distribution, whatever its points are called. Humble's older
+# topic, `state`, leaves the first two points empty and fills the fifth and sixth.
+_BEGINNINGS = {
+    "state/msg/Short": ("reference", "feedback"),
+    "state/msg/Long": ("a", "b", "error", "output", "reference", "feedback"),
+}
 _SUFFIXES = (
     ("command", "commanded", "cmd", "reference", "desired", "target"),
     ("position", "pos", "feedback", "actual", "measured"),
 )
-_SIGNS = str.maketrans(",\u2212", ".-")
 _LONGEST_STEP = 0.1  # seconds
 _REST = 0.15  # seconds without a new command that end a motion
 _LEAD, _TAIL = 0.05, 0.15  # kept before and after one
@@ -58,14 +64,21 @@ def write_csv(path: Path, tracking: Tracking, profile: Profile) -> None:
         [tracking.times - tracking.times[0], tracking.commanded, tracking.measured]
     )
     text = io.StringIO()
-    np.savetxt(text, table, "%.9f", ",", header=f"{_TITLE} 1\ntime,{','.join(names)}", comments="")
+    np.savetxt(text, table, "%.9f", ",", header=f"{TITLE} 1\ntime,{','.join(names)}", comments="")
     write_whole(path, text.getvalue().encode())
 
 
 def read_recording(path: Path, profile: Profile) -> Tracking:
-    is_bag = path.is_dir() or path.suffix.lower() in (".mcap", ".db3")
-    table = _from_bag(path, profile) if is_bag else _from_csv(path, profile)
-    return checked(table, path)
+    if path.suffix.lower() == ".bag":
+        raise invalid_file(path, "a ROS 1 bag; convert it with rosbags-convert")
+    if bags.is_bag(path):
+        return checked(_from_bag(path, profile), path)
+    angles = {
+        f"{joint}_{kind[0]}": [joint + suffix for suffix in kind]
+        for kind in _SUFFIXES
+        for joint in profile.joints
+    }
+    return checked(read_columns(path, angles, MAX_SAMPLES), path)
 
 
 def checked(table: Array, source: Path | str) -> Tracking:
@@ -82,70 +95,46 @@ def checked(table: Array, source: Path | str) -> Tracking:
     if not 0 < np.median(steps) <= _LONGEST_STEP:
         why = f"samples are {np.median(steps):g} s apart; give time in seconds, at 10 Hz or more"
         raise invalid_file(source, why)
-    if (largest := np.abs(table[:, 1:]).max()) > 2.05 * np.pi:
+    if (largest := np.abs(table[:, 1:]).max()) > 4.05 * np.pi:
         raise invalid_file(source, f"a joint reaches {largest:.0f}; give radians, and not degrees")
     table = table[np.append(True, steps > 0)]
     return Tracking(table[:, 0] - table[0, 0], *np.hsplit(table[:, 1:], 2))
 
 
-def _from_csv(path: Path, profile: Profile) -> Array:
-    lines = read_text(path, _MAX_BYTES).splitlines()
-    if lines and (version := re.match(rf"\W*{_TITLE} (\d+)", lines[0])) and version[1] != "1":
-        raise invalid_file(path, f"format {version[1]} is from a later release")
-    first = next((n for n, line in enumerate(lines[:50]) if _is_header(line)), None)
-    if first is None:
-        raise invalid_file(path, "no row names a `time` column and the joints' columns")
-    separator = max(",;\t|", key=lines[first].count)
-    header, *rows = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
-    names = list(map(_key, header))
-    columns = [_column(path, names, "time", _TIME)]
-    for kind in _SUFFIXES:
-        for joint in profile.joints:
-            spellings = tuple(_key(joint + suffix) for suffix in kind)
-            columns.append(_column(path, names, f"{joint}_{kind[0]}", spellings))
-    table: list[list[float]] = []
-    for number, row in enumerate(rows, first + 2):
-        try:
-            is_units = not table and not re.search(r"\d", "".join(row))
-            if any(cell.strip() for cell in row) and not is_units:
-                table.append([float(row[column].translate(_SIGNS)) for column in columns])
-        except (ValueError, IndexError):
-            raise invalid_file(path, f"line {number} lacks a number") from None
-    return np.array(table)
-
-
-def _is_header(line: str) -> bool:
-    names = list(map(_key, re.split(r"[,;\t|]", line)))
-    return any(name in _TIME for name in names) and sum(map(bool, names)) > 2
-
-
-def _key(name: str) -> str:
-    """Without its case, its separators or a unit in brackets."""
-    return re.sub(r"[(\[].*?[)\]]|[\W_]", "", name.casefold())
-
-
-def _column(path: Path, names: list[str], wanted: str, spellings: tuple[str, ...]) -> int:
-    found = [index for index, name in enumerate(names) if name in spellings]
-    if len(found) != 1:
-        raise invalid_file(path, f"{'several columns' if found else 'no column'} for {wanted}")
-    return found[0]
-
-
 def _from_bag(path: Path, profile: Profile) -> Array:
-    from rosbags.highlevel import AnyReader, AnyReaderError
+    by_topic: dict[str, list[bags.Message]] = defaultdict(list)
+    for message in bags.messages(path, _STATE):
+        by_topic[message.topic].append(message)
+        if len(by_topic[message.topic]) > MAX_SAMPLES:
+            raise invalid_file(path, f"has more than {MAX_SAMPLES:,} samples")
+    own = profile.controller_state_topic
+    endings = ("/" + own.lstrip("/"), "/controller_state", "")
+    fitting = ([topic for topic in by_topic if f"/{topic}".endswith(end)] for end in endings)
+    topics = next(filter(None, fitting), [])
+    if len(topics) != 1:
+        found = ", ".join(topics) or "none with any message"
+        raise invalid_file(path, f"needs one topic like {own}, and has {found}")
+    store = get_typestore(Stores.LATEST)
+    for name, points in _BEGINNINGS.items():
+        fields = "".join(f"trajectory_msgs/JointTrajectoryPoint {point}\n" for point in points)
+        text = f"std_msgs/Header header\nstring[] joint_names\n{fields}"
+        store.register(get_types_from_msg(text, name))
+
+    def decoded(data: bytes) -> Any:
+        for kind in map(store.get_msgdef, _BEGINNINGS):
+            read = kind.deserialize_cdr_le if data[1] else kind.deserialize_cdr_be
+            state: Any = read(data[4:], 0, kind.cls, store)[0]
+            if len(state.reference.positions):
+                break
+        return state
 
     try:
-        with AnyReader([path]) as reader:
-            states = [link for link in reader.connections if link.msgtype == _STATE]
-            ours = [c for c in states if c.topic.endswith(profile.controller_state_topic)] or states
-            if len({link.topic for link in ours}) != 1:
-                raise invalid_file(path, f"needs one topic like {profile.controller_state_topic}")
-            if sum(link.msgcount for link in ours) > MAX_SAMPLES:
-                raise invalid_file(path, f"has more than {MAX_SAMPLES:,} samples")
-            messages = (reader.deserialize(raw, _STATE) for _, _, raw in reader.messages(ours))
-            return np.array([row_of(message, profile, path) for message in messages])
-    except (AnyReaderError, FileNotFoundError) as error:
-        raise invalid_file(path, f"not a readable bag: {error}") from None
+        messages = sorted(by_topic[topics[0]], key=lambda message: message.received)
+        return np.array([row_of(decoded(message.data), profile, path) for message in messages])
+    except (struct.error, ValueError, IndexError, SerdeError):
+        raise invalid_file(
+            path, f"a message on {topics[0]} lacks positions, or is damaged"
+        ) from None
 
 
 def row_of(state: Any, profile: Profile, source: Path | str) -> list[float]:
