@@ -3,3 +3,4 @@ string name                 # empty if the cell has one arm, and does not name i
 geometry_msgs/Vector3 base  # in the first arm's base frame
 bool has_jaws
 bool has_wrench
+float64 max_force           # N; the cell's limit, above which no guard may be set

@@ -1,8 +1,10 @@
 """Names of objects and places, as people type them."""
 
-import re
+import unicodedata
 
 
 def plain(phrase: str) -> str:
-    """Whatever its case and separators."""
-    return " ".join(re.findall(r"[^\W_]+", phrase.casefold()))
+    """Whatever its case, its separators and its Unicode form. Marks belong to their letters."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", phrase).casefold())
+    kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in folded)
+    return " ".join("".join(kept).split())

@@ -98,12 +98,12 @@ def test_opens_a_drawer(rig):
     assert rig.world.finish(False)[0].success
 
 
-def test_a_planned_move_goes_around_what_a_straight_one_hits(simulator, robot):
+def test_a_planned_move_goes_around_what_a_guarded_line_hits(simulator, robot):
     def touched_on_the_way(straight):
         simulator.reset(BASKET, 0)
         basket = robot.locate("basket").box.center
         assert robot.move_to(at(basket.x - 0.19, basket.y, 0.09)).outcome == "arrived"
-        robot.move_to(at(basket.x + 0.19, basket.y, 0.09), straight)
+        robot.move_to(at(basket.x + 0.19, basket.y, 0.09), straight, max_force=20.0)
         moments = simulator.finish()[0].moments
         return {n for m in moments for n, thing in m.bodies.items() if "@hand" in thing.touching}
 

@@ -119,9 +119,9 @@ def test_slip_is_told_from_the_jaws_and_from_the_load(jaws):
     simulator.wait(0.2)
     assert robot.slip().status == "slipped" and abs(robot.slip().jaw_change) < 0.001
     data.xfrc_applied[cube, 2] = -300
-    simulator.wait(0.1)
+    simulator.pass_time(0.1)
     data.xfrc_applied[cube, 2] = 0
-    simulator.wait(0.8)
+    simulator.pass_time(0.8)
     assert robot.slip().status == "lost"
 
 

@@ -17,14 +17,21 @@ from skill2real_ros.api.types import (
     Vec3,
 )
 
-API_VERSION = 3
+API_VERSION = 4
 
 
 class Robot(Protocol):
-    """`speed` is a share of the speed limits. `arm` is empty for the first arm."""
+    """`speed` is a share of the speed limits. `arm` is empty for the first arm.
+
+    A motion ends in "contact" above its `max_force`. With 0, that is the cell's usual guard, and a
+    straight line is refused if it runs into the surface or a seen thing. To touch them, give one.
+    """
 
     def observe(self, cameras: list[str] | None = None) -> Observation:
         """Look at the scene. Planned motions avoid what the latest look showed."""
+
+    def names(self) -> list[str]:
+        """The names and synonyms of the taught objects and of the cell's places."""
 
     def objects(self, name: str = "") -> list[Detection]:
         """What stands on the work surface, best recognised first. Looks again if need be."""
@@ -83,13 +90,13 @@ class Robot(Protocol):
         pose: Pose,
         straight: bool = False,
         speed: float = 1.0,
-        max_force: float = 40.0,
+        max_force: float = 0.0,
         arm: str = "",
     ) -> Motion:
-        """Move on a collision-free path or, to touch things, on a straight line."""
+        """Move on a collision-free path, or on a straight line."""
 
     def move_along(
-        self, poses: list[Pose], speed: float = 1.0, max_force: float = 40.0, arm: str = ""
+        self, poses: list[Pose], speed: float = 1.0, max_force: float = 0.0, arm: str = ""
     ) -> Motion:
         """Move through poses on straight lines, pausing at each."""
 
@@ -104,7 +111,7 @@ class Robot(Protocol):
         """Move until the force changes by `force`, the arm stalls or the distance is covered."""
 
     def move_both(
-        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 40.0
+        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 0.0
     ) -> list[Motion]:
         """Move both tools on straight lines, in step. If either meets something, both stop."""
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from skill2real_ros.api.checks import check_direction, check_pose, check_range
+from skill2real_ros.api import checks
+from skill2real_ros.api.checks import check_pose, check_range
 from skill2real_ros.api.display import Display
 from skill2real_ros.api.seeing import SeeingRobot
 from skill2real_ros.api.types import ArmInfo, Grasp, Motion, Pose, Purchase, RobotState, Vec3
@@ -15,19 +16,19 @@ from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Driver, Trajectory
 from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.geometry import rigid, to_array, to_matrix
-from skill2real_ros.motion import following, planner, touch
+from skill2real_ros.motion import contact, following, planner, touch
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.obstacles import obstacle_points
 from skill2real_ros.motion.reach import require_reach
 from skill2real_ros.motion.space import Space
-from skill2real_ros.motion.timing import time_legs, time_together
+from skill2real_ros.motion.timing import time_paced, time_together
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
 
 _MAX_POSES = 100
 _MIN_SPEED = 0.005
-_HOME_FORCE = 40.0
+_FREE = 0.01  # metres from all that was seen
 _PROBE_SPEEDS = (0.025, 0.006)  # m/s of the first touch and of the second
 _PROBE_BACK = 0.004  # metres between them
 
@@ -104,25 +105,27 @@ class DrivenRobot(SeeingRobot):
         pose: Pose,
         straight: bool = False,
         speed: float = 1.0,
-        max_force: float = 40.0,
+        max_force: float = 0.0,
         arm: str = "",
     ) -> Motion:
         if straight:
             return self.move_along([pose], speed, max_force, arm)
         own = self._arm(arm)
-        self._check_effort(speed, max_force)
+        self._check_effort(speed, max_force or self._arms[0].usual_guard)
         with self._motion(own) as start:
             goals = planner.solutions(self._space(own), start, self._in_base(own, pose))
-            legs = self._plan_path(self._space(own, self._usable_scene()), start, goals)
-            return self._follow(own, legs, speed, max_force)
+            legs = self._plan_path(self._survey(own, self._usable_scene()), start, goals)
+            return self._follow(own, [(leg, speed) for leg in legs], max_force)
 
     def move_along(
-        self, poses: list[Pose], speed: float = 1.0, max_force: float = 40.0, arm: str = ""
+        self, poses: list[Pose], speed: float = 1.0, max_force: float = 0.0, arm: str = ""
     ) -> Motion:
         own = self._arm(arm)
-        self._check_effort(speed, max_force)
+        self._check_effort(speed, max_force or self._arms[0].usual_guard)
         with self._motion(own) as start:
-            return self._follow(own, self._lines(own, start, poses), speed, max_force)
+            legs = self._lines(own, start, poses)
+            near = self._near_contact(own, legs, may_touch=bool(max_force))
+            return self._follow(own, contact.paced(legs, near, speed, own.contact_speed), max_force)
 
     def move_until(
         self,
@@ -139,23 +142,28 @@ class DrivenRobot(SeeingRobot):
             return self._shift(own, unit * distance, speed, force)
 
     def move_both(
-        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 40.0
+        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 0.0
     ) -> list[Motion]:
         arms = self._arms
         if len(arms) < 2:
             raise Skill2RealError(ErrorCode.UNKNOWN_ARM, "move_both needs two arms; this has one")
-        self._check_effort(speed, max_force)
+        self._check_effort(speed, max_force or self._arms[0].usual_guard)
         with self._motion(arms[0]):
             legs = planner.plan_lines(
                 [self._space(arm) for arm in arms],
                 [arm.driver.read().joints for arm in arms],
                 [self._in_base(arms[0], first), self._in_base(arms[1], second)],
             )
+            for arm, leg in zip(arms, legs, strict=True):
+                touches = self._near_contact(arm, [leg], may_touch=bool(max_force)).any()
+                speed = self._speed(
+                    arm, min(speed, arm.contact_speed) if touches else speed, max_force
+                )
             runs = [
                 (leg, a.kinematics, a.profile.limits) for leg, a in zip(legs, arms, strict=True)
             ]
-            timed = time_together(runs, min(speed, self.interlock.caution.speed))
-            return following.follow(self._shown(dict(zip(arms, timed, strict=True))), max_force)
+            timed = dict(zip(arms, time_together(runs, speed), strict=True))
+            return following.follow(self._shown(timed, max_force), max_force)
 
     def probe(self, direction: Vec3, distance: float, force: float = 3.0, arm: str = "") -> Motion:
         own, unit = self._feeling(arm, "probe", direction)
@@ -179,7 +187,7 @@ class DrivenRobot(SeeingRobot):
         own, unit = self._feeling(arm, "press_along", direction)
         self._check_effort(speed, force)
         with self._motion(own) as start:
-            path = self._timed(own, self._lines(own, start, poses), speed)
+            path = self._timed(own, [(leg, speed) for leg in self._lines(own, start, poses)])
             return touch.press_along(own, self._space(own), path, unit, force)
 
     def insert(
@@ -195,7 +203,7 @@ class DrivenRobot(SeeingRobot):
         check_range("radius", radius, 0, 0.03)
         self._check_effort(1.0, force)
         with self._motion(own) as start:
-            self._timed(own, [self._line_by(own, start, unit * distance)], 1.0)  # checks and shows
+            self._timed(own, [(self._line_by(own, start, unit * distance), 1.0)])  # to show it
             return touch.insert(own, self._space(own), start, unit * distance, force, radius)
 
     def grip(self, width: float, arm: str = "") -> Motion:
@@ -211,9 +219,9 @@ class DrivenRobot(SeeingRobot):
     def home(self, arm: str = "") -> Motion:
         own = self._arm(arm)
         with self._motion(own) as start:
-            space = self._space(own, self._usable_scene())
+            space = self._survey(own, self._usable_scene())
             legs = self._plan_path(space, start, [own.kinematics.home])
-            return self._follow(own, legs, 1.0, min(_HOME_FORCE, self._cell.max_force))
+            return self._follow(own, [(leg, 1.0) for leg in legs], 0.0)
 
     def _arm(self, name: str) -> Arm:
         named = {arm.info.name: arm for arm in self._arms}
@@ -228,8 +236,7 @@ class DrivenRobot(SeeingRobot):
         """An arm that has a force sensor, and the direction as a unit vector."""
         arm = self._arm(name)
         arm.require_wrench(call)
-        check_direction(direction)
-        return arm, to_array(direction) / direction.norm()
+        return arm, to_array(checks.unit(direction))
 
     @contextmanager
     def _motion(self, arm: Arm) -> Iterator[Array]:
@@ -237,8 +244,8 @@ class DrivenRobot(SeeingRobot):
         if not self._moving.acquire(blocking=False):
             raise Skill2RealError(ErrorCode.BUSY, "another motion is running; wait or cancel it")
         try:
-            self.interlock.require_released()
-            yield arm.driver.read().joints
+            with self.interlock.until_stopped():
+                yield arm.driver.read().joints
         except Skill2RealError as error:
             if self.interlock.caution.live and error.code in FAULTS:
                 self.interlock.stop(error)
@@ -259,26 +266,49 @@ class DrivenRobot(SeeingRobot):
         target = rigid(np.eye(3), shift) @ arm.kinematics.pose(start)
         return planner.plan_line(self._space(arm), start, target)
 
+    def _near_contact(self, arm: Arm, legs: list[Array], may_touch: bool) -> Array:
+        """For each step of some lines. With no look to go by, a contact may come anywhere."""
+        scene = self.vision.usable() if may_touch else self._usable_scene()
+        if not scene:
+            return np.ones(sum(len(leg) - 1 for leg in legs), bool)
+        space = self._survey(arm, scene)
+        grips = space.held is None and arm.grips(arm.driver.read())
+        near, struck = contact.contacts(space, scene.solids(), legs, grips)
+        if struck and not may_touch:
+            why = f"the line runs into {struck}; if it is meant to touch, give it a max_force"
+            raise Skill2RealError(ErrorCode.NO_PATH, why)
+        return near
+
     def _shift(self, arm: Arm, shift: Array, speed: float, touch: float | None) -> Motion:
-        line = self._line_by(arm, arm.driver.read().joints, shift)
-        return self._follow(arm, [line], speed, self._cell.max_force, touch)
+        """If it feels for something that was not seen, it is slow all the way."""
+        legs = [self._line_by(arm, arm.driver.read().joints, shift)]
+        near = self._near_contact(arm, legs, may_touch=True)
+        pieces = contact.paced(legs, near if near.any() else ~near, speed, arm.contact_speed)
+        return self._follow(arm, pieces, self._cell.max_force, touch)
 
     def _follow(
-        self,
-        arm: Arm,
-        legs: list[Array],
-        speed: float,
-        max_force: float,
-        touch: float | None = None,
+        self, arm: Arm, legs: list[tuple[Array, float]], guard: float, touch: float | None = None
     ) -> Motion:
-        return following.follow({arm: self._timed(arm, legs, speed)}, max_force, touch)[0]
+        return following.follow({arm: self._timed(arm, legs, guard)}, guard, touch)[0]
 
-    def _timed(self, arm: Arm, legs: list[Array], speed: float) -> Trajectory:
-        speed = min(speed, self.interlock.caution.speed)
-        return self._shown({arm: time_legs(legs, arm.kinematics, arm.profile.limits, speed)})[arm]
+    def _timed(self, arm: Arm, legs: list[tuple[Array, float]], guard: float = 0.0) -> Trajectory:
+        """Each leg comes with its speed."""
+        legs = [(leg, self._speed(arm, speed, guard)) for leg, speed in legs]
+        return self._shown({arm: time_paced(legs, arm.kinematics, arm.profile.limits)}, guard)[arm]
 
-    def _shown(self, paths: Mapping[Arm, Trajectory]) -> Mapping[Arm, Trajectory]:
-        """Of the motion that is about to run."""
+    def _speed(self, arm: Arm, asked: float, guard: float) -> float:
+        """A following error tells of a force only at a crawl."""
+        most = arm.contact_speed if guard and not arm.info.has_wrench else 1.0
+        return min(asked, most, self.interlock.caution.speed)
+
+    def _shown(self, paths: Mapping[Arm, Trajectory], guard: float) -> Mapping[Arm, Trajectory]:
+        """Of the motion that is about to run. With no sensor, a guard bounds its lag."""
+        paths = {
+            arm: replace(path, max_lag=arm.lag_at(guard))
+            if guard and not arm.info.has_wrench
+            else path
+            for arm, path in paths.items()
+        }
         self._display.paths(
             [np.array([a.kinematics.pose(q)[:3, 3] for q in t.positions]) for a, t in paths.items()]
         )
@@ -288,6 +318,13 @@ class DrivenRobot(SeeingRobot):
     def _usable_scene(self) -> Scene:
         """For the owner of a motion that has not started."""
         return self.vision.usable() or self.vision.look()
+
+    def _survey(self, arm: Arm, scene: Scene) -> Space:
+        """The space for a motion that is about to start. A free hand zeroes its force sensor."""
+        space, reading = self._space(arm, scene), arm.driver.read()
+        if space.clearance(reading.joints) > _FREE:
+            arm.zero_if_free(reading)
+        return space
 
     def _space(self, arm: Arm, scene: Scene | None = None) -> Space:
         reading = arm.driver.read()

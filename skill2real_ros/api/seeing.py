@@ -49,6 +49,9 @@ class SeeingRobot:
         front = to_vec3(np.cross(right, [0, 0, 1]))
         return Observation(scene.time, list(scene.frames), scene.surface, to_vec3(-right), front)
 
+    def names(self) -> list[str]:
+        return self.vision.names()
+
     def objects(self, name: str = "") -> list[Detection]:
         names = self._taught_as(name) if name else None
         if name and names is None:

@@ -166,6 +166,7 @@ class ArmInfo:
     base: Vec3
     has_jaws: bool
     has_wrench: bool
+    max_force: float = math.inf  # the cell's limit, above which no guard may be set
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ import numpy as np
 
 from skill2real_ros.api.types import ArmInfo, Motion, RobotState
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Array, Driver, Reading
+from skill2real_ros.driver import MAX_LAG, Array, Driver, Reading
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.files import invalid_file
 from skill2real_ros.geometry import to_pose, to_vec3
 from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.force_sensor import ForceSensor
 from skill2real_ros.motion.interlock import Interlock
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.slip import SlipSense
@@ -20,12 +22,16 @@ Outcome = Literal["arrived", "contact", "blocked"]
 TICK = 0.02  # seconds between looks at the sensors
 SETTLE_TIME = 0.5
 RELIEF = 5.0  # newtons above a starting load that a retreat from contact may add
-_GRAVITY = np.array([0.0, 0.0, -9.81])
 _REST_SPEED = 0.02  # rad/s
 _JAW_TIME = 2.0
 _JAW_STILL_TICKS = 5
 _OVERSPEED = 1.5  # times a joint's limit
 _STRAY = 0.03  # metres beyond the workspace
+_USUAL_GUARD = 40.0  # newtons, or half of the cell's limit if that is less
+_IMPACT = 7.5  # times slower than it would yield to a force, the arm must strike to stay below that
+_LEVER = 0.3  # metres at which a force bears on the joints, at the least
+_LEAST_LAG = 0.002  # radians of following error that a free motion may have
+_SAME_POSTURE = 0.01
 
 
 class Arm:
@@ -39,17 +45,44 @@ class Arm:
         self.live = interlock.caution.live
         base = to_vec3(self.kinematics.base[:3, 3])
         self.info = ArmInfo(
-            cell.arm, base, bool(profile.gripper.joints), bool(profile.wrench_topic)
+            cell.arm, base, bool(profile.gripper.joints), bool(profile.wrench_topic), cell.max_force
         )
+        is_limited = 0 < cell.protective_force <= cell.max_force
+        if self.live and not (self.info.has_wrench or is_limited):
+            raise invalid_file(
+                "the cell",
+                f"{self._called} has no force sensor, so max_force cannot be kept; limit its own "
+                f"controller to {cell.max_force:g} N or less, and give that as protective_force",
+            )
+        self.usual_guard = min(_USUAL_GUARD, cell.max_force / 2)
+        # The share of the tool's speed at which striking a table stays within the cell's limit.
+        limits = profile.limits
+        self.contact_speed = limits.compliance * cell.max_force / _IMPACT / limits.tool_speed
+        self.sensor = ForceSensor(profile, self.kinematics, driver.read())
+        self.met_at: Array | None = None  # the posture in which it last met something
         self._frame = frame
-        self._bias = np.zeros(6)
-        self.tare()
 
-    def tare(self) -> None:
-        """Take the present wrench, less the hand's weight, as the sensor's bias."""
-        reading = self.driver.read()
-        weight = self._sensor_rotation(reading).T @ _GRAVITY * self.profile.hand_mass
-        self._bias = reading.wrench - np.concatenate([weight, np.zeros(3)])
+    def zero_if_free(self, reading: Reading) -> None:
+        """For an arm that is clear of all that was seen. What was not seen may still press it."""
+        is_pressed = self.met_at is not None and np.allclose(
+            reading.joints, self.met_at, atol=_SAME_POSTURE
+        )
+        if self.info.has_wrench and at_rest(reading) and not (is_pressed or self.grips(reading)):
+            self.sensor.zero(reading, strict=self.live)
+
+    def grips(self, reading: Reading) -> bool:
+        """Whether the jaws are closed on something."""
+        gripper = self.profile.gripper
+        is_ajar = gripper.tolerance < reading.jaw_width < gripper.max_width - gripper.tolerance
+        return is_ajar and self.slip.has_closed
+
+    def lag_at(self, force: float) -> float:
+        """The following error that stands in for a force on an arm with no sensor."""
+        stiffness = self.profile.limits.joint_stiffness
+        if not stiffness or force * _LEVER < _LEAST_LAG * stiffness:
+            why = f"a guard under {_LEAST_LAG * stiffness / _LEVER:.0f} N"
+            self.require_wrench(why if stiffness else "without a joint_stiffness, a guard")
+        return min(MAX_LAG, force * _LEVER / stiffness)
 
     def require_jaws(self) -> None:
         if not self.info.has_jaws:
@@ -62,7 +95,7 @@ class Arm:
 
     def state(self, reading: Reading | None = None) -> RobotState:
         reading = reading or self.driver.read()
-        force, torque = self._wrench(reading)
+        force, torque = self.sensor.wrench(reading)
         return RobotState(
             time=reading.time,
             tool=to_pose(self.kinematics.pose(reading.joints), self._frame),
@@ -74,11 +107,11 @@ class Arm:
         )
 
     def force(self, reading: Reading) -> Array:
-        return self._wrench(reading)[0]
+        return self.sensor.wrench(reading)[0]
 
     def load(self, reading: Reading) -> Array:
         """The force, and the torque about the tool point."""
-        force, torque = self._wrench(reading)
+        force, torque = self.sensor.wrench(reading)
         sensor, tool = (
             self.kinematics.pose(reading.joints, link)[:3, 3]
             for link in (self.profile.wrench_frame, "")
@@ -87,7 +120,7 @@ class Arm:
 
     def grip(self, width: float) -> Motion:
         """Move the jaws until they rest. An interruption leaves them going, to drop nothing."""
-        reading = self.driver.read()
+        start = reading = self.driver.read()
         if self.interlock.caution.mode == "plan":  # a task must get as far as its first path
             return Motion("blocked", self.state(reading))
         self.interlock.approve(self.doing(f"move the jaws to {width:.3f} m"))
@@ -96,6 +129,7 @@ class Arm:
         for ticks in count(1):  # a driver that stays `gripping` for too long raises
             self.interlock.raise_if_interrupted()
             before, reading = reading, self.driver.wait(TICK)
+            self.enforce_limits(start, reading)
             still = still + 1 if abs(reading.jaw_width - before.jaw_width) < 2e-4 else 0
             if not reading.gripping and (still >= _JAW_STILL_TICKS or ticks * TICK >= _JAW_TIME):
                 break
@@ -111,17 +145,15 @@ class Arm:
         return f"{self.info.name}: {words}" if self.info.name else words
 
     def enforce_limits(self, start: Reading, now: Reading) -> None:
-        """Of a live arm. A motion that starts beyond a limit may still lead back within it."""
-        if not self.live:
-            return
+        """A motion that starts beyond a limit may still lead back within it."""
         cell, both = self.cell, (start, now)
         loads = [float(np.linalg.norm(self.force(reading))) for reading in both]
-        strays = [cell.workspace.excess(self.kinematics.pose(r.joints)[:3, 3]) for r in both]
+        stray = self.body.stray(cell.workspace, now.joints)
         haste = np.abs(now.velocities) / self.profile.limits.joint_speeds
         if loads[1] > max(cell.max_force, loads[0] + RELIEF):
             why = f"the wrist felt {loads[1]:.0f} N, and max_force is {cell.max_force:g}"
-        elif strays[1] > strays[0] + _STRAY:
-            why = f"the tool is {strays[1]:.3f} m outside the workspace"
+        elif stray > _STRAY and stray > self.body.stray(cell.workspace, start.joints) + _STRAY:
+            why = f"the tool or the elbow is {stray:.3f} m outside the workspace"
         elif haste.max() > _OVERSPEED:
             why = f"{self.profile.joints[haste.argmax()]} ran at {haste.max():.1f} times its limit"
         else:
@@ -139,16 +171,6 @@ class Arm:
     @property
     def _called(self) -> str:
         return f"the {self.info.name} arm" if self.info.name else "this arm"
-
-    def _sensor_rotation(self, reading: Reading) -> Array:
-        return self.kinematics.pose(reading.joints, self.profile.wrench_frame)[:3, :3]
-
-    def _wrench(self, reading: Reading) -> tuple[Array, Array]:
-        if not self.info.has_wrench:
-            return np.zeros(3), np.zeros(3)
-        raw = (reading.wrench - self._bias).reshape(2, 3)
-        force, torque = raw @ self._sensor_rotation(reading).T
-        return force - _GRAVITY * self.profile.hand_mass, torque
 
 
 def at_rest(reading: Reading) -> bool:

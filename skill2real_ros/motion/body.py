@@ -7,12 +7,16 @@ import coal
 import numpy as np
 import pinocchio as pin
 
+from skill2real_ros.config import Bounds
 from skill2real_ros.driver import Array
 from skill2real_ros.files import invalid_file
-from skill2real_ros.geometry import inverse
+from skill2real_ros.geometry import inverse, transform
 from skill2real_ros.motion.description import TOOL
 from skill2real_ros.motion.hull import Hull, PlacedHull
 from skill2real_ros.motion.kinematics import Kinematics
+
+_ELBOW_ROOM = 0.25  # metres beyond its place at home, on a side where that is out of the workspace
+_LOWER_ARM = 4  # joints from the elbow to the tool
 
 
 class Body:
@@ -36,6 +40,8 @@ class Body:
         self._hand = [i for i, joint in enumerate(joints) if last_joint in model.supports[joint]]
         # The base and the shoulder stay over the mounting, which may be level with the table.
         self._moving = [i for i, joint in enumerate(joints) if joint > 1]
+        self._upper_arm = [i for i in self._moving if joints[i] <= last_joint - _LOWER_ARM]
+        self._at_home = self._upper_arm_extent(kinematics.home)
 
         links = [model.frames[part.parentFrame].name for part in parts]
         self.hand_links = sorted({links[i] for i in self._hand})
@@ -60,12 +66,25 @@ class Body:
         placed = self._placed(home, jaw_width, self._hand)
         return [(hull, tool_from_base @ pose) for hull, pose in placed]
 
+    def stray(self, workspace: Bounds, joints: Array) -> float:
+        """How far the tool's point or the elbow is out of bounds. The rest lies between them."""
+        (low, high), (home_low, home_high) = self._upper_arm_extent(joints), self._at_home
+        least = np.where(home_low < workspace.low, home_low - _ELBOW_ROOM, workspace.low)
+        most = np.where(home_high > workspace.high, home_high + _ELBOW_ROOM, workspace.high)
+        tool = workspace.excess(self._kinematics.pose(joints)[:3, 3])
+        return float(max(tool, *(least - low), *(high - most)))
+
     def touches_itself(self, joints: Array, jaw_width: float) -> bool:
         kinematics = self._kinematics
         configuration = kinematics.configuration(joints, jaw_width)
         return pin.computeCollisions(
             kinematics.model, kinematics.data, self._geometry, self._scratch, configuration, True
         )
+
+    def _upper_arm_extent(self, joints: Array) -> tuple[Array, Array]:
+        placed = self._placed(joints, 0.0, self._upper_arm)
+        points = np.vstack([np.empty((0, 3)), *(transform(at, h.vertices) for h, at in placed)])
+        return points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
 
     def _placed(self, joints: Array, jaw_width: float, indices: list[int]) -> list[PlacedHull]:
         kinematics = self._kinematics

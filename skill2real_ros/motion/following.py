@@ -19,11 +19,14 @@ _MAX_START_GAP = 0.02  # radians between the arm and the start of its trajectory
 def follow(
     trajectories: Mapping[Arm, Trajectory], max_force: float, touch: float | None = None
 ) -> list[Motion]:
-    """Run them together, until all end or one's force passes `max_force` or changes by `touch`."""
+    """Run them together, until all end or one's force passes `max_force` or changes by `touch`.
+
+    A `max_force` of 0 is the arms' usual guard.
+    """
     arms = list(trajectories)
     arms[0].interlock.approve("; ".join(_in_words(*pair) for pair in trajectories.items()))
     watches = [_Watch(*pair, max_force, touch) for pair in trajectories.items()]
-    tick = _LIVE_TICK if arms[0].live else _TOUCH_TICK if touch else TICK
+    tick = _LIVE_TICK if arms[0].live else _TOUCH_TICK if max_force else TICK
     with halting_on_error(arms):
         for arm, trajectory in trajectories.items():
             arm.driver.follow(trajectory)
@@ -49,6 +52,7 @@ def start_of(arm: Arm, joints: Array) -> Reading:
 def ended(arm: Arm, start: Reading, outcome: Outcome) -> Motion:
     reading = arm.driver.read()
     arm.enforce_limits(start, reading)
+    arm.met_at = None if outcome == "arrived" else reading.joints
     motion = Motion(outcome, arm.state(reading))
     arm.slip.note_motion(motion)
     return motion
@@ -86,7 +90,8 @@ class _Watch:
         self.outcome: Outcome | None = None
         self._trajectory, self._touch = trajectory, touch
         self._resting = arm.force(self.start)
-        self._ceiling = max(max_force, float(np.linalg.norm(self._resting)) + RELIEF)
+        guard = max_force or arm.usual_guard
+        self._ceiling = max(guard, float(np.linalg.norm(self._resting)) + RELIEF)
         self._goal = arm.kinematics.pose(trajectory.positions[-1])
         self._ended = trajectory.duration
 
@@ -96,14 +101,20 @@ class _Watch:
         changed = self._touch is not None and np.linalg.norm(force - self._resting) > self._touch
         if changed or np.linalg.norm(force) > self._ceiling:
             self.outcome = "contact"
+            if changed:
+                self.arm.sensor.check_sign(self._resting, force, self._direction())
         else:
             self.outcome = self.outcome or self._progress(reading)
+
+    def _direction(self) -> Array:
+        way = self._goal[:3, 3] - self.arm.kinematics.pose(self.start.joints)[:3, 3]
+        return way / (np.linalg.norm(way) or 1.0)
 
     def _progress(self, reading: Reading) -> Outcome | None:
         elapsed = round(reading.time - self.start.time, 6)
         playback = reading.playback or _by_the_clock(self._trajectory, elapsed, reading.joints)
         if playback == "lagging":
-            return "blocked"
+            return "contact" if self._trajectory.max_lag < MAX_LAG else "blocked"
         if playback == "running":
             self._ended = max(self._ended, elapsed)
             return None
@@ -122,6 +133,6 @@ def _in_words(arm: Arm, trajectory: Trajectory) -> str:
 
 def _by_the_clock(trajectory: Trajectory, elapsed: float, joints: Array) -> Playback:
     due = [np.interp(elapsed, trajectory.times, joint) for joint in trajectory.positions.T]
-    if np.abs(due - joints).max() > MAX_LAG:
+    if np.abs(due - joints).max() > trajectory.max_lag:
         return "lagging"
     return "done" if elapsed >= trajectory.duration else "running"

@@ -32,6 +32,7 @@ _DETOUR_HEIGHTS = (0.0, 0.08, 0.16, 0.26)
 _SEARCH_ITERATIONS = 400
 _SEARCH_RANGE = 0.8  # radians beyond the two ends; wilder postures are rarely of use
 _GOALS = 3
+_SOLVED_TO = 1e-3  # metres
 _MAX_SWAY = 0.3  # radians by which a held thing may be tilted needlessly
 _EASING = 0.1  # metres of margin demanded for each radian away from an end of the path
 
@@ -39,15 +40,21 @@ _EASING = 0.1  # metres of margin demanded for each radian away from an end of t
 def solutions(space: Space, start: Array, target: Array, most: int = _GOALS) -> list[Array]:
     """Postures that put the tool at `target`, nearest first. Raises UNREACHABLE if none does."""
     _require_in_workspace(space, target)
-    found = (q for q in space.kinematics.solutions(target, start) if not space.touches_itself(q))
+    allowed = max(space.stray(start), _SOLVED_TO)
+    found = (
+        joints
+        for joints in space.kinematics.solutions(target, start)
+        if not space.touches_itself(joints) and space.stray(joints) <= allowed
+    )
     postures = sorted(islice(found, most), key=lambda q: float(np.linalg.norm(q - start)))
     if not postures:
-        raise Skill2RealError(ErrorCode.UNREACHABLE, f"no posture reaches {_where(target)}")
+        why = f"no posture reaches {_where(target)} and keeps the elbow in the workspace"
+        raise Skill2RealError(ErrorCode.UNREACHABLE, why)
     return postures
 
 
 def plan_line(space: Space, start: Array, target: Array, steps: int = 0) -> Array:
-    """One leg that takes the tool straight to `target`. It may touch things on the way."""
+    """One leg that takes the tool straight to `target`. What was seen is not checked."""
     _require_in_workspace(space, target)
     origin = space.kinematics.pose(start)
     shares = np.linspace(0, 1, steps or _line_steps(origin, target))
@@ -66,6 +73,9 @@ def plan_line(space: Space, start: Array, target: Array, steps: int = 0) -> Arra
                 f"the arm cannot follow the line to {_where(target)} past {_where(pose)}",
             )
         leg.append(joints)
+    if max(map(space.stray, leg)) > space.stray(start) + _SOLVED_TO:
+        why = f"on the line to {_where(target)} the elbow would leave the workspace"
+        raise Skill2RealError(ErrorCode.UNREACHABLE, why)
     if met := space.forbidden(leg):
         raise Skill2RealError(ErrorCode.NO_PATH, f"the line to {_where(target)} meets {met}")
     return np.array(leg)
@@ -139,14 +149,14 @@ def checked_path(space: Space, waypoints: list[Array]) -> list[Array]:
 def _free_test(space: Space, start: Array, goal: Array, margin: float = MARGIN) -> IsFree:
     """Demands the full margin, easing off toward an end that is itself nearer to something."""
     ends = [(end, space.clearance(end) - 0.002) for end in (start, goal)]
-    stray = space.workspace_excess(space.kinematics.pose(start)) + 1e-3
+    stray = space.stray(start) + _SOLVED_TO
 
     def is_free(joints: Array) -> bool:
         needed = min(
             room + _EASING * max(0, np.abs(joints - end).max() - 0.1) for end, room in ends
         )
         return bool(  # OMPL cannot take NumPy's
-            space.workspace_excess(space.kinematics.pose(joints)) <= stray
+            space.stray(joints) <= stray
             and space.clearance(joints) >= min(needed, margin - 0.002)
             and not space.touches_itself(joints)
         )

@@ -14,6 +14,11 @@ class SlipSense:
         self._width: float | None = None  # at which the jaws met something
         self._carried = 0.0
 
+    @property
+    def has_closed(self) -> bool:
+        """On something, the last time that the jaws moved."""
+        return self._width is not None
+
     def note_grip(self, motion: Motion) -> None:
         self._width = motion.state.jaw_width if motion.outcome == "contact" else None
         self._carried = 0.0

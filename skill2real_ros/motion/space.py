@@ -36,11 +36,17 @@ class Space:
         """How far a tool pose is outside the workspace."""
         return self.workspace.excess(tool[:3, 3])
 
+    def stray(self, joints: Array) -> float:
+        """How far a posture is, with its elbow too."""
+        return self.body.stray(self.workspace, joints)
+
+    def height(self, hulls: list[PlacedHull]) -> float:
+        return min(hull.lowest(pose) for hull, pose in hulls) - self.surface
+
     def clearance(self, joints: Array) -> float:
         """The distance to the nearest obstacle or the surface, at most MARGIN."""
         hulls = self.hulls(joints)
-        height = min(hull.lowest(pose) for hull, pose in hulls) - self.surface
-        seen = min(height, clearance(hulls, self.obstacles, MARGIN))
+        seen = min(self.height(hulls), clearance(hulls, self.obstacles, MARGIN))
         if self.other_arm:
             seen = min(seen, apartness(hulls, self.other_arm + self.other_load, MARGIN))
         return min(seen, self.fixed_clearance(joints)) if len(self.fixed) else seen

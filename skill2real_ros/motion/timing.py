@@ -19,7 +19,14 @@ def time_legs(
     legs: list[Array], kinematics: Kinematics, limits: Limits, speed: float
 ) -> Trajectory:
     """Follow each leg, a smooth run of joint waypoints, coming to rest between legs."""
-    timed = [time_together([(leg, kinematics, limits)], speed)[0] for leg in legs]
+    return time_paced([(leg, speed) for leg in legs], kinematics, limits)
+
+
+def time_paced(
+    legs: list[tuple[Array, float]], kinematics: Kinematics, limits: Limits
+) -> Trajectory:
+    """The same, each at a speed of its own."""
+    timed = [time_together([(leg, kinematics, limits)], speed)[0] for leg, speed in legs]
     starts = np.cumsum([0.0, *(leg.duration for leg in timed[:-1])])
     return Trajectory(
         np.concatenate([[0.0], *(t + leg.times[1:] for t, leg in zip(starts, timed, strict=True))]),

@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from skill2real_ros.api.types import Box
 from skill2real_ros.driver import Array, Frame
-from skill2real_ros.files import sha256, write_whole
+from skill2real_ros.files import sha256
+from skill2real_ros.outputs import write_whole
 from skill2real_ros.perception import dinov2
 from skill2real_ros.perception.catalogue import Catalogue
 from skill2real_ros.perception.plan_reading import PlanReader

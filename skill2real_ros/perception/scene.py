@@ -89,6 +89,10 @@ class Scene:
         same = self._overlapping(apart_from) if apart_from else None
         return np.vstack([np.empty((0, 3)), *(s for h, s in self._solids.items() if h != same)])
 
+    def solids(self) -> list[Array]:
+        """The same points, thing by thing."""
+        return list(self._solids.values())
+
     def detections(self, recognizer: Recognizer) -> list[Detection]:
         found = [self._detect(handle, recognizer) for handle in self.things]
         return sorted([*found, *self._in_hand], key=lambda detection: -detection.score)

@@ -56,6 +56,7 @@ class Vision:
         self._handles = count(1)
         self._held: dict[Arm, Held] = {}
         self._moved = False
+        self._forgotten = 0  # times, so that a look that was under way is forgotten too
         self._looked = 0.0  # when the latest look ended, which in real time is after its images
         self._lock = threading.Lock()
 
@@ -74,9 +75,13 @@ class Vision:
         known = [*self.catalogue.items, *self.places.names]
         raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", phrase, known)
 
+    def names(self) -> list[str]:
+        entries = [*self.catalogue.items.items(), *self._cell.places.items()]
+        return sorted({word for name, entry in entries for word in (name, *entry.synonyms)})
+
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:
-            names = self._cell.with_cameras(cameras).cameras
+            names, forgotten = self._cell.with_cameras(cameras).cameras, self._forgotten
             if (same := self._no_older_than(0)) and list(same.frames) == list(names):
                 return same  # in lockstep, nothing has happened since
             if not (earlier := self.usable()):
@@ -103,13 +108,14 @@ class Vision:
                 self.places.expected(cloud.surface),
             )
             known = earlier.recognised if earlier else []
-            self._scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
+            scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
             for load in loads.values():
-                self._scene.note_held(*load)
-            self._regions.append(self._scene.regions)
+                scene.note_held(*load)
+            self._regions.append(scene.regions)
+            self._scene = scene if forgotten == self._forgotten else None
             self._moved, self._looked = False, self._driver.read().time
             self._show(frames)
-            return self._scene
+            return scene
 
     def current(self) -> Scene | None:
         """The latest look, if it still answers what is where."""
@@ -120,6 +126,7 @@ class Vision:
         return self._no_older_than(_USABLE)
 
     def forget(self) -> None:
+        self._forgotten += 1
         self._scene = None
 
     def note_motion(self) -> None:

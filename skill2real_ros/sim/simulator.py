@@ -55,6 +55,7 @@ class SimulatedArm:
 
     def wait(self, seconds: float) -> Reading:
         self._simulator.pass_time(seconds)
+        self._simulator.raise_if_overloaded()
         return self.read()
 
     def follow(self, trajectory: Trajectory) -> None:
@@ -94,11 +95,12 @@ class Simulator(SimulatedArm):
         state: int = 0,
         second: Cell | None = None,
         mounts: Mapping[str, Mount] | None = None,
+        max_force: float = math.inf,
     ) -> None:
         super().__init__(self, 0)
         self._profiles = [profile, second.profile] if second else [profile]
         self.arms = [self, SimulatedArm(self, 1)] if second else [self]
-        self._second = second
+        self._second, self._max_force = second, max_force
         self._shelf = SceneShelf(self._profiles, mounts or {})
         self._last_scene = ""
         self._epoch = 0
@@ -108,7 +110,7 @@ class Simulator(SimulatedArm):
 
     @classmethod
     def of(cls, cell: Cell, scene: str, state: int = 0) -> Self:
-        return cls(cell.profile, scene, state, cell.second_arm, cell.mounts)
+        return cls(cell.profile, scene, state, cell.second_arm, cell.mounts, cell.max_force)
 
     def reset(
         self,
@@ -151,7 +153,7 @@ class Simulator(SimulatedArm):
         self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
         self._steps = 0
         self._last_step = self._to_steps(time_limit) or math.inf
-        self._witness = witness.Witness(self.scene, self.base_from_world)
+        self._witness = witness.Witness(self.scene, self.base_from_world, self._max_force)
         self._look()
         return self._instruction
 
@@ -194,6 +196,13 @@ class Simulator(SimulatedArm):
         if allowed < wanted:
             limit = self._last_step * self._step_seconds
             raise Skill2RealError(ErrorCode.TIME_LIMIT, f"the episode's {limit:g} s are spent")
+
+    def raise_if_overloaded(self) -> None:
+        """As an arm's own protective stop, which misses no peak between two readings."""
+        force, self._witness.overload = self._witness.overload, 0.0
+        if force:
+            why = f"the wrist felt {force:.0f} N, and max_force is {self._max_force:g}"
+            raise Skill2RealError(ErrorCode.LIMIT_EXCEEDED, why)
 
     def drops_a_frame(self) -> bool:
         return bool(self._drops.random() < self.conditions.dropped_frames)

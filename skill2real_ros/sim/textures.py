@@ -4,7 +4,6 @@ LIBERO's run to 4096 px, on things that cover a tenth of that in our images. Dec
 them is most of the time and memory that a scene takes.
 """
 
-import os
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +11,7 @@ import cv2
 import platformdirs
 
 from skill2real_ros.files import sha256
+from skill2real_ros.outputs import write_whole
 
 _MAX_SIDE = 512  # pixels
 
@@ -29,8 +29,6 @@ def _small_copy(source: Path) -> Path:
     if not copy.exists():
         image = cv2.imread(str(source))
         scale = min(1.0, _MAX_SIDE / max(image.shape))
-        folder.mkdir(parents=True, exist_ok=True)
-        draft = folder / f"draft-{os.getpid()}.png"
-        cv2.imwrite(str(draft), cv2.resize(image, None, None, scale, scale, cv2.INTER_AREA))
-        draft.replace(copy)
+        small = cv2.resize(image, None, None, scale, scale, cv2.INTER_AREA)
+        write_whole(copy, cv2.imencode(".png", small)[1].tobytes())
     return copy

@@ -1,7 +1,6 @@
 """A URDF of the simulated robot, generated from the compiled MuJoCo model."""
 
 import io
-import os
 import warnings
 from itertools import product
 from pathlib import Path
@@ -19,6 +18,7 @@ from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array
 from skill2real_ros.files import sha256
 from skill2real_ros.geometry import rigid
+from skill2real_ros.outputs import write_whole
 from skill2real_ros.sim.scene import Limb
 
 _FINGER_SPEED = 0.2  # m/s
@@ -119,10 +119,7 @@ def _hull_file(vertices: Array) -> Path:
         text = io.StringIO()
         np.savetxt(text, vertices[used], fmt="v %.6f %.6f %.6f")
         np.savetxt(text, faces + 1, fmt="f %d %d %d")
-        folder.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")  # workers may race to write it
-        draft.write_text(text.getvalue())
-        draft.replace(path)
+        write_whole(path, text.getvalue().encode())
     return path
 
 

@@ -27,7 +27,7 @@ class Still(NamedTuple):
 
 
 class Witness:
-    def __init__(self, scene: SimScene, base_from_world: Array) -> None:
+    def __init__(self, scene: SimScene, base_from_world: Array, max_force: float) -> None:
         self._scene = scene
         self._base_from_world = base_from_world
         model, data = scene.model, scene.data
@@ -47,6 +47,9 @@ class Witness:
         self._forces = [deque[Array](maxlen=self._window) for _ in scene.limbs]
         self._arms_touched: float | None = None
         self._peak_force = self._peak_time = 0.0
+        self._max_force = max_force
+        self._loads = [0.0 for _ in scene.limbs]  # each arm's latest mean that could matter
+        self.overload = 0.0  # the force with which a wrist has lately risen past the limit
         self.film: deque[Still] = deque(maxlen=_KEPT_MOMENTS)  # one for each moment
 
     def feel(self, arm: int, force: Array) -> None:
@@ -57,10 +60,14 @@ class Witness:
             if (roots == self._bases).all(axis=1).any():
                 self._arms_touched = self._moments[-1].time
         self._forces[arm].append(force.copy())
-        if force @ force > self._peak_force**2:
+        before, mean = self._loads[arm], 0.0
+        if force @ force > min(self._peak_force, self._max_force) ** 2:
             mean = float(np.linalg.norm(np.sum(self._forces[arm], axis=0))) / self._window
-            if mean > self._peak_force:
-                self._peak_force, self._peak_time = mean, self._moments[-1].time
+        if mean > self._peak_force:
+            self._peak_force, self._peak_time = mean, self._moments[-1].time
+        if mean > self._max_force and (self.overload or before <= self._max_force):
+            self.overload = max(self.overload, mean)
+        self._loads[arm] = mean
 
     def look(self, time: float, jaw_command: float) -> None:
         model, data = self._scene.model, self._scene.data
