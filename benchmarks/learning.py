@@ -19,10 +19,12 @@ from common import save
 from skill2real_ros import __version__
 from skill2real_ros.evaluation.episode import Actor, Bench, Episode, Job, Rollout, act_directly
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.evaluation.summary import hardware, interval_over_tasks
-from skill2real_ros.files import sha256, write_whole
+from skill2real_ros.evaluation.intervals import bootstrap_over_tasks, interval_over_tasks, rounded
+from skill2real_ros.evaluation.summary import hardware
+from skill2real_ros.files import sha256
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.outputs import write_whole
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.pvg.loop import train
 from skill2real_ros.pvg.plan import Plan, load_plan
@@ -60,14 +62,14 @@ def figure(by_task: Sequence[Sequence[int]]) -> dict[str, Any]:
     return {
         "successes": sum(map(sum, by_task)),
         "episodes": sum(map(len, by_task)),
-        "interval": interval_over_tasks(by_task),
+        "interval": rounded(interval_over_tasks(by_task)),
     }
 
 
 def difference(after: list[list[int]], before: list[list[int]]) -> dict[str, Any]:
     gains = [[a - b for a, b in zip(x, y, strict=True)] for x, y in zip(after, before, strict=True)]
     points = 100 * sum(map(sum, gains)) / sum(map(len, gains))
-    return {"points": round(points, 1), "interval": interval_over_tasks(gains)}
+    return {"points": round(points, 1), "interval": rounded(bootstrap_over_tasks(gains))}
 
 
 def run(bench: Bench, rig: Rig, name: str, seed: int, out: Path) -> None:

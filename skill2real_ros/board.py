@@ -1,6 +1,6 @@
 """The printed ChArUco board from which cameras are calibrated."""
 
-from pathlib import Path
+import io
 from typing import Any
 
 import cv2
@@ -24,7 +24,7 @@ def picture(pixels_a_square: int) -> Array:
     return charuco().generateImage(size, marginSize=round(MARGIN * pixels_a_square))
 
 
-def write_pdf(path: Path) -> None:
+def pdf() -> bytes:
     """A4, with squares of `SQUARE` if it is printed at 100%."""
     from matplotlib.figure import Figure
 
@@ -34,4 +34,12 @@ def write_pdf(path: Path) -> None:
     axes = figure.add_axes(((1 - across) / 2, (1 - down) / 2, across, down))
     axes.imshow(picture(160), "gray", interpolation="none", aspect="auto")
     axes.set_axis_off()
-    figure.savefig(path, format="pdf")
+    figure.savefig(content := io.BytesIO(), format="pdf")
+    return content.getvalue()
+
+
+def is_board(content: bytes) -> bool:
+    """By its maker, and by the sizes of its page and its picture."""
+    words = b" ".join(content.split())
+    marks = (b"(Matplotlib v", b"/MediaBox [ 0 0 841.889", b"/Width 1280 /Height 960 ")
+    return content.startswith(b"%PDF") and all(mark in words for mark in marks)

@@ -1,13 +1,19 @@
 import shutil
+from dataclasses import replace
 
 import pytest
-from helpers import CARD, refused
+from helpers import CARD, ROOT, refused
 from hypothesis import given
 from hypothesis import strategies as st
 from toy import MEMORY
+from typer.testing import CliRunner
 
+from skill2real_ros.cli.memory import app as memory_commands
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.memory.ledger import Pair, Record
 from skill2real_ros.memory.store import load_memory, memory_path, save_memory
+from skill2real_ros.nodes.preflight import admitted_memory
+from skill2real_ros.nodes.table import ARGUMENTS, Settings
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +82,10 @@ def test_entries_saved_on_windows_are_the_same_memory(fork):
     [
         (CARD + "paramters: {}", "paramters"),
         (CARD + "parameters: {X: {value: 3, range: [0, 1], meaning: m}}", "not a number in"),
-        (CARD + "parameters: {X: {value: .nan, range: [0, 1], meaning: m}}", "X.value"),
+        (
+            CARD + "parameters: {X: {value: .nan, range: [0, 1], meaning: m}}",
+            "X.*nan",
+        ),
         (CARD + "parameters: {X: {value: 0.5, range: [0, 1], meaning: m}}", "as .0.0, 1.0"),
         ("rule: [", "not valid YAML"),
         ("#" * 200_000, "larger than"),
@@ -100,6 +109,57 @@ def test_the_ledger_admits_to_edits_by_hand(fork):
     (fork / "brain" / "look.yaml").write_text(CARD)
     assert "no Governor" in load_memory(fork).freeze("test").records[-1].summary
     assert "no Governor" in load_memory(fork).fork("test").records[-1].summary
+
+
+def admitted(memory, files, validated=True):
+    candidate = memory.with_files(files)
+    pair = Pair(scene="s", state=20, placement=1, parent=False, candidate=True)
+    hashes = {"parent_sha256": memory.sha256, "result_sha256": candidate.sha256}
+    facts = {"changes": memory.changes_to(candidate), "validation": [pair] * validated}
+    return candidate.with_record(Record(event="admit", author="a", summary="s", **hashes, **facts))
+
+
+@pytest.mark.parametrize("name", [path.name for path in (ROOT / "memories").iterdir()])
+def test_hardware_takes_the_shipped_memories(name):
+    assert not admitted_memory(Settings(target="hardware", memory=name)).unvalidated
+
+
+def test_unvalidated_changes_mark_every_descendant_until_they_are_undone():
+    fork = load_memory("starter").fork("test")
+    one, other = ({path: f"{fork.files[path]}# more\n"} for path in list(fork.files)[:2])
+    assert not admitted(fork, one).freeze("test").unvalidated
+    later = admitted(fork.with_files(one).fork("test"), other).freeze("test").fork("test")
+    assert "by hand" in later.unvalidated and later.unvalidated in later.records[-1].summary
+    assert later.rollback("test").unvalidated and replace(later, ledger="").unvalidated
+    assert admitted(fork, other).with_files(one).rollback("test").freeze("test").unvalidated
+    assert not fork.with_files(one).fork("test").with_files(fork.files).unvalidated
+    ungoverned = admitted(fork, one, validated=False)
+    assert "admitted change" in ungoverned.unvalidated and not ungoverned.rollback("t").unvalidated
+    # The first release said it on one line only.
+    quiet = replace(later, ledger=later.ledger.replace(f"; it {later.unvalidated}", ""))
+    assert quiet.ledger != later.ledger and quiet.unvalidated
+
+
+def test_hardware_takes_edits_by_hand_only_if_told_to(tmp_path):
+    def memory(*words):
+        done = CliRunner().invoke(memory_commands, [*map(str, words)])
+        assert done.exit_code == 0, done.output
+        return done.stderr
+
+    edited, folder = tmp_path / "edited", tmp_path / "mine"
+    assert not memory("fork", "starter", edited)
+    with (edited / "cerebellum/pick.py").open("a") as file:
+        file.write("# by hand\n")
+    for said in (memory("fork", edited, folder), memory("freeze", folder), memory("show", folder)):
+        assert "no Governor validated" in said
+    settings = Settings(target="hardware", memory=str(folder))
+    with refused(ErrorCode.INVALID_MEMORY, "by hand.*--allow-unvalidated"):
+        admitted_memory(settings)
+    for changes in ({"allow_unvalidated": True}, {"target": "twin"}):
+        assert admitted_memory(replace(settings, **changes)).unvalidated
+    told = Settings.parse({"target": "hardware", "cell": "example", "allow_unvalidated": "true"})
+    assert told.nodes()["skill_executor"]["allow_unvalidated"] is True
+    assert "allow_unvalidated" in ARGUMENTS["hardware"]
 
 
 def test_the_default_memory_is_the_starter_plus_its_admitted_changes():

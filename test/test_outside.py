@@ -14,15 +14,16 @@ from hypothesis import strategies as st
 
 from skill2real_ros.cli import outside as commands
 from skill2real_ros.errors import ErrorCode
-from skill2real_ros.evaluation.episode import EpisodeRecord, Rollout
+from skill2real_ros.evaluation.episode import Episode, EpisodeRecord, Rollout
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.evidence import Evidence, KeyFrame
 from skill2real_ros.executor.trace import Outcome, Step
-from skill2real_ros.files import owning
 from skill2real_ros.images import to_jpeg
 from skill2real_ros.memory.store import load_memory, save_memory, update_memory
+from skill2real_ros.outputs import owning
 from skill2real_ros.pvg.diagnosis import HINTS, Diagnosis
 from skill2real_ros.pvg.outside import training_episodes
+from skill2real_ros.pvg.survey import unguarded
 from skill2real_ros.pvg.verifier import RuleVerifier
 
 HIDDEN = "secret_body_1"
@@ -140,6 +141,23 @@ def test_attempt_sorts_many_failures_briefly_and_changes_nothing(call, mine, tmp
     assert "not empty" in call(commands.attempt, mine, tasks="46", out=out)[1]["message"]
 
 
+def test_attempt_keeps_what_has_ended_and_an_interrupted_one_blocks_nothing(
+    call, bench, mine, tmp_path, monkeypatch
+):
+    def cut_short(jobs, actor):
+        yield from ScriptedBench().run(jobs[:2])
+        raise KeyboardInterrupt
+
+    out = tmp_path / "out"
+    with monkeypatch.context() as patch:
+        patch.setattr(bench, "run", cut_short)
+        assert call(commands.attempt, mine, tasks="46", out=out)[0] == 130
+    first = {path.relative_to(out): content for path, content in contents(out).items()}
+    assert first[Path("attempt.jsonl")].count(b"\n") == len(list(out.glob("*/*/trace.txt"))) == 2
+    assert call(commands.attempt, mine, tasks="46", out=out)[1]["episodes"] == 5
+    assert all((out / "interrupted-1" / path).read_bytes() == first[path] for path in first)
+
+
 def test_attempt_refuses_validation_states(call, bench, mine):
     status, result, _ = call(commands.attempt, mine, tasks="46", states="19-20")
     assert status == 2 and "0-19, not 20" in result["message"] and not bench.episodes
@@ -181,6 +199,40 @@ def test_regression_covers_the_ledger_and_named_tasks(propose, mine):
             draft_of(mine, name, f"mends 47 breaks {lost}"), "47", **options
         )
         assert status == 1 and f"task {lost}" in result["reason"]
+
+
+def test_what_a_memory_can_do_is_guarded_before_any_change_is_admitted(propose, bench, mine):
+    assert propose(draft_of(mine, "idle", "idle"), "47")[0] == 1
+    assert {episode.scene for episode in bench.episodes} == {"libero_90:47"}  # no survey yet
+    harmful = draft_of(mine, "harmful")
+    (harmful / "brain/run_task.py").write_text(f"{RUN_TASK}    str('mends 47 breaks 50')\n")
+    status, result, _ = propose(harmful, "47")
+    assert status == 1 and result["reason"].startswith("regression") and "50" in result["reason"]
+    assert propose(draft_of(mine, "good", "mends 47"), "47")[0] == 0
+    bench.episodes.clear()
+    assert propose(draft_of(mine, "next", "mends 48"), "48")[0] == 0
+    assert {episode.scene[-2:] for episode in bench.episodes} == {"47", "48", "50"}
+
+
+def test_a_survey_keeps_to_the_cell_and_to_training_tasks():
+    default = [Episode("drill:3", 0), Episode("tabletop_drills:row", 0)]
+    assert unguarded(default, [BASKET, "practice:3", "tabletop:sort"]) == []
+    assert unguarded([], ["drill:3", "mine.bddl"]) == [f"libero_90:{n}" for n in range(90)]
+    assert unguarded([], [BASKET], among=["libero_90:7"]) == ["libero_90:7"]
+    cubes = unguarded(default, ["robosuite:cube_lift"])
+    assert "robosuite:cube_stack" in cubes and "robosuite:handover" not in cubes
+
+
+def test_an_edit_made_while_the_governor_works_is_not_lost(propose, bench, mine, monkeypatch):
+    def meanwhile(jobs, actor):
+        (mine / "cerebellum/spare.py").write_text(f"{SPARE}# my work\n")
+        return ScriptedBench().run(jobs)
+
+    draft = draft_of(mine, "draft", "mends 46")
+    monkeypatch.setattr(bench, "run", meanwhile)
+    status, result, _ = propose(draft, keep="50")
+    assert status == 2 and "edited while" in result["message"]
+    assert "my work" in (mine / "cerebellum/spare.py").read_text()
 
 
 def test_a_stale_draft_undoes_nothing(propose, mine):

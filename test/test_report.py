@@ -7,11 +7,11 @@ import pytest
 from helpers import memory_of, refused, skill2real
 
 from skill2real_ros.errors import ErrorCode
-from skill2real_ros.evaluation.episode import Episode, EpisodeRecord, Rollout
+from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
 from skill2real_ros.evaluation.report import render
 from skill2real_ros.evaluation.report_figures import rate
 from skill2real_ros.evaluation.report_sources import Score, read_source
-from skill2real_ros.evaluation.summary import ResultFolder
+from skill2real_ros.evaluation.result_folder import ResultFolder
 from skill2real_ros.memory.ledger import Pair, Record
 from skill2real_ros.pvg.diagnosis import Diagnosis
 from skill2real_ros.pvg.plan import Plan
@@ -79,8 +79,10 @@ def training(path, successes, film=b"", text="", finished=True):
 
 def evaluation(path, tasks, states, film, text=""):
     """Even states fail."""
-    folder = ResultFolder(path)
-    for scene, state in ((f"libero_90:{t}", s) for t in range(tasks) for s in range(states)):
+    episodes = [Episode(f"libero_90:{t}", s) for t in range(tasks) for s in range(states)]
+    path.mkdir()
+    folder = ResultFolder(path, episodes)
+    for scene, state in ((episode.scene, episode.state) for episode in episodes):
         success = state % 2 == 1
         record = EpisodeRecord(
             **dict.fromkeys(("sim_seconds", "cpu_seconds", "wall_seconds"), 1.0),
@@ -95,7 +97,7 @@ def evaluation(path, tasks, states, film, text=""):
             steps=[],
             diagnosis=None if success else Diagnosis(CAUSES[state // 2 % 4], "hint"),
         )
-        folder.add(Rollout(None, record, None, None, film))
+        folder.add(record, film)
     folder.summary.write_text(json.dumps({"command": f"eval{text}"}))
     return path
 

@@ -1,6 +1,7 @@
 """The schedule, its budgets and its plug-ins, in the toy world."""
 
 import math
+import shutil
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -85,6 +86,49 @@ def test_with_no_governor_a_fluke_is_admitted(run, bench):
     assert run("judged").admitted == 0
     [record] = load_memory(run("unjudged", governor="none").memory).standing
     assert "no Governor" in record.reason and not record.validation
+
+
+def test_tasks_outside_the_run_are_guarded_from_the_first_change(run, bench):
+    def rule(attempt):
+        fragile = attempt.scene == "libero_90:7" and attempt.depth < 0.03
+        return two_flaws(attempt) if attempt.scene == CARTON else "missed" * (not fragile)
+
+    bench.rule = rule
+    small = {"scenes": [CARTON], "brain_rounds": 0, "proposals": 1, "curve_states": []}
+    assert run("unguarded", **small).admitted == 1
+    result = run(keep=None, budget={"episodes": 60}, **small)
+    assert load_memory(result.memory).records[1].reason.startswith("regression")
+
+
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize(
+    "name",
+    "checkpoints/100+5/weights checkpoints memory/notes plan.yaml inputs.yaml trials.jsonl "
+    "curve.jsonl videos".split(),
+)
+def test_a_users_files_are_never_taken_for_a_runs(run, bench, tmp_path, name, resume):
+    (file := tmp_path / "run" / name).parent.mkdir(parents=True)
+    file.write_text("rollouts: 2")
+    before = sorted(tmp_path.glob("run/**/*"))
+    with refused(ErrorCode.INVALID_ARGUMENT, name.split("/")[0]):
+        run(resume=resume)
+    assert file.read_text() == "rollouts: 2" and sorted(tmp_path.glob("run/**/*")) == before
+    assert not bench.played
+
+
+def test_resuming_keeps_what_the_user_has_added(run, tmp_path):
+    run(brain_rounds=0, budget={"episodes": 20})
+    folder = tmp_path / "run"
+    plan = f"# my notes\n{(folder / 'plan.yaml').read_text()}"
+    (folder / "plan.yaml").write_text(plan)
+    (notes := shutil.copytree(folder / "checkpoints/0", folder / "checkpoints/0+9") / "a").touch()
+    (folder / "checkpoints/7+1").mkdir()
+    with refused(ErrorCode.INVALID_ARGUMENT, r"7\+1 already exists"):
+        run(brain_rounds=0, resume=True)
+    (folder / "checkpoints/7+1").rmdir()
+    run(brain_rounds=0, budget={"episodes": 200}, resume=True)
+    assert notes.exists()
+    assert (folder / "plan.yaml").read_text() == plan.replace("episodes: 20", "episodes: 200")
 
 
 def test_a_spent_budget_can_be_raised(run, bench):

@@ -124,6 +124,7 @@ def toy_plan(folder, **changes):
         save_memory(MEMORY, folder / "start")
     settings = {
         "scenes": [CAN, CARTON, BOX],
+        "keep": [],
         "memory": str(folder / "start"),
         "cerebellum_rounds": 1,
         "brain_rounds": 1,

@@ -17,6 +17,7 @@ scenes:
   - libero_90:73  # caddy
   - libero_90:78
   - libero_90:81
+keep: []  # only these tasks are guarded, with no survey of the suite's others
 rollouts: 2
 curve_states: [30, 31]
 videos: 0

@@ -11,9 +11,10 @@ from skill2real_ros.cli import asking, options
 from skill2real_ros.cli.measuring import running_target
 from skill2real_ros.cli.output import FAILED, reporting
 from skill2real_ros.config import load_cell
-from skill2real_ros.config.residual import MAX_BOUND
+from skill2real_ros.config.residual import MAX_BOUND, Residual
 from skill2real_ros.executor.trace import Outcome
-from skill2real_ros.files import dump_yaml, owning, write_whole
+from skill2real_ros.files import dump_yaml, parse_yaml
+from skill2real_ros.outputs import owning, require_file, write_file
 from skill2real_ros.randomization import PLAIN, load_randomization
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def residual(
         from skill2real_ros.transfer.sighting import fit_residual
 
         check_range("--bound, in metres,", bound, 0.001, MAX_BOUND)
-        watched = []
+        out, watched = require_file(out, _is_residual), []
         with running_target(namespace) as target:
             if target.cell.second_arm:
                 raise invalid("a residual is for a cell with one arm")
@@ -56,7 +57,7 @@ def residual(
                     f"episode {number + 1}: {outcome.error.label}, {len(sightings)} sightings"
                 )
         found, whole = fit_residual(watched, bound)
-        write_whole(out.expanduser(), dump_yaml(found).encode())
+        write_file(out, dump_yaml(found).encode(), _is_residual)
         output.result = found.model_dump() | {"whole_offset": whole, "out": str(out.resolve())}
         output.say(f"The cameras see the arm {1000 * whole:.1f} mm from where its joints put it.")
         if whole > bound:
@@ -87,13 +88,15 @@ def commission(
     """Take a cell through five gated stages. Exits with 1 at the first that fails."""
     with reporting(as_json) as output:
         from skill2real_ros.transfer.commissioning import Commissioning, Terms
+        from skill2real_ros.transfer.records import require_own
 
         ranges = load_randomization(fit)
         terms = Terms(trials, endurance, least_success, ranges.middle if ranges else PLAIN)
-        out.mkdir(parents=True, exist_ok=True)
-        with owning(out, "another commissioning"), running_target(namespace) as target:
-            attendant = _attendant(target, instruction, scene, yes)
-            stages = Commissioning(target, attendant, out, terms, output.say).run(until)
+        with owning(out, "another command") as folder:
+            require_own(folder)
+            with running_target(namespace) as target:
+                attendant = _attendant(target, instruction, scene, yes)
+                stages = Commissioning(target, attendant, folder, terms, output.say).run(until)
         passed = all(stage.passed for stage in stages)
         output.result = {"passed": passed, "stages": [stage.model_dump() for stage in stages]}
         output.status = 0 if passed else FAILED
@@ -109,16 +112,22 @@ def transfer(
     """Report how results on a target stand to those in simulation."""
     with reporting(as_json) as output:
         from skill2real_ros.perception.catalogue import load_catalogue
-        from skill2real_ros.transfer.report import compare, read_trials, render
+        from skill2real_ros.transfer.report import compare, is_report, read_trials, render
 
+        out = require_file(out, is_report)
         catalogue = load_catalogue(load_cell(cell).catalogue)
         comparison = compare(read_trials(simulation), read_trials(target), catalogue)
-        write_whole(out, render(comparison).encode(errors="replace"))
+        write_file(out, render(comparison).encode(errors="replace"), is_report)
         output.result = comparison | {"report": str(out.resolve())}
         whole = comparison["all"]
         for where in ("simulation", "target"):
             output.say("{}: {successes} of {trials}".format(where, **whole[where]))
         output.say(f"{whole['verdict']}\n{out.resolve()}")
+
+
+def _is_residual(head: bytes) -> bool:
+    """As it was written: one that a person has made or annotated is theirs."""
+    return dump_yaml(parse_yaml(Residual, head.decode(), "")).encode() == head
 
 
 class _Person:

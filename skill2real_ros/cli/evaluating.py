@@ -38,6 +38,7 @@ def eval_(
     with reporting(as_json) as output:
         from skill2real_ros.evaluation.episode import Episode
         from skill2real_ros.evaluation.evaluate import Rig, evaluate
+        from skill2real_ros.evaluation.intervals import in_words
 
         if video and not out:
             raise invalid("--video needs --out")
@@ -67,8 +68,7 @@ def eval_(
         for task in summary["tasks"]:
             score = f"{task['successes']}/{task['episodes']}"
             output.say(f"{score:>7}  {task['scene']}  {task['instruction']}")
-        low, high = summary["interval"]
         output.say(
             f"{summary['successes']} of {summary['episodes']} succeeded "
-            f"(95% interval over tasks: {low:.0%} to {high:.0%})"
+            f"(95% interval over tasks: {in_words(summary['interval'])})"
         )

@@ -1,5 +1,6 @@
 """`explore`: have a model find a way to do new tasks, and keep what worked."""
 
+import os
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,9 +12,9 @@ from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, reporting
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import owning
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.outputs import foreign, owning
 from skill2real_ros.pvg.plan import Budget, Plan
 
 
@@ -41,7 +42,13 @@ def explore(
         from skill2real_ros.evaluation.evaluate import Rig
         from skill2real_ros.executor.executor import Executor
         from skill2real_ros.memory.entry import LAYERS
-        from skill2real_ros.memory.store import editing, load_memory, save_memory, update_memory
+        from skill2real_ros.memory.store import (
+            editing,
+            load_memory,
+            save_memory,
+            stored_ledger,
+            update_memory,
+        )
         from skill2real_ros.pvg.exploration import Explorer
         from skill2real_ros.pvg.roles import Context
 
@@ -57,7 +64,12 @@ def explore(
             budget=Budget(tokens=max_tokens),
         )
         if out:
-            start, folder = load_memory(memory).fork("explorer"), out.resolve() / "memory"
+            out = held.enter_context(owning(out, "another command"))
+            start, folder = load_memory(memory).fork("explorer"), out / "memory"
+            if stored_ledger(folder).startswith(start.ledger):  # an earlier run's, to go on with
+                start, folder = held.enter_context(editing(folder))
+            elif os.path.lexists(folder):
+                raise foreign(folder)
         else:
             start, folder = held.enter_context(editing(memory))
         if start.frozen == set(LAYERS):
@@ -65,6 +77,7 @@ def explore(
         Executor(start).close()
 
         log = output.account = CallLog.of_run(out)
+        log.require_own()
         rig = Rig(
             replace(settings, scene=plan.scenes[0]),
             workers=options.count_workers(workers, "direct", max_pairs),
@@ -75,10 +88,10 @@ def explore(
             rig.cell(),
             context,
             start,
-            lambda decided: update_memory(decided, folder),
+            lambda decided: update_memory(decided, folder, decided.records[-1].parent_sha256),
             output.say,
         )
-        if out:
+        if not folder.exists():
             save_memory(start, folder)
             held.enter_context(owning(folder, "another command"))
         findings = []

@@ -1,7 +1,8 @@
 """`identify` and `calibrate`: measuring a cell."""
 
+import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +15,8 @@ from skill2real_ros.cli import options
 from skill2real_ros.cli.asking import confirm
 from skill2real_ros.cli.output import FAILED, reporting
 from skill2real_ros.config import load_cell
-from skill2real_ros.files import dump_yaml, write_whole
+from skill2real_ros.files import dump_yaml
+from skill2real_ros.outputs import owning, require_file, set_aside, write_file
 from skill2real_ros.randomization import load_randomization
 
 if TYPE_CHECKING:
@@ -39,15 +41,15 @@ def identify(
     as_json: options.Json = False,
 ) -> None:
     """Fit the simulated arm's gain, damping, friction, payload and delay to a robot's."""
-    with reporting(as_json) as output:
+    with reporting(as_json) as output, ExitStack() as held:
         from skill2real_ros.sim.machines import machine_of
         from skill2real_ros.sim.replay import Replayer
         from skill2real_ros.transfer import identification, tracking
 
         base = load_randomization(randomize or "randomization")
         assert base
-        if (out / "randomization.yaml").exists():
-            raise invalid(f"{out} holds an earlier fit; choose another folder")
+        out = held.enter_context(owning(out, "another command"))
+        _clear_for_a_fit(out, records=not recording)
         if recording:
             profile = load_cell(cell, robot).profile
             recorded = tracking.read_recording(recording.expanduser(), profile)
@@ -59,8 +61,9 @@ def identify(
             tracking.write_csv(out / "recording.csv", recorded, profile)
         with Console(stderr=True).status("Fitting"):
             fit = identification.identify(Replayer(profile), recorded, generations)
-        write_whole(out / "randomization.yaml", dump_yaml(fit.randomization(base)).encode())
-        fit.plot(out / "fit.png", profile.joints)
+        fit.plot(plot := io.BytesIO(), profile.joints)
+        write_file(out / "fit.png", plot.getvalue(), _is_plot)
+        write_file(out / "randomization.yaml", dump_yaml(fit.randomization(base)).encode())
         output.result = {
             "values": fit.values,
             "standard_errors": fit.spreads,
@@ -78,6 +81,26 @@ def identify(
         output.say(out.resolve())
 
 
+def _clear_for_a_fit(out: Path, records: bool) -> None:
+    """randomization.yaml is written last. A recording without it is an interrupted fit's."""
+    if (out / "randomization.yaml").exists() and (out / "fit.png").exists():
+        raise invalid(f"{out} holds an earlier fit; choose another folder")
+    require_file(out / "randomization.yaml")
+    require_file(out / "fit.png", _is_plot)
+    if records and require_file(out / "recording.csv", _is_recording).exists():
+        set_aside(out, ["recording.csv"])
+
+
+def _is_recording(head: bytes) -> bool:
+    from skill2real_ros.transfer.spreadsheet import TITLE
+
+    return head.startswith(TITLE.encode())
+
+
+def _is_plot(head: bytes) -> bool:
+    return b"Software\0skill2real identify" in head
+
+
 def calibrate(
     camera: Annotated[str | None, Argument(help="Its name in the running stack's cell")] = None,
     out: Annotated[Path | None, Option(help="The cell's file to write")] = None,
@@ -90,14 +113,14 @@ def calibrate(
 ) -> None:
     """Find a fixed or wrist camera's pose from a ChArUco board, and write it into a cell's file."""
     with reporting(as_json) as output:
-        from skill2real_ros.board import write_pdf
+        from skill2real_ros.board import is_board, pdf
         from skill2real_ros.config.cell import Mount
-        from skill2real_ros.config.rewriting import write_with_mount
         from skill2real_ros.geometry import to_offset
         from skill2real_ros.transfer import calibration
+        from skill2real_ros.transfer.cell_copy import CellCopy
 
         if board:
-            write_pdf(board)
+            board = write_file(board, pdf(), is_board)
             output.result = {"board": str(board.resolve()), "square": SQUARE}
             output.say(f"Print {board} at 100%, glue it flat, and measure a square.")
             return
@@ -106,18 +129,19 @@ def calibrate(
         check_range("--square, in metres,", square, 0.005, 0.2)
         with running_target(namespace) as target:
             target.cell.with_cameras([camera])
+            copy = CellCopy(target.operator.setting("cell"), out)
             confirm("The hand will move 7 cm and turn 0.3 rad around where it is.", yes)
             found = calibration.calibrate(target.board_views(camera, poses, square))
-            profile, source = target.cell.profile, target.operator.setting("cell")
+            profile = target.cell.profile
         xyz, rpy = to_offset(found.pose)
         errors = (round(found.position_error, 5), round(found.angle_error, 5))
         link = profile.tool_frame if found.on_wrist else profile.base_frame
         mount = Mount(link=link, xyz=xyz, rpy=rpy, uncertainty=errors)
-        write_with_mount(source, camera, mount, out.expanduser())
+        copy.write(camera, mount)
         output.result = mount.model_dump() | {
             "views": found.views,
             "misfit": found.misfit,
-            "out": str(out.resolve()),
+            "out": str(copy.path),
         }
         output.say(
             f"{camera} is on {link} at {xyz}, give or take {1000 * errors[0]:.1f} mm and "

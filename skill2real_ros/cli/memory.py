@@ -6,10 +6,11 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from skill2real_ros.cli.options import Json
-from skill2real_ros.cli.output import FAILED, reporting
+from skill2real_ros.cli.output import FAILED, Output, reporting
 from skill2real_ros.errors import Skill2RealError
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import LAYERS, Layer
+from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import (
     editing,
     load_memory,
@@ -17,6 +18,7 @@ from skill2real_ros.memory.store import (
     save_memory,
     update_memory,
 )
+from skill2real_ros.outputs import require_folder
 
 app = Typer(help="Read and manage memories.", no_args_is_help=True)
 Name = Annotated[str, Argument(help="A shipped memory's name, or a folder")]
@@ -48,7 +50,9 @@ def show(memory: Name = "default", as_json: Json = False) -> None:
             ],
             "ledger": [record.model_dump(exclude=bulky) for record in loaded.records],
         }
-        output.say(f"sha256 {loaded.sha256}\nfrozen: {', '.join(frozen) or 'nothing'}\n")
+        output.say(f"sha256 {loaded.sha256}\nfrozen: {', '.join(frozen) or 'nothing'}")
+        _tell_validation(loaded, output)
+        output.say("")
         for entry in loaded.entries.values():
             output.say(f"{entry.layer}/{entry.name}: {entry.card.rule}")
             for name, parameter in entry.card.parameters.items():
@@ -78,6 +82,7 @@ def verify(memory: Name = "default", as_json: Json = False) -> None:
             Executor(loaded).close()
             output.say(f"ok: {len(loaded.entries)} entries, {len(loaded.records)} ledger records")
             output.result = {"ok": True, "memory_sha256": loaded.sha256}
+            _tell_validation(loaded, output)
         except Skill2RealError as error:
             output.say(error)
             output.result = {"ok": False, "error": error.code.label, "message": error.message}
@@ -96,9 +101,10 @@ def freeze(
             Executor(loaded).close()
             frozen = loaded.freeze(_AUTHOR, [layer] if layer else LAYERS)
             if frozen is not loaded:
-                update_memory(frozen, folder)
+                update_memory(frozen, folder, loaded.sha256)
         output.result = {"memory_sha256": frozen.sha256, "frozen": sorted(frozen.frozen)}
         output.say(f"frozen: {', '.join(sorted(frozen.frozen))}")
+        _tell_validation(frozen, output)
 
 
 @app.command()
@@ -108,9 +114,10 @@ def fork(
     """Make a copy that can be changed. It keeps the lineage and the ledger."""
     with reporting(as_json) as output:
         child = load_memory(memory).fork(_AUTHOR)
-        save_memory(child, folder.resolve())
-        output.result = {"path": str(folder.resolve()), "parent": child.parent}
-        output.say(folder.resolve())
+        save_memory(child, folder := require_folder(folder))
+        output.result = {"path": str(folder), "parent": child.parent}
+        output.say(folder)
+        _tell_validation(child, output)
 
 
 @app.command()
@@ -119,6 +126,14 @@ def rollback(memory: Name, as_json: Json = False) -> None:
     with reporting(as_json) as output:
         with editing(memory) as (loaded, folder):
             earlier = loaded.rollback(_AUTHOR)
-            update_memory(earlier, folder)
+            update_memory(earlier, folder, loaded.sha256)
         output.result = {"memory_sha256": earlier.sha256, "summary": earlier.records[-1].summary}
         output.say(earlier.records[-1].summary)
+
+
+def _tell_validation(memory: Memory, output: Output) -> None:
+    """On standard error, since scripts read the rest."""
+    output.result["unvalidated"] = bool(memory.unvalidated)
+    if memory.unvalidated:
+        note = f"This memory {memory.unvalidated}. Hardware takes it only with --allow-unvalidated."
+        Output(as_json=True).say(note)

@@ -1,5 +1,6 @@
 """What commands print, and how they exit."""
 
+import errno
 import json
 import sys
 from collections.abc import Iterator
@@ -57,6 +58,9 @@ def reporting(as_json: bool) -> Iterator[Output]:
         failure = Skill2RealError(ErrorCode.UNAVAILABLE, f"{error}; run `skill2real doctor`")
     except OSError as error:
         failure = Skill2RealError(ErrorCode.INVALID_FILE, str(error))
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            why = f"the disk is full; make room, and try again ({error})"
+            failure = Skill2RealError(ErrorCode.UNAVAILABLE, why)
     except KeyboardInterrupt:
         output.result, output.status = {"error": "cancelled", "message": "Ctrl-C"}, INTERRUPTED
     if failure:

@@ -18,6 +18,7 @@ from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
+from skill2real_ros.outputs import make_folder, require_folder
 from skill2real_ros.pvg.drafts import Draft, Edits
 from skill2real_ros.randomization import load_randomization
 
@@ -54,7 +55,7 @@ def attempt(
 ) -> None:
     """Explain a memory's failures on training episodes. Exits with 0 whatever the score."""
     with reporting(as_json) as output:
-        from skill2real_ros.pvg.findings import write_findings
+        from skill2real_ros.pvg.attempt_folder import open_attempt
         from skill2real_ros.pvg.outside import overlaid, training_episodes
 
         loaded = load_memory(memory)
@@ -63,12 +64,14 @@ def attempt(
         scenes = options.choose_scenes(suite, tasks, bddl)
         indices = options.parse_numbers(states, "--states")
         episodes = training_episodes(scenes, indices, placements, seed, fault or "")
-        folder = _new_folder(out)
         count = options.count_workers(workers, "direct", len(episodes))
         settings = Settings(scene=scenes[0], cell=cell, randomize=randomize)
-        with _workshop(settings, count, len(episodes)) as workshop:
-            trials = workshop.attempt(tried, episodes)
-        output.result = write_findings(trials, tried.sha256, folder)
+        with (
+            open_attempt(out or _new_folder(), tried.sha256) as folder,
+            _workshop(settings, count, len(episodes)) as workshop,
+        ):
+            workshop.attempt(tried, episodes, folder.add)
+            output.result = folder.finish()
         _say_findings(output.result, output)
 
 
@@ -136,14 +139,9 @@ def _edits(draft: Draft, memory: Memory, output: Output) -> Edits:
     return edits
 
 
-def _new_folder(out: Path | None) -> Path:
-    if out is None:
-        Path("runs").mkdir(exist_ok=True)
-        return Path(tempfile.mkdtemp("", time.strftime("attempt-%Y%m%d-%H%M%S-"), "runs")).resolve()
-    out.mkdir(parents=True, exist_ok=True)
-    if any(out.iterdir()):
-        raise invalid(f"{out} is not empty; choose another folder")
-    return out.resolve()
+def _new_folder() -> Path:
+    make_folder(runs := require_folder(Path("runs")))
+    return Path(tempfile.mkdtemp("", time.strftime("attempt-%Y%m%d-%H%M%S-"), runs))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """`practice`: new tasks as BDDL files."""
 
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from typer import Option
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import reporting
-from skill2real_ros.files import write_whole
+from skill2real_ros.outputs import Recognizer, owning, require_file, write_file
 
 _MAX_GOALS = 4
 
@@ -30,14 +31,19 @@ def practice(
         counts = options.parse_numbers(goals, "--goals")
         if not 1 <= min(counts) <= max(counts) <= _MAX_GOALS:
             raise invalid(f"--goals: a task has 1 to {_MAX_GOALS}")
-        files = {s: out / f"practice-{s}.bddl" for s in options.parse_numbers(seeds, "--seeds")}
-        if taken := [file for file in files.values() if file.exists()]:
-            raise invalid(f"{taken[0]} exists; choose another folder or other seeds")
+        numbers = options.parse_numbers(seeds, "--seeds")
         own = options.choose_scenes(None, None, bddl) if bddl else []
-        scenes, dropped = list(map(load_task, own)) or libero_scenes(), 0
-        for seed, file in files.items():
-            drawn = draw(scenes, (min(counts), max(counts)), seed)
-            write_whole(file, drawn.bddl.encode())
-            dropped += drawn.dropped
+        scenes = list(map(load_task, own)) or libero_scenes()
+        drawn = cache(partial(draw, scenes, (min(counts), max(counts))))
+
+        def is_drawn(seed: int) -> Recognizer:
+            """A seed always gives the same task, so a run goes on where one was cut short."""
+            return lambda head: head == drawn(seed).bddl.encode()
+
+        with owning(out, "another command") as out:
+            files = {s: require_file(out / f"practice-{s}.bddl", is_drawn(s)) for s in numbers}
+            for seed, file in files.items():
+                write_file(file, drawn(seed).bddl.encode(), is_drawn(seed))
+        dropped = sum(drawn(seed).dropped for seed in numbers)
         output.result = {"folder": str(out.resolve()), "tasks": len(files), "dropped": dropped}
         output.say(f"{len(files)} tasks in {out}; {dropped} draws were dropped as held out")

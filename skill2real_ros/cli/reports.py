@@ -8,7 +8,7 @@ from typer import Argument, Option
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import reporting
-from skill2real_ros.files import write_whole
+from skill2real_ros.outputs import require_file, write_file
 
 
 def report(
@@ -20,15 +20,16 @@ def report(
 ) -> None:
     """Write one self-contained page with the learning curve, results, decisions and videos."""
     with reporting(as_json) as output:
-        from skill2real_ros.evaluation.report import render
+        from skill2real_ros.evaluation.report import is_report, render
         from skill2real_ros.evaluation.report_sources import read_source
 
         if out.is_dir() or out.suffix.lower() not in (".html", ".htm"):
             raise invalid(f"--out names the page itself, such as report.html, and not {out}")
+        out = require_file(out, is_report)
         sources = {source.path: source for source in map(read_source, runs)}
         page = render(list(sources.values()))
         content = page.html.encode(errors="replace")
-        write_whole(out, content)
+        write_file(out, content, is_report)
         output.result = {
             "report": str(out.resolve()),
             "bytes": len(content),

@@ -16,6 +16,7 @@ from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.llm.settings import MAX_TOKENS, Execution, Models, Recall, load_model
 from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
+from skill2real_ros.outputs import require_folder
 from skill2real_ros.pvg.plan import Plan, load_plan
 from skill2real_ros.randomization import load_randomization
 
@@ -30,6 +31,9 @@ def train(
     suite: options.Suite = None,
     tasks: options.Tasks = None,
     bddl: options.Bddl = None,
+    keep: Annotated[
+        str | None, Option(help="Other tasks of the suite that must go on working, or none")
+    ] = None,
     config: Annotated[
         str, Option(help="Name or file of a configuration; options override it")
     ] = "",
@@ -71,10 +75,12 @@ def train(
         from skill2real_ros.evaluation.evaluate import Rig
         from skill2real_ros.pvg import loop
 
+        out = require_folder(out)
         if resume and not config and (out / "plan.yaml").exists():
             config = str((out / "plan.yaml").resolve())
         overrides = {
             "memory": memory,
+            "keep": _kept(suite, keep),
             "proposer": proposer,
             "verifier": verifier,
             "governor": governor,
@@ -122,6 +128,12 @@ def _with_models(plan: Plan, model: str, evaluator: str) -> Plan:
     if chosen := load_model(evaluator):
         models = models.model_copy(update={"evaluator": chosen})
     return plan.model_copy(update={"models": models})
+
+
+def _kept(suite: str | None, text: str | None) -> list[str] | None:
+    if text is None:
+        return None
+    return [] if text.strip().lower() == "none" else options.choose_scenes(suite, text, None)
 
 
 def _states(text: str | None) -> list[int] | None:

@@ -46,7 +46,7 @@ class EpisodeRecord(Schema):
     state: int
     placement: int
     instruction: str
-    success: bool  # the benchmark's verdict, unless the run crashed, was refused or timed out
+    success: bool  # the benchmark's verdict, unless it crashed, faulted, was refused or timed out
     claimed: bool  # the Brain's own
     error: str  # an ErrorCode's label
     message: str

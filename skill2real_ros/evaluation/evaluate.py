@@ -1,9 +1,8 @@
 """A whole evaluation: check the input, run the episodes somewhere, and sum them up."""
 
-import json
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -15,10 +14,12 @@ from skill2real_ros.evaluation.episode import (
     Episode,
     EpisodeRecord,
     Job,
+    Rollout,
     act_directly,
 )
 from skill2real_ros.evaluation.local import InProcessBench, PoolBench
-from skill2real_ros.evaluation.summary import ResultFolder, summarize
+from skill2real_ros.evaluation.result_folder import open_results
+from skill2real_ros.evaluation.summary import summarize
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.staged import DECISION, model_actor
 from skill2real_ros.executor.trace import Step
@@ -27,7 +28,7 @@ from skill2real_ros.memory.store import load_memory
 from skill2real_ros.nodes.table import Settings
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.processes import cpu_seconds
-from skill2real_ros.pvg.causes import diagnose
+from skill2real_ros.pvg.causes import diagnose, forced
 from skill2real_ros.randomization import load_randomization
 from skill2real_ros.sim.machines import simulated
 from skill2real_ros.sim.tasks import load_task, mujoco_version
@@ -92,42 +93,47 @@ def evaluate(
         settings.executor, settings.recall, settings.models(), log, settings.max_tokens
     )
     rig = replace(rig, settings=replace(settings, out=str(log.folder.parent)))  # for the nodes
-    folder = ResultFolder(out) if out else None
+    if actor:
+        log.require_own()
+    max_force = {scene: rig.cell(scene).max_force for scene in tasks}
 
     records = []
-    with rig.bench(on_step) as bench:
-        for rollout in bench.run(
-            [Job(memory, episode) for episode in episodes], actor or act_directly
-        ):
-            diagnosis = diagnose(rollout.outcome, rollout.evidence, cell.max_force)
-            records.append(rollout.record.model_copy(update={"diagnosis": diagnosis}))
-            if folder:
-                folder.add(replace(rollout, record=records[-1]))
-            on_record(records[-1])
-    cpu -= sum(record.cpu_seconds for record in records) if rig.ray else 0  # spent elsewhere
-    summary = summarize(records, list(tasks.values())) | {
-        "cpu_seconds": round(cpu_seconds() - cpu, 2),
-        "wall_seconds": round(time.monotonic() - wall, 2),
-        "memory_sha256": memory.sha256,
-        "catalogue_sha256": catalogue.sha256,
-        "cameras": list(cell.cameras),
-        "via": rig.via,
-        "robot": cell.robot,
-        "executor": settings.executor if actor else "direct",
-    }
-    if randomization:
-        summary["randomization"] = randomization.model_dump(mode="json")
-    if actor:
-        summary |= {
-            "models": sorted({call.model for call in log.read()}),
-            "recall": settings.recall,
-            "model_episodes": sum(any(s.call == DECISION for s in r.steps) for r in records),
-            "model_usage": asdict(log.usage()),
+    with open_results(out, episodes) if out else nullcontext() as folder:
+        with rig.bench(on_step) as bench:
+            jobs = [Job(memory, episode) for episode in episodes]
+            for rollout in bench.run(jobs, actor or act_directly):
+                records.append(_judged(rollout, max_force[rollout.episode.scene]))
+                if folder:
+                    folder.add(records[-1], rollout.video)
+                on_record(records[-1])
+        cpu -= sum(record.cpu_seconds for record in records) if rig.ray else 0  # spent elsewhere
+        summary = summarize(records, list(tasks.values())) | {
+            "cpu_seconds": round(cpu_seconds() - cpu, 2),
+            "wall_seconds": round(time.monotonic() - wall, 2),
+            "memory_sha256": memory.sha256,
+            "catalogue_sha256": catalogue.sha256,
+            "cameras": list(cell.cameras),
+            "via": rig.via,
+            "robot": cell.robot,
+            "executor": settings.executor if actor else "direct",
         }
-    if folder:
-        folder.summary.write_text(json.dumps(summary, indent=2) + "\n")
-        summary |= {
-            "report": str(folder.summary.resolve()),
-            "videos": list(map(str, folder.videos)),
-        }
+        if randomization:
+            summary["randomization"] = randomization.model_dump(mode="json")
+        if actor:
+            summary |= {
+                "models": sorted({call.model for call in log.read()}),
+                "recall": settings.recall,
+                "model_episodes": sum(any(s.call == DECISION for s in r.steps) for r in records),
+                "model_usage": asdict(log.usage()),
+            }
+        if folder:
+            folder.finish(summary)
+            summary |= {"report": str(folder.summary), "videos": list(map(str, folder.videos))}
     return summary
+
+
+def _judged(rollout: Rollout, max_force: float) -> EpisodeRecord:
+    """Past the force limit it is no success, even if nothing stopped the robot."""
+    facts = rollout.outcome, rollout.evidence, max_force
+    success = rollout.record.success and not forced(*facts)
+    return rollout.record.model_copy(update={"success": success, "diagnosis": diagnose(*facts)})

@@ -34,6 +34,10 @@ class Report:
     left_out: list[str]
 
 
+def is_report(head: bytes) -> bool:
+    return head.lstrip().startswith(b"<!doctype html>") and b'"eyebrow">skill2real report<' in head
+
+
 def render(sources: Sequence[Source]) -> Report:
     if not 0 < len(sources) <= MAX_SOURCES:
         raise invalid(f"a report covers 1 to {MAX_SOURCES} folders")

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy.stats import binomtest
-
+from skill2real_ros.evaluation.intervals import in_words, interval_over_tasks
 from skill2real_ros.evaluation.report_sources import Score, Source
-from skill2real_ros.evaluation.summary import interval_over_tasks
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,10 @@ class Rate:
     def share(self) -> float:
         return self.successes / self.episodes
 
+    @property
+    def interval(self) -> str:
+        return in_words((self.low, self.high))
+
 
 @dataclass(frozen=True)
 class TaskRow:
@@ -33,12 +35,9 @@ class TaskRow:
 
 
 def rate(scores: Sequence[Score]) -> Rate:
-    """Bootstrapped over tasks or, where that has no width, exact for independent episodes."""
     successes = sum(score.success for score in scores)
     groups = [[score.success for score in group] for group in _by_scene(scores).values()]
     low, high = interval_over_tasks(groups)
-    if low == high:
-        low, high = binomtest(successes, len(scores)).proportion_ci()
     return Rate(successes, len(scores), low, high)
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from skill2real_ros.errors import Skill2RealError
 from skill2real_ros.evaluation.episode import EpisodeRecord
+from skill2real_ros.evaluation.result_folder import video_names
 from skill2real_ros.files import find, invalid_file, read_text, read_yaml
 from skill2real_ros.journal import Journal
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.pvg.plan import Plan
 from skill2real_ros.pvg.run_folder import Result, RunFolder
-from skill2real_ros.suites import short_name
 
 _MAX_SUMMARY_BYTES = 20_000_000
 _SUMMARY_FACTS = {
@@ -73,6 +73,7 @@ def read_source(name_or_path: str) -> Source:
     if (path / "manifest.json").is_file():
         memory = load_memory(path)
         status = f"frozen: {', '.join(sorted(memory.frozen))}" if memory.frozen else "not frozen"
+        status += memory.unvalidated and f"; it {memory.unvalidated}"
         return Source(path, "Memory", status, {"Memory": memory.sha256}, memory=memory)
     raise invalid_file(path, "not a folder from `train --out` or `eval --out`, nor a memory")
 
@@ -136,9 +137,10 @@ def _score(result: Result, video: Path | None) -> Score:
 
 def _evaluation(path: Path) -> Source:
     scores = []
-    for record in Journal(EpisodeRecord, path / "episodes.jsonl").read():
+    records = Journal(EpisodeRecord, path / "episodes.jsonl").read()
+    for record, name in zip(records, video_names(records), strict=True):
         cause = record.diagnosis.cause if record.diagnosis else "failed"
-        video = path / f"{short_name(record.scene)}-state-{record.state}.mp4"
+        video = path / name
         scores.append(
             Score(
                 record.scene,

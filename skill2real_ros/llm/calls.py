@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
-
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import Schema, invalid_file, write_whole
+from skill2real_ros.files import Schema, invalid_file
 from skill2real_ros.journal import Journal
 from skill2real_ros.llm.prompt import Prompt
+from skill2real_ros.outputs import owning, write_whole
 
 FOLDER = "model"  # within a run's
 _LOCK_DEADLINE = 60.0  # wall seconds
@@ -73,6 +72,10 @@ class CallLog:
                 return log
         raise invalid_file(path, "holds no recorded calls to replay")
 
+    def require_own(self) -> None:
+        """Prompts and pictures are named by their hashes, so only the journal's name can clash."""
+        self._journal.require_own()
+
     def read(self) -> list[Call]:
         return list({call.number: call for call in self._journal.read()}.values())
 
@@ -124,6 +127,6 @@ class CallLog:
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.folder / ".lock", timeout=_LOCK_DEADLINE):
+        self.require_own()
+        with owning(self.folder, "another command", _LOCK_DEADLINE):
             yield

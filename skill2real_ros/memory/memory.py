@@ -9,13 +9,19 @@ from typing import cast
 
 from pydantic import ValidationError
 
+from skill2real_ros.config.rewriting import rewritten
 from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.files import dump_yaml, explain, parse_yaml, sha256_of_files
+from skill2real_ros.files import explain, parse_yaml, sha256_of_files
 from skill2real_ros.memory.entry import LAYERS, Card, Entry, Layer, Value
 from skill2real_ros.memory.ledger import Change, Record
 
 MAX_ENTRY_BYTES = 100_000
 _ENTRY_PATH = re.compile(r"(cerebellum|brain)/([a-z][a-z0-9_]{0,79})\.(py|yaml)")
+# The hashes of the shipped `empty` and `starter`, at which every validated lineage begins.
+_ORIGINS = (
+    "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+    "bdd2de32c0fc6b4d74d77991f665af6aebedec85c7cf75a58570f4f71f6bea9f",
+)
 
 
 def invalid_memory(message: str) -> Skill2RealError:
@@ -77,6 +83,23 @@ class Memory:
                 standing.pop()
         return standing
 
+    @property
+    def unvalidated(self) -> str:
+        """Empty if validated changes alone lead from a shipped memory to these entries.
+
+        It is read from the ledger's hashes, so it holds for every descendant until it is undone.
+        """
+        validated, cause = set(_ORIGINS), "edits by hand"
+        for record in self.records:
+            if record.parent_sha256 not in validated:
+                continue
+            cause = "edits by hand"
+            if record.event == "admit" and record.validation:
+                validated.add(record.result_sha256)
+            elif record.event == "admit":
+                cause = "an admitted change"
+        return "" if self.sha256 in validated else f"has {cause} that no Governor validated"
+
     def copy(self) -> "Memory":
         """For a plug-in, whose writes to `files` must not reach the original."""
         return replace(self, files=dict(self.files))
@@ -104,7 +127,12 @@ class Memory:
         card = entry.card.model_dump()
         for parameter, value in values.items():
             card["parameters"][parameter]["value"] = value
-        return {entry.card_path: dump_yaml(Card.model_validate(card))}
+        return self.carded(name, Card.model_validate(card))
+
+    def carded(self, name: str, card: Card) -> dict[str, str]:
+        """The file change that gives an entry this card, and keeps its author's comments."""
+        entry = self.entry(name)
+        return {entry.card_path: rewritten(self.files[entry.card_path], entry.card, card)}
 
     def with_record(self, record: Record) -> "Memory":
         line = record.model_dump_json()
@@ -132,14 +160,13 @@ class Memory:
     def fork(self, author: str) -> "Memory":
         """A new generation with nothing frozen. It keeps the ledger."""
         child = replace(self, parent=self.sha256, frozen=frozenset())
-        summary = f"new generation{self._unjudged()}"
-        return self._leading_to(child, event="fork", author=author, summary=summary)
+        return self._leading_to(child, event="fork", author=author, summary="new generation")
 
     def freeze(self, author: str, layers: Iterable[Layer] = LAYERS, reason: str = "") -> "Memory":
         newly = [layer for layer in layers if layer not in self.frozen]
         if not newly:
             return self
-        summary = f"froze the {' and the '.join(newly)}{self._unjudged()}"
+        summary = f"froze the {' and the '.join(newly)}"
         frozen = replace(self, frozen=self.frozen | set(newly))
         return self._leading_to(
             frozen, event="freeze", author=author, summary=summary, reason=reason
@@ -158,14 +185,9 @@ class Memory:
         summary = f"undid: {standing[-1].summary}"
         return self._leading_to(earlier, event="rollback", author=author, summary=summary)
 
-    def _unjudged(self) -> str:
-        if not self.records:
-            return ""
-        last = self.records[-1]
-        known = last.parent_sha256 if last.event == "reject" else last.result_sha256
-        return "" if known == self.sha256 else ", with edits that no Governor judged"
-
     def _leading_to(self, result: "Memory", **facts: str) -> "Memory":
+        if result.unvalidated:
+            facts["summary"] += f"; it {result.unvalidated}"
         hashes = {"parent_sha256": self.sha256, "result_sha256": result.sha256}
         changes = {"changes": self.changes_to(result)}
         return result.with_record(Record.model_validate(facts | hashes | changes))

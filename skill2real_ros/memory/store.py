@@ -1,28 +1,17 @@
 """Memories on disk. Loading checks every frozen byte against the manifest."""
 
-import glob
 import json
-import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 from skill2real_ros.api.protocol import API_VERSION
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import (
-    Schema,
-    find,
-    owning,
-    read_text,
-    sha256,
-    share_dir,
-    validate,
-    write_whole,
-)
+from skill2real_ros.files import Schema, find, read_text, sha256, share_dir, validate
 from skill2real_ros.memory.entry import LAYERS, Layer
 from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
+from skill2real_ros.outputs import owning, remove_folder, sync, write_folder, write_whole
 
 _MANIFEST = "manifest.json"
 _LEDGER = "ledger.jsonl"
@@ -81,35 +70,42 @@ def load_memory(name_or_path: str | Path) -> Memory:
 
 def save_memory(memory: Memory, folder: Path) -> None:
     """Write a new folder. It appears whole or not at all."""
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, f"{folder} already exists")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with _scratch(folder) as scratch:
-        draft = scratch / "memory"
-        for name, text in _texts(memory).items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(text.encode())
-        draft.replace(folder)
+    write_folder(folder, {name: text.encode() for name, text in _texts(memory).items()})
 
 
-def remove_memory(folder: Path) -> None:
-    """It is never seen in part."""
-    with _scratch(folder) as scratch:
-        folder.rename(scratch / "memory")
+def stored_ledger(folder: Path) -> str:
+    """Of a folder that may be no memory at all, and then empty."""
+    folder = folder / _PENDING if (folder / _PENDING).is_dir() else folder
+    return read_text(folder / _LEDGER, _MAX_LEDGER_BYTES) if (folder / _LEDGER).is_file() else ""
+
+
+def is_as_saved(folder: Path) -> bool:
+    """Whether nothing in a memory's folder has been edited or added."""
+    files = (path for path in folder.rglob("*") if not path.is_dir() and path.name != _MANIFEST)
+    found = {str(path.relative_to(folder)): sha256(path.read_bytes()) for path in files}
+    return found == _read_manifest(folder / _MANIFEST).files
 
 
 @contextmanager
 def editing(name_or_path: str | Path) -> Iterator[tuple[Memory, Path]]:
     """A memory and its folder, which no other command may write for the length of the block."""
     folder = memory_path(name_or_path)
-    sealed = load_memory(folder).frozen == set(LAYERS)  # and so perhaps read-only
-    with nullcontext() if sealed else owning(folder, "another command"):
+    _read_manifest(folder / _MANIFEST)
+    with owning(folder, "another command"):
         yield load_memory(folder), folder
 
 
-def update_memory(memory: Memory, folder: Path) -> None:
-    """Bring a folder up to date, leaving other files alone. It loads as before or as after."""
+def update_memory(memory: Memory, folder: Path, based_on: str = "") -> None:
+    """Bring a folder up to date, leaving other files alone. It loads as before or as after.
+
+    `based_on` is the hash that it had when it was read. An editor heeds no lock.
+    """
     _finish_update(folder)
+    if based_on and load_memory(folder).sha256 != based_on:
+        raise invalid_memory(
+            f"{folder} was edited while this command ran. The edits stay, and nothing was "
+            "stored; make them in a draft, and try again"
+        )
     save_memory(memory, folder / _PENDING)
     _finish_update(folder)
 
@@ -120,20 +116,13 @@ def _finish_update(folder: Path) -> None:
         return
     entries = _entry_files(pending)
     for name in (*entries, _LEDGER, _MANIFEST):
-        write_whole(folder / name, (pending / name).read_bytes())
+        content = (pending / name).read_bytes()
+        if not (folder / name).is_file() or (folder / name).read_bytes() != content:
+            write_whole(folder / name, content)
     for name in _entry_files(folder) - entries:
         (folder / name).unlink()
-    remove_memory(pending)
-
-
-@contextmanager
-def _scratch(folder: Path) -> Iterator[Path]:
-    """A hidden neighbour of `folder`. Those that killed processes left go with it."""
-    prefix = f".{folder.name}.draft-"
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=prefix) as scratch:
-        yield Path(scratch)
-    for left in folder.parent.glob(f"{glob.escape(prefix)}*"):
-        shutil.rmtree(left, ignore_errors=True)
+        sync((folder / name).parent)
+    remove_folder(pending)
 
 
 def _entry_files(folder: Path) -> set[str]:

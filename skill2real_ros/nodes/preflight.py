@@ -8,7 +8,7 @@ from skill2real_ros.nodes.table import Settings
 
 
 def admitted_memory(settings: Settings) -> Memory:
-    """On hardware, no code runs that has not been frozen."""
+    """On hardware, no code runs that is not frozen, or that is unvalidated unless that is meant."""
     memory = load_memory(settings.memory)
     if settings.target != "hardware":
         return memory
@@ -17,6 +17,12 @@ def admitted_memory(settings: Settings) -> Memory:
     if memory.frozen != set(LAYERS):
         why = (
             f"{settings.memory} is not frozen, which hardware needs; use `skill2real memory freeze`"
+        )
+        raise Skill2RealError(ErrorCode.INVALID_MEMORY, why)
+    if memory.unvalidated and not settings.allow_unvalidated:
+        why = (
+            f"{settings.memory} {memory.unvalidated}. Have the changes validated with `skill2real "
+            "propose` or, if this is meant, give --allow-unvalidated (allow_unvalidated:=true)"
         )
         raise Skill2RealError(ErrorCode.INVALID_MEMORY, why)
     return memory

@@ -16,17 +16,20 @@ import numpy as np
 from pydantic import Field, PositiveFloat
 
 from skill2real_ros.config.places import BODY
+from skill2real_ros.config.rewriting import rewritten
 from skill2real_ros.driver import Array
 from skill2real_ros.files import (
     Schema,
     dump_yaml,
     find,
     invalid_file,
+    parse_yaml,
+    read_text,
     read_yaml,
     sha256_of_files,
-    write_whole,
 )
 from skill2real_ros.names import plain
+from skill2real_ros.outputs import write_whole
 from skill2real_ros.perception.dinov2 import SIDE
 from skill2real_ros.perception.plans import Plan
 from skill2real_ros.perception.shapes import Shape, ShapeSpec
@@ -137,4 +140,8 @@ def save_catalogue(
 
 def save_index(folder: Path, source: str, items: Mapping[str, Item]) -> None:
     index = _Index(format_version=1, source=source, objects=dict(items))
-    write_whole(folder / INDEX, dump_yaml(index).encode())
+    path, text = folder / INDEX, dump_yaml(index)
+    if path.exists():
+        earlier = read_text(path)
+        text = rewritten(earlier, parse_yaml(_Index, earlier, path), index)
+    write_whole(path, text.encode())

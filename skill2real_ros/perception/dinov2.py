@@ -18,8 +18,11 @@ from filelock import FileLock
 
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.outputs import write_whole
 
 MODEL = "facebook/dinov2-small"
+# Catalogues' cached features come from these weights: rename those caches along with a change.
+REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 WIDTH = 384  # of a token
 SIDE = 112  # pixels
 _PATCH, _WIDTH, _HEADS, _LAYERS = 14, 384, 6, 12
@@ -50,9 +53,7 @@ def prepare() -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock"), timeout=900):
         if not path.exists():
-            draft = path.with_suffix(".draft")
-            draft.write_bytes(_assemble(_download()))
-            draft.replace(path)
+            write_whole(path, _assemble(_download()))
     return path
 
 
@@ -71,7 +72,7 @@ def _download() -> dict[str, Array]:
     from safetensors.numpy import load_file
 
     try:
-        return load_file(hf_hub_download(MODEL, "model.safetensors"))
+        return load_file(hf_hub_download(MODEL, "model.safetensors", revision=REVISION))
     except Exception as error:  # the hub's client passes on its transport's errors
         raise Skill2RealError(
             ErrorCode.UNAVAILABLE,

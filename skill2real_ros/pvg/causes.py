@@ -22,6 +22,8 @@ _REFUSALS = {
     ErrorCode.TIME_LIMIT: "timed_out",
     ErrorCode.MODEL_FAILED: "gave_up",
 }
+# Each ends the episode, so its last call is the one to blame.
+_FORCED = (ErrorCode.LIMIT_EXCEEDED, ErrorCode.MOTION_TIMEOUT, ErrorCode.PROTECTIVE_STOP)
 _UNFINISHED = ("stopped_short", "not_pressed", "left_marks", "not_handed_over")
 _TOPPLED = 0.8  # radians
 _ASKEW = 0.3
@@ -32,11 +34,18 @@ _MOVED = 0.06  # share of a joint's range
 _SETTLED = 10  # moments for which a goal must hold, untouched, to count as finished work
 
 
+def forced(outcome: Outcome, evidence: Evidence, max_force: float) -> bool:
+    """Whether the robot pushed harder than the cell allows, or was stopped by what it pushed."""
+    return outcome.error in _FORCED or evidence.peak_force > max_force
+
+
 def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosis | None:
     """What went wrong, or None if nothing did."""
     end = evidence.moments[-1].time
     unmet = [index for index, goal in enumerate(evidence.goals) if not goal.holds]
-    if outcome.error not in (ErrorCode.NONE, ErrorCode.SKILL_FAILED, *_REFUSALS):
+    if forced(outcome, evidence, max_force):
+        cause, time = "unsafe_force", math.inf if outcome.error in _FORCED else evidence.peak_time
+    elif outcome.error not in (ErrorCode.NONE, ErrorCode.SKILL_FAILED, *_REFUSALS):
         cause, time = "crashed", end
     elif unmet:
         mishaps = [mishap for index in unmet if (mishap := _mishap(evidence, index))]
@@ -49,8 +58,6 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
             "timed_out" if outcome.error == ErrorCode.TIME_LIMIT else "doubted_success",
             end,
         )
-    elif evidence.peak_force > max_force:
-        cause, time = "unsafe_force", evidence.peak_time
     elif evidence.arms_touched is not None:
         cause, time = "arms_touched", evidence.arms_touched
     else:

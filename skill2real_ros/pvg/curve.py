@@ -4,8 +4,9 @@ from collections import Counter
 from dataclasses import replace
 
 from skill2real_ros.evaluation.episode import Actor, Bench, Job
-from skill2real_ros.files import write_whole
 from skill2real_ros.memory.memory import Memory
+from skill2real_ros.outputs import write_whole
+from skill2real_ros.pvg.findings import cause_of
 from skill2real_ros.pvg.roles import Context, Trials
 from skill2real_ros.pvg.run_folder import CurvePoint, FailureVideo, Result, RunFolder
 from skill2real_ros.pvg.sampler import Sampler
@@ -73,8 +74,8 @@ class Curve:
             Result(
                 episode=trial.episode,
                 instruction=trial.instruction,
-                success=trial.success,
-                cause=trial.diagnosis.cause if trial.diagnosis else "",
+                success=trial.good,
+                cause=cause_of(trial),
             )
             for trial in self._trials.run(memory, self._episodes)
         ]

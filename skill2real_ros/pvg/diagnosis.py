@@ -10,12 +10,13 @@ from skill2real_ros.executor.trace import Outcome
 
 # In the order in which a task meets them, so a later cause means that it got further.
 HINTS = {
-    "crashed": "The skill's code raised an error, or passed a limit of the sandbox.",
+    "crashed": "The skill's code raised an error or passed a sandbox limit, or a driver failed.",
     "not_understood": "The instruction was not read as a task that the memory knows.",
     "not_found": "Something that the task needs was not seen.",
     "gave_up": "The skill ended before it had touched what the task is about.",
     "unreachable": "The arm cannot take a pose that the skill asked for.",
     "no_path": "A pose that the skill asked for is too near other things to get to.",
+    "unsafe_force": "The robot pushed with more force than the cell allows, or was held back.",
     "wrong_object": "The jaws closed on something other than what the instruction names.",
     "wrong_part": "The hand worked another drawer, door or knob than the one that is named.",
     "hit_neighbour": "The robot struck something else on its way to the thing.",
@@ -39,7 +40,6 @@ HINTS = {
     "timed_out": "The episode's time ran out.",
     "doubted_success": "The goal was met, but the skill reported a failure.",
     "arms_touched": "The goal was met, but one arm touched the other.",
-    "unsafe_force": "The goal was met, but the wrist felt more force than the cell allows.",
 }
 _MAX_HINT = 600  # characters
 _NUMBER_WORDS = (

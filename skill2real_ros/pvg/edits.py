@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from skill2real_ros.api.types import Box
 from skill2real_ros.executor.program import host_names
-from skill2real_ros.files import dump_yaml
 from skill2real_ros.memory.entry import Layer, Parameter, Value
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.pvg.roles import Trial
@@ -96,7 +95,7 @@ class Split:
             f"{local} = {new} if {test} else {old}",
         ]
         code = _chosen_first(entry.code, entry.name, old, local, choice)
-        return memory.with_files({entry.code_path: code, entry.card_path: dump_yaml(card)})
+        return memory.with_files({entry.code_path: code} | memory.carded(entry.name, card))
 
 
 def find_split(

@@ -18,6 +18,7 @@ from skill2real_ros.pvg.governor import PairedGovernor
 from skill2real_ros.pvg.model_proposer import Edit, draft, proposal_of, rejections
 from skill2real_ros.pvg.roles import Context, Trial, Trials
 from skill2real_ros.pvg.sampler import Sampler
+from skill2real_ros.pvg.survey import Surveyed, unguarded
 from skill2real_ros.pvg.verifier import RuleVerifier
 
 # known: the memory needed no help. unsolved: no attempt worked. rejected: no distillate did.
@@ -112,7 +113,9 @@ class Explorer:
             if proposal is None:
                 break
             self._say(f"proposed {proposal.summary}")
-            self.memory = self._court.decide(self.memory, proposal, None, mastered(self.memory))
+            known = mastered(self.memory)
+            kept = Surveyed(known, self.memory, unguarded(known, [scene]), self._trials)
+            self.memory = self._court.decide(self.memory, proposal, None, kept)
             self._on_decision(self.memory)
             decision = self.memory.records[-1]
             reason = decision.reason

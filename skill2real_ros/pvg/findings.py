@@ -1,18 +1,14 @@
 """An attempt's trials, sorted so that the largest class of failure comes first."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
 from skill2real_ros.evidence import KeyFrame
-from skill2real_ros.files import write_whole
 from skill2real_ros.pvg.trials import Trial
-from skill2real_ros.suites import short_name
 
 _SHEET_COLUMNS = 3
 _CAPTION_ROWS = 24  # pixels
@@ -100,33 +96,6 @@ def contact_sheet(frames: Sequence[KeyFrame]) -> bytes:
 
 def caption(frame: KeyFrame) -> str:
     return f"{frame.time:.1f} s: {frame.caption}"
-
-
-def write_findings(trials: Sequence[Trial], memory_sha256: str, out: Path) -> dict[str, Any]:
-    """Fill `out` with attempt.json, which is returned, and a folder for each failure."""
-    found = [_write_failure(trial, n, out) for n, trial in enumerate(failures(trials), 1)]
-    findings = tally(trials, memory_sha256) | {"out": str(out), "failures": found}
-    write_whole(out / "attempt.json", json.dumps(findings, indent=2).encode() + b"\n")
-    return findings
-
-
-def _write_failure(trial: Trial, number: int, out: Path) -> dict[str, Any]:
-    episode = trial.episode
-    task = short_name(episode.scene)[:120]
-    folder = out / cause_of(trial) / f"{number:03}-{task}-state-{episode.state}"
-    write_whole(folder / "trace.txt", account(trial).encode())
-    frames = []
-    for index, frame in enumerate(trial.frames):
-        write_whole(file := folder / f"frame-{index}.jpg", frame.jpeg)
-        frames.append({"time": frame.time, "caption": frame.caption, "file": str(file)})
-    if frames:
-        write_whole(folder / "sheet.png", contact_sheet(trial.frames))
-    return {
-        "cause": cause_of(trial),
-        "folder": str(folder),
-        "sheet": str(folder / "sheet.png") if frames else None,
-        "frames": frames,
-    } | trial.model_dump(mode="json", exclude={"frames"})
 
 
 def _failing_call(trial: Trial) -> str:

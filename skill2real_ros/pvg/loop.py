@@ -19,6 +19,7 @@ from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.ledger import Record
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import lasting_name, load_memory
+from skill2real_ros.outputs import require_folder
 from skill2real_ros.perception.catalogue import load_catalogue
 from skill2real_ros.pvg.cast import Cast, cast
 from skill2real_ros.pvg.curve import Curve
@@ -28,6 +29,8 @@ from skill2real_ros.pvg.plan import Plan
 from skill2real_ros.pvg.roles import Context, Trials
 from skill2real_ros.pvg.run_folder import Position, RunFolder, open_run
 from skill2real_ros.pvg.sampler import Sampler
+from skill2real_ros.pvg.survey import Surveyed, unguarded
+from skill2real_ros.pvg.verifier import NoVerifier
 from skill2real_ros.sim.tasks import load_task
 
 _AUTHOR = "trainer"
@@ -69,8 +72,11 @@ def train(
     if not plan.scenes:
         raise invalid("name at least one task to train on")
     tasks = {task.scene: task.sha256 for task in map(load_task, plan.scenes)}
-    plan = plan.model_copy(update={"scenes": list(tasks), "memory": lasting_name(plan.memory)})
-    out = out.resolve()
+    keep = plan.keep and [load_task(scene).scene for scene in plan.keep]
+    plan = plan.model_copy(
+        update={"scenes": list(tasks), "keep": keep, "memory": lasting_name(plan.memory)}
+    )
+    out = require_folder(out)
     start = None if resume and RunFolder(out).positions() else _first_checkpoint(plan)
     catalogue = load_catalogue(cell.catalogue).sha256
     context = Context(plan, out, cell.max_force)
@@ -125,6 +131,14 @@ class _Run:
             roles.actor,
             self._tell,
             self._plan.randomization,
+        )
+        self._survey = Trials(  # with no model, and outside the budget of episodes
+            bench,
+            NoVerifier(context),
+            context.max_force,
+            folder.survey_trials,
+            on_episode=lambda: self.trials.afford(0),
+            randomization=self._plan.randomization,
         )
         self._court = Court(
             self._roles, self.trials, self._sampler, catalogue_sha256, self._plan.scenes
@@ -214,8 +228,13 @@ class _Run:
             return False
         self._tell(f"proposed {proposal.summary}, for {proposal.diagnosis}")
         # What works today comes first, and what earlier generations mastered last.
-        known = [*(t.episode for t in results if t.good), *good, *mastered(self.memory)]
-        self.memory = self._court.decide(self.memory, proposal, layer, regression_set(known))
+        earlier = mastered(self.memory)
+        known = [*(t.episode for t in results if t.good), *good, *earlier]
+        scenes, keep = self._plan.scenes, self._plan.keep
+        others = unguarded(earlier, scenes) if keep is None else keep
+        others = [scene for scene in others if scene not in scenes]
+        kept = Surveyed(regression_set(known), self.memory, others, self._survey)
+        self.memory = self._court.decide(self.memory, proposal, layer, kept)
         return True
 
     def _advance(self, position: Position) -> None:

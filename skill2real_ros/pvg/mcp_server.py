@@ -78,6 +78,7 @@ class _Tools:
             return {
                 "memory_sha256": memory.sha256,
                 "frozen": sorted(memory.frozen),
+                "unvalidated": bool(memory.unvalidated),
                 "entries": {name: entry.layer for name, entry in memory.entries.items()},
                 "files": {path: memory.files[path] for path in paths},
                 "ledger": [r.model_dump(include=told) for r in memory.records[-_RECENT_RECORDS:]],
@@ -144,7 +145,8 @@ class _Tools:
 
         def run(workshop: outside.Workshop) -> dict[str, Any]:
             proposal = Proposal(author, summary, diagnosis, files, self._scenes(tasks), kind, fault)
-            terms = outside.Terms(layer, max_pairs, self._scenes(keep), keep_episodes)
+            served = list(self._instructions)
+            terms = outside.Terms(layer, max_pairs, self._scenes(keep), keep_episodes, served)
             with outside.open_for_changes(self._folder) as (memory, folder):
                 require_current(memory, files, based_on)
                 return outside.last_decision(workshop.propose(memory, folder, proposal, terms))
@@ -155,7 +157,7 @@ class _Tools:
         """Undo the latest admitted change that still stands."""
         with _explained(), outside.open_for_changes(self._folder) as (memory, folder):
             earlier = memory.rollback(author)
-            update_memory(earlier, folder)
+            update_memory(earlier, folder, memory.sha256)
         return {"memory_sha256": earlier.sha256, "summary": earlier.records[-1].summary}
 
     def _scenes(self, tasks: Sequence[str]) -> list[str]:

@@ -24,6 +24,8 @@ from skill2real_ros.pvg.governor import PairedGovernor
 from skill2real_ros.pvg.plan import Plan
 from skill2real_ros.pvg.roles import Context, Proposal, Trial, Trials
 from skill2real_ros.pvg.sampler import Sampler
+from skill2real_ros.pvg.survey import Surveyed, unguarded
+from skill2real_ros.pvg.trials import OnTrial
 from skill2real_ros.pvg.verifier import RuleVerifier
 from skill2real_ros.randomization import Randomization
 from skill2real_ros.sim.tasks import load_task
@@ -42,6 +44,7 @@ class Terms:
     max_pairs: int = Plan().max_pairs
     keep: Sequence[str] = ()  # tasks that must go on working, besides those in the ledger
     keep_episodes: int = 1  # of each
+    among: Sequence[str] = ()  # the only tasks that a survey may try; empty for the whole suite
 
 
 def training_episodes(
@@ -95,7 +98,7 @@ def open_for_changes(name_or_path: str | Path) -> Iterator[tuple[Memory, Path]]:
             raise invalid_memory(
                 f"{folder} was edited by hand: its entries are not those that its ledger ends "
                 "with. Undo the edits and make them in a draft, or `memory fork` it to begin a "
-                "new generation from the files as they are"
+                "new generation from the files as they are, which counts as unvalidated"
             )
         yield memory, folder
 
@@ -107,9 +110,12 @@ class Workshop:
     on_episode: Callable[[], None] = lambda: None
     randomization: Randomization | None = None
 
-    def attempt(self, memory: Memory, episodes: Sequence[Episode]) -> list[Trial]:
+    def attempt(
+        self, memory: Memory, episodes: Sequence[Episode], on_trial: OnTrial = lambda _: None
+    ) -> list[Trial]:
         trials = self._trials(Context(Plan(), Path(), self.cell.max_force))
-        return [_timed_from_its_start(trial) for trial in trials.run(memory, episodes)]
+        done = trials.run(memory, episodes, lambda trial: on_trial(_timed_from_its_start(trial)))
+        return list(map(_timed_from_its_start, done))
 
     def propose(self, memory: Memory, folder: Path, proposal: Proposal, terms: Terms) -> Memory:
         """Judge, and store the decision. `memory` and `folder` are from `open_for_changes`."""
@@ -127,11 +133,13 @@ class Workshop:
             for scene in terms.keep
             for number in range(terms.keep_episodes)
         ]
-        regression_set = sorted([*mastered(memory), *fresh], key=lambda episode: episode.scene)
-        catalogue = load_catalogue(self.cell.catalogue).sha256
-        court = Court(PairedGovernor(context), self._trials(context), sampler, catalogue)
+        known = sorted([*mastered(memory), *fresh], key=lambda episode: episode.scene)
+        unknown = [] if terms.keep else unguarded(known, proposal.scenes, terms.among)
+        catalogue, trials = load_catalogue(self.cell.catalogue).sha256, self._trials(context)
+        court = Court(PairedGovernor(context), trials, sampler, catalogue)
+        regression_set = Surveyed(known, memory, unknown, trials)
         decided = court.decide(memory, proposal, terms.layer, regression_set)
-        update_memory(decided, folder)
+        update_memory(decided, folder, memory.sha256)
         return decided
 
     def _trials(self, context: Context) -> Trials:

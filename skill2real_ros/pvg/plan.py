@@ -24,6 +24,8 @@ class Budget(Schema):
 class Plan(Schema):
     format_version: Literal[1] = 1
     scenes: list[str] = Field(default_factory=list)  # each SUITE:TASK or a BDDL file
+    # Other tasks that must go on working. None: the rest of the suite, if the ledger has none.
+    keep: list[str] | None = None
     memory: str = "starter"
     cerebellum_rounds: int = Field(default=3, ge=0, le=1000)
     brain_rounds: int = Field(default=4, ge=0, le=1000)

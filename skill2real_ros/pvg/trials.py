@@ -19,6 +19,7 @@ from skill2real_ros.executor.trace import Step
 from skill2real_ros.files import Schema
 from skill2real_ros.journal import Journal
 from skill2real_ros.memory.memory import Memory
+from skill2real_ros.pvg.causes import forced
 from skill2real_ros.pvg.diagnosis import Diagnosis, Verifier, screened
 from skill2real_ros.pvg.footprint import footprint
 from skill2real_ros.randomization import Conditions, Purpose, Randomization
@@ -42,6 +43,9 @@ class Trial(Schema):
     @property
     def good(self) -> bool:
         return self.success and not self.unsafe
+
+
+OnTrial = Callable[[Trial], None]  # hears of each episode that is really run, as it ends
 
 
 class _Line(Schema):
@@ -93,26 +97,32 @@ class Trials:
         """From now on, raise BUDGET_SPENT in place of passing these totals."""
         self._caps = episodes, seconds
 
-    def run(self, memory: Memory, episodes: Sequence[Episode]) -> list[Trial]:
-        return self.run_each([memory], episodes)[0]
+    def run(
+        self, memory: Memory, episodes: Sequence[Episode], on_trial: OnTrial = lambda _: None
+    ) -> list[Trial]:
+        return self.run_each([memory], episodes, on_trial)[0]
 
     def run_each(
-        self, memories: Sequence[Memory], episodes: Sequence[Episode]
+        self,
+        memories: Sequence[Memory],
+        episodes: Sequence[Episode],
+        on_trial: OnTrial = lambda _: None,
     ) -> list[list[Trial]]:
         """For each memory, its trials of all the episodes. One batch keeps the workers busy."""
         wanted = {(m.sha256, e): Job(m, e) for e in episodes for m in memories}
         found = {key: self._recall(job) for key, job in wanted.items()}
         new = [key for key, trial in found.items() if trial is None]
         if new:
-            self._afford(len(new))
+            self.afford(len(new))
         known = {key: trial for key, trial in found.items() if trial}
         rollouts = self._bench.run([self._drawn(wanted[key]) for key in new], self._actor)
         for key, rollout in zip(new, rollouts, strict=True):
             known[key] = self._strip(rollout)
             self._remember(wanted[key].memory, known[key], rollout.episode.conditions)
+            on_trial(known[key])
             self._on_episode()
             raise_if_cancelled()
-            self._afford(0)
+            self.afford(0)
         return [[known[m.sha256, e] for e in episodes] for m in memories]
 
     def _drawn(self, job: Job) -> Job:
@@ -140,7 +150,7 @@ class Trials:
         self._lines[trial.episode].append(line)
         self._count += 1
 
-    def _afford(self, episodes: int) -> None:
+    def afford(self, episodes: int) -> None:
         most_episodes, most_seconds = self._caps
         if len(self) + episodes > most_episodes:
             raise Skill2RealError(ErrorCode.BUDGET_SPENT, "the budget of episodes is spent")
@@ -154,7 +164,7 @@ class Trials:
             episode=replace(rollout.episode, conditions=None),
             instruction=record.instruction,
             success=record.success,
-            unsafe=evidence.peak_force > self._max_force or evidence.arms_touched is not None,
+            unsafe=forced(outcome, evidence, self._max_force) or evidence.arms_touched is not None,
             error=record.error,
             message=record.message,
             diagnosis=diagnosis and screened(diagnosis, evidence),

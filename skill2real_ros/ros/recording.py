@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter, deque
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from visualization_msgs.msg import MarkerArray
 
 from skill2real_ros.config import Cell
 from skill2real_ros.files import invalid_file
+from skill2real_ros.outputs import SET_ASIDE, owning, require_file, require_folder, unused
 from skill2real_ros.ros.display import CLOUD, MARKERS, STATUS
 from tf2_msgs.msg import TFMessage
 
@@ -30,14 +32,15 @@ _BACKLOG = 2000  # messages that may wait for the disk
 
 class Recorder:
     def __init__(self, node: Node, cell: Cell, folder: Path) -> None:
-        if folder.exists():
-            raise invalid_file(folder, "exists already; name a new folder")
+        folder = _vacated(folder)
         self.counts: Counter[str] = Counter()
         self.dropped = 0
         self._pending: deque[tuple[Any, int, bytes]] = deque()
         self._writer = Writer(folder, version=9, storage_plugin=StoragePlugin.MCAP)
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
         self._writer.open()
+        self._held = ExitStack()
+        self._held.enter_context(owning(folder, "another command"))
         types = get_typestore(Stores.ROS2_JAZZY)
         for topics, qos in ((_streamed(cell), _STREAMED), (_latched(cell), _LATCHED)):
             for topic, kind in topics.items():
@@ -58,14 +61,28 @@ class Recorder:
             self.counts[connection.topic] += 1
 
     def close(self) -> None:
-        self.write_pending()
-        self._writer.close()
+        with self._held:
+            self.write_pending()
+            self._writer.close()
 
     def _keep(self, connection: Any, data: bytes) -> None:
         if len(self._pending) < _BACKLOG:
             self._pending.append((connection, time.time_ns(), data))
         else:
             self.dropped += 1
+
+
+def _vacated(folder: Path) -> Path:
+    """rosbags makes the folder itself. A recording that was cut short moves to one beside it."""
+    folder = require_folder(folder)
+    if folder.exists():
+        with owning(folder, "another command"):
+            bag = folder / f"{folder.name}.mcap"
+            if list(folder.iterdir()) != [bag]:
+                raise invalid_file(folder, "exists already; name a new folder")
+            require_file(bag, lambda head: b"rosbags" in head[:100])  # its header's library
+            folder.rename(unused(folder.with_name(f"{folder.name}-{SET_ASIDE}")))
+    return folder
 
 
 def _streamed(cell: Cell) -> dict[str, Any]:

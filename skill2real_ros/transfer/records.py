@@ -44,6 +44,11 @@ def journals(folder: Path) -> tuple[Journal[TrialRecord], Journal[StageRecord]]:
     )
 
 
+def require_own(folder: Path) -> None:
+    for journal in journals(folder):
+        journal.require_own()
+
+
 def recoveries(steps: Sequence[Step]) -> int:
     """Motions that were refused or blocked, and after which the task moved again."""
     motions = [step.result for step in steps if step.call in MOTIONS]

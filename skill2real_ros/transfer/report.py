@@ -11,6 +11,7 @@ from scipy.stats import binomtest, fisher_exact
 
 from skill2real_ros import __version__
 from skill2real_ros.evaluation.episode import EpisodeRecord
+from skill2real_ros.evaluation.intervals import in_words, rounded
 from skill2real_ros.files import invalid_file
 from skill2real_ros.journal import Journal
 from skill2real_ros.names import plain
@@ -61,10 +62,16 @@ def compare(simulation: Trials, target: Trials, catalogue: Catalogue) -> dict[st
     }
 
 
+def is_report(head: bytes) -> bool:
+    return head.startswith(b"<!doctype html>") and all(
+        mark in head for mark in (b"<h1>Transfer report</h1>", b"<p>Simulation against the target:")
+    )
+
+
 def render(comparison: dict[str, Any]) -> str:
     loader = PackageLoader("skill2real_ros.evaluation")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    environment.filters["percent"] = "{:.0%}".format
+    environment.filters |= {"percent": "{:.0%}".format, "in_words": in_words}
     return environment.get_template("transfer.html").render(comparison, version=__version__)
 
 
@@ -109,7 +116,7 @@ def _side(trials: Trials) -> dict[str, Any]:
         "trials": len(trials),
         "successes": len(wins),
         "rate": len(wins) / len(trials),
-        "interval": [round(interval.low, 3), round(interval.high, 3)],
+        "interval": rounded(interval),
         "median_seconds": median(trial.seconds for trial in wins) if wins else None,
         "tracking_error": median(errors) if errors else None,
         "interventions": sum(trial.interventions for trial in trials),

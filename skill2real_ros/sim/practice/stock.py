@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from skill2real_ros.driver import Array
 from skill2real_ros.files import Schema, invalid_file
+from skill2real_ros.outputs import write_whole
 from skill2real_ros.sim.libero import LiberoScene
 from skill2real_ros.sim.tasks import Task, sections_of
 
@@ -79,9 +80,7 @@ def stock_of(task: Task) -> Stock:
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock"), timeout=300):
         if not path.exists():
-            draft = path.with_suffix(".draft")
-            draft.write_text(_measure(task).model_dump_json())
-            draft.replace(path)
+            write_whole(path, _measure(task).model_dump_json().encode())
     return Stock.model_validate_json(path.read_text())
 
 
