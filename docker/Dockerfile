@@ -17,11 +17,12 @@ RUN python3 -m venv --system-site-packages /opt/venv && /opt/venv/bin/pip instal
     && echo pin | /opt/venv/bin/uv pip install --python /opt/venv/bin/python --excludes /dev/stdin \
         -r src/skill2real_ros/pyproject.toml --extra sim --extra view --extra transfer \
         "numpy<2" hypothesis pytest==8.3.5
-ENV PATH=/opt/venv/bin:$PATH
+# `ros2 launch` runs on the system's Python, and any user must find the recognition model.
+ENV PATH=/opt/venv/bin:$PATH PYTHONPATH=/opt/venv/lib/python3.12/site-packages XDG_CACHE_HOME=/opt/cache
 
 COPY . src/skill2real_ros
 RUN source "/opt/ros/$ROS_DISTRO/setup.bash" && python -m colcon build --merge-install \
-    && source install/setup.bash && skill2real doctor --fix
+    && source install/setup.bash && skill2real doctor --fix && chmod -R a+rwX /opt/cache
 
-ENTRYPOINT ["/bin/bash", "-c", "source /ws/install/setup.bash && exec \"$@\"", "--"]
+ENTRYPOINT ["/bin/bash", "/ws/src/skill2real_ros/docker/entrypoint"]
 CMD ["ros2", "launch", "skill2real_ros", "sim.launch.py"]

@@ -24,7 +24,17 @@ services:
     <<: [*image, *screen]
     profiles: [hardware]
     network_mode: host
+    # Shared memory reaches the drivers only if both sides are the same user.
     ipc: host
-    environment: [DISPLAY, ROS_DOMAIN_ID]
-    volumes: [/tmp/.X11-unix:/tmp/.X11-unix, "${CELL_FOLDER:-.}:/cell:ro"]
+    user: "${USER_ID:-1000}:${GROUP_ID:-1000}"
+    environment:
+      DISPLAY:
+      ROS_DOMAIN_ID:
+      HOME: /tmp
+      DRIVERS: "${DRIVERS:-/opt/drivers}"
+    volumes:
+      - /tmp/.X11-unix:/tmp/.X11-unix
+      - "${CELL_FOLDER:-.}:/cell:ro"
+      # The workspace that the drivers were built in, for its meshes and franka_msgs.
+      - "${DRIVERS:-.}:${DRIVERS:-/opt/drivers}:ro"
     command: ros2 launch skill2real_ros hardware.launch.py cell:=/cell/cell.yaml rviz:=true

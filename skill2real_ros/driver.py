@@ -19,10 +19,11 @@ class Reading:
     joints: Array
     velocities: Array
     jaw_width: float
-    wrench: Array  # raw force and torque on the hand, in the wrench frame; 0 with no sensor
+    wrench: Array  # raw load on the hand, in and about the wrench frame; 0 with no sensor
     # A real controller may run slower than it was asked to, so it says how far it has got.
     playback: Playback | None = None  # None if trajectories keep to the clock
     gripping: bool = False  # the gripper is still at work, even if its jaws seem at rest
+    pace: float = 1.0  # seconds of a trajectory played in each second, as by a speed slider
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Trajectory:
     times: Array  # (samples,)
     positions: Array  # (samples, joints)
     velocities: Array
+    max_lag: float = MAX_LAG  # radians by which a joint may fall behind
 
     @property
     def duration(self) -> float:

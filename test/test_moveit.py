@@ -43,6 +43,7 @@ def test_it_is_told_the_scene_and_the_held_thing_and_needs_no_clock(mock):
     told = mock.told()
     assert np.linalg.norm(told["boxes"] - to_array(basket.box.center), axis=1).min() < 0.1
     assert told["held"] is None and "use_sim_time" not in told["parameters"]
+    assert all(topic.startswith("~/") for topic in told["topics"])
 
     robot.move_to(grasp, straight=True)
     robot.grip(0)

@@ -86,7 +86,8 @@ def test_a_stop_latches_and_keeps_what_is_held(twin):
         ("wrench", "freeze", 0, ErrorCode.STALE_SENSOR, "wrench"),
         ("joints", "drop", 0, ErrorCode.STALE_SENSOR, "joint_states"),
         ("arm", "abort", 0, ErrorCode.DRIVER_FAULT, "deactivate"),
-        ("arm", "protective_stop", 0, ErrorCode.PROTECTIVE_STOP, "pendant"),
+        ("arm", "protective_stop", 0, ErrorCode.PROTECTIVE_STOP, "protective stop.*pendant"),
+        ("arm", "program_stop", 0, ErrorCode.PROTECTIVE_STOP, "not running.*pendant"),
         ("arm", "collision", 200, ErrorCode.LIMIT_EXCEEDED, "the wrist felt"),
     ],
 )
@@ -144,6 +145,22 @@ def test_bias_does_not_trip_a_small_guard_and_a_small_push_does(twin):
         twin.fault("arm", "collision", 5)
         assert motion.result(60).outcome == "contact"
         twin.fault()
+
+
+def test_a_wrench_with_the_wrong_sign_or_a_zero_that_runs_away_is_a_fault(twin):
+    motion = in_thread(twin.robot.move_until, UP * -1, 0.1, force=8, speed=0.02)
+    wait_until(lambda: twin.joints()[1] > 0.015)
+    twin.fault("wrench", "flip")
+    twin.fault("arm", "collision", 20)
+    with refused(ErrorCode.DRIVER_FAULT, "sign"):
+        motion.result(60)
+    twin.restore()
+    for fault in ("drift", ""):  # when the fault ends, the zero leaps back
+        twin.fault("wrench", fault, 20)
+        twin.operator.resume(30)
+        wait_until(lambda: twin.robot.state().force.norm() > 20)
+        with refused(ErrorCode.DRIVER_FAULT, "zero"):
+            twin.robot.move_to(twin.robot.state().tool.raised(0.02))
 
 
 def test_the_pendants_frame_is_half_a_turn_from_the_base_link(twin):

@@ -8,7 +8,7 @@ import numpy as np
 import psutil
 import pytest
 import yaml
-from helpers import COMMAND, ROOT, background, skill2real, wait_until
+from helpers import COMMAND, ROOT, background, refused, skill2real, wait_until
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosbags.highlevel import AnyReader
 from sensor_msgs.msg import Image, PointCloud2
@@ -122,6 +122,16 @@ def test_the_browser_view_shows_the_status_and_asks_only_loopback(twin, tmp_path
         page.screenshot(path=tmp_path / "view.png", timeout=120_000)
         browser.close()
     assert all(address.startswith((url, "blob:", "data:")) for address in asked), asked
+
+
+def test_an_fr3s_reflex_is_a_protective_stop_that_names_its_recovery(twin):
+    twin.restore()
+    motion = twin.under_way(speed=0.02)
+    twin.fault("arm", "protective_stop")
+    with refused(ErrorCode.PROTECTIVE_STOP, "set_hardware_component_state"):
+        motion.result(60)
+    with refused(ErrorCode.STOPPED, "error_recovery"):
+        twin.operator.resume()
 
 
 def test_doctor_passes_a_sound_cell_and_names_each_fault(twin, tmp_path):

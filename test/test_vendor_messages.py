@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 from geometry_msgs.msg import WrenchStamped
 from helpers import refused, wait_until
-from sensor_msgs.msg import CameraInfo, Image, JointState
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.driver import Frame
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.nodes.sim_sensors import to_header
 from skill2real_ros.nodes.stack import client_node
+from skill2real_ros.ros import checkup
 from skill2real_ros.ros.conversions import to_camera_info, to_image
-from skill2real_ros.ros.sensors import Sensors
+from skill2real_ros.ros.sensors import LATCHED, Sensors
 
 CELL = load_cell("example")
 KNUCKLE = "robotiq_85_left_knuckle_joint"
@@ -72,3 +73,39 @@ def test_a_mounted_camera_needs_no_tf_and_holes_are_not_points(wire):
     send(camera.depth_topic, Image(height=480, width=848, encoding="16UC1"))
     with refused(ErrorCode.DRIVER_FAULT, "align its depth"):
         sensors.frame("scene", 0, 5)
+
+
+def test_a_lens_that_was_latched_once_with_no_stamp_serves():
+    camera, header = CELL.cameras["scene"], to_header(time.time())
+    frame = Frame(np.zeros((2, 2, 3), "u1"), np.ones((2, 2), "<f4"), np.eye(3), np.eye(4))
+    images = {
+        camera.color_topic: to_image(frame.color, "rgb8", header),
+        camera.depth_topic: to_image(frame.depth, "32FC1", header),
+    }
+    with client_node(f"/wire_{secrets.token_hex(4)}") as node:
+        info = to_camera_info(frame, to_header(0))
+        node.create_publisher(CameraInfo, camera.info_topic, LATCHED).publish(info)
+        sensors = Sensors(node, CELL, reliable=False)
+        for topic, image in images.items():
+            publisher = node.create_publisher(Image, topic, 1)
+            node.create_timer(0.05, lambda p=publisher, image=image: p.publish(image))
+        assert (sensors.frame("scene", time.time() - 60, 30).depth == 1).all()
+
+
+def test_doctor_names_a_compressed_topic_and_a_lens_that_is_never_repeated(monkeypatch):
+    monkeypatch.setattr(checkup, "_DISCOVERY", 1.0)
+    monkeypatch.setattr(checkup, "_LISTEN", 0.3)
+    camera = CELL.cameras["scene"]
+    packed = camera.model_copy(update={"color_topic": "image/compressed"})
+    cell = CELL.model_copy(update={"cameras": {"scene": camera, "packed": packed}})
+    with client_node(f"/wire_{secrets.token_hex(4)}") as node:
+        node.create_publisher(CameraInfo, camera.info_topic, 1)
+        for topic in (camera.color_topic, camera.depth_topic):
+            publisher = node.create_publisher(Image, topic, 1)
+            node.create_timer(0.05, lambda p=publisher: p.publish(Image()))
+        with client_node(node.get_namespace()) as other:
+            other.create_publisher(CompressedImage, packed.color_topic, 1)
+            checks = checkup.Checkup(node, cell).checks()
+            for name, named in {"scene": "neither latched", "packed": "CompressedImage"}.items():
+                with refused(ErrorCode.DRIVER_FAULT, named):
+                    checks[f"{name} images"][0]()

@@ -11,6 +11,7 @@ limits:
   joint_speeds: [1.6, 1.6, 1.6, 1.6, 1.6, 1.6, 1.6]
   joint_acceleration: 5.0
   joint_jerk: 50.0
+  joint_stiffness: 2000.0  # of the simulated servos
   tool_speed: 0.5
   tool_turn_speed: 1.1
 trajectory_action: joint_trajectory_controller/follow_joint_trajectory

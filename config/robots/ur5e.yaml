@@ -36,9 +36,9 @@ gripper:
 trajectory_action: scaled_joint_trajectory_controller/follow_joint_trajectory
 joint_states_topic: joint_states
 wrench_topic: force_torque_sensor_broadcaster/wrench
-wrench_frame: tool0  # as long as the pendant's TCP is not turned
+wrench_frame: tool0  # to which the wrench is moved from the pendant's TCP
 hand_mass: 0.0  # the arm subtracts the payload that is set on the pendant
-running_topic: io_and_status_controller/robot_program_running
+running_topic: io_and_status_controller/robot_program_running  # and the modes beside it
 driver:
   launch: package://ur_robot_driver/launch/ur_control.launch.py
   arguments:

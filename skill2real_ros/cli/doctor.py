@@ -14,6 +14,7 @@ from typer import Option
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, reporting
 from skill2real_ros.config import VisionModels, load_cell
+from skill2real_ros.errors import ErrorCode
 from skill2real_ros.nodes.table import Settings
 
 _EXTRA = 'in the checkout, run `pip install ".[{}]"`'
@@ -65,7 +66,9 @@ def doctor(
                 with Console(stderr=True).status(f"Checking {name}"):
                     ok, detail = True, check()
             except Exception as error:  # whatever is broken, the other checks still run
-                ok, detail = False, f"{error}\n     To mend it, {remedy}."
+                is_explained = getattr(error, "code", None) == ErrorCode.DRIVER_FAULT
+                advice = "" if is_explained else f"\n     To mend it, {remedy}."
+                ok, detail = False, f"{error}{advice}"
             output.say(f"{'ok  ' if ok else 'FAIL'} {name}: {detail}")
             results.append({"name": name, "ok": ok, "detail": detail})
         healthy = all(result["ok"] for result in results)
@@ -123,7 +126,9 @@ def _memory(name: str) -> str:
     from skill2real_ros.memory.store import load_memory
 
     with Executor(load_memory(name)) as executor:
-        return f"{len(executor.memory.entries)} entries type-check"
+        memory = executor.memory
+    note = memory.unvalidated and f"; it {memory.unvalidated}, so hardware needs allow_unvalidated"
+    return f"{len(memory.entries)} entries type-check{note}"
 
 
 def _recognition(cell: str, fix: bool) -> str:

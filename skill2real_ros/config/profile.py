@@ -137,7 +137,7 @@ class Profile(Schema):
     wrench_frame: str = ""
     wrench_sign: Literal[1, -1] = 1  # -1 if the driver reports what the robot exerts
     hand_mass: Mass = 0.0  # whose weight the driver leaves in the wrench
-    running_topic: str = ""  # a latched Bool that is false during a protective stop
+    running_topic: str = ""  # a latched Bool that is true while the arm's program runs
     driver: VendorDriver | None = None
     simulated_as: Literal["", "panda", "panda_wiper", "ur5e"] = ""
 
@@ -158,6 +158,20 @@ class Profile(Schema):
     @property
     def controller_state_topic(self) -> str:
         return posixpath.join(posixpath.dirname(self.trajectory_action), "controller_state")
+
+    @property
+    def is_ur(self) -> bool:
+        """Told by a name that only its driver uses, so that any copy of a profile is known too."""
+        return posixpath.basename(self.running_topic) == "robot_program_running"
+
+    @property
+    def is_franka(self) -> bool:
+        launch = self.driver.launch if self.driver else ""
+        return self.gripper.kind == "franka" or "franka_bringup/" in launch
+
+    def status_topic(self, name: str) -> str:
+        """One of those that a UR has beside `running_topic`."""
+        return posixpath.join(posixpath.dirname(self.running_topic), name)
 
     def under(self, namespace: str) -> Self:
         """The same arm, with its driver in a namespace."""

@@ -141,10 +141,6 @@ def _parameters(kinematics: Kinematics, body: Body, cell: Cell) -> dict[str, Any
         "robot_description_planning": {"joint_limits": limits},
         "planning_scene_monitor_options": {
             "robot_description": "robot_description",
-            "joint_state_topic": "~/unused_joint_states",
-            "attached_collision_object_topic": "~/unused_attached_objects",
-            "publish_planning_scene_topic": "~/unused_scene_updates",
-            "monitored_planning_scene_topic": "~/planning_scene",
             "wait_for_initial_state_timeout": 0.0,
         },
         "planning_pipelines": {"pipeline_names": ["ompl"]},

@@ -6,6 +6,16 @@ from copy import copy
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
+# MoveIt reads no parameter for these. Left alone, it would share them with any other MoveIt.
+_TOPICS = (
+    "joint_states",
+    "attached_collision_object",
+    "collision_object",
+    "planning_scene",
+    "planning_scene_world",
+    "monitored_planning_scene",
+)
+
 
 class Worker:
     def __init__(self, group: str, parameters: dict[str, Any]) -> None:
@@ -16,6 +26,7 @@ class Worker:
             node_name=f"skill2real_moveit_{os.getpid()}",
             config_dict=parameters,
             provide_planning_service=False,
+            remappings={topic: f"~/{topic}" for topic in _TOPICS},
         )
         self._arm = self._moveit.get_planning_component(group)
         self._attached: Any = None

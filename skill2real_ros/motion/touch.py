@@ -8,7 +8,7 @@ from scipy.linalg import null_space
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.api.types import Motion
-from skill2real_ros.driver import MAX_LAG, Array, Trajectory
+from skill2real_ros.driver import MAX_LAG, Array, Reading, Trajectory
 from skill2real_ros.geometry import rigid
 from skill2real_ros.motion.arm import Arm, Outcome
 from skill2real_ros.motion.following import ended, halt, halting_on_error, start_of
@@ -17,6 +17,7 @@ from skill2real_ros.motion.space import Space
 GIVE = 0.03  # metres by which pressing may leave its path
 _PERIOD = 0.03  # seconds between trajectories
 _HORIZON = 0.06  # at which each aims. If no other follows, it stops within as long again.
+_LEAST_PACE = 0.01  # the driver reports a standstill as a fault
 _APPROACH = 0.01  # m/s, while nothing is felt
 _FREE = 0.4  # seconds of that, after a touch
 _LEAST_GAIN = 0.1
@@ -40,7 +41,7 @@ def press_along(arm: Arm, space: Space, path: Trajectory, direction: Array, forc
         arm.doing(f"press with {force:g} N along a path of {path.duration:.1f} s")
     )
     law = _Pressing(arm, path, direction, force)
-    return _steer(arm, space, path.positions[0], law, force, _LONGEST + path.duration)
+    return _steer(arm, space, path.positions[0], law, direction, force, _LONGEST + path.duration)
 
 
 def insert(
@@ -49,7 +50,7 @@ def insert(
     words = "insert by ({:.3f}, {:.3f}, {:.3f}) with {:g} N".format(*travel, force)
     arm.interlock.approve(arm.doing(words))
     law = _Inserting(arm, joints, travel, force, radius)
-    return _steer(arm, space, joints, law, force, _LONGEST)
+    return _steer(arm, space, joints, law, travel / np.linalg.norm(travel), force, _LONGEST)
 
 
 class _Bearing:
@@ -153,18 +154,25 @@ class _Inserting:
         return _PITCH * self._angle / (2 * np.pi)
 
 
-def _steer(arm: Arm, space: Space, joints: Array, law: Law, force: float, longest: float) -> Motion:
-    """Forces are counted from what the hand feels at the start, such as the weight of a load."""
+def _steer(
+    arm: Arm, space: Space, joints: Array, law: Law, direction: Array, force: float, longest: float
+) -> Motion:
+    """Forces are counted from what the hand feels at the start, such as the weight of a load.
+
+    Times are the trajectories' own, which a speed slider slows: each begins where the last has got.
+    """
     start = reading = start_of(arm, joints)
     resting = arm.load(start)
     ceiling = min(arm.cell.max_force, 3 * force + _OVERLOAD)
-    aim, here, pace, seconds = joints, joints, np.zeros_like(joints), _PERIOD
+    aim, here, rate, seconds = joints, joints, np.zeros_like(joints), _PERIOD * _pace(start)
+    played = 0.0
     outcome: Outcome = "blocked"
     with halting_on_error([arm]):
-        while reading.time - start.time < longest:
+        while played < longest:
             arm.interlock.raise_if_interrupted()
             arm.enforce_limits(start, reading)
             felt = arm.load(reading) - resting
+            arm.sensor.check_sign(resting[0], resting[0] + felt[0], direction)
             answer = "contact" if np.linalg.norm(felt[0]) > ceiling else law(felt, seconds)
             if isinstance(answer, str):
                 outcome = answer
@@ -176,19 +184,24 @@ def _steer(arm: Arm, space: Space, joints: Array, law: Law, force: float, longes
             short = Trajectory(
                 np.array([0, 1, 2]) * _HORIZON,
                 np.array([here, aim, aim + speed * _HORIZON / 2]),
-                np.array([pace, speed, np.zeros_like(speed)]),
+                np.array([rate, speed, np.zeros_like(speed)]),
             )
             arm.driver.follow(short)
             before, reading = reading, arm.driver.wait(_PERIOD)
-            seconds = min(reading.time - before.time, short.duration)
+            seconds = (reading.time - before.time) * _pace(reading)
+            played, seconds = played + seconds, min(seconds, short.duration)
             curve = CubicHermiteSpline(short.times, short.positions, short.velocities)
-            here, pace = curve(seconds), curve(seconds, 1)
+            here, rate = curve(seconds), curve(seconds, 1)
     halt([arm])
     return ended(arm, start, outcome)
 
 
+def _pace(reading: Reading) -> float:
+    return max(reading.pace, _LEAST_PACE)
+
+
 def _is_safe(space: Space, start: Array, aim: Array, now: Array) -> bool:
-    strays = [space.workspace_excess(space.kinematics.pose(joints)) for joints in (start, aim)]
+    strays = [space.stray(joints) for joints in (start, aim)]
     return (
         np.abs(aim - now).max() < 2 * MAX_LAG
         and strays[1] <= strays[0]

@@ -1,13 +1,16 @@
 """The table of nodes as a launch description. Only the launch files import this."""
 
+import sys
 from typing import Any
 
 from ament_index_python.packages import get_package_share_directory
 from launch.actions import (
     DeclareLaunchArgument,
+    ExecuteProcess,
     GroupAction,
     IncludeLaunchDescription,
     OpaqueFunction,
+    SetEnvironmentVariable,
     Shutdown,
 )
 from launch.launch_context import LaunchContext
@@ -33,7 +36,8 @@ def describe(target: Target, **overrides: Any) -> LaunchDescription:
         base_frame = settings.load_cell().profile.base_frame
         vendors = vendor_includes(settings, get_package_share_directory)
         viewer = [_rviz(settings, base_frame)] if settings.rviz else []
-        return [*(a for include in vendors for a in _vendor(include)), *_nodes(settings), *viewer]
+        actions = [*(a for include in vendors for a in _vendor(include)), *_nodes(settings)]
+        return _after(vendors[0].before_launch if vendors else (), [*actions, *viewer])
 
     arguments = [
         DeclareLaunchArgument(
@@ -62,13 +66,26 @@ def _nodes(settings: Settings) -> list[Any]:
 def _vendor(include: Include) -> list[Any]:
     source = AnyLaunchDescriptionSource(include.launch)
     launch = IncludeLaunchDescription(source, launch_arguments=include.arguments.items())
+    variables = [SetEnvironmentVariable(*pair) for pair in include.environment.items()]
     # A vendor has arguments with the same names as ours, and other meanings.
-    actions = [GroupAction([launch], forwarding=False)]
+    actions = [GroupAction([*variables, launch], forwarding=False)]
     if include.spawner:
-        actions.append(
-            Node(package="controller_manager", executable="spawner", arguments=include.spawner)
+        spawner = Node(
+            package="controller_manager", executable="spawner", arguments=include.spawner
         )
+        actions += _after(include.before_spawner, [spawner])
     return actions
+
+
+def _after(step: tuple[str, ...], actions: list[Any]) -> list[Any]:
+    if not step:
+        return actions
+
+    def go_on(ending: Any, context: LaunchContext) -> list[Any]:
+        return [Shutdown()] if ending.returncode or context.is_shutdown else actions
+
+    command = [sys.executable, "-m", "skill2real_ros.nodes.prelude", *step]
+    return [ExecuteProcess(cmd=command, name=step[0], output="screen", on_exit=go_on)]
 
 
 def _rviz(settings: Settings, base_frame: str) -> Any:

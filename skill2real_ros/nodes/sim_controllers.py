@@ -9,6 +9,7 @@ from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
+from scipy.interpolate import CubicHermiteSpline
 
 from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.config import Profile
@@ -112,8 +113,20 @@ class TrajectoryController(Controller):
 
     def __init__(self, node: Node, arm: SimulatedArm, profile: Profile) -> None:
         super().__init__(node, FollowJointTrajectory, profile.trajectory_action, arm, profile)
-        self.pace = 1.0  # as a pendant's speed slider, for goals that start from now on
+        self.pace = 1.0  # its speed scaling
+        self._rest: Trajectory | None = None  # what was left of the goal at `_since`
+        self._since = 0.0
         self._tolerances = np.full(len(profile.joints), np.inf)
+
+    def scale(self, pace: float) -> None:
+        """As a speed slider. At 0 the goal is kept, and it goes on when that is raised again."""
+        played, was, self.pace = (self._arm.time - self._since) * self.pace, self.pace, pace
+        if self._goal and self._rest and not self.hung and pace != was:
+            rest = self._rest
+            played = min(played, rest.duration - 1e-3)
+            times = np.append(played, rest.times[rest.times > played + 1e-6])
+            curve = CubicHermiteSpline(rest.times, rest.positions, rest.velocities)
+            self._play(Trajectory(times - played, curve(times), curve(times, 1)))
 
     def update(self) -> None:
         servos = self._arm.servos
@@ -150,13 +163,20 @@ class TrajectoryController(Controller):
             limit.name: limit.position for limit in request.path_tolerance if limit.position > 0
         }
         self._tolerances = np.array([given.get(name, np.inf) for name in self._profile.joints])
-        self._arm.follow(Trajectory(times / self.pace, positions, velocities * self.pace))
+        self._play(Trajectory(times, positions, velocities))
+
+    def _play(self, rest: Trajectory) -> None:
+        self._rest, self._since = rest, self._arm.time
+        if pace := self.pace:
+            self._arm.follow(Trajectory(rest.times / pace, rest.positions, rest.velocities * pace))
+        else:
+            self._hold()
 
     def _hold(self) -> None:
         self._arm.cancel()
 
     def _done(self) -> bool:
-        return self._arm.servos.finished
+        return self.pace > 0 and self._arm.servos.finished
 
     def _result(self, failure: str) -> Any:
         kind = FollowJointTrajectory.Result

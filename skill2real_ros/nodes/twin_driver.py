@@ -23,6 +23,7 @@ _TICK = 0.01  # seconds
 _LONGEST_STEP = 0.03  # lost time is not all made up: a leap would carry the arm past its guards
 _LINKS_PERIOD = 0.1
 _SWITCH_INTERVAL = 0.001
+_AMOUNTS = {"delay": (0, 10), "slow": (0.01, 1), "collision": (1, 500), "drift": (-100, 100)}
 
 
 class TwinDriver:
@@ -81,19 +82,20 @@ class TwinDriver:
         known: dict[str, tuple[str, ...]] = dict.fromkeys(
             self._sensors.streams, twin_streams.FAULTS
         )
-        known |= {name: twin_arm.FAULTS[part] for name, (_, part) in parts.items()}
+        for name, (_, part) in parts.items():
+            if part != "wrench" or name in known:
+                known[name] = known.get(name, ()) + twin_arm.FAULTS[part]
         target, fault = request.target, request.fault
         if target and target not in known:
             raise unknown_name(ErrorCode.INVALID_ARGUMENT, "target", target, known)
         if fault and fault not in known.get(target, ()):
             raise unknown_name(ErrorCode.INVALID_ARGUMENT, "fault", fault, known.get(target, ()))
-        bounds = {"delay": (0.0, 10.0), "slow": (0.01, 1.0), "collision": (1.0, 500.0)}
-        if fault in bounds:
-            check_range("amount", request.amount, *bounds[fault])
+        if fault in _AMOUNTS:
+            check_range("amount", request.amount, *_AMOUNTS[fault])
         for name in [target] if target else known:
             if stream := self._sensors.streams.get(name):
                 stream.fault, stream.delay = fault, request.amount
-            else:
+            if name in parts:
                 arm, part = parts[name]
                 arm.afflict(part, fault, request.amount)
         return {}

@@ -22,7 +22,7 @@ class TwinSensors:
         self._profile, self._arms = cell.profile, arms
         self._quirks = Quirks()
         self.streams = {
-            name: Stream(*camera_publishers(node, c)) for name, c in cell.cameras.items()
+            name: Stream(*reversed(camera_publishers(node, c))) for name, c in cell.cameras.items()
         }
         for arm in arms:
             self.streams |= arm.streams
@@ -47,10 +47,10 @@ class TwinSensors:
             self._mounts[camera] = to_transform(pose, to_header(stamp, link), header.frame_id)
             static = [link for arm in self._arms for link in arm.links.fixed(stamp)]
             self._tf_static.publish(TFMessage(transforms=[*static, *self._mounts.values()]))
-        self.streams[camera].send(
-            to_image(self._quirks.color(frame.color), "rgb8", header),
-            to_image(self._quirks.depth(frame.depth), "16UC1", header),
+        self.streams[camera].send(  # the lens first, since a new scene may have changed it
             to_camera_info(frame, header),
+            to_image(self._quirks.depth(frame.depth), "16UC1", header),
+            to_image(self._quirks.color(frame.color), "rgb8", header),
         )
 
     def forget_mounts(self) -> None:

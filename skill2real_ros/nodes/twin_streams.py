@@ -21,7 +21,7 @@ class Stream:
         self._last: tuple[Any, ...] = ()
 
     def send(self, *messages: Any) -> None:
-        """One for each publisher. A frozen stream repeats its last under new stamps."""
+        """One for each publisher, or None. A frozen stream repeats its last under new stamps."""
         if self.fault == "drop":
             return
         if self.fault == "freeze" and self._last:
@@ -33,10 +33,13 @@ class Stream:
     def flush(self) -> None:
         while self._queue and self._queue[0][0] <= time.monotonic():
             for publisher, message in zip(self._publishers, self._queue.popleft()[1], strict=True):
-                publisher.publish(message)
+                if message:
+                    publisher.publish(message)
 
 
 def _restamped(old: Any, new: Any) -> Any:
+    if not (old and new):
+        return new
     repeat = copy(old)
     repeat.header = Header(stamp=new.header.stamp, frame_id=old.header.frame_id)
     return repeat

@@ -78,7 +78,8 @@ class BrowserView:
             if (image := self._sensors.latest(camera.color_topic)) is not self._images_shown.get(
                 name
             ):
-                self._images_shown[name], self._images[name].image = image, from_image(image)
+                self._images_shown[name] = image
+                self._images[name].image = from_image(image, is_color=True)
         for topic in list(self._news):
             self._draw(topic, self._news.pop(topic))
 

@@ -10,29 +10,32 @@ import numpy as np
 from geometry_msgs.msg import WrenchStamped
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import Image, JointState
-from std_msgs.msg import Bool
+from sensor_msgs.msg import CameraInfo, Image, JointState
 
 from skill2real_ros.config import Cell
+from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.ros.cameras import MIN_IN_VIEW, share_in
 from skill2real_ros.ros.controllers import ArmController, GripperController
-from skill2real_ros.ros.conversions import from_image, to_seconds
-from skill2real_ros.ros.sensors import LATCHED, Sensors
+from skill2real_ros.ros.conversions import to_seconds
+from skill2real_ros.ros.pendant import Pendant
+from skill2real_ros.ros.pixels import depth_of
+from skill2real_ros.ros.sensors import Sensors
 
-Check = tuple[Callable[[], str], str]  # it raises, or says what it found; and the remedy
+# It raises, or says what it found; and the remedy, which a DRIVER_FAULT brings along itself.
+Check = tuple[Callable[[], str], str]
 
 _DISCOVERY = 8.0  # seconds
 _LISTEN = 2.0
 _MIN_RATE = 50.0  # Hz, of joints and wrench: at 0.1 m/s, 2 mm between two looks at the force
 _DEPTHS = (0.05, 5.0)  # metres between which a cell's median depth lies
 _MIN_FILLED = 0.3  # share of pixels with a depth
-_MIN_IN_VIEW = 0.02  # share of those in the workspace
 
 
 class Checkup:
     def __init__(self, node: Node, cell: Cell) -> None:
-        self._cell = cell
+        self._node, self._cell = node, cell
         profile = cell.profile
         self._sensors = Sensors(node, cell, reliable=False)
         self._actions = [
@@ -49,9 +52,7 @@ class Checkup:
             node.create_subscription(
                 kind, topic, partial(self._note, topic), qos_profile_sensor_data
             )
-        self._running: list[Any] = []
-        if profile.running_topic:
-            node.create_subscription(Bool, profile.running_topic, self._running.append, LATCHED)
+        self._pendant = Pendant(node, profile, self._sensors)
         deadline = time.monotonic() + _DISCOVERY
         while time.monotonic() < deadline and not all(
             len(self._heard[t]) > 1 for t in self._topics
@@ -74,7 +75,7 @@ class Checkup:
             ),
             "joints": (self._joints, f"{attach}, and check the profile's joints and topics"),
             "wrench": (
-                partial(self._rate, profile.wrench_topic, _MIN_RATE),
+                self._wrench,
                 "activate the force sensor's broadcaster",
             ),
             "clocks": (
@@ -88,7 +89,8 @@ class Checkup:
             checks |= {
                 f"{name} images": (
                     partial(self._images, name),
-                    "start its driver on USB 3, with align_depth.enable:=true",
+                    "start its driver on USB 3 (a RealSense's with align_depth.enable:=true), and "
+                    "check the cell's topics",
                 ),
                 f"{name} depth": (
                     partial(self._depth, name),
@@ -110,11 +112,11 @@ class Checkup:
         return ", ".join(action.name for action in self._actions)
 
     def _program(self) -> str:
-        if not (topic := self._cell.profile.running_topic):
+        if why := self._pendant.stop():
+            raise _explained(why)
+        if not self._cell.profile.running_topic:
             return "this driver does not say whether the arm is stopped"
-        if not (self._running and self._running[-1].data):
-            raise LookupError(f"{topic} does not say that the program runs")
-        return "it runs"
+        return f"it runs, at {self._pendant.pace:.0%} speed"
 
     def _description(self) -> str:
         kinematics = Kinematics(self._sensors.description(0), self._cell)
@@ -133,14 +135,32 @@ class Checkup:
             raise LookupError(f"no state of {', '.join(missing)}")
         return rate
 
+    def _wrench(self) -> str:
+        topic, tcp = self._cell.profile.wrench_topic, self._sensors.tcp
+        rate, sample = self._rate(topic, _MIN_RATE), self._sensors.latest(topic)
+        if not np.isfinite(sample.wrench.force.x):
+            raise _explained(f"{topic} has NaN for a force, as mock hardware has")
+        if tcp.is_frame_of(sample) and tcp.pose is None:
+            why = f"the wrench is about {sample.header.frame_id}, which TF does not place"
+            raise _explained(f"{why}; activate tcp_pose_broadcaster, and keep the arm still")
+        return rate
+
     def _rate(self, topic: str, least: float) -> str:
         arrivals = [arrival for arrival, _ in self._heard[topic]]
         if len(arrivals) < 2:
-            raise LookupError(f"nothing comes on {topic}")
+            raise self._silence(topic, self._topics[topic])
         rate = 1 / np.median(np.diff(arrivals))
         if rate < least:
             raise ValueError(f"{topic} comes at {rate:.1f} Hz, and {least:g} Hz are needed")
         return f"{topic} at {rate:.0f} Hz"
+
+    def _silence(self, topic: str, kind: Any) -> Exception:
+        for offer in self._node.get_publishers_info_by_topic(topic):
+            if not offer.topic_type.endswith(f"/{kind.__name__}"):
+                return _explained(f"{topic} is a {offer.topic_type}; name one of {kind.__name__}")
+            if kind is CameraInfo:
+                return _explained(f"{topic} is neither latched nor repeated; have its driver do so")
+        return LookupError(f"nothing comes on {topic}")
 
     def _clocks(self) -> str:
         lags = {
@@ -160,18 +180,19 @@ class Checkup:
     def _images(self, name: str) -> str:
         camera, least = self._cell.cameras[name], 1 / self._cell.watchdog.cameras
         rates = [self._rate(topic, least) for topic in (camera.color_topic, camera.depth_topic)]
-        topics = (camera.color_topic, camera.depth_topic, camera.info_topic)
-        if not self._sensors.latest(camera.info_topic):
-            raise LookupError(f"nothing comes on {camera.info_topic}")
-        if len({(m.width, m.height) for m in map(self._sensors.latest, topics)}) > 1:
-            raise ValueError("its colour, depth and info differ in size")
-        return rates[0]
+        try:
+            shot = self._sensors.shot(name, -np.inf, _LISTEN)
+        except Skill2RealError:
+            raise self._silence(camera.info_topic, CameraInfo) from None
+        shot.pinhole()
+        lens = shot.info.distortion_model if any(shot.info.d) else "no"
+        return f"{rates[0]}, {shot.color.encoding}, from a lens with {lens} distortion"
 
     def _depth(self, name: str) -> str:
         topic = self._cell.cameras[name].depth_topic
         if not (image := self._sensors.latest(topic)):
-            raise LookupError(f"nothing comes on {topic}")
-        metres = from_image(image)
+            raise self._silence(topic, Image)
+        metres = depth_of(image)
         if (filled := np.isfinite(metres).mean()) < _MIN_FILLED:
             raise ValueError(f"only {filled:.0%} of its pixels have a depth")
         found = f"{image.encoding}, with a median of {np.nanmedian(metres):.3g} m"
@@ -180,12 +201,18 @@ class Checkup:
         return found
 
     def _pose(self, name: str) -> str:
-        points = self._sensors.frame(name, -np.inf, 0).points().reshape(-1, 3)
-        points, box = points[np.isfinite(points).all(axis=1)], self._cell.workspace
-        inside = ((points > box.low) & (points < box.high)).all(axis=1).sum() / max(1, len(points))
+        try:
+            self._sensors.shot(name, -np.inf, 0)
+        except Skill2RealError:
+            raise _explained(f"it cannot be checked until `{name} images` passes") from None
+        inside = share_in(self._cell.workspace, self._sensors.frame(name, -np.inf, 0))
         found = f"{inside:.0%} of what it sees is in the workspace"
-        if inside < _MIN_IN_VIEW:
+        if inside < MIN_IN_VIEW:
             raise ValueError(
                 f"{found}; is its pose given in another frame, such as `base` for `base_link`?"
             )
         return found
+
+
+def _explained(why: str) -> Skill2RealError:
+    return Skill2RealError(ErrorCode.DRIVER_FAULT, why)

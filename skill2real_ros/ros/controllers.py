@@ -48,7 +48,9 @@ class ArmController:
                 velocities=velocities.tolist(),
                 time_from_start=to_stamp(time, Duration),
             )
-            for time, positions, velocities in zip(*vars(trajectory).values(), strict=True)
+            for time, positions, velocities in zip(
+                trajectory.times, trajectory.positions, trajectory.velocities, strict=True
+            )
         ]
         if max_lag:
             goal.path_tolerance = [JointTolerance(name=n, position=max_lag) for n in self._joints]

@@ -15,16 +15,10 @@ from std_msgs.msg import Header
 from skill2real_ros import msg
 from skill2real_ros.api.types import Pose, Quaternion, Vec3
 from skill2real_ros.driver import Array, Frame
-from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.geometry import to_matrix
+from skill2real_ros.ros.pixels import DEPTHS, color_of, depth_of
 
 MessageT = TypeVar("MessageT")
-_PIXELS: dict[str, tuple[Any, int]] = {
-    "rgb8": ("u1", 3),
-    "bgr8": ("u1", 3),
-    "32FC1": ("<f4", 1),
-    "16UC1": ("<u2", 1),
-}
 
 
 def fill(message: MessageT, values: Mapping[str, Any]) -> MessageT:
@@ -113,19 +107,9 @@ def to_image(pixels: Array, encoding: str, header: Header) -> Image:
     return Image(header=header, height=rows, width=columns, encoding=encoding, step=step, data=data)
 
 
-def from_image(image: Image) -> Array:
-    """RGB bytes, or depth in metres with NaN for holes."""
-    if image.encoding not in _PIXELS:
-        raise Skill2RealError(
-            ErrorCode.DRIVER_FAULT, f"images are {image.encoding!r}, not one of {list(_PIXELS)}"
-        )
-    dtype, channels = _PIXELS[image.encoding]
-    rows = np.frombuffer(image.data, dtype).reshape(image.height, -1)[:, : image.width * channels]
-    if channels > 1:
-        pixels = rows.reshape(image.height, image.width, channels)
-        return pixels[..., ::-1].copy() if image.encoding == "bgr8" else pixels
-    metres = rows.astype(np.float32) / (1000 if image.encoding == "16UC1" else 1)
-    return np.where((metres > 0) & np.isfinite(metres), metres, np.float32("nan"))
+def from_image(image: Image, is_color: bool = False) -> Array:
+    """RGB bytes, or depth in metres with NaN for holes. One 16-bit channel could be either."""
+    return depth_of(image) if image.encoding in DEPTHS and not is_color else color_of(image)
 
 
 def to_camera_info(frame: Frame, header: Header) -> CameraInfo:

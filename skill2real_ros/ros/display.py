@@ -28,6 +28,7 @@ MARKERS = {
 POINT = np.dtype([("xyz", "<f4", 3), ("bgra", "u1", 4)])
 _STRIDE = 3  # pixels between the points of the cloud
 _FINGER = 0.04  # metres
+_SPACE = 0.012  # between words; RViz otherwise sizes it for letters a metre high
 _GREEN, _GREY, _BLUE = (0.2, 0.8, 0.3, 0.4), (0.6, 0.6, 0.6, 0.4), (0.2, 0.5, 1.0, 1.0)
 _RED, _ORANGE, _WHITE = (0.9, 0.2, 0.2, 0.4), (1.0, 0.6, 0.1, 1.0), (1.0, 1.0, 1.0, 1.0)
 
@@ -114,7 +115,7 @@ class RosDisplay(Display):
         return self._marker(Marker.CUBE, color, size, center)
 
     def _text(self, text: str, position: Any) -> Any:
-        marker = self._marker(Marker.TEXT_VIEW_FACING, _WHITE, (0, 0, 0.025), position)
+        marker = self._marker(Marker.TEXT_VIEW_FACING, _WHITE, (_SPACE, 0, 0.025), position)
         marker.text = text
         return marker
 

@@ -5,22 +5,29 @@ from collections.abc import Iterator
 from typing import Any
 
 from rclpy.node import Node
-from std_msgs.msg import Bool, Empty
+from std_msgs.msg import Empty
 
 from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.ros.sensors import LATCHED, Sensors
+from skill2real_ros.ros.pendant import Pendant
+from skill2real_ros.ros.sensors import Sensors
 
 API_HEARTBEAT = "robot/heartbeat"
 WATCHDOG_HEARTBEAT = "robot/watchdog"
 BEAT = 0.05  # seconds
+_REFLEX = (
+    "the arm's driver has stopped, as after a reflex or a user stop. Free the arm, and then, in "
+    "order: send a goal to action_server/error_recovery, run `ros2 control "
+    "set_hardware_component_state FrankaHardwareInterface active`, and activate the arm's "
+    "controller and both broadcasters"
+)
 
 
 class Health:
-    def __init__(self, node: Node, cell: Cell, sensors: Sensors, mock: bool) -> None:
-        self._sensors = sensors
+    def __init__(self, node: Node, cell: Cell, sensors: Sensors, pendant: Pendant) -> None:
+        self._sensors, self._pendant = sensors, pendant
         self._limits = limits = cell.watchdog
-        profile = cell.profile
+        self._profile = profile = cell.profile
         self._streams = {  # source: what to call it, and its greatest age
             n: (f"{n} on {profile.joint_states_topic}", limits.sensors) for n in profile.joints
         }
@@ -32,14 +39,11 @@ class Health:
             self._streams |= {
                 t: (t, limits.cameras) for t in (camera.color_topic, camera.depth_topic)
             }
-        self._running, self._watched = True, -float("inf")
-        if profile.running_topic and not mock:  # a mock arm never runs its program
-            node.create_subscription(Bool, profile.running_topic, self._on_running, LATCHED)
+        self._watched = -float("inf")
         node.create_subscription(Empty, WATCHDOG_HEARTBEAT, self._on_watchdog, 1)
 
     def faults(self) -> Iterator[Skill2RealError]:
-        if not self._running:
-            why = "the robot's program is not running; clear any stop on its pendant, and start it"
+        if why := self._pendant.stop() or self._reflex():
             yield Skill2RealError(ErrorCode.PROTECTIVE_STOP, why)
         for source, (name, limit) in self._streams.items():
             stamp, arrival = self._sensors.news(source)
@@ -52,8 +56,15 @@ class Health:
         if time.monotonic() - self._watched > self._limits.nodes:
             yield Skill2RealError(ErrorCode.STALE_SENSOR, "the watchdog node is not running")
 
-    def _on_running(self, message: Any) -> None:
-        self._running = message.data
+    def _reflex(self) -> str:
+        """A Franka's takes every controller down, broadcasters too. Its hand has its own node."""
+        profile, limit = self._profile, self._limits.sensors
+        if not (profile.is_franka and profile.gripper.states_topic):
+            return ""
+        sources = (profile.joints[0], profile.wrench_topic, next(iter(profile.gripper.joints)))
+        joints, wrench, hand = (self._sensors.news(source)[1] for source in sources)
+        is_silent = limit < time.time() - joints < float("inf")
+        return _REFLEX if is_silent and hand > max(joints, wrench) + limit / 2 else ""
 
     def _on_watchdog(self, _message: Any) -> None:
         self._watched = time.monotonic()

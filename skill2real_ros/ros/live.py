@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from rclpy.node import Node
 
+from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import MAX_LAG, Array, Frame, Playback, Reading, Trajectory
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import START_UP
 from skill2real_ros.ros.controllers import ArmController, GripperController
 from skill2real_ros.ros.health import Health
+from skill2real_ros.ros.pendant import Pendant
 from skill2real_ros.ros.sensors import Sensors
 
 _FIRST_READING = 30.0  # seconds
@@ -38,12 +40,16 @@ class LiveDriver:
     """Times are Unix seconds. Give it a node of its own: the streams keep an executor busy."""
 
     def __init__(self, node: Node, cell: Cell, mock: bool = False) -> None:
+        if mock:  # it feels nothing: a UR's mock sends NaN for a wrench, and a Franka's sends none
+            numb = cell.profile.model_copy(update={"wrench_topic": ""})
+            cell = cell.model_copy(update={"profile": numb})
         self._cell = cell
         self.sensors = Sensors(node, cell, reliable=False, noisy=not mock)
+        self._pendant = Pendant(node, cell.profile, self.sensors, mock)
         patience = max(_ANSWER, 4 * cell.watchdog.nodes)  # a cell on a busy machine lengthens both
         self.arm = ArmController(node, cell.profile, patience)
         self._gripper = GripperController(node, cell.profile.gripper, patience)
-        self._health = Health(node, cell, self.sensors, mock)
+        self._health = Health(node, cell, self.sensors, self._pendant)
         self._run: _Run | None = None
         self._recovery = _FIRST_READING  # drivers that are starting may speak, and then pause
         self._gripped = -np.inf  # when the jaws were last commanded
@@ -67,7 +73,8 @@ class LiveDriver:
         absent = [action.name for action in actions if not action.ready()]
         why = "no controller offers {}; is it active?"
         missing = [Skill2RealError(ErrorCode.DRIVER_FAULT, why.format(name)) for name in absent]
-        return [*missing, *self._unfit()]
+        faults = [*missing, *self._unfit()]
+        return sorted(faults, key=lambda fault: fault.code != ErrorCode.PROTECTIVE_STOP)
 
     def require_health(self, patience: float = _RECOVERY) -> None:
         deadline = time.monotonic() + patience
@@ -86,7 +93,7 @@ class LiveDriver:
         patience = age if self._run else age + self._recovery
         reading = self.sensors.reading(time.time() - age, patience)
         self._recovery = _RECOVERY
-        return reading
+        return replace(reading, pace=self._pendant.pace)
 
     def wait(self, seconds: float) -> Reading:
         try:
@@ -94,13 +101,15 @@ class LiveDriver:
             reading = self.sensors.reading(due, seconds + self._cell.watchdog.sensors)
             if self._run and (fault := next(self._unfit(), None)):
                 raise fault
-            return replace(reading, playback=self._playback(reading), gripping=self._gripping())
+            playback, pace = self._playback(reading), self._pendant.pace
+            return replace(reading, playback=playback, gripping=self._gripping(), pace=pace)
         except Skill2RealError as error:
             raise self._root_cause(error) from None
 
     def follow(self, trajectory: Trajectory) -> None:
         self.require_health()
-        self.arm.follow(trajectory, MAX_LAG)
+        raise_if_cancelled()  # a stop may have come meanwhile
+        self.arm.follow(trajectory, trajectory.max_lag)
         now = time.monotonic()
         deadline = now + trajectory.duration / _SLOWEST + _ANSWER
         self._run = _Run(
@@ -119,6 +128,7 @@ class LiveDriver:
     def grip(self, width: float) -> None:
         self._run = None
         self.require_health()
+        raise_if_cancelled()
         self._gripper.grip(width)
         self._gripped = time.monotonic()
 
@@ -151,11 +161,10 @@ class LiveDriver:
         return busy or elapsed < _JAWS_START
 
     def _root_cause(self, error: Skill2RealError) -> Skill2RealError:
-        """A protective stop shows first as an aborted goal."""
-        if error.code != ErrorCode.DRIVER_FAULT:
-            return error
-        self.brake()
-        time.sleep(0.1)
+        """A stop of the arm's own may show first as an aborted goal, or as silence."""
+        if error.code == ErrorCode.DRIVER_FAULT:
+            self.brake()
+            time.sleep(0.1)
         return next((f for f in self._unfit() if f.code == ErrorCode.PROTECTIVE_STOP), error)
 
     def _unfit(self) -> Iterator[Skill2RealError]:

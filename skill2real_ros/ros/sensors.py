@@ -11,19 +11,23 @@ import numpy as np
 from geometry_msgs.msg import WrenchStamped
 from rclpy.event_handler import SubscriptionEventCallbacks
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CameraInfo, Image, JointState
 from std_msgs.msg import String
 
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Frame, Reading
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import from_offset
-from skill2real_ros.ros.conversions import from_image, from_transform, to_seconds
+from skill2real_ros.ros.cameras import Shot
+from skill2real_ros.ros.conversions import to_seconds
+from skill2real_ros.ros.frames import Frames
+from skill2real_ros.ros.polling import Poller
+from skill2real_ros.ros.tcp import Tcp
 from tf2_msgs.msg import TFMessage
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-_MAX_TF_DEPTH = 64
+NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+_RECENT = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)  # of several publishers
 _MOVING = 0.02  # rad/s; a joint that says so and keeps its exact position is frozen
 
 T = TypeVar("T")
@@ -32,35 +36,41 @@ T = TypeVar("T")
 class Sensors:
     def __init__(self, node: Node, cell: Cell, reliable: bool, noisy: bool = False) -> None:
         """If the sensors are `noisy`, a wrench or a depth image that repeats itself is frozen."""
-        self._cell = cell
+        self._node, self._cell, profile = node, cell, cell.profile
         self._noisy, self._reliable = noisy, reliable
+        self._poller = Poller(node)
         self._changed = threading.Condition()
         self._latest: dict[str, Any] = {}
         self._joints: dict[str, tuple[float, float, float]] = {}  # time, position, velocity
-        self._transforms: dict[str, tuple[float, Any]] = {}  # by child frame
         self._news: dict[str, tuple[float, float]] = {}  # by topic or joint: stamp and arrival
+        self._frames = Frames()
+        self.tcp = Tcp(self._frames, profile.wrench_frame)
+        self._at_rest_since = np.inf
+        self._latched: set[str] = set()
 
         # Best effort matches any vendor's publisher. Lockstep cannot afford to lose a message.
-        qos = QoSProfile(depth=5) if reliable else qos_profile_sensor_data
-        last = qos if reliable else QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-        profile = cell.profile
-        topics = [(WrenchStamped, profile.wrench_topic)] if profile.wrench_topic else []
+        recent, newest = [QoSProfile(depth=5)] * 2 if reliable else (_RECENT, NEWEST)
         for camera in cell.cameras.values():
-            topics += [(Image, camera.color_topic), (Image, camera.depth_topic)]
-            topics += [(CameraInfo, camera.info_topic)]
-        for kind, topic in topics:
-            self._subscribe(node, kind, topic, last, partial(self._on_sample, topic))
+            kinds = {camera.info_topic: CameraInfo, camera.color_topic: Image}
+            for topic, kind in (kinds | {camera.depth_topic: Image}).items():
+                self._subscribe(kind, topic, newest, partial(self._on_sample, topic))
         for topic in {profile.joint_states_topic, self.gripper_topic}:
-            self._subscribe(node, JointState, topic, qos, self._on_joints)
+            self.stream(JointState, topic, recent, self._on_joints)
+        if profile.wrench_topic:
+            self.stream(WrenchStamped, profile.wrench_topic, newest, self._on_wrench)
         describe = partial(self._latest.__setitem__, cell.own("robot_description"))
-        self._subscribe(node, String, cell.own("robot_description"), LATCHED, describe)
-        if cell.cameras:
-            self._listen_to_tf(node)
+        self._subscribe(String, cell.own("robot_description"), LATCHED, describe)
+        if cell.cameras or (profile.wrench_topic and not reliable):
+            self.stream(TFMessage, "tf", QoSProfile(depth=100), partial(self._frames.note, False))
+            static = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+            self._subscribe(TFMessage, "tf_static", static, partial(self._frames.note, True))
 
-    def _listen_to_tf(self, node: Node) -> None:
-        self._subscribe(node, TFMessage, "tf", QoSProfile(depth=100), partial(self._on_tf, False))
-        static = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._subscribe(node, TFMessage, "tf_static", static, partial(self._on_tf, True))
+    def stream(self, kind: Any, topic: str, qos: QoSProfile, store: Callable[[Any], None]) -> None:
+        """Subscribe to a topic that a live arm may publish at 1,000 Hz."""
+        if self._reliable:
+            self._subscribe(kind, topic, qos, store)
+        else:
+            self._poller.subscribe(kind, topic, qos, self._announcing(store))
 
     @property
     def gripper_topic(self) -> str:
@@ -81,12 +91,23 @@ class Sensors:
         return self._wait(partial(self._reading, since), patience)
 
     def frame(self, camera: str, since: float, patience: float) -> Frame:
-        return self._wait(partial(self._frame, camera, since), patience)
+        def posed() -> tuple[Shot, Array]:
+            shot = self._shot(camera, since)
+            return shot, shot.pose(self._frames, self._cell.profile.base_frame, since)
 
-    def picture(self, camera: str, since: float, patience: float) -> list[Any]:
-        """The colour image and its CameraInfo, for a camera whose pose need not be known."""
-        topics = self._cell.cameras[camera].color_topic, self._cell.cameras[camera].info_topic
-        return self._wait(lambda: [self._since(topic, since) for topic in topics], patience)
+        shot, pose = self._wait(posed, patience)
+        return shot.placed(pose, self._cell.workspace)
+
+    def shot(self, camera: str, since: float, patience: float) -> Shot:
+        return self._wait(partial(self._shot, camera, since), patience)
+
+    def picture(self, camera: str, since: float, patience: float) -> tuple[Array, Array]:
+        """A pinhole's colour image and intrinsics, which need no depth and no pose."""
+        return self._wait(partial(self._shot, camera, since, False), patience).picture()
+
+    def base_from(self, frame: str, since: float) -> Array:
+        """Raises LookupError if TF does not join them."""
+        return self._frames.between(self._cell.profile.base_frame, frame, since)
 
     def _wait(self, assemble: Callable[[], T], patience: float) -> T:
         """`assemble` raises LookupError, naming what it lacks, until that has arrived."""
@@ -113,34 +134,41 @@ class Sensors:
         fingers = {name: state[1] for name, state in self._joints.items()}
         if profile.gripper.joints and not fingers.keys() & profile.gripper.joints.keys():
             raise LookupError(f"{next(iter(profile.gripper.joints))} on {self.gripper_topic}")
-        sample = self._since(profile.wrench_topic, since) if profile.wrench_topic else None
-        wrench = (sample or WrenchStamped()).wrench
-        loads = [[v.x, v.y, v.z] for v in (wrench.force, wrench.torque)]
-        if not np.isfinite(loads).all():
-            raise LookupError(f"numbers on {profile.wrench_topic}")
+        wrench = self._wrench(since) if profile.wrench_topic else np.zeros(6)
         times, positions, velocities = np.array([self._joints[name] for name in profile.joints]).T
         return Reading(
             time=float(times.min()),
             joints=positions,
             velocities=velocities,
             jaw_width=profile.gripper.width(fingers),
-            wrench=profile.wrench_sign * np.ravel(loads),
+            wrench=wrench,
         )
 
-    def _frame(self, camera: str, since: float) -> Frame:
-        topics = self._cell.cameras[camera]
-        color, depth, info = (
-            self._since(topic, since)
-            for topic in (topics.color_topic, topics.depth_topic, topics.info_topic)
-        )
-        if len({(m.height, m.width) for m in (color, depth, info)}) > 1:
-            why = f"the {camera} camera's colour, depth and info differ in size; align its depth"
-            raise Skill2RealError(ErrorCode.DRIVER_FAULT, why)
-        if mount := topics.mount:
-            pose = self.base_from(mount.link, since) @ from_offset(mount.xyz, mount.rpy)
-        else:
-            pose = self.base_from(color.header.frame_id, since)
-        return Frame(from_image(color), from_image(depth), np.reshape(info.k, (3, 3)), pose)
+    def _wrench(self, since: float) -> Array:
+        profile = self._cell.profile
+        sample = self._since(profile.wrench_topic, since)
+        loads = np.ravel([[v.x, v.y, v.z] for v in (sample.wrench.force, sample.wrench.torque)])
+        if not np.isfinite(loads).all():
+            raise LookupError(f"numbers on {profile.wrench_topic}")
+        return profile.wrench_sign * self.tcp.at_flange(sample, loads)
+
+    def _shot(self, name: str, since: float, with_depth: bool = True) -> Shot:
+        camera = self._cell.cameras[name]
+        color = self._since(camera.color_topic, since)
+        depth = self._since(camera.depth_topic, since) if with_depth else None
+        if camera.info_topic not in self._latest:
+            self._ask_for_latched(camera.info_topic)
+        # A driver may send its lens once, or with no stamp. A simulator's changes with the scene.
+        info = self._since(camera.info_topic, since if self._reliable else None)
+        return Shot(name, camera, color, depth, info)
+
+    def _ask_for_latched(self, topic: str) -> None:
+        """Only of a publisher that latches: any other would log a warning."""
+        offers = self._node.get_publishers_info_by_topic(topic)
+        latches = any(offer.qos_profile.durability == LATCHED.durability for offer in offers)
+        if latches and topic not in self._latched:
+            self._latched.add(topic)
+            self._subscribe(CameraInfo, topic, LATCHED, partial(self._on_sample, topic))
 
     def _since(self, topic: str, since: float | None) -> Any:
         message = self._latest[topic]
@@ -148,31 +176,19 @@ class Sensors:
             raise LookupError(topic)
         return message
 
-    def base_from(self, frame: str, since: float) -> Array:
-        """Raises LookupError if TF does not join them."""
-        base = self._cell.profile.base_frame
-        root, root_from_frame = self._climb(frame, since)
-        base_root, root_from_base = self._climb(base, since)
-        if root != base_root:
-            raise LookupError(f"transform from {frame} to {base}")
-        return np.linalg.solve(root_from_base, root_from_frame)
-
-    def _climb(self, frame: str, since: float) -> tuple[str, Array]:
-        """Follow fresh transforms toward the root of the tree, for as far as they go."""
-        pose = np.eye(4)
-        for _ in range(_MAX_TF_DEPTH):
-            if frame not in self._transforms or self._transforms[frame][0] < since:
-                break
-            message = self._transforms[frame][1]
-            frame, pose = message.header.frame_id, from_transform(message) @ pose
-        return frame, pose
-
     def _on_sample(self, topic: str, message: Any) -> None:
         before = self._latest.get(topic)
         if self._noisy and before and _repeats(before, message):
             return
         self._latest[topic] = message
         self._note(topic, to_seconds(message.header.stamp))
+
+    def _on_wrench(self, message: Any) -> None:
+        self._on_sample(self._cell.profile.wrench_topic, message)
+        speeds = [abs(self._joints.get(name, (np.inf,))[-1]) for name in self._cell.profile.joints]
+        stamp, is_still = to_seconds(message.header.stamp), max(speeds) < _MOVING / 2
+        self._at_rest_since = min(self._at_rest_since, stamp) if is_still else np.inf
+        self.tcp.measure(message, self._at_rest_since)
 
     def _on_joints(self, message: JointState) -> None:
         """By name: the order is anyone's guess, and a message may have only some joints."""
@@ -191,22 +207,21 @@ class Sensors:
         if stamp != self.news(source)[0]:
             self._news[source] = (stamp, time.time())
 
-    def _on_tf(self, static: bool, message: TFMessage) -> None:
-        for transform in message.transforms:
-            stamp = np.inf if static else to_seconds(transform.header.stamp)
-            self._transforms[transform.child_frame_id] = (stamp, transform)
-
     def _subscribe(
-        self, node: Node, kind: Any, topic: str, qos: QoSProfile, store: Callable[[Any], None]
+        self, kind: Any, topic: str, qos: QoSProfile, store: Callable[[Any], None]
     ) -> None:
+        # Warnings of unmatched QoS double the cost of a message, and are for vendors' publishers.
+        events = SubscriptionEventCallbacks(use_default_callbacks=not self._reliable)
+        receive = self._announcing(store)
+        self._node.create_subscription(kind, topic, receive, qos, event_callbacks=events)
+
+    def _announcing(self, store: Callable[[Any], None]) -> Callable[[Any], None]:
         def receive(message: Any) -> None:
             with self._changed:
                 store(message)
                 self._changed.notify_all()
 
-        # Warnings of unmatched QoS double the cost of a message, and are for vendors' publishers.
-        events = SubscriptionEventCallbacks(use_default_callbacks=not self._reliable)
-        node.create_subscription(kind, topic, receive, qos, event_callbacks=events)
+        return receive
 
 
 def _repeats(before: Any, now: Any) -> bool:

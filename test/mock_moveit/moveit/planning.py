@@ -8,6 +8,8 @@ from pathlib import Path
 from types import SimpleNamespace as Bag
 
 SCRIPT = Path(os.environ["MOCK_MOVEIT"])
+# What the real one listens to, whatever its parameters say.
+TOPICS = ["joint_states", "attached_collision_object", "collision_object", "planning_scene"]
 
 
 class State:
@@ -23,7 +25,8 @@ class Failure(Bag):
 class MoveItPy:
     """Also its own planning component, scene monitor and scene."""
 
-    def __init__(self, node_name, config_dict, provide_planning_service):
+    def __init__(self, node_name, config_dict, provide_planning_service, remappings=None):
+        self.remappings = remappings or {}
         self.parameters, self.current_state = config_dict, State()
         self.boxes, self.held = [], None
 
@@ -58,6 +61,7 @@ class MoveItPy:
             "boxes": self.boxes,
             "held": self.held,
             "parameters": list(self.parameters),
+            "topics": [self.remappings.get(topic, topic) for topic in TOPICS],
             "pid": os.getpid(),
         }
         SCRIPT.with_suffix(".json").write_text(json.dumps(told))
