@@ -3,7 +3,6 @@
 import importlib.util
 import json
 import math
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -16,6 +15,7 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.files import SchemaT, explain
 from skill2real_ros.llm.calls import Call, CallLog
 from skill2real_ros.llm.prompt import Picture, Prompt, load_prompts, sections
+from skill2real_ros.llm.reading import CUT_OFF, read_reply
 from skill2real_ros.llm.settings import Model, Models, Role
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60.0  # wall seconds
@@ -55,7 +55,7 @@ class Client:
         while True:
             text = self._reply(prompt, deadline)
             try:
-                reply = schema.model_validate_json(_unwrapped(text))
+                reply = read_reply(text, schema)
                 check(reply)
             except ValidationError as error:
                 fault = explain(error)
@@ -115,10 +115,11 @@ class Client:
             call = self._log.open(prompt, held, self._max_tokens)
             response = wire.request(model, prompt, min(model.timeout, deadline - time.monotonic()))
             used = response.tokens or (0, 0)
+            cut = response.cut_off or len(response.text) > _MAX_REPLY
             call = self._log.close(
                 call,
                 state="answered" if response.answered else "failed",
-                text=response.text[:_MAX_REPLY],
+                text=response.text[:_MAX_REPLY] + CUT_OFF * cut,
                 input_tokens=used[0],
                 output_tokens=used[1],
                 held_tokens=0 if response.tokens else most,
@@ -152,10 +153,3 @@ def _usable(role: Role, model: Model | None) -> Model:
         raise Skill2RealError(ErrorCode.UNAVAILABLE, message)
     model.key()
     return model
-
-
-def _unwrapped(text: str) -> str:
-    """A model that nothing constrains may think aloud, or put its JSON in a fence."""
-    text = re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.DOTALL)
-    start, end = text.find("{"), text.rfind("}")
-    return text[start : end + 1] if 0 <= start < end else text

@@ -13,6 +13,7 @@ from pydantic_ai.settings import ModelSettings
 
 from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.llm.bodies import read_body
 from skill2real_ros.llm.prompt import Prompt
 from skill2real_ros.llm.settings import HOSTED_KEYS, Model, read_key
 
@@ -29,13 +30,14 @@ class Response:
     transient: bool = False  # whether trying again may help
     retry_after: float = 0.0
     tokens: tuple[int, int] | None = None  # in and out; None if the server may have charged more
+    cut_off: bool = False
 
 
 def request(model: Model, prompt: Prompt, seconds: float) -> Response:
     """Whatever the server does, this returns in time, and with no key in the text."""
     key = model.key()
     try:
-        reply = asyncio.run(_within(seconds, model, key, prompt))
+        content = asyncio.run(_within(seconds, model, key, prompt))
     except Skill2RealError:
         raise
     except (TimeoutError, exceptions.ModelTimeoutError):
@@ -44,26 +46,38 @@ def request(model: Model, prompt: Prompt, seconds: float) -> Response:
         text = _without_keys(f"HTTP {error.status_code}: {error.body}", key, 1)[:500]
         transient = error.status_code in (408, 409, 429) or error.status_code >= 500
         return Response(text, False, transient, error.retry_after or 0.0, (0, 0))
-    except Exception as error:  # the libraries raise all kinds at a body that breaks the protocol
+    except Exception as error:  # the libraries raise all kinds
         text = _without_keys(f"{type(error).__name__}: {error}", key, 1)[:500]
         if _never_connected(error):
             return Response(f"cannot connect to {model.url}", transient=True, tokens=(0, 0))
         return Response(text, transient=True)
-    text, usage = _without_keys(reply.text or "", key, _SHORTEST_SECRET), reply.usage
-    counted = usage.input_tokens > 0 and usage.output_tokens >= 0
-    tokens = (usage.input_tokens, usage.output_tokens) if counted else None
-    if reply.finish_reason == "content_filter":
-        return Response("it refused to answer", tokens=tokens)
-    return Response(text, answered=True, tokens=tokens)
+    try:
+        body = read_body(model.protocol, content)
+    except (ValueError, RecursionError):
+        shown = _without_keys(content.decode(errors="replace"), key, 1)[:500]
+        return Response(f"no reply in the {model.protocol} protocol: {shown}", transient=True)
+    if body.refused:
+        return Response("it refused to answer", tokens=body.tokens)
+    text = _without_keys(body.text, key, _SHORTEST_SECRET)
+    return Response(text, answered=True, tokens=body.tokens, cut_off=body.cut_off)
 
 
-async def _within(seconds: float, model: Model, key: str, prompt: Prompt) -> messages.ModelResponse:
+async def _within(seconds: float, model: Model, key: str, prompt: Prompt) -> bytes:
+    """The body of a response that reports success."""
+    bodies: list[bytes] = []
+
+    async def keep(response: httpx2.Response) -> None:
+        if response.is_success:
+            bodies.append(await response.aread())
+            raise asyncio.CancelledError  # the libraries' part is over
+
+    own_headers = [partial(_own_headers_only, model, key)] if model.base_url else []
     async with httpx2.AsyncClient(
         timeout=seconds,
         verify=_certificates(),
         follow_redirects=False,
         trust_env=model.url.startswith("https:"),  # plain requests never go by way of a proxy
-        event_hooks={"request": [partial(_own_headers_only, model, key)] if model.base_url else []},
+        event_hooks={"request": [*own_headers], "response": [keep]},
     ) as http:
         connected = _connect(model, key, http)
         deadline = time.monotonic() + seconds
@@ -73,7 +87,9 @@ async def _within(seconds: float, model: Model, key: str, prompt: Prompt) -> mes
                 raise_if_cancelled()
                 if time.monotonic() > deadline:
                     raise TimeoutError
-            return task.result()
+            if not bodies:
+                task.result()  # raises the reason
+            return bodies[0]
         finally:
             task.cancel()
             await asyncio.gather(task, return_exceptions=True)
@@ -97,7 +113,7 @@ def _connect(model: Model, key: str, http: httpx2.AsyncClient) -> models.Model:
     return OpenAIChatModel(model.name, provider=OpenAIProvider(openai_client=openai))
 
 
-async def _ask(connected: models.Model, model: Model, prompt: Prompt) -> messages.ModelResponse:
+async def _ask(connected: models.Model, model: Model, prompt: Prompt) -> None:
     first: list[messages.UserContent] = [prompt.turns[0]]
     for caption, jpeg in prompt.pictures if model.images else ():
         first += [caption, messages.BinaryContent(jpeg, media_type="image/jpeg")]
@@ -116,7 +132,7 @@ async def _ask(connected: models.Model, model: Model, prompt: Prompt) -> message
     if model.constrained and connected.profile.get("supports_json_schema_output"):
         shape = OutputObjectDefinition(prompt.schema, name=prompt.schema["title"], strict=True)
         parameters = models.ModelRequestParameters(output_mode="native", output_object=shape)
-    return await direct.model_request(
+    await direct.model_request(
         connected, history, model_settings=settings, model_request_parameters=parameters
     )
 
