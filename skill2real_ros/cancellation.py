@@ -1,28 +1,46 @@
-"""Cancelling whatever the current thread is doing, without a flag in every signature."""
+"""Ending whatever the current thread is doing, without a flag in every signature."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 
-_requested: ContextVar[Callable[[], bool]] = ContextVar("requested", default=lambda: False)
+Cause = Callable[[], Skill2RealError | None]  # any thread may ask
+
+_causes: ContextVar[tuple[Cause, ...]] = ContextVar("causes", default=())
 
 
 @contextmanager
-def cancellable(requested: Callable[[], bool]) -> Iterator[None]:
-    """Inside the block, motions and skills end with CANCELLED once `requested()` is true."""
-    token = _requested.set(requested)
+def interruptible(cause: Cause) -> Iterator[None]:
+    """Inside the block, motions and skills end with the error that `cause()` gives.
+
+    Blocks nest, and the innermost cause comes first.
+    """
+    token = _causes.set((cause, *_causes.get()))
     try:
         yield
     finally:
-        _requested.reset(token)
+        _causes.reset(token)
+
+
+def cancellable(requested: Callable[[], bool]) -> AbstractContextManager[None]:
+    """Inside the block, motions and skills end with CANCELLED once `requested()` is true."""
+    error = ErrorCode.CANCELLED, "cancelled on request"
+    return interruptible(lambda: Skill2RealError(*error) if requested() else None)
+
+
+def interruption() -> Skill2RealError | None:
+    for cause in _causes.get():
+        if error := cause():
+            return Skill2RealError(error.code, error.message)  # a copy, for its own traceback
+    return None
 
 
 def cancel_requested() -> bool:
-    return _requested.get()()
+    return interruption() is not None
 
 
 def raise_if_cancelled() -> None:
-    if cancel_requested():
-        raise Skill2RealError(ErrorCode.CANCELLED, "cancelled on request")
+    if error := interruption():
+        raise error

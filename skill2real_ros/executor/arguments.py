@@ -1,17 +1,20 @@
-"""Arguments for a skill that is called from outside, given as JSON."""
+"""The arguments and the result, as JSON, of a skill that is called from outside."""
 
 import ast
 import json
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from skill2real_ros.api import Robot, types
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.errors import ErrorCode, unknown_name
+from skill2real_ros.api.checks import check_text, invalid
+from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.executor.signatures import is_finite, leaves
 from skill2real_ros.files import explain
 
 _MAX_CHARACTERS = 100_000
+_MAX_DIGITS = 308  # of the largest float
 _TYPES: dict[str, Any] = {kind.__name__: kind for kind in (bool, int, float, str)} | {
     name: getattr(types, name)
     for name in ("Vec3", "Quaternion", "Pose", "Box", "Detection", "Grasp")
@@ -23,7 +26,12 @@ def read_arguments(function: ast.FunctionDef, text: str, robot: Robot) -> dict[s
     if len(text) > _MAX_CHARACTERS:
         raise invalid(f"the arguments are longer than {_MAX_CHARACTERS:,} characters")
     try:
-        given = json.loads(text.strip() or "{}", parse_constant=_refuse_constant)
+        given = json.loads(
+            text.strip().removeprefix("\ufeff") or "{}",
+            parse_constant=_refuse_constant,
+            parse_int=_integer,
+            object_pairs_hook=_each_once,
+        )
     except (json.JSONDecodeError, RecursionError) as error:
         raise invalid(f"the arguments are not JSON: {error}") from None
     if not isinstance(given, dict):
@@ -40,14 +48,30 @@ def read_arguments(function: ast.FunctionDef, text: str, robot: Robot) -> dict[s
     return {name: _convert(name, annotations[name], value, robot) for name, value in given.items()}
 
 
+def result_as_json(value: Any) -> str:
+    """JSON has no NaN or infinity, so those become strings."""
+    try:
+        return to_json(value, inf_nan_mode="strings", serialize_unknown=True).decode()
+    except ValueError as error:
+        why = f"the skill has ended, but what it returned cannot be given as JSON: {error}"
+        raise Skill2RealError(ErrorCode.SKILL_CRASHED, why[:2000]) from None
+
+
 def _convert(name: str, annotation: ast.expr, value: Any, robot: Robot) -> Any:
     kind = _evaluate(annotation)
     if kind is types.Detection and isinstance(value, str):
+        check_text(name, value)
         return robot.locate(value)
     try:
-        return TypeAdapter(kind).validate_python(value)
+        converted = TypeAdapter(kind).validate_python(value)
     except ValidationError as error:
         raise invalid(f"{name} must be {ast.unparse(annotation)}: {explain(error)}") from None
+    for leaf in leaves(converted):
+        if isinstance(leaf, str):
+            check_text(name, leaf)
+    if not is_finite(converted):
+        raise invalid(f"{name} must be finite")
+    return converted
 
 
 def _evaluate(annotation: ast.expr) -> Any:
@@ -61,6 +85,21 @@ def _evaluate(annotation: ast.expr) -> Any:
         case ast.Subscript(ast.Name("list"), item):
             return list.__class_getitem__(_evaluate(item))
     raise invalid(f"an argument of type {ast.unparse(annotation)} cannot be given as JSON")
+
+
+def _integer(digits: str) -> int:
+    if len(digits.lstrip("-")) > _MAX_DIGITS:
+        raise invalid(f"the arguments contain an integer of over {_MAX_DIGITS} digits")
+    return int(digits)
+
+
+def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in given:
+            raise invalid(f"the arguments give {name[:80]!r} twice")
+        given[name] = value
+    return given
 
 
 def _refuse_constant(name: str) -> float:

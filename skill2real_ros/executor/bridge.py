@@ -15,7 +15,12 @@ from pydantic_monty import MontyClassProxy
 
 from skill2real_ros.api import types
 from skill2real_ros.api.protocol import CALLS
+from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.executor.signatures import fit_fields
 
+MAX_VALUES, MAX_CHARACTERS, MAX_DEPTH = 1_000_000, 10_000_000, 100
+MAX_DIGITS = 4300  # Python prints no longer integer
+TOO_LONG = 10**MAX_DIGITS
 _TYPES: dict[str, Any] = {name: kind for name, kind in vars(types).items() if is_dataclass(kind)}
 _SUPPORT = """
 _entered = set()
@@ -74,10 +79,49 @@ def to_sandbox(value: Any) -> Any:
     return [to_sandbox(item) for item in value] if isinstance(value, list) else value
 
 
-def from_sandbox(value: Any) -> Any:
-    """The API's values as themselves, and instances of a skill's own classes as dictionaries."""
-    if isinstance(value, MontyClassProxy):
-        return _TYPES.get(value.name, dict)(**from_sandbox(value.attributes))
-    if isinstance(value, dict):
-        return {key: from_sandbox(item) for key, item in value.items()}
-    return [from_sandbox(item) for item in value] if isinstance(value, list | tuple) else value
+class Intake:
+    """Takes one run's values out of the sandbox.
+
+    They arrive shared, so a few kilobytes there may be gigabytes once written out here. The whole
+    run has one allowance, since this work is not on the sandbox's clock.
+    """
+
+    def __init__(self) -> None:
+        self._values = self._characters = 0
+
+    def __call__(self, value: Any, depth: int = 0) -> Any:
+        """The API's values as themselves, other instances as dictionaries, collections as lists."""
+        self._values += 1
+        if self._values > MAX_VALUES:
+            raise _too_large(f"over {MAX_VALUES:,} values")
+        if depth > MAX_DEPTH:
+            raise _too_large(f"a value nested over {MAX_DEPTH} deep")
+        match value:
+            case None | bool() | float():
+                return value
+            case int():
+                if abs(value) >= TOO_LONG:
+                    raise _too_large(f"an integer of over {MAX_DIGITS:,} digits")
+                self._count(value.bit_length() // 3)
+                return value
+            case list() | tuple() | set() | frozenset():
+                return [self(item, depth + 1) for item in value]
+            case dict():
+                self(list(value), depth)  # keys count too
+                return {key: self(item, depth + 1) for key, item in value.items()}
+            case MontyClassProxy():
+                fields = {key: self(item, depth + 1) for key, item in value.attributes.items()}
+                kind = _TYPES.get(value.name)
+                return kind(**fields) if kind and fit_fields(fields, kind) else fields
+        text = value if isinstance(value, str | bytes) else str(value)
+        self._count(len(text))
+        return text
+
+    def _count(self, characters: int) -> None:
+        self._characters += characters
+        if self._characters > MAX_CHARACTERS:
+            raise _too_large(f"over {MAX_CHARACTERS:,} characters")
+
+
+def _too_large(what: str) -> Skill2RealError:
+    return Skill2RealError(ErrorCode.SKILL_CRASHED, f"the skill returned or passed on {what}")

@@ -16,18 +16,14 @@ from pydantic_monty import (
 )
 
 from skill2real_ros.api import Robot
-from skill2real_ros.api.checks import invalid
+from skill2real_ros.api.checks import check_text, invalid, sendable
+from skill2real_ros.api.types import Box
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.executor.arguments import read_arguments
-from skill2real_ros.executor.bridge import (
-    TRACED,
-    from_sandbox,
-    invocation,
-    prelude,
-    to_sandbox,
-)
+from skill2real_ros.executor.bridge import TRACED, Intake, invocation, prelude, to_sandbox
 from skill2real_ros.executor.host import Host
 from skill2real_ros.executor.program import SCRIPT, assemble, stubs
+from skill2real_ros.executor.signatures import is_finite
 from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.memory.memory import Memory, invalid_memory
 
@@ -103,31 +99,36 @@ class Executor:
             assert session.worker_pid is not None
             host = Host(robot, session.worker_pid, on_step)
             try:
-                _load(session, self.program.runnable)
-                returned = session.feed_run(
-                    invocation(name, self.program.functions),
-                    inputs={"_arguments": arguments},
-                    external_lookup=host.names(),
-                    print_callback=_ignore,
-                )
-                value = from_sandbox(returned)
+                with host.watching():
+                    _load(session, self.program.runnable)
+                    returned = session.feed_run(
+                        invocation(name, self.program.functions),
+                        inputs={"_arguments": arguments},
+                        external_lookup=host.names(),
+                        print_callback=_ignore,
+                    )
+                value = host.take(returned)
             except MontyError as error:
                 failure = self._explain(error, host)
+            except Skill2RealError as error:
+                failure = error
             functions, sizes = [], {}
-            with suppress(MontyError, RuntimeError):  # the session may not have survived
-                functions, sizes = from_sandbox(session.feed_run(TRACED))
+            with suppress(MontyError, RuntimeError, Skill2RealError):  # it may not have survived
+                functions, boxes = Intake()(session.feed_run(TRACED))
+                sizes = {k: b for k, b in boxes.items() if isinstance(b, Box) and is_finite(b)}
         if isinstance(host.fatal, Skill2RealError):
             failure = host.fatal
         elif host.fatal:
             raise host.fatal
-        code, message = failure.code, failure.message
+        code, message = failure.code, sendable(failure.message)
         return Outcome(code, message, host.steps, value, functions, sizes, host.fates)
 
     def _explain(self, error: MontyError, host: Host) -> Skill2RealError:
         if not isinstance(error, MontyRuntimeError):
-            return Skill2RealError(ErrorCode.SKILL_CRASHED, str(error))
+            return Skill2RealError(ErrorCode.SKILL_CRASHED, str(error)[:2000])
+        text = error.display("msg")
         for shown in reversed(host.errors):
-            if error.display("msg") == str(shown):
+            if text == str(shown):
                 return shown
         lines = [f.line for f in error.traceback() if f.function_name in self.program.functions]
         where = f"{self.program.origins[lines[-1] - 1]}: " if lines else ""
@@ -156,8 +157,9 @@ class Executor:
 
 
 def check_instruction(instruction: str) -> None:
-    if not 0 < len(instruction.strip()) <= MAX_INSTRUCTION_CHARACTERS:
+    if len(instruction) > MAX_INSTRUCTION_CHARACTERS or not instruction.strip():
         raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
+    check_text("an instruction", instruction)
 
 
 def _load(session: MontySession, source: str) -> None:

@@ -2,19 +2,26 @@
 
 import os
 import signal
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
+from functools import partial
 from typing import Any, NoReturn
 
+from skill2real_ros.api.checks import sendable
 from skill2real_ros.api.protocol import CALLS, Robot
 from skill2real_ros.api.types import Detection
-from skill2real_ros.cancellation import raise_if_cancelled
+from skill2real_ros.cancellation import interruption, raise_if_cancelled
 from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
-from skill2real_ros.executor.bridge import from_sandbox, to_sandbox
+from skill2real_ros.executor.bridge import Intake, to_sandbox
+from skill2real_ros.executor.signatures import check_call, is_finite
 from skill2real_ros.executor.trace import Fate, Step, summarize
 
 MAX_ROBOT_CALLS = 3000
 MAX_FATES = 1000
+_WATCH = 0.1  # wall seconds that a skill may compute without a look for interruptions
 # A skill may catch any other error and try something else.
 FATAL = (
     *FAULTS,
@@ -36,6 +43,8 @@ class Host:
         self._worker = worker
         self._on_step = on_step
         self._time = 0.0
+        self._computing_since: float | None = time.monotonic()  # None during a robot call
+        self.take = Intake()
         self.steps: list[Step] = []
         self.fates: list[Fate] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
@@ -43,21 +52,55 @@ class Host:
 
     def names(self) -> dict[str, Any]:
         """Bound only after the definitions have loaded, so that loading cannot move anything."""
-        return {
+        functions: dict[str, Callable[..., Any]] = {
             "_call": self._call,
-            "fail": lambda message: self._raise(ErrorCode.SKILL_FAILED, message),
-            "not_understood": lambda message: self._raise(ErrorCode.NOT_UNDERSTOOD, message),
+            "fail": lambda message: self._raise(ErrorCode.SKILL_FAILED, str(message)),
+            "not_understood": lambda message: self._raise(ErrorCode.NOT_UNDERSTOOD, str(message)),
             "report_fate": self._report_fate,
         }
+        return {name: partial(self._serve, function) for name, function in functions.items()}
 
-    def _report_fate(self, thing: Any, place: str, why: str = "") -> None:
-        thing = from_sandbox(thing)
-        if not isinstance(thing, Detection) or len(self.fates) >= MAX_FATES:
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """A cancel or a stop also ends a skill that computes, and calls nothing."""
+        done = threading.Event()
+
+        def watch() -> None:
+            while not done.wait(_WATCH / 2):
+                since = self._computing_since
+                if since and time.monotonic() > since + _WATCH and (cause := interruption()):
+                    self._kill(cause)
+
+        watcher = threading.Thread(target=copy_context().run, args=(watch,), daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            done.set()
+            watcher.join(5)  # before the worker goes back to its pool
+
+    def _serve(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        try:
+            taken, named = self.take([args, kwargs])
+        except Skill2RealError as error:
+            self._end(error)
+        return function(*taken, **named)
+
+    def _report_fate(self, thing: Any, place: Any, why: Any = "") -> None:
+        if not (isinstance(thing, Detection) and is_finite(thing)) or len(self.fates) >= MAX_FATES:
             why = f"report_fate takes a Detection, up to {MAX_FATES} times"
             self._raise(ErrorCode.SKILL_CRASHED, why)
-        self.fates.append(Fate(thing.name, thing.box.center, str(place)[:200], str(why)[:500]))
+        name, place, why = (sendable(str(text)[:500]) for text in (thing.name, place, why))
+        self.fates.append(Fate(name, thing.box.center, place[:200], why))
 
-    def _call(self, caller: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
+    def _call(self, *call: Any) -> Any:
+        self._computing_since = None
+        try:
+            return self._call_robot(*call)
+        finally:
+            self._computing_since = time.monotonic()
+
+    def _call_robot(self, caller: str, name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
         if self.fatal:
             self._end(self.fatal)
         if name not in CALLS:
@@ -65,9 +108,9 @@ class Host:
         if len(self.steps) >= MAX_ROBOT_CALLS:
             self._raise(ErrorCode.SKILL_CRASHED, f"made over {MAX_ROBOT_CALLS} calls to the robot")
         try:
-            args, kwargs = from_sandbox(args), from_sandbox(kwargs)
             shown = [*map(summarize, args), *(f"{k}={summarize(v)}" for k, v in kwargs.items())]
             raise_if_cancelled()
+            check_call(name, args, kwargs)
             result = getattr(self._robot, name)(*args, **kwargs)
         except Skill2RealError as error:
             self._record(caller, name, shown, error.code.label)
@@ -82,20 +125,24 @@ class Host:
         return to_sandbox(result)
 
     def _record(self, caller: str, call: str, arguments: list[str], result: str) -> None:
-        self.steps.append(Step(self._time, caller, call, ", ".join(arguments), result))
+        texts = map(sendable, (str(caller), call, ", ".join(arguments), result))
+        self.steps.append(Step(self._time, *texts))
         self._on_step(self.steps[-1])
 
     def _raise(self, code: ErrorCode, message: str) -> NoReturn:
-        error = Skill2RealError(code, str(message)[:2000])
+        error = Skill2RealError(code, sendable(message[:2000]))
         if code in FATAL:
             self._end(error)
         self.errors.append(error)
         raise RuntimeError(str(error))  # the sandbox has no exception subclasses
 
     def _end(self, cause: BaseException) -> NoReturn:
+        self._kill(cause)
+        raise RuntimeError("the run has ended")
+
+    def _kill(self, cause: BaseException) -> None:
         """A skill can swallow an exception, but not the death of its process."""
         if self.fatal is None:
             self.fatal = cause
             with suppress(ProcessLookupError):  # Ctrl-C may have reached it first
                 os.kill(self._worker, signal.SIGKILL)
-        raise RuntimeError("the run has ended")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from skill2real_ros.api import protocol, types
+from skill2real_ros.executor.bridge import MAX_DIGITS, TOO_LONG
 from skill2real_ros.memory.entry import Entry
 from skill2real_ros.memory.memory import Memory, invalid_memory
 
@@ -118,13 +119,15 @@ def _parse(entry: Entry) -> ast.Module:
 
 def _sign_calls(entry: Entry, tree: ast.Module) -> list[str]:
     """Tracing callers at run time would take `finally`, through which Monty loses tracebacks."""
-    lines = entry.code.encode().split(b"\n")
+    code = entry.code.encode()
+    starts = [0, *(newline.end() for newline in re.finditer(b"\n", code))]
     uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == "robot"]
-    signed = f"_robot_{entry.name}".encode()
-    for use in sorted(uses, key=lambda use: -use.col_offset):
-        line = lines[use.lineno - 1]
-        lines[use.lineno - 1] = line[: use.col_offset] + signed + line[use.end_col_offset :]
-    return [line.decode() for line in lines]
+    spans = sorted(
+        (starts[use.lineno - 1], use.col_offset, use.end_col_offset or 0) for use in uses
+    )
+    cuts = [0, *(line + column for line, *columns in spans for column in columns), len(code)]
+    between = [code[start:end].decode() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    return f"_robot_{entry.name}".join(between).split("\n")
 
 
 def _defined(entry: Entry, body: list[ast.stmt]) -> list[str]:
@@ -146,10 +149,12 @@ def _defined(entry: Entry, body: list[ast.stmt]) -> list[str]:
 
 def _check_references(entry: Entry, tree: ast.Module, owners: dict[str, Entry]) -> None:
     above = {name for name, owner in owners.items() if owner.layer == "brain"} - local_names(tree)
+    lambdas = [node.args for node in ast.walk(tree) if isinstance(node, ast.Lambda)]
+    untyped = {parameter for spec in lambdas for parameter in ast.iter_child_nodes(spec)}
     for node in ast.walk(tree):
         fault = ""
         match node:
-            case ast.arg(name, None) if name != "self" and not _in_lambda(node, tree):
+            case ast.arg(name, None) if name != "self" and node not in untyped:
                 # The type checker cannot follow calls made through such a parameter.
                 fault = f"parameter {name} needs a type annotation"
             case ast.FunctionDef(name, returns=None):
@@ -160,14 +165,11 @@ def _check_references(entry: Entry, tree: ast.Module, owners: dict[str, Entry]) 
                 fault = "the name robot is taken"
             case ast.Name(name) if entry.layer == "cerebellum" and name in above:
                 fault = f"the cerebellum may not use {name}, which is the brain's"
+            case ast.Constant(int(number)) if number >= TOO_LONG:
+                fault = f"an integer may have {MAX_DIGITS:,} digits"
             case ast.Import(names) if any(alias.name not in _MODULES for alias in names):
                 fault = f"skills may import only {', '.join(_MODULES)}"
             case ast.ImportFrom(module) if module not in _MODULES:
                 fault = f"skills may import only {', '.join(_MODULES)}"
         if fault:
             raise invalid_memory(f"{entry.code_path}:{getattr(node, 'lineno', 1)}: {fault}")
-
-
-def _in_lambda(parameter: ast.AST, tree: ast.Module) -> bool:
-    lambdas = (node for node in ast.walk(tree) if isinstance(node, ast.Lambda))
-    return any(parameter in ast.walk(node.args) for node in lambdas)

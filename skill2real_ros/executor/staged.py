@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal, Protocol, cast
 
 from skill2real_ros.api import Robot
-from skill2real_ros.api.checks import invalid
+from skill2real_ros.api.checks import invalid, sendable
 from skill2real_ros.api.protocol import MOTIONS
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.executor.briefing import (
@@ -131,7 +131,7 @@ class ModelActor:
             check = partial(_check, recalled.usable)
             prompts = ("executor", "skills")
             reply = self.client.ask(prompts, facts, NextStage, pictures, check, deadline)
-            said = " ".join(reply.reasoning.split())[:300]
+            said = sendable(" ".join(reply.reasoning.split())[:300])
             on_step(Step(robot.state().time, "model", DECISION, reply.status, said))
             if reply.status == "done":
                 return
