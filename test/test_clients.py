@@ -1,18 +1,22 @@
 """Our clients, where rclpy's own would lose an answer."""
 
+import threading
 import time
 from contextlib import closing
 
 import rclpy.action.client
+from helpers import refused
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from skill2real_ros.action import RunTask
+from skill2real_ros.errors import ErrorCode
+from skill2real_ros.ros import skills
 from skill2real_ros.ros.clients import Action, discover, wait_for
 from skill2real_ros.ros.operator import Operator
 from skill2real_ros.ros.servers import Servers
 from skill2real_ros.ros.session import open_node
-from skill2real_ros.srv import Claim
+from skill2real_ros.srv import Claim, ListSkills
 
 
 class SlowFuture(Future):
@@ -33,6 +37,22 @@ def test_a_goal_that_is_answered_before_it_has_been_sent_in_full_keeps_its_answe
         for _ in range(3):
             assert wait_for(action.request_goal(RunTask.Goal()), 10, "run").accepted
         assert len(action._client._futures) <= 1  # the last may not have been put away yet
+
+
+def test_a_task_is_given_up_when_its_node_falls_silent_but_stays_in_the_graph(monkeypatch):
+    monkeypatch.setattr(skills, "_PATIENCE", 0.5)
+    dead, over = threading.Event(), threading.Event()
+
+    def answer(*_):
+        over.wait(60 if dead.is_set() else 0)
+        return {}
+
+    with open_node("dying", "/dying") as node, closing(Servers(node)) as servers:
+        servers.action(RunTask, "skills/run_task", lambda *_: dead.set() or answer())
+        servers.service(ListSkills, "skills/list", answer)
+        with refused(ErrorCode.UNAVAILABLE, "skill_executor has not answered"):
+            skills.SkillsClient(node).run_task("wait")
+        over.set()
 
 
 def hard_of_hearing(node, seconds):

@@ -49,7 +49,7 @@ def offered(node):
 
 def test_a_first_run_is_slow_confirmed_and_offers_no_way_to_send_code(arm, tmp_path):
     log = tmp_path / "log"
-    with up_hardware(arm, log, arm.settings.cell, "--mode", "confirm") as up:
+    with up_hardware(arm, log, arm.settings.cell) as up:
         wait_until(lambda: "ready:" in log.read_text(), 300)
         assert "25% speed" in log.read_text()
         arm.operator.resume(60)
@@ -63,6 +63,15 @@ def test_a_first_run_is_slow_confirmed_and_offers_no_way_to_send_code(arm, tmp_p
         assert arm.operator.confirm().startswith("move to")
         assert motion.result(60).state.time - began > 0.25 / (0.25 * 0.5)
 
+        told = tmp_path / "told"
+        task = ["run", "put the ketchup in the basket", "--namespace", arm.node.get_namespace()]
+        with background([*COMMAND, *task], told) as run:
+            wait_until(lambda: "Awaits confirmation: move" in told.read_text())
+            assert f"`skill2real robot confirm --namespace {task[-1]}`" in told.read_text()
+            arm.operator.stop()
+            arm.operator.resume(60)
+            assert run.wait(60) == 1 and "Robot: stopped" in told.read_text()
+
         wait_until(lambda: offered(arm.node) >= EXPECTED)  # the graph arrives piece by piece
         assert offered(arm.node) == EXPECTED
         assert press_ctrl_c(up) == 0
@@ -73,7 +82,7 @@ def test_an_absent_gripper_controller_is_named_and_skills_are_refused(arm, tmp_p
     profile = (ROOT / "config/robots/ur5e.yaml").read_text()
     (tmp_path / "arm.yaml").write_text(profile.replace("action: robotiq_", "action: inactive_"))
     log = tmp_path / "log"
-    with up_hardware(arm, log, cell_file(tmp_path, robot="arm.yaml")) as up:
+    with up_hardware(arm, log, cell_file(tmp_path, robot="arm.yaml"), "--mode", "run") as up:
         wait_until(lambda: "ready:" in log.read_text(), 300)
         wait_until(lambda: "inactive_gripper_controller" in log.read_text())
         outcome = arm.skills.run_task("put the ketchup in the basket")

@@ -70,7 +70,8 @@ def commands() -> Typer:
         reports.report,
         doctor.doctor,
     ):
-        app.command(command.__name__.rstrip("_"))(command)
+        kind = stacks.UpCommand if command is stacks.up else None
+        app.command(command.__name__.rstrip("_"), cls=kind)(command)
     app.add_typer(memory.app, name="memory")
     return app
 

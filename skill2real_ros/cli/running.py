@@ -107,10 +107,14 @@ def _simulate(
 
 
 def _send(output: Output, instruction: str, namespace: str) -> None:
+    from skill2real_ros.executor.executor import check_instruction
     from skill2real_ros.nodes.stack import client_node
+    from skill2real_ros.ros.operator import announce_waiting
     from skill2real_ros.ros.skills import SkillsClient
 
+    check_instruction(instruction)
     with client_node(namespace) as node:
+        announce_waiting(node, output.say)
         outcome = SkillsClient(node).run_task(instruction, lambda step: output.say(f"  {step}"))
     _tell(output, outcome.error, outcome.message, outcome.fates)
     output.status = exit_status(outcome.error)

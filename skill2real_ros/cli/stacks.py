@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
+from typer.core import TyperCommand, TyperOption
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
@@ -21,6 +22,17 @@ from skill2real_ros.nodes.table import (
 )
 
 
+class UpCommand(TyperCommand):
+    """The help of a stack lists only the options that it takes."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        taken = next((ARGUMENTS[word] for word in args if word in ARGUMENTS), DESCRIPTIONS)
+        for option in self.params:
+            if isinstance(option, TyperOption) and option.name in DESCRIPTIONS:
+                option.hidden = option.name not in taken
+        return super().parse_args(ctx, args)
+
+
 @options.with_model
 def up(
     target: Annotated[Target, Argument(help=DESCRIPTIONS["target"])],
@@ -33,9 +45,12 @@ def up(
     cameras: options.Cameras = Settings.cameras,
     planner: Annotated[PlannerName, Option(help=DESCRIPTIONS["planner"])] = Settings.planner,
     speed: Annotated[float | None, Option(help=DESCRIPTIONS["speed"])] = None,
-    mode: Annotated[ModeName, Option(help=DESCRIPTIONS["mode"])] = Settings.mode,
+    mode: Annotated[ModeName | None, Option(help=DESCRIPTIONS["mode"])] = None,
     use_mock_hardware: Annotated[
         bool, Option("--use-mock-hardware", help=DESCRIPTIONS["use_mock_hardware"])
+    ] = False,
+    allow_unvalidated: Annotated[
+        bool, Option("--allow-unvalidated", help=DESCRIPTIONS["allow_unvalidated"])
     ] = False,
     real_time: Annotated[bool, Option("--real-time", help=DESCRIPTIONS["real_time"])] = False,
     trainer: Annotated[bool, Option("--trainer", help=DESCRIPTIONS["trainer"])] = False,
@@ -44,7 +59,10 @@ def up(
     as_json: options.Json = False,
     **of_model: Any,
 ) -> None:
-    """Start a launch file's nodes, until Ctrl-C. On hardware, it attaches to running drivers."""
+    """Start a launch file's nodes, until Ctrl-C. On hardware, it attaches to running drivers.
+
+    `up sim --help`, `up twin --help` and `up hardware --help` list what each stack takes.
+    """
     given = {n: value for n, value in locals().items() if n in DESCRIPTIONS and value is not None}
     given |= of_model
     with reporting(as_json) as output:

@@ -30,6 +30,11 @@ _DRIVER_NODE = "robot_api_driver"
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
     cell, live = settings.load_cell(), None
+    if settings.target == "hardware" and cell.knows_only_renders:
+        node.get_logger().warning(
+            f"the catalogue {cell.catalogue} names real things after simulated ones; "
+            "give the cell `catalogue: empty`, or teach your own"
+        )
     with ExitStack() as resources:
         # On this node, each of the drivers' messages would cost a pass over all of its servers.
         # The first rule for a name wins, and the others remap topics for both nodes.
@@ -58,5 +63,5 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         supervisor = resources.enter_context(closing(Supervisor(node, cell, robot, live, display)))
         servers = resources.enter_context(closing(Servers(node)))
         serve_views(servers, robot.views)
-        serve_robot(servers, robot, supervisor.ownership.admit)
+        serve_robot(servers, robot, robot.interlock.until_stopped, supervisor.ownership.admit)
         yield

@@ -3,17 +3,18 @@
 import json
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pydantic_core import to_json
 from rclpy.node import Node
 from std_msgs.msg import String
 
 from skill2real_ros.action import RunSkill, RunTask
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.api.checks import sendable
+from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.executor.arguments import result_as_json
 from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.executor.staged import ModelActor, model_actor
 from skill2real_ros.executor.trace import Outcome, Step
@@ -51,28 +52,33 @@ class SkillExecutor:
         self._running = threading.Lock()
         self._status = node.create_publisher(String, STATUS, LATCHED)
 
+    def admit(self) -> AbstractContextManager[None]:
+        """A block for one skill, which ends at the first stop after this call."""
+        return self._alone(self._claim.epoch())
+
     def run_task(self, goal: Any, publish: Publish) -> Fields:
         run = partial(self._act, self._executor, self._robot, goal.instruction)
-        outcome = self._alone(goal.instruction, run, publish)
+        outcome = self._run(goal.instruction, run, publish)
         return {
             "error_code": outcome.error,
-            "error_msg": outcome.message,
+            "error_msg": sendable(outcome.message),
             "steps": outcome.steps,
             "fates": outcome.fates,
         }
 
     def run_skill(self, goal: Any, publish: Publish) -> Fields:
         run = partial(self._executor.run_skill, self._robot, goal.name, goal.arguments)
-        outcome = self._alone(goal.name, run, publish)
-        return {
-            "error_code": outcome.error,
-            "error_msg": outcome.message,
-            "value": to_json(outcome.value, serialize_unknown=True).decode(),
-            "steps": outcome.steps,
-        }
+        outcome = self._run(goal.name, run, publish)
+        error, message, value = outcome.error, outcome.message, "null"
+        try:
+            value = result_as_json(outcome.value)
+        except Skill2RealError as failure:
+            error, message = error or failure.code, message or failure.message
+        return {"error_code": error, "error_msg": message, "value": value, "steps": outcome.steps}
 
     def call(self, request: Any) -> Fields:
-        fields = self.run_skill(request, lambda _: None)
+        with self.admit():
+            fields = self.run_skill(request, lambda _: None)
         del fields["steps"]
         return fields
 
@@ -94,27 +100,35 @@ class SkillExecutor:
         card, signature = entry.card, self._executor.program.signature(name)
         return Skill(name, entry.layer, signature, card.rule, card.applies_when, card.refuted_by)
 
-    def _alone(self, title: str, run: Callable[[OnStep], Outcome], publish: Publish) -> Outcome:
+    @contextmanager
+    def _alone(self, epoch: str) -> Iterator[None]:
+        if not self._running.acquire(blocking=False):
+            raise Skill2RealError(ErrorCode.BUSY, "another skill is running; wait or cancel it")
+        try:
+            with self._claim.held(epoch):
+                yield
+        finally:
+            self._status.publish(String())
+            self._running.release()
+
+    def _run(self, title: str, run: Callable[[OnStep], Outcome], publish: Publish) -> Outcome:
         def on_step(step: Step) -> None:
             publish({"step": step})
             self._status.publish(String(data=f"{title[:_TITLE]}: {step.skill}"))
 
-        if not self._running.acquire(blocking=False):
-            return Outcome(ErrorCode.BUSY, "another skill is running; wait or cancel it", [])
-        try:
-            with self._claim.held():
-                self._status.publish(String(data=title[:_TITLE]))
-                return run(on_step)
-        except Skill2RealError as refusal:
-            return Outcome(refusal.code, refusal.message, [])
-        finally:
-            self._status.publish(String())
-            self._running.release()
+        self._status.publish(String(data=title[:_TITLE]))
+        outcome = run(on_step)
+        # A stop may have come since the last renewal. A fault, which latches one, says more.
+        if outcome.error not in (*FAULTS, ErrorCode.STOPPED) and (lost := self._claim.renew()):
+            return replace(outcome, error=lost.code, message=lost.message)
+        return outcome
 
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
     memory = admitted_memory(settings)
+    if memory.unvalidated:
+        node.get_logger().warning(f"{settings.memory} {memory.unvalidated}")
     log = CallLog.of_run(settings.out)
     actor = model_actor(
         settings.executor, settings.recall, settings.models(), log, settings.max_tokens
@@ -125,8 +139,8 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         proxy = RobotProxy(node)
         proxy.wait_until_ready()  # so that our own presence tells clients that all is up
         skills = SkillExecutor(node, executor, proxy, actor)
-        servers.action(RunTask, "skills/run_task", skills.run_task)
-        servers.action(RunSkill, "skills/run_skill", skills.run_skill)
+        servers.action(RunTask, "skills/run_task", skills.run_task, skills.admit)
+        servers.action(RunSkill, "skills/run_skill", skills.run_skill, skills.admit)
         servers.service(CallSkill, "skills/call", skills.call)
         servers.service(DescribeSkill, "skills/describe", skills.describe)
         servers.service(ListSkills, "skills/list", skills.list_skills)

@@ -3,25 +3,29 @@
 All of it runs on the executor's own thread, so that no request can hold it up.
 """
 
-from collections.abc import Callable
-from typing import Any
+import time
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 from std_msgs.msg import Empty
-from std_srvs.srv import Trigger
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import Cell
 from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.motion.interlock import Moment
+from skill2real_ros.ros.buttons import Buttons, Press
 from skill2real_ros.ros.display import RosDisplay
 from skill2real_ros.ros.health import API_HEARTBEAT, BEAT
 from skill2real_ros.ros.live import LiveDriver
+from skill2real_ros.ros.operator import AWAITS, DIAGNOSTICS, QUESTION
 from skill2real_ros.ros.ownership import Ownership
 
 _SIMULATED_LEASE = 10.0  # seconds
 _REPORT_PERIOD = 0.25
+# A resume waits some ticks for stops that are under way. In each, the executor takes one.
+_TICK, _QUIET_TICKS = 0.02, 3
+_WINDING_DOWN = 2.0  # seconds that it then gives the arm and the task to end
 
 
 class Supervisor:
@@ -38,14 +42,16 @@ class Supervisor:
         self._node, self._robot, self._live, self._display = node, robot, live, display
         self._name, self._said = cell.robot, ""
         lease = cell.watchdog.nodes if live else _SIMULATED_LEASE
-        self.ownership = Ownership(node, lease, self._require_fit, self._stop)
-        for name, act in {
-            "stop": self._stop,
-            "resume": self._resume,
-            "confirm": self._confirm,
-        }.items():
-            self._offer(f"robot/{name}", act)
-        self._diagnostics = node.create_publisher(DiagnosticArray, "diagnostics", 1)
+        self.ownership = Ownership(node, robot.interlock, lease, self._require_fit, self._stop)
+        self._resumes: list[Press] = []  # not yet answered
+        self._quiet = 0
+        self._resumer = node.create_timer(_TICK, self._settle_resumes)
+        self._resumer.cancel()
+        buttons = Buttons(node)
+        buttons.offer("robot/stop", self._on_stop)
+        buttons.offer("robot/resume", self._on_resume)
+        buttons.offer("robot/confirm", self._on_confirm)
+        self._diagnostics = node.create_publisher(DiagnosticArray, DIAGNOSTICS, 1)
         self._reporter = node.create_timer(_REPORT_PERIOD, self._report)
         if live:
             heartbeat = node.create_publisher(Empty, API_HEARTBEAT, 1)
@@ -54,54 +60,80 @@ class Supervisor:
     def close(self) -> None:
         """Before the driver's node goes, which a report reads."""
         self._reporter.cancel()
+        self._resumer.cancel()
 
-    def _stop(self, cause: Skill2RealError | None = None) -> str:
-        self._robot.interlock.stop(cause)
+    def _stop(self, cause: Skill2RealError | None, moment: Moment | None = None) -> None:
+        self._robot.interlock.stop(cause, moment)
+        self._quiet = 0
         if self._live:
             self._live.brake()
-        return "stopped"
 
-    def _resume(self) -> str:
-        if self._robot.moving and self._robot.interlock.cause:
-            raise Skill2RealError(ErrorCode.BUSY, "the arm is still stopping")
-        if self._live:
-            self._live.require_health(patience=0)
-        self._robot.resume()
-        return "resumed"
+    def _on_stop(self, press: Press) -> None:
+        self._stop(None, press.moment)
+        press.answer(True, "stopped")
 
-    def _confirm(self) -> str:
-        if motion := self._robot.interlock.confirm():
-            return motion
-        raise invalid("no motion is waiting")
+    def _on_resume(self, press: Press) -> None:
+        if not self._resumes:
+            self._quiet = 0
+            self._resumer.reset()
+        self._resumes.append(press)
+
+    def _settle_resumes(self) -> None:
+        self._quiet += 1
+        self._resumes = [press for press in self._resumes if not self._settled(press)]
+        if not self._resumes:
+            self._resumer.cancel()
+
+    def _settled(self, resume: Press) -> bool:
+        robot = self._robot
+        latched = robot.interlock.cause  # first, so that no later fault is taken for this one
+        try:
+            if not resume.moment.follows(robot.interlock.last_stop):
+                why = "a stop came after this resume, or its sender's clock is behind; resume again"
+                raise Skill2RealError(ErrorCode.STOPPED, why)
+            patient = time.monotonic() < resume.moment.arrived + _WINDING_DOWN
+            ending = latched and (robot.moving or self.ownership.held_by_task)
+            if self._quiet < _QUIET_TICKS or (ending and patient):
+                return False
+            if latched and robot.moving:
+                raise Skill2RealError(ErrorCode.BUSY, "the arm is still stopping")
+            if self._live:
+                self._live.require_health(patience=0)
+        except Skill2RealError as error:
+            resume.answer(False, str(error))
+            return True
+        if latched:
+            robot.resume()
+        else:
+            robot.vision.forget()
+        resume.answer(True, "resumed")
+        return True
+
+    def _on_confirm(self, press: Press) -> None:
+        motion = self._robot.interlock.confirm(press.moment)
+        refusal = invalid("no motion is waiting, or none was when this was sent")
+        press.answer(bool(motion), motion or str(refusal))
 
     def _require_fit(self) -> None:
         self._robot.interlock.require_released()
         if self._live:
             self._live.require_health(patience=0)
 
-    def _offer(self, name: str, act: Callable[[], str]) -> None:
-        def serve(_request: Any, response: Any) -> Any:
-            try:
-                response.success, response.message = True, act()
-            except Skill2RealError as error:
-                response.success, response.message = False, str(error)
-            return response
-
-        self._node.create_service(Trigger, name, serve)
-
     def _report(self) -> None:
         interlock = self._robot.interlock
+        question = interlock.question
         faults = self._live.faults() if self._live else []
         if interlock.cause:
             level, text = DiagnosticStatus.ERROR, f"awaits robot/resume: {interlock.cause}"
         elif faults:
             level, text = DiagnosticStatus.ERROR, f"refuses skills: {faults[0]}"
-        elif interlock.waiting:
-            level, text = DiagnosticStatus.WARN, f"awaits robot/confirm: {interlock.waiting}"
+        elif question:
+            level, text = DiagnosticStatus.WARN, AWAITS + question.motion
         else:
             level, text = DiagnosticStatus.OK, ""
         facts = [*vars(interlock.caution).items(), ("owner", self.ownership.owner)]
         facts += [("fault", fault) for fault in faults]
+        facts += [(QUESTION, question.asked.sent)] if question else []
         status = DiagnosticStatus(level=level, name="robot_api", message=text or "ready")
         status.hardware_id = self._name
         status.values = [KeyValue(key=key, value=str(value)) for key, value in facts]

@@ -28,9 +28,9 @@ _COMMON = (*_CELL, "memory", "planner", "rviz", "namespace")
 ARGUMENTS = {
     "sim": (*_COMMON, *_SCENE, "real_time", "trainer", "config", *_MODEL),
     "twin": (*_COMMON, *_SCENE, "speed", "mode", *_MODEL),
-    "hardware": (*_COMMON, "speed", "mode", "use_mock_hardware", "robot_ip"),
+    "hardware": (*_COMMON, "speed", "mode", "use_mock_hardware", "allow_unvalidated", "robot_ip"),
 }
-_DEFAULTS = {"hardware": {"cell": "", "speed": 0.25}}
+_DEFAULTS = {"hardware": {"cell": "", "speed": 0.25, "mode": "confirm"}}
 # In the order of starting, which is the reverse of stopping.
 _NODES = {
     "sim": ("sim_driver", "robot_api", "skill_executor"),
@@ -43,7 +43,7 @@ NODE_PARAMETERS = {
     "twin_driver": (*_CELL, *_SCENE),
     "watchdog": ("cell", "robot"),
     "robot_api": ("target", *_CELL, "real_time", "planner", "speed", "mode", "use_mock_hardware"),
-    "skill_executor": ("target", "memory", *_MODEL),
+    "skill_executor": ("target", "memory", "allow_unvalidated", *_MODEL),
     "pvg_trainer": (*_CELL, "config", "out"),
 }
 
@@ -69,9 +69,14 @@ class Settings:
         1.0, "Share of the profile's speed that no motion exceeds; 0.25 on hardware unless given"
     )
     mode: ModeName = _setting(  # noqa: RUF009
-        "run", "run. confirm: each motion awaits robot/confirm. plan: show a path, and never move"
+        "run",
+        "confirm: each motion awaits robot/confirm. plan: show a path, and never move. "
+        "Unless given, confirm on hardware and run on the twin",
     )
     use_mock_hardware: bool = _setting(False, "The vendor's driver pretends to have an arm")
+    allow_unvalidated: bool = _setting(
+        False, "Run a memory that has changes which no Governor validated, such as edits by hand"
+    )
     robot_ip: str = _setting("", "Start the vendor's drivers for this arm; if empty, attach")
     rviz: bool = _setting(False, "Also start RViz")
     real_time: bool = _setting(False, "Run by the wall clock, to be watched, not in lockstep")

@@ -2,22 +2,39 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 from rclpy.action import ActionClient
 from rclpy.node import Node
+from rclpy.qos import QoSProfile
 
 from skill2real_ros.cancellation import cancel_requested
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 
 START_UP = 600.0  # wall seconds; a first start may have to describe the catalogue
+DEEP = QoSProfile(depth=400)  # for services: by default, all but ten of a burst are dropped
 _DISCOVERY = 10.0
 _ANSWER = 60.0
 _TRIES = (0.5, 1.0, 2.0, 4.0, 10.0)  # seconds that each is given
 _POLL = 0.01
 _FLICKER = 1.0  # a server can look absent for a moment while the graph changes
+_PING = 0.5
+
+Check = Callable[[], None]  # called again and again during a wait, which it ends by raising
+_standing: ContextVar[tuple[Check, ...]] = ContextVar("standing", default=())
+
+
+@contextmanager
+def checking(check: Check) -> Iterator[None]:
+    """For every wait in the block, even those that an interruption spares, such as for a brake."""
+    token = _standing.set((check,))
+    try:
+        yield
+    finally:
+        _standing.reset(token)
 
 
 def unavailable(message: str) -> Skill2RealError:
@@ -31,10 +48,16 @@ def checked(result: Any) -> Any:
     return result
 
 
-def wait_for(future: Any, seconds: float, what: str) -> Any:
-    if not _finished(future).wait(seconds):
+def wait_for(future: Any, seconds: float, what: str, *checks: Check) -> Any:
+    finished, deadline = _finished(future), time.monotonic() + seconds
+    try:
+        while not finished.wait(_POLL):
+            _run(checks)
+            if time.monotonic() > deadline and not future.done():
+                raise unavailable(f"{what} did not answer within {seconds:g} s")
+    except Skill2RealError:
         future.cancel()
-        raise unavailable(f"{what} did not answer within {seconds:g} s")
+        raise
     return future.result()
 
 
@@ -42,28 +65,51 @@ class Service:
     def __init__(self, node: Node, kind: Any, name: str) -> None:
         self.request = kind.Request
         self.name = node.resolve_service_name(name)
-        self._client = node.create_client(kind, name)
+        self._client = node.create_client(kind, name, qos_profile=DEEP)
         self._greeted = False
 
     def ready(self) -> bool:
         return self._client.service_is_ready()
 
-    def call(self, request: Any, seconds: float = _ANSWER) -> Any:
+    def call(self, request: Any, seconds: float = _ANSWER, checks: Sequence[Check] = ()) -> Any:
         """For our own services, whose responses carry an error code."""
-        return checked(self.ask(request, seconds))
+        return checked(self.ask(request, seconds, checks))
 
-    def ask(self, request: Any, seconds: float = _ANSWER) -> Any:
+    def ask(self, request: Any, seconds: float = _ANSWER, checks: Sequence[Check] = ()) -> Any:
         discover(self)
-        return wait_for(self._client.call_async(request), seconds, self.name)
+        future = self._client.call_async(request)
+        return wait_for(future, seconds, self.name, _presence(self), *checks)
 
-    def insist(self, request: Any) -> Any:
+    def insist(self, request: Any, tries: Sequence[float] = _TRIES) -> Any:
         """For a request that is safe to repeat. Fast DDS drops the answer to a client that the
         server has not yet discovered in full."""
         discover(self)
-        for seconds in _TRIES[:-1]:
+        for seconds in tries[:-1]:
             with suppress(Skill2RealError):
-                return self.ask(request, seconds)
-        return self.ask(request, _TRIES[-1])
+                return wait_for(self._client.call_async(request), seconds, self.name)
+        return wait_for(self._client.call_async(request), tries[-1], self.name)
+
+    def pulse(self, node: str, seconds: float) -> Check:
+        """Notices that the node has died or hung, which takes the graph 20 s or for ever.
+
+        It sends empty requests, which must do nothing. Silence is counted in those, so that a
+        pause of this process is not the node's fault.
+        """
+        due = time.monotonic() + _PING
+        unanswered: list[Any] = []
+
+        def check() -> None:
+            nonlocal due
+            if time.monotonic() < due:
+                return
+            due = time.monotonic() + _PING
+            if any(ping.done() for ping in unanswered):
+                unanswered.clear()
+            if len(unanswered) * _PING >= seconds:
+                raise unavailable(f"{node} has not answered for {seconds:g} s; it died or hangs")
+            unanswered.append(self._client.call_async(self.request()))
+
+        return check
 
     def greet(self) -> None:
         """Once, with an empty request, which must do nothing. A node discovers another's clients
@@ -109,40 +155,61 @@ class Action:
         relay = (lambda message: on_feedback(message.feedback)) if on_feedback else None
         return self._client.send_goal_async(goal, relay)
 
-    def send(self, goal: Any, on_feedback: Callable[[Any], None] | None = None) -> Any:
+    def send(
+        self,
+        goal: Any,
+        on_feedback: Callable[[Any], None] | None = None,
+        checks: Sequence[Check] = (),
+    ) -> Any:
         """Returns the goal's handle once the server has accepted or rejected it."""
         discover(self)
-        return wait_for(self.request_goal(goal, on_feedback), _ANSWER, self.name)
+        return wait_for(self.request_goal(goal, on_feedback), _ANSWER, self.name, *checks)
 
     def run(
         self,
         goal: Any,
         seconds: float,
         on_feedback: Callable[[Any], None] | None = None,
-        alive: Callable[[], bool] = lambda: True,
+        checks: Sequence[Check] = (),
     ) -> Any:
         """Returns the result. If the wait is cancelled or given up, the goal is cancelled too."""
-        handle = self.send(goal, on_feedback)
+        checks = (_presence(self), *checks)
+        handle = self.send(goal, on_feedback, checks)
         if not handle.accepted:
             raise unavailable(f"{self.name} rejected the goal")
         result = handle.get_result_async()
         finished, deadline, cancelled = _finished(result), time.monotonic() + seconds, False
-        seen = time.monotonic()
         try:
             while not finished.wait(_POLL):
                 if cancel_requested() and not cancelled:
                     handle.cancel_goal_async()
                     cancelled = True
-                seen = time.monotonic() if self.ready() else seen
-                if time.monotonic() > seen + _FLICKER or not alive():
-                    raise unavailable(f"{self.name} went away")
+                _run(checks)
                 if time.monotonic() > deadline:
                     raise unavailable(f"{self.name} did not finish within {seconds:g} s")
-        except BaseException:
+        except BaseException as error:
             handle.cancel_goal_async()
-            finished.wait(2)
+            finished.wait(0 if isinstance(error, Skill2RealError) else 2)
             raise
         return result.result().result
+
+
+def _run(checks: Sequence[Check] = ()) -> None:
+    for check in (*_standing.get(), *checks):
+        check()
+
+
+def _presence(client: Service | Action) -> Check:
+    seen = time.monotonic()
+
+    def check() -> None:
+        nonlocal seen
+        if client.ready():
+            seen = time.monotonic()
+        elif time.monotonic() > seen + _FLICKER:
+            raise unavailable(f"{client.name} went away")
+
+    return check
 
 
 def _finished(future: Any) -> threading.Event:
@@ -154,6 +221,7 @@ def _finished(future: Any) -> threading.Event:
 def discover(client: Service | Action, seconds: float = _DISCOVERY) -> None:
     deadline = time.monotonic() + seconds
     while not client.ready():
+        _run()
         if time.monotonic() > deadline:
             raise unavailable(f"no node offers {client.name}; is the stack up (`skill2real up`)?")
         time.sleep(_POLL)

@@ -5,6 +5,7 @@ from rclpy.node import Node
 
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Frame, Reading, Trajectory
+from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import START_UP, Service
 from skill2real_ros.ros.controllers import ArmController, GripperController
 from skill2real_ros.ros.conversions import to_seconds
@@ -12,6 +13,7 @@ from skill2real_ros.ros.sensors import Sensors
 from skill2real_ros.srv import SimCapture, SimStep
 
 _PATIENCE = 10.0  # wall seconds
+_BUSY = 60.0  # between motions, while it may be loading a scene
 _HOLD_TIME = 0.002
 
 
@@ -24,6 +26,7 @@ class RosDriver:
         self._gripper = GripperController(node, cell.profile.gripper, _PATIENCE)
         self._step = Service(node, SimStep, "sim/step") if lockstep else None
         self._capture = Service(node, SimCapture, "sim/capture") if lockstep else None
+        self._silence: Skill2RealError | None = None  # with which the latest wait ended
         self._second = cell.second_arm and RosDriver(node, cell.second_arm, lockstep)
 
     def second_arm(self) -> "RosDriver":
@@ -34,10 +37,14 @@ class RosDriver:
         return self._sensors.description(START_UP)
 
     def read(self) -> Reading:
-        return self._advance(0.0)
+        return self._advance(0.0, _BUSY)
 
     def wait(self, seconds: float) -> Reading:
-        reading = self._advance(seconds)
+        try:
+            reading = self._advance(seconds, _PATIENCE + 2 * seconds)
+        except Skill2RealError as error:
+            self._silence = error if error.code == ErrorCode.UNAVAILABLE else None
+            raise
         self.arm.playback()
         return reading
 
@@ -45,6 +52,10 @@ class RosDriver:
         self.arm.follow(trajectory)
 
     def cancel(self) -> None:
+        silence, self._silence = self._silence, None
+        if silence:  # this would not be answered either
+            self.arm.brake.apply()
+            raise silence
         if not self.arm.cancel():
             here = np.tile(self.read().joints, (2, 1))
             self.follow(Trajectory(np.array([0.0, _HOLD_TIME]), here, np.zeros_like(here)))
@@ -58,9 +69,9 @@ class RosDriver:
         stamp = self._capture.call(SimCapture.Request(camera=camera)).stamp
         return self._sensors.frame(camera, to_seconds(stamp), _PATIENCE)
 
-    def _advance(self, seconds: float) -> Reading:
+    def _advance(self, seconds: float, patience: float) -> Reading:
         if self._step is None:
             due = self._sensors.reading(-np.inf, _PATIENCE).time + seconds
         else:
-            due = to_seconds(self._step.call(SimStep.Request(seconds=seconds)).stamp)
+            due = to_seconds(self._step.call(SimStep.Request(seconds=seconds), patience).stamp)
         return self._sensors.reading(due, _PATIENCE + 2 * seconds)

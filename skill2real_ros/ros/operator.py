@@ -1,8 +1,10 @@
 """A client of robot_api's services for the operator."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
+from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import GetParameters
 from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
@@ -13,8 +15,28 @@ from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import Service
 from skill2real_ros.ros.ownership import Claim
 
+DIAGNOSTICS = "diagnostics"
+AWAITS = "awaits robot/confirm: "
+QUESTION = "awaited since"  # the key of a value that tells like motions apart
 _ANSWER = 10.0  # seconds
 _CELL_PARAMETERS = ["cell", "robot", "cameras"]
+
+
+def announce_waiting(node: Node, say: Callable[[str], None]) -> None:
+    """Name each motion that awaits confirmation, once, and the command that gives it."""
+    told, namespace = "", node.get_namespace()
+    command = "skill2real robot confirm" + f" --namespace {namespace}" * (namespace != "/")
+
+    def on_report(report: Any) -> None:
+        nonlocal told
+        for status in report.status:
+            since = {pair.key: pair.value for pair in status.values}.get(QUESTION, told)
+            if status.message.startswith(AWAITS) and since != told:
+                told = since
+                motion = status.message.removeprefix(AWAITS)
+                say(f"Awaits confirmation: {motion}. In another terminal, run `{command}`")
+
+    node.create_subscription(DiagnosticArray, DIAGNOSTICS, on_report, 10)
 
 
 class Operator:

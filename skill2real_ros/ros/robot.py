@@ -10,10 +10,12 @@ from rclpy.node import Node
 
 from skill2real_ros import action, srv
 from skill2real_ros.api.protocol import CALLS, MOTIONS, Robot
+from skill2real_ros.cancellation import raise_if_cancelled
+from skill2real_ros.errors import ErrorCode
 from skill2real_ros.ros.clients import START_UP, Action, Service, checked, discover
 from skill2real_ros.ros.conversions import fill, read
 from skill2real_ros.ros.ownership import Claim
-from skill2real_ros.ros.servers import Fields, Servers
+from skill2real_ros.ros.servers import Admit, Fields, Servers
 
 _MOTION_DEADLINE = 900.0  # wall seconds
 _VIEWS = "robot/views"
@@ -40,7 +42,9 @@ def serve_views(servers: Servers, views: Callable[[], dict[str, bytes]]) -> None
     servers.service(srv.Views, _VIEWS, lambda _: {"result": [View(*v) for v in views().items()]})
 
 
-def serve_robot(servers: Servers, robot: Robot, admit: Callable[[str], None]) -> None:
+def serve_robot(
+    servers: Servers, robot: Robot, until_stopped: Admit, admit: Callable[[str], None]
+) -> None:
     """`admit` raises unless the owner that a motion names may move the arm."""
 
     def handle(call: str, request: Any, *_: Any) -> Fields:
@@ -51,8 +55,10 @@ def serve_robot(servers: Servers, robot: Robot, admit: Callable[[str], None]) ->
         return {"result": getattr(robot, call)(**arguments)}
 
     for call in CALLS:
-        offer = servers.action if call in MOTIONS else servers.service
-        offer(*_interface(call), partial(handle, call))
+        if call in MOTIONS:
+            servers.action(*_interface(call), partial(handle, call), until_stopped)
+        else:
+            servers.service(*_interface(call), partial(handle, call))
 
 
 class RobotProxy:
@@ -72,8 +78,7 @@ class RobotProxy:
         return cast(Robot, self)
 
     def views(self) -> dict[str, bytes]:
-        self.claim.greet()
-        response = self._views.call(self._views.request())
+        response = self._send(self._views, self._views.request())
         return {view.camera: bytes(view.jpeg) for view in response.result}
 
     def wait_until_ready(self) -> None:
@@ -85,10 +90,16 @@ class RobotProxy:
         bound.apply_defaults()
         client = self._clients[call]
         request = fill(client.request(), {n: v for n, v in bound.arguments.items() if n != "self"})
+        return read(self._send(client, request).result, _HINTS[call]["return"])
+
+    def _send(self, client: Action | Service, request: Any) -> Any:
+        """An interruption abandons a look, and waits for a motion to come to rest."""
         self.claim.greet()
-        if isinstance(client, Action):
-            request.owner = self.claim.owner
-            response = checked(client.run(request, _MOTION_DEADLINE, alive=self.claim.answered))
-        else:
-            response = client.call(request)
-        return read(response.result, _HINTS[call]["return"])
+        raise_if_cancelled()
+        if isinstance(client, Service):
+            return client.call(request, checks=[raise_if_cancelled, self.claim.pulse()])
+        request.owner = self.claim.owner
+        result = client.run(request, _MOTION_DEADLINE, checks=[self.claim.pulse()])
+        if result.error_code == ErrorCode.CANCELLED:
+            raise_if_cancelled()  # with the reason that we had
+        return checked(result)

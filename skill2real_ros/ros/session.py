@@ -11,7 +11,7 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from skill2real_ros.files import share_dir
+from skill2real_ros.ros.transport import transport_environment
 
 __all__ = ["Node", "open_node", "spinning"]
 
@@ -32,9 +32,7 @@ def open_node(
     Each message costs a pass over all that a node has, so one with no `parameters` offers none.
     """
     os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # the wheels have no setup script
-    newer_fastdds = os.environ.get("ROS_DISTRO") != "jazzy"
-    profile = f"{'FASTDDS' if newer_fastdds else 'FASTRTPS'}_DEFAULT_PROFILES_FILE"
-    os.environ.setdefault(profile, str(share_dir() / "config" / "fastdds.xml"))
+    os.environ.update(transport_environment())
 
     context = rclpy.Context()
     # Signals stay Python's, so that the arm can still be told to stop after Ctrl-C.

@@ -14,6 +14,7 @@ from skill2real_ros.ros.conversions import read
 from skill2real_ros.srv import ListSkills
 
 _TASK_DEADLINE = 1800.0  # wall seconds
+_PATIENCE = 4.0
 
 
 class SkillsClient:
@@ -41,7 +42,8 @@ class SkillsClient:
 
         self._list.greet()
         goal = RunTask.Goal(instruction=instruction)
-        result = self._run_task.run(goal, _TASK_DEADLINE, on_feedback)
+        pulse = self._list.pulse("skill_executor", _PATIENCE)
+        result = self._run_task.run(goal, _TASK_DEADLINE, on_feedback, [pulse])
         steps = read(result.steps, list[Step])
         with lock:  # the result can overtake the last feedback
             for step in steps[shown:]:
