@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import numpy as np
 import pytest
 import trimesh
@@ -5,10 +7,13 @@ from helpers import ROOT, refused
 from hypothesis import given
 from hypothesis import strategies as st
 from own_cell import cell_copy, job_copy
+from scipy.spatial.transform import Rotation
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.cli.options import choose_scenes
 from skill2real_ros.config import load_cell
+from skill2real_ros.sim.jobs.model import BASE_HEIGHT
+from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.sim.tasks import load_task
 
 PUT = {"instruction": "put it away", "parts": {"it": 1}, "goals": {"it": "tray"}}
@@ -81,3 +86,71 @@ def test_a_seed_gives_one_layout_whose_parts_lie_apart_and_whose_words_fit(drill
     (first, place), *rest = layout.goals.items()
     assert layout.instruction == drills.instruction("twelve", seed, 0)
     assert f"{first}s in the {place} " in layout.instruction and place not in dict(rest).values()
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    places = {
+        "cup": {"center": [0.32, 0.32], "size": [0.04, 0.04], "depth": 0.06},
+        "pocket": {"center": [0.45, 0.2], "size": [0.066, 0.026], "depth": 0.012},
+        "fence": {"kind": "surface", "center": [0.33, 0.2], "size": [0.04, 0.04], "floor": 0.01},
+    }
+    trimesh.creation.box([60, 30, 20]).export(folder / "brick.stl")
+    head, shank = (
+        trimesh.creation.box(bounds=[(-r, -r, low), (r, r, high)])
+        for r, low, high in ((20, 8, 14), (8, 0, 9))
+    )
+    (head + shank).export(folder / "bolt.stl")
+    parts = {
+        "brick": {"mesh": "brick.stl", "units": "mm"},
+        "bolt": {"mesh": "bolt.stl", "units": "mm"},
+        "shaft": {"cylinder": [0.02, 0.06]},
+        "rod": {"box": [0.01, 0.01, 0.1]},
+    }
+    task = {"instruction": "wait", "parts": dict.fromkeys(parts, 1)}
+    cell = cell_copy(folder, places=places)
+    job = job_copy(folder, cell="cell.yaml", parts=parts, tasks={"own": task})
+    with closing(Simulator.of(load_cell(cell), f"{job}:own")) as simulator:
+        yield simulator
+
+
+def dropped(simulator, place, **poses):
+    """Each part's middle is at an (x, z) from the place's, and pitched. Those that end in it."""
+    scene, names = simulator.scene, {}
+    center = scene.data.xpos[scene.things[f"{place}_place".replace(" ", "_")]]
+    for index, name in enumerate(scene.movable):
+        joint, kind = scene.data.joint(f"piece{index}"), scene.category(name)
+        x, z, pitch = poses.get(kind, (3 + index, 0, 0))
+        turn = Rotation.from_euler("y", pitch, degrees=True)
+        middle = turn.apply(scene.model.body_ipos[scene.things[name]])
+        joint.qpos = [*center + np.array([x, 0, z]) - middle, *np.roll(turn.as_quat(), 1)]
+        joint.qvel, names[kind] = 0, name
+    simulator.pass_time(0.6)
+    return {kind for kind in poses if scene.lies_in(names[kind], place)}
+
+
+def test_a_convex_mesh_rests_on_the_table_as_a_box_does(shop):
+    assert dropped(shop, "mat", brick=(0, 0.011, 0)) == {"brick"}
+    [brick] = (shop.scene.things[n] for n in shop.scene.movable if n.startswith("brick"))
+    assert shop.scene.data.xpos[brick, 2] == pytest.approx(BASE_HEIGHT, abs=2e-4)
+
+
+@pytest.mark.parametrize(
+    ("place", "poses", "inside"),
+    [
+        ("pocket", {"shaft": (0, 0.013, 90)}, {"shaft"}),
+        ("pocket", {"shaft": (0.01, 0.02, 78)}, set()),  # cocked, with one end on the rim
+        ("pocket", {"brick": (0, 0.025, 0)}, set()),  # across the rim
+        ("pocket", {"bolt": (0, 0.018, 0)}, {"bolt"}),  # hanging by its head
+        ("cup", {"rod": (0.004, 0.052, 20)}, {"rod"}),  # standing, and leaning on the rim
+        ("tray", {"rod": (0.05, 0.02, 75)}, set()),
+        ("left bin", {"brick": (0, 0.013, 0), "rod": (0, 0.03, 90)}, {"brick", "rod"}),
+        ("left bin", {"brick": (0, 0.013, 0), "rod": (0.05, 0.025, 110)}, {"brick", "rod"}),
+        ("fence", {"brick": (0, 0.021, 0)}, {"brick"}),
+    ],
+)
+def test_a_part_is_in_a_place_if_that_bears_it_and_not_if_it_is_propped_on_the_rim(
+    shop, place, poses, inside
+):
+    assert dropped(shop, place, **poses) == inside

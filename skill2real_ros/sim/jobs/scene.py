@@ -12,6 +12,7 @@ from skill2real_ros.geometry import from_offset
 from skill2real_ros.names import plain
 from skill2real_ros.sim.jobs.episodes import Layout, Piece, Works
 from skill2real_ros.sim.jobs.model import BASE_HEIGHT, environment
+from skill2real_ros.sim.jobs.resting import rests_in
 from skill2real_ros.sim.machines import Machine
 from skill2real_ros.sim.scene import SimScene, building
 from skill2real_ros.sim.tasks import Task
@@ -19,7 +20,6 @@ from skill2real_ros.sim.tasks import Task
 _STAYS = 0.04  # metres by which a part with no goal may be shifted
 _IN_LINE = 0.015
 _UPRIGHT = 0.35  # radians by which a print in a row may be turned
-_RESTING = 0.006
 _OUT_OF_HARMS_WAY = 0.12  # from the tool, for a part that someone moves
 
 
@@ -28,6 +28,8 @@ class JobScene(SimScene):
         self._works, self._layout = works, layout
         with building(), tempfile.TemporaryDirectory() as folder:
             super().__init__(environment(works, layout, machine, Path(folder)), [machine])
+        # With one contact for a pair, a mesh's flat face rocks and sinks into the table.
+        self.model.opt.enableflags |= mujoco.mjtEnableBit.mjENBL_MULTICCD
         self.movable = [f"{_word(p.kind)}_{n}" for n, p in enumerate(layout.pieces)]
         self._kinds = {name: p.kind for name, p in zip(self.movable, layout.pieces, strict=True)}
         self.things = {name: self.model.body(f"piece{n}").id for n, name in enumerate(self.movable)}
@@ -84,15 +86,15 @@ class JobScene(SimScene):
         return self._kinds.get(thing, thing)
 
     def lies_in(self, name: str, place: str) -> bool:
-        """Over its floor, and resting on that or no higher than its rim."""
         own, body = self._layout.places[place], self.things[name]
         joint = self.parts.get(f"{self._places[place]}/slide")
         out = 0.0 if joint is None else self.data.joint(joint).qpos[0]
         middle = self.data.xipos[body] - [out * np.cos(own.yaw), out * np.sin(own.yaw), 0]
         corners = self._works.solids[self._kinds[name]].mesh.convex_hull.vertices
-        lowest = (corners @ self.data.xmat[body, 6:]).min() + self._position(name)[2]
-        height = lowest - self._works.cell.table
-        return own.covers(middle) and bool(own.level - _RESTING < height < own.rim + _RESTING)
+        parts, holder = [self.things[n] for n in self.movable], self.things[self._places[place]]
+        return own.covers(middle) and rests_in(
+            self.model, self.data, body, corners, parts, own, holder
+        )
 
     def _in_a_drawer(self, name: str) -> bool:
         """In the one that it started in, which may have moved."""

@@ -11,12 +11,12 @@ from skill2real_ros.config.job import UNITS, PartModel
 from skill2real_ros.driver import Array
 from skill2real_ros.files import invalid_file
 from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.sim.jobs.meshes import read_mesh
 
-MAX_MESH_BYTES = 20_000_000
-_MAX_FACES = 200_000
 _LONGEST = (0.003, 0.5)  # metres that a part may measure
 _CONVEX = 0.93  # share of its hull that a mesh must fill to collide as that
 _PIECES = 8
+_UNIT_NAMES = {"m": "metres", "mm": "millimetres", "cm": "centimetres", "in": "inches"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,11 @@ class Solid:
 
     @cached_property
     def hulls(self) -> list[Array]:
-        hull = self.mesh.convex_hull
-        if abs(self.mesh.volume) > _CONVEX * hull.volume:
-            return [hull.vertices]
+        bodies = [self.mesh]
+        if self.mesh.is_watertight and 1 < self.mesh.body_count <= _PIECES:
+            bodies = list(self.mesh.split())  # which may overlap, so their volumes do not add up
+        if all(body.volume > _CONVEX * body.convex_hull.volume for body in bodies):
+            return [body.convex_hull.vertices for body in bodies]
         pieces = self.mesh.convex_decomposition(
             maxConvexHulls=_PIECES, resolution=50_000, maxNumVerticesPerCH=16, asyncACD=False
         )
@@ -58,10 +60,13 @@ def solid_of(name: str, model: PartModel, source: Path) -> Solid:
     longest = solid.size.max()
     if not _LONGEST[0] <= longest <= _LONGEST[1]:
         raw = longest / UNITS[model.units]
-        guess = "mm" if raw > _LONGEST[1] else "m"
-        advice = f"if it is in {'millimetres' if guess == 'mm' else 'metres'}, say `units: {guess}`"
-        limits = "parts measure {} to {} m".format(*_LONGEST)
-        raise invalid_file(source, f"the {name} is {longest:.3g} m long, and {limits}; {advice}")
+        advice = [
+            f"if it is in {word}, say `units: {unit}`"
+            for unit, word in _UNIT_NAMES.items()
+            if _LONGEST[0] <= raw * UNITS[unit] <= _LONGEST[1]
+        ]
+        limits = "; ".join(["parts measure {} to {} m".format(*_LONGEST), *advice])
+        raise invalid_file(source, f"the {name} is {longest:.3g} m long, and {limits}")
     return solid
 
 
@@ -73,21 +78,7 @@ def _solid(description: str, _changed: int) -> Solid:
     elif model.cylinder:
         mesh = trimesh.creation.cylinder(model.cylinder[0] / 2, model.cylinder[1])
     else:
-        mesh = _read(Path(model.mesh))
+        mesh = read_mesh(Path(model.mesh))
     mesh.apply_scale(UNITS[model.units])
     mesh.apply_translation([*-mesh.bounds.mean(axis=0)[:2], -mesh.bounds[0, 2]])
     return Solid(model, mesh)
-
-
-def _read(path: Path) -> trimesh.Trimesh:
-    if path.suffix.lower() not in (".stl", ".obj"):
-        raise invalid_file(path, "a mesh is an STL or OBJ file")
-    if path.stat().st_size > MAX_MESH_BYTES:
-        raise invalid_file(path, f"larger than the limit of {MAX_MESH_BYTES:,} bytes")
-    try:
-        mesh = trimesh.load_mesh(path, skip_materials=True)
-    except Exception as error:  # each parser has errors of its own
-        raise invalid_file(path, f"cannot be read as a mesh: {error}") from None
-    if not 4 <= len(mesh.faces) <= _MAX_FACES or mesh.extents.min() <= 1e-3 * mesh.extents.max():
-        raise invalid_file(path, f"a mesh has 4 to {_MAX_FACES:,} faces, and some thickness")
-    return mesh
