@@ -1,19 +1,22 @@
 """Views of one object, and the catalogue that takes them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from skill2real_ros.api.checks import invalid
+from skill2real_ros.api.types import Box
 from skill2real_ros.config import Cell
 from skill2real_ros.driver import Array, Frame
 from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import owning, sha256, share_dir
+from skill2real_ros.files import sha256, share_dir
 from skill2real_ros.names import plain
+from skill2real_ros.outputs import owning, require_folder
 from skill2real_ros.perception import catalogue as stored
 from skill2real_ros.perception.catalogue import Catalogue, Item
 from skill2real_ros.perception.measurement import bounding_box
@@ -28,7 +31,10 @@ _KNOWN = 0.92  # a plan this like a kept one adds nothing
 _MOST_PLANS, _MOST_CROPS = 12, 6
 _TOO_ALIKE = SURE
 _JAW_PLAY = 0.004
-_NAME = r"[^\W_][\w \-+.']{0,59}"
+_CRUMB = 0.013  # metres; a 15 mm cube measures more
+_LONGEST_NAME = 60
+_IN_NAMES = " _-+.'\u2019\u00a0\u200c\u200d"  # beside letters; Hindi and Persian have joiners
+_Thing = TypeVar("_Thing")
 _SOURCE = "Views of objects, named by whoever taught them"
 
 
@@ -48,6 +54,11 @@ class Lesson:
     synonyms: Sequence[str] = ()
 
 
+def without_crumbs(boxes: Mapping[_Thing, Box]) -> list[_Thing]:
+    """A thing that is alone is the part, however small."""
+    return [thing for thing, box in boxes.items() if len(boxes) == 1 or size_of(box)[0] > _CRUMB]
+
+
 def view_of(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> View:
     """It is taken to lie upright as the first camera sees it."""
     x, y, _ = next(iter(frames.values())).base_from_camera[:3, 0]
@@ -62,10 +73,11 @@ def view_of(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> Vi
 
 def require_teachable(folder: Path, name: str, synonyms: Sequence[str], clash: Clash) -> None:
     """Ask before anyone is troubled for views."""
+    require_folder(folder)
     if folder.resolve().parent == share_dir() / "catalogues":
         raise invalid(f"{folder} ships with the package; teach into a copy, or into a new folder")
     for word in (name, *synonyms):
-        if not re.fullmatch(_NAME, word.strip()):
+        if not _is_name(word.strip()):
             raise invalid(f"{word[:80]!r} is no name: use up to 60 letters, digits and spaces")
     catalogue = _opened(folder)
     own = _key(catalogue, name)
@@ -85,7 +97,6 @@ def teach(
     """Returns warnings, some of which need the `cell` that it is for."""
     if cell and plain(lesson.name) in map(plain, cell.places):
         raise invalid(f"{lesson.name!r} is already the name of one of the cell's places")
-    folder.mkdir(parents=True, exist_ok=True)
     with owning(folder, "another lesson"):
         require_teachable(folder, lesson.name, lesson.synonyms, clash)
         catalogue = _opened(folder)
@@ -95,7 +106,8 @@ def teach(
         crops = [*(catalogue.crops(name) if adds else []), *(v.crops[0] for v in lesson.views)]
         synonyms = [*(old.synonyms if old and adds else []), *map(plain, lesson.synonyms)]
         # New names for new content, so that the index never points at half a lesson.
-        stem = f"{name.replace(' ', '_')}-{sha256(b''.join(p.color.tobytes() for p in plans))[:6]}"
+        prefix = name.replace(" ", "_").encode()[:200].decode(errors="ignore")  # within NAME_MAX
+        stem = f"{prefix}-{sha256(b''.join(p.color.tobytes() for p in plans))[:6]}"
         item = Item(
             crops=f"{stem}.webp",
             size=old.size if old and adds else np.round(lesson.views[0].size, 4).tolist(),
@@ -107,10 +119,19 @@ def teach(
         stored.save_crops(folder / item.crops, crops[:_MOST_CROPS])
         stored.save_plans(folder / f"{stem}.npz", plans)
         stored.save_index(folder, catalogue.source or _SOURCE, catalogue.items | {name: item})
-        for file in {old.crops, old.plans} - {item.crops, item.plans} if old and old.plans else ():
-            (folder / Path(str(file)).name).unlink(missing_ok=True)
+        items = (catalogue.items | {name: item}).values()
+        used = {file for other in items for file in (other.crops, other.plans)}
+        for file in {old.crops, old.plans or ""} - used if old else ():
+            if re.fullmatch(r"[^/]+-[0-9a-f]{6}\.(webp|npz)", file):  # as a lesson names them
+                (folder / file).unlink(missing_ok=True)
     jaws = cell.profile.gripper.max_width if cell else 0.0
     return _warnings(name, plans, lesson.views, catalogue, jaws)
+
+
+def _is_name(word: str) -> bool:
+    whole = unicodedata.normalize("NFC", word)
+    fits = all(unicodedata.category(char)[0] in "LMN" or char in _IN_NAMES for char in whole)
+    return fits and whole[:1].isalnum() and len(whole) <= _LONGEST_NAME
 
 
 def _opened(folder: Path) -> Catalogue:

@@ -9,7 +9,7 @@ from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.vision import Vision
-from skill2real_ros.teaching.lesson import View, view_of
+from skill2real_ros.teaching.lesson import View, view_of, without_crumbs
 
 _NEAR = 0.1  # metres from where it is said to be
 _SLIVER = 0.008
@@ -26,6 +26,8 @@ def show(driver: Driver, cell: Cell, at: tuple[float, float] | None = None) -> V
     scene = Vision(arms, lambda _: None).look()
     boxes = {t: bounding_box(t.cluster.points) for t in scene.things.values() if not t.placed}
     spots = {t: (box.center.x, box.center.y) for t, box in boxes.items() if box.width > _SLIVER}
+    meant = without_crumbs({thing: boxes[thing] for thing in spots})
+    spots = {t: xy for t, xy in spots.items() if t in meant or (at and math.dist(xy, at) < _SLIVER)}
     chosen = list(spots)
     if at:
         near = [thing for thing in spots if math.dist(spots[thing], at) < _NEAR]
