@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
 import yaml
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from skill2real_ros import yaml_values
@@ -68,28 +67,6 @@ def open_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> Iterator[TextIO]:
 def read_text(path: Path, max_bytes: int = MAX_TEXT_BYTES) -> str:
     with open_text(path, max_bytes) as file:
         return file.read()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """The file has its old content or its new, whenever the process is killed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def owning(folder: Path, rival: str) -> Iterator[None]:
-    """Be the folder's only writer. The lock ends with the process, however that ends."""
-    try:
-        lock = FileLock(folder / ".lock").acquire(timeout=0)
-    except Timeout:
-        raise Skill2RealError(ErrorCode.BUSY, f"{rival} is writing {folder}") from None
-    with lock:
-        yield
 
 
 def validate(schema: type[SchemaT], content: Any, source: Path | str) -> SchemaT:

@@ -93,7 +93,8 @@ def within(kinds: Kinds, key: str | int) -> Kinds:
     """What may stand at a key or an index."""
     found: list[Any] = []
     for kind in kinds:
-        origin, inner = get_origin(kind), get_args(kind)
+        origin: Any = get_origin(kind)
+        inner = get_args(kind)
         if origin is tuple and isinstance(key, int):
             found += inner[:1] if ... in inner else inner[key : key + 1]
         elif origin in (dict, list, set, frozenset, Sequence):

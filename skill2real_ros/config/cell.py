@@ -177,6 +177,11 @@ class Cell(_Setup):
     def mounts(self) -> dict[str, Mount]:
         return {name: camera.mount for name, camera in self.cameras.items() if camera.mount}
 
+    @property
+    def knows_only_renders(self) -> bool:
+        """Its catalogue is a shipped one, which would name real things after simulated ones."""
+        return self.catalogue in ("libero", "robosuite", "tabletop")
+
     def own(self, name: str) -> str:
         """A topic or a frame that each arm has, as this one calls it."""
         return posixpath.join(self.namespace, name)

@@ -8,15 +8,16 @@ import numpy as np
 import pinocchio as pin
 
 from skill2real_ros.config import Cell
+from skill2real_ros.config.units import Span
 from skill2real_ros.driver import Array
 from skill2real_ros.errors import ErrorCode, unknown_name
 from skill2real_ros.files import invalid_file
 from skill2real_ros.geometry import from_offset, inverse
-from skill2real_ros.motion.description import TOOL, with_cell
+from skill2real_ros.motion.description import LIMIT_MARGIN, TOOL, mimics, with_cell
 
-_LIMIT_MARGIN = 0.02  # radians kept from each joint stop
 _ITERATIONS = 80
 _RANDOM_SEEDS = 8
+_MISTAKEN = 2  # times a limit of the URDF, past which a value is in the wrong unit
 
 
 class Kinematics:
@@ -25,7 +26,10 @@ class Kinematics:
     def __init__(self, urdf: str, cell: Cell) -> None:
         profile = cell.profile
         self.urdf = with_cell(urdf, cell)
-        self.model = pin.buildModelFromXML(self.urdf)
+        try:
+            self.model = pin.buildModelFromXML(self.urdf)
+        except ValueError as error:
+            raise invalid_file("robot_description", str(error)) from None
         self._links = {
             frame.name: index
             for index, frame in enumerate(self.model.frames)
@@ -35,18 +39,22 @@ class Kinematics:
         self._arm = [self._joint(name).idx_q for name in profile.joints]
         self._arm_speeds = [self._joint(name).idx_v for name in profile.joints]
         self._fingers = [self._joint(name).idx_q for name in profile.gripper.joints]
+        self._followers = self._unlisted_mimics({*profile.joints, *profile.gripper.joints})
         self._per_thread = threading.local()
+        self._require_plausible(cell)
 
         self.home = np.array(profile.home)
         ranges = [profile.limits.joint_ranges.get(j, (-np.inf, np.inf)) for j in profile.joints]
         lows, highs = np.transpose(ranges)
-        self.lower = np.maximum(self.model.lowerPositionLimit[self._arm] + _LIMIT_MARGIN, lows)
-        self.upper = np.minimum(self.model.upperPositionLimit[self._arm] - _LIMIT_MARGIN, highs)
+        self.lower = np.maximum(self.model.lowerPositionLimit[self._arm] + LIMIT_MARGIN, lows)
+        self.upper = np.minimum(self.model.upperPositionLimit[self._arm] - LIMIT_MARGIN, highs)
         if (outside := (self.home < self.lower) | (self.home > self.upper)).any():
             raise invalid_file(
                 "the cell", f"home is out of {profile.joints[outside.argmax()]}'s range"
             )
-        self.max_speeds = self.model.velocityLimit[self._arm_speeds]
+        self.max_speeds = np.minimum(
+            self.model.velocityLimit[self._arm_speeds], profile.limits.joint_speeds
+        )
         self.base = from_offset(cell.base.xyz, cell.base.rpy)
         self._root_from_base = self._root_from_link(self.home, profile.base_frame) @ inverse(
             self.base
@@ -70,6 +78,8 @@ class Kinematics:
         configuration = pin.neutral(self.model)
         configuration[self._arm] = joints
         configuration[self._fingers] = list(self._gripper.positions(jaw_width).values())
+        for follower, leader, multiplier, offset in self._followers:
+            configuration[follower] = multiplier * configuration[leader] + offset
         return configuration
 
     def in_base(self, root_from_thing: Array) -> Array:
@@ -114,8 +124,42 @@ class Kinematics:
             raise unknown_name(ErrorCode.INVALID_FILE, "URDF joint", name, self.model.names[1:])
         joint = self.model.joints[self.model.getJointId(name)]
         if joint.nq != 1:
-            raise invalid_file("robot_description", f"{name} needs limits; it is continuous")
+            raise invalid_file("robot_description", f"{name} must turn about one axis, or slide")
         return joint
+
+    def _unlisted_mimics(self, listed: set[str]) -> list[tuple[int, int, float, float]]:
+        """Each comes after the joint that it follows."""
+        waiting, found = mimics(self.urdf), []
+        while ready := [n for n, own in waiting.items() if n not in listed and own[0] in listed]:
+            for name in ready:
+                leader, multiplier, offset = waiting[name]
+                found.append(
+                    (self._joint(name).idx_q, self._joint(leader).idx_q, multiplier, offset)
+                )
+            listed = listed | set(ready)
+        return found
+
+    def _require_plausible(self, cell: Cell) -> None:
+        """What only the URDF shows to be in a wrong unit."""
+        model, profile, source = self.model, cell.profile, f"the profile {cell.robot}"
+        tops = model.velocityLimit[self._arm_speeds]
+        for name, speed, top in zip(profile.joints, profile.limits.joint_speeds, tops, strict=True):
+            if speed > _MISTAKEN * top:
+                why = Span(0, top, "rad/s", positive=True).fault(speed)
+                raise invalid_file(source, f"limits.joint_speeds: for the URDF's {name}, {why}")
+        for (name, joint), index in zip(profile.gripper.joints.items(), self._fingers, strict=True):
+            span = Span(
+                model.lowerPositionLimit[index], model.upperPositionLimit[index], "rad or m"
+            )
+            if abs(joint.open - joint.closed) > _MISTAKEN * (span.high - span.low) > 0:
+                why = span.fault(max(joint.open, joint.closed, key=abs))
+                raise invalid_file(source, f"gripper.joints: for the URDF's {name}, {why}")
+        fixed = (0, model.frames[self.link_index(profile.base_frame)].parentJoint)
+        for name, mount in cell.mounts.items():
+            if why := mount.fault(
+                model.frames[self.link_index(mount.link)].parentJoint not in fixed
+            ):
+                raise invalid_file("the cell", f"cameras.{name}.{why}")
 
     def _root_from_link(self, joints: Array, link: str, jaw_width: float = 0.0) -> Array:
         index = self.link_index(link)

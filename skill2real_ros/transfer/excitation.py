@@ -21,7 +21,7 @@ def excitation(
     start: Array, kinematics: Kinematics, limits: Limits, speed: float
 ) -> list[Trajectory]:
     """Steps, chirps and reaches. A fit leaves out every third: here, a chirp and a reach."""
-    random = np.random.default_rng(0)
+    random, top_speeds = np.random.default_rng(0), speed * kinematics.max_speeds
 
     def tour(size: float, stops: int) -> Trajectory:
         offsets = (
@@ -31,12 +31,12 @@ def excitation(
         return time_legs([np.array(leg) for leg in pairwise(postures)], kinematics, limits, speed)
 
     def chirp() -> Trajectory:
-        return _chirp(start, random.uniform(0, 2 * np.pi, len(start)), limits, speed)
+        return _chirp(start, random.uniform(0, 2 * np.pi, len(start)), limits, top_speeds)
 
     return [tour(_STEP, 3), chirp(), tour(_REACH, 2), tour(_REACH, 2), tour(_STEP, 2), chirp()]
 
 
-def _chirp(start: Array, phases: Array, limits: Limits, speed: float) -> Trajectory:
+def _chirp(start: Array, phases: Array, limits: Limits, top_speeds: Array) -> Trajectory:
     times = np.arange(0, _SWEEP_TIME + _PERIOD / 2, _PERIOD)
     rates = 2 * np.pi * np.linspace(*_SWEEP, len(times))
     fade = np.sin(np.pi / 2 * np.minimum(np.minimum(times, times[::-1]) / 0.4, 1)) ** 2
@@ -44,7 +44,7 @@ def _chirp(start: Array, phases: Array, limits: Limits, speed: float) -> Traject
     offsets = sizes[:, None] * np.sin(np.cumsum(rates)[:, None] * _PERIOD + phases)
     velocities = np.gradient(offsets, times, axis=0)
     velocities[[0, -1]] = 0
-    haste = (np.abs(velocities) / limits.joint_speeds).max() / speed
+    haste = (np.abs(velocities) / top_speeds).max()
     push = np.abs(np.gradient(velocities, times, axis=0)).max() / limits.joint_acceleration
     scale = 1 / max(1.0, haste, push)
     return Trajectory(times, start + offsets * scale, velocities * scale)

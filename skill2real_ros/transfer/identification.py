@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from cmaes import CMA
@@ -53,7 +53,7 @@ class Fit:
         }
         return Randomization.model_validate(dict(base) | {"ranges": base.ranges | ranges})
 
-    def plot(self, path: Path, joints: Sequence[str]) -> None:
+    def plot(self, file: BinaryIO, joints: Sequence[str]) -> None:
         motion, before, after = self.shown
         figure = Figure((8, 1.3 * len(joints) + 0.8), layout="constrained")
         figure.suptitle("How far each joint is behind its command (mrad), in an unfitted motion")
@@ -65,7 +65,7 @@ class Fit:
             axes.set_title(joints[index], loc="left", fontsize=9, parse_math=False)
         axes.set_xlabel("seconds")
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-        figure.savefig(path)
+        figure.savefig(file, format="png", metadata={"Software": "skill2real identify"})
 
 
 def identify(

@@ -1,5 +1,6 @@
 """A running twin or real robot, as the tools for transfer reach it: by its standard interfaces."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -20,9 +21,8 @@ from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.obstacles import obstacle_points
 from skill2real_ros.motion.space import Space
 from skill2real_ros.processes import shorten_pauses
-from skill2real_ros.ros.conversions import from_image
 from skill2real_ros.ros.live import LiveDriver
-from skill2real_ros.ros.operator import Operator
+from skill2real_ros.ros.operator import Operator, announce_waiting
 from skill2real_ros.ros.robot import RobotProxy
 from skill2real_ros.ros.session import Node
 from skill2real_ros.ros.skills import SkillsClient
@@ -43,6 +43,7 @@ class Target:
         self.node, self.operator, self.skills = node, Operator(node), SkillsClient(node)
         if self.operator.setting("target") == "sim":
             raise invalid("this stack is in lockstep; start `skill2real up twin`, or the hardware")
+        announce_waiting(node, lambda line: print(line, file=sys.stderr))
         self.cell = self.operator.cell()
         self.speed: float = self.operator.setting("speed")
         self._proxy = RobotProxy(node)
@@ -56,27 +57,30 @@ class Target:
     def excite(self, speed: float = 1.0) -> tracking.Tracking:
         """Go home, and run the motions of `excitation` under the same guards as a skill's."""
         if (mode := self.operator.setting("mode")) != "run":
-            raise invalid(f"these motions go straight to the controller, which mode {mode} forbids")
+            why = f"these motions go straight to the controller, which mode {mode} forbids"
+            raise invalid(f"{why}; start the stack with --mode run")
         self._driver.require_health(_DISCOVERY)
-        self.robot.home()
         arm, start = self._arm, self._arm.kinematics.home
         motions = excitation.excitation(
             start, arm.kinematics, arm.profile.limits, min(speed, self.speed)
         )
-        self._require_room(motions)
-        if not self._listener.heard:
-            why = f"nothing comes on {arm.profile.controller_state_topic}"
-            raise Skill2RealError(ErrorCode.UNAVAILABLE, why)
-        with self._listener.keeping() as states:
-            for motion in motions:
-                # A claim is refused after a stop, and robot_api stops the arm if we fall silent.
-                with self._proxy.claim.held():
+        # A stop ends the claim for good, and robot_api stops the arm if we fall silent.
+        with self._proxy.claim.held():
+            self.robot.home()
+            self._require_room(motions)
+            if not self._listener.heard:
+                why = f"nothing comes on {arm.profile.controller_state_topic}"
+                raise Skill2RealError(ErrorCode.UNAVAILABLE, why)
+            with self._listener.keeping() as states:
+                for motion in motions:
                     time.sleep(_PAUSE)
+                    if lost := self._proxy.claim.renew():
+                        raise lost
                     [ending] = following.follow({arm: motion}, min(_GENTLE, self.cell.max_force))
-                if ending.outcome != "arrived":
-                    why = f"a motion ended with {ending.outcome!r}; is anything near the arm?"
-                    raise Skill2RealError(ErrorCode.LIMIT_EXCEEDED, why)
-            time.sleep(_PAUSE)
+                    if ending.outcome != "arrived":
+                        why = f"a motion ended with {ending.outcome!r}; is anything near the arm?"
+                        raise Skill2RealError(ErrorCode.LIMIT_EXCEEDED, why)
+                time.sleep(_PAUSE)
         return self._tracking(states)
 
     def board_views(self, camera: str, count: int, square: float) -> list[calibration.View]:
@@ -86,15 +90,16 @@ class Target:
             why = f"the {camera} camera does not see the board; move the arm until it does"
             raise Skill2RealError(ErrorCode.NOT_FOUND, why)
         start, views = self.robot.state().tool, [first]
-        for pose in calibration.poses_around(to_matrix(start), count):
-            try:
-                self._move_straight(to_pose(pose, start.frame))
-            except Skill2RealError as error:
-                if error.code not in (ErrorCode.UNREACHABLE, ErrorCode.NO_PATH):
-                    raise
-                continue
-            views += filter(None, [self._board_view(camera, square)])
-        self._move_straight(start)
+        with self._proxy.claim.held():
+            for pose in calibration.poses_around(to_matrix(start), count):
+                try:
+                    self._move_straight(to_pose(pose, start.frame))
+                except Skill2RealError as error:
+                    if error.code not in (ErrorCode.UNREACHABLE, ErrorCode.NO_PATH):
+                        raise
+                    continue
+                views += filter(None, [self._board_view(camera, square)])
+            self._move_straight(start)
         return views
 
     def sightings(self) -> list[Sighting]:
@@ -164,7 +169,7 @@ class Target:
             if (
                 (joints < arm.kinematics.lower).any()
                 or (joints > arm.kinematics.upper).any()
-                or space.workspace_excess(tool)
+                or space.stray(joints)
                 or space.touches_itself(joints)
                 or space.clearance(joints) < _ROOM
                 or self.robot.clearance(
@@ -185,9 +190,8 @@ class Target:
 
     def _board_view(self, camera: str, square: float) -> calibration.View | None:
         time.sleep(_PAUSE / 2)
-        color, info = self._driver.sensors.picture(camera, time.time(), _DISCOVERY)
+        color, intrinsics = self._driver.sensors.picture(camera, time.time(), _DISCOVERY)
         link: Array = self._arm.kinematics.pose(
             self._driver.read().joints, self.cell.profile.tool_frame
         )
-        intrinsics, distortion = np.reshape(info.k, (3, 3)), np.array(info.d or [0.0] * 5)
-        return calibration.view_of(from_image(color), intrinsics, distortion, link, square)
+        return calibration.view_of(color, intrinsics, np.zeros(5), link, square)

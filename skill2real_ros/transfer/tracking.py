@@ -13,7 +13,8 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from skill2real_ros.config import Profile
 from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file, write_whole
+from skill2real_ros.files import invalid_file
+from skill2real_ros.outputs import write_file
 from skill2real_ros.transfer import bags
 from skill2real_ros.transfer.spreadsheet import TITLE, read_columns
 
@@ -65,7 +66,7 @@ def write_csv(path: Path, tracking: Tracking, profile: Profile) -> None:
     )
     text = io.StringIO()
     np.savetxt(text, table, "%.9f", ",", header=f"{TITLE} 1\ntime,{','.join(names)}", comments="")
-    write_whole(path, text.getvalue().encode())
+    write_file(path, text.getvalue().encode())
 
 
 def read_recording(path: Path, profile: Profile) -> Tracking:
