@@ -126,7 +126,9 @@ def _children(node: yaml.Node, source: Path | str) -> list[yaml.Node]:
 
 
 def parse_yaml(schema: type[SchemaT], text: str, source: Path | str) -> SchemaT:
-    return validate(schema, load_yaml(text, source, schema), source)
+    if (content := load_yaml(text, source, schema)) is None:
+        raise invalid_file(source, "it is empty")
+    return validate(schema, content, source)
 
 
 def read_yaml(schema: type[SchemaT], path: Path) -> SchemaT:

@@ -41,7 +41,7 @@ class Loader(yaml.SafeLoader):
                 (name := self.construct_scalar(key)): self.read(value, within(kinds, name), names)
                 for key, value in node.value
             }
-        if node.tag != _UNQUOTED:
+        if node.tag != _UNQUOTED and kinds != (int,):  # format_version: "1"
             return self.construct_object(node)
         if str in kinds and node.value in names and node.value.lower() in _SWITCHES:
             return node.value

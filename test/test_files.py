@@ -75,6 +75,7 @@ parts:\n{parts}"""
 
 def cell_with(folder, line):
     text = (ROOT / "config/cells/libero.yaml").read_text().replace("max_force: 120.0", line)
+    text = text.replace("format_version: 1", "format_version: '1'")
     (folder / "cell.yaml").write_text(text.replace("scene: {}", "scene: {serial: 012345}"))
     return load_cell(folder / "cell.yaml")
 

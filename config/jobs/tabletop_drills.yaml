@@ -82,3 +82,12 @@ tasks:
     parts: {$a: 3, $b: 3}
     piled: true
     goals: {$a: left bin, $b: right bin}
+  other_kind:
+    instruction: put the other blocks in the right bin and the large blocks in the left bin
+    parts: {large block: 1, small block: 1, nut: 1}
+    goals: {large block: left bin, small block: right bin}
+  two_places:
+    instruction: take a $a and put it in the left bin and the $b in the right bin
+    draw: {a: *kinds, b: *kinds}
+    parts: {$a: 1, $b: 1}
+    goals: {$a: left bin, $b: right bin}

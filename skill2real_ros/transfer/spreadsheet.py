@@ -60,11 +60,13 @@ def read_columns(path: Path, angles: Mapping[str, Sequence[str]], most_rows: int
     factors = [_factor(path, w[0], units, w[2]) for w, units in zip(wanted, said, strict=True)]
     values = array("d")
     for number, cells in islice(_rows(path), 1, None):
-        try:
-            if values or _DIGIT.search("".join(cells)):
-                values.extend([float(cells[column].translate(_SIGNS)) for column in columns])
-        except (ValueError, IndexError):
-            raise invalid_file(path, f"line {number} lacks a number") from None
+        for column in columns if values or _DIGIT.search("".join(cells)) else ():
+            cell = cells[column] if column < len(cells) else ""
+            try:
+                values.append(float(cell.translate(_SIGNS)))
+            except ValueError:
+                why = f"lacks a number for {header[column][:80]}, and has {cell[:80]!r}"
+                raise invalid_file(path, f"line {number} {why}") from None
         if values and any(map(_NUMBER.fullmatch, cells[len(header) :])):
             raise invalid_file(path, f"line {number} has more values than there are headings")
     return np.reshape(values, (-1, len(columns))) * factors
