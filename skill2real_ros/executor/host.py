@@ -54,8 +54,8 @@ class Host:
         """Bound only after the definitions have loaded, so that loading cannot move anything."""
         functions: dict[str, Callable[..., Any]] = {
             "_call": self._call,
-            "fail": lambda message: self._raise(ErrorCode.SKILL_FAILED, str(message)),
-            "not_understood": lambda message: self._raise(ErrorCode.NOT_UNDERSTOOD, str(message)),
+            "fail": partial(self._raise, ErrorCode.SKILL_FAILED),
+            "not_understood": partial(self._raise, ErrorCode.NOT_UNDERSTOOD),
             "report_fate": self._report_fate,
         }
         return {name: partial(self._serve, function) for name, function in functions.items()}
@@ -129,8 +129,8 @@ class Host:
         self.steps.append(Step(self._time, *texts))
         self._on_step(self.steps[-1])
 
-    def _raise(self, code: ErrorCode, message: str) -> NoReturn:
-        error = Skill2RealError(code, sendable(message[:2000]))
+    def _raise(self, code: ErrorCode, message: object) -> NoReturn:
+        error = Skill2RealError(code, sendable(str(message)[:2000]))
         if code in FATAL:
             self._end(error)
         self.errors.append(error)
