@@ -76,8 +76,9 @@ class Vision:
         raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", phrase, known)
 
     def names(self) -> list[str]:
-        entries = [*self.catalogue.items.items(), *self._cell.places.items()]
-        return sorted({word for name, entry in entries for word in (name, *entry.synonyms)})
+        items, places = self.catalogue.items, self._cell.places
+        synonyms = [i.synonyms for i in items.values()] + [p.synonyms for p in places.values()]
+        return sorted({*items, *places}.union(*synonyms))
 
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:
