@@ -15,11 +15,11 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-import yaml
 from helpers import CARD, COMMAND, ROOT, all_gone, background, refused, skill2real, wait_until
 from toy import CARTON, MEMORY, ToyBench, toy_plan
 
 from skill2real_ros.errors import ErrorCode
+from skill2real_ros.files import parse_yaml
 from skill2real_ros.memory.store import load_memory, save_memory, update_memory
 from skill2real_ros.pvg.loop import train
 from skill2real_ros.pvg.run_folder import RunFolder
@@ -122,7 +122,8 @@ class RememberingBench(ToyBench):
 def test_an_interrupted_run_ends_as_an_unbroken_one(interruptions, cell, tmp_path, monkeypatch):
     for module in ("loop", "decision"):  # other tests cover the type check, which takes longest
         monkeypatch.setattr(f"skill2real_ros.pvg.{module}.Executor", lambda _: io.StringIO())
-    monkeypatch.setattr(yaml, "safe_load", cache(yaml.safe_load))
+    monkeypatch.setattr("skill2real_ros.memory.memory.parse_yaml", cache(parse_yaml))
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # which only a power cut would miss
     catalogue = type("Catalogue", (), {"sha256": "0"})
     monkeypatch.setattr("skill2real_ros.pvg.loop.load_catalogue", lambda _: catalogue)
     bench = RememberingBench()

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 from helpers import CARD, ROOT, refused
@@ -8,10 +9,12 @@ from hypothesis import strategies as st
 from toy import MEMORY
 from typer.testing import CliRunner
 
+from skill2real_ros.cli import doctor
 from skill2real_ros.cli.memory import app as memory_commands
 from skill2real_ros.errors import ErrorCode, Skill2RealError
 from skill2real_ros.memory.ledger import Pair, Record
 from skill2real_ros.memory.store import load_memory, memory_path, save_memory
+from skill2real_ros.nodes import skill_executor
 from skill2real_ros.nodes.preflight import admitted_memory
 from skill2real_ros.nodes.table import ARGUMENTS, Settings
 
@@ -140,7 +143,7 @@ def test_unvalidated_changes_mark_every_descendant_until_they_are_undone():
     assert quiet.ledger != later.ledger and quiet.unvalidated
 
 
-def test_hardware_takes_edits_by_hand_only_if_told_to(tmp_path):
+def test_hardware_takes_edits_by_hand_only_if_told_to(tmp_path, monkeypatch):
     def memory(*words):
         done = CliRunner().invoke(memory_commands, [*map(str, words)])
         assert done.exit_code == 0, done.output
@@ -160,6 +163,13 @@ def test_hardware_takes_edits_by_hand_only_if_told_to(tmp_path):
     told = Settings.parse({"target": "hardware", "cell": "example", "allow_unvalidated": "true"})
     assert told.nodes()["skill_executor"]["allow_unvalidated"] is True
     assert "allow_unvalidated" in ARGUMENTS["hardware"]
+
+    assert "no Governor validated" in doctor._memory(str(folder))
+    node = Mock()
+    monkeypatch.setattr(skill_executor, "Executor", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt), skill_executor.serve(node, Settings(memory=str(folder))):
+        pass
+    assert "no Governor validated" in node.get_logger().warning.call_args.args[0]
 
 
 def test_the_default_memory_is_the_starter_plus_its_admitted_changes():

@@ -215,7 +215,7 @@ def test_the_trainer_node_runs_the_whole_schedule_across_a_cancel(stack, tmp_pat
     memory = load_memory(result.memory)
     assert memory.sha256 == result.memory_sha256 and result.episodes == 2
     assert [record.summary for record in memory.records[1:]] == [
-        "froze the cerebellum",
-        "froze the brain",
+        f"froze the {layer}; it has edits by hand that no Governor validated"
+        for layer in ("cerebellum", "brain")
     ]
     assert "round 2 of 2, brain: 1 episodes" in events

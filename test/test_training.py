@@ -15,7 +15,7 @@ from toy import BOX, CAN, CARTON, MEMORY, ToyBench, events, toy_plan, two_flaws,
 from skill2real_ros.cancellation import cancellable
 from skill2real_ros.errors import ErrorCode
 from skill2real_ros.memory.store import load_memory
-from skill2real_ros.pvg.loop import train
+from skill2real_ros.pvg.loop import setup_sha256, train
 from skill2real_ros.pvg.plan import load_plan
 from skill2real_ros.pvg.roles import Diagnosis, Proposal, Verdict
 from skill2real_ros.pvg.run_folder import Position, RunFolder
@@ -177,6 +177,10 @@ def test_only_the_budget_may_change_on_resuming(run, cell):
         run(resume=True, rollouts=3)
     with refused(ErrorCode.INVALID_ARGUMENT, "the cell has changed"):
         run(resume=True, cell=cell.model_copy(update={"max_force": 1.0}))
+
+
+def test_runs_of_the_first_release_find_the_shipped_cell_unchanged(cell):
+    assert setup_sha256(cell) == "d04005e49236f90b6349e57faad523b923963bdadc819810b1165e8da1e9eeeb"
 
 
 def plug_in(monkeypatch, role, act):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from skill2real_ros.api.checks import invalid
 from skill2real_ros.cancellation import raise_if_cancelled
@@ -83,9 +84,7 @@ def train(
     with blaming("a role"):
         roles = cast(context)
     with open_run(out, plan, resume) as folder:
-        # Without defaults, so that a new optional key leaves earlier runs resumable.
-        setup = sha256(cell.model_dump_json(exclude={"catalogue"}, exclude_defaults=True))
-        folder.pin({**tasks, "the cell": setup, "the catalogue": catalogue})
+        folder.pin({**tasks, "the cell": setup_sha256(cell), "the catalogue": catalogue})
         if start and not folder.positions():
             folder.save(Position(0), start)
         run = _Run(bench, catalogue, context, roles, folder, on_progress)
@@ -93,6 +92,17 @@ def train(
     events = Counter(record.event for record in _this_run(result))
     counts = events["admit"], events["reject"], len(run.trials)
     return TrainingResult(str(folder.result), result.sha256, *counts, run.stopped)
+
+
+def setup_sha256(cell: Cell) -> str:
+    """Without defaults or what goes unused, so that a new key leaves earlier runs resumable."""
+
+    def unused(arm: Cell | None) -> dict[str, Any]:
+        senses = arm and arm.profile.wrench_topic
+        return {"profile": {"limits": {"joint_stiffness"}}} if senses else {}
+
+    exclude = {"catalogue": True, "second_arm": unused(cell.second_arm), **unused(cell)}
+    return sha256(cell.model_dump_json(exclude=exclude, exclude_defaults=True))
 
 
 def _first_checkpoint(plan: Plan) -> Memory:
