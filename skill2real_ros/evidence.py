@@ -56,7 +56,7 @@ class Evidence(Schema):
     moments: list[Moment]
     movable: list[str]  # the things that are not fixed to the scene
     names: list[str]  # all that the simulator calls things, parts and regions
-    peak_force: float  # newtons at the wrist, averaged over 10 ms
+    peak_force: float  # newtons at the wrist, less the hand's weight, averaged over 10 ms
     peak_time: float
     arms_touched: float | None = None  # when one arm first touched the other
     frames: list[KeyFrame] = Field(default_factory=list)

@@ -75,6 +75,11 @@ def test_a_simulated_motion_ends_at_the_force_limit(simulator, robot, monkeypatc
         robot.move_to(start.raised(0.1))
 
 
+def test_the_hands_own_weight_is_no_load(simulator):
+    simulator.wait(0.1)
+    assert peak(simulator) < 0.5
+
+
 def test_a_peak_between_two_readings_is_not_missed(simulator, monkeypatch):
     monkeypatch.setattr(simulator, "_max_force", 120.0)
     simulator.reset(BASKET, 0)

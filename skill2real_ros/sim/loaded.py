@@ -35,10 +35,16 @@ class LoadedArm:
         self._profile = profile
         self._hand = data.body(limb.robot("right_hand"))
         sensors = [limb.gripper(name) for name in ("force_ee", "torque_ee")]
-        self.force, self._torque = (data.sensor(name).data for name in sensors)
+        self._force, self._torque = (data.sensor(name).data for name in sensors)
         self._sensor = data.site(model.sensor(sensors[0]).objid[0])
         self.sensor_body = int(model.site_bodyid[self._sensor.id])
+        self._sensor_up = self._sensor.xmat[6:]  # a view, which follows the simulation
+        self._weight = model.body_subtreemass[self.sensor_body] * model.opt.gravity[2]
         self.urdf = generate_urdf(model, limb, profile)
+
+    def load(self) -> Array:
+        """The force at the wrist without the hand's weight, as the cell's limit counts it."""
+        return self._force + self._sensor_up * self._weight
 
     def wrench(self) -> Array:
         """As the profile's driver would report it."""
@@ -46,7 +52,7 @@ class LoadedArm:
         if not profile.wrench_topic:
             return np.zeros(6)
         # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
-        wrench = -np.concatenate([self.force, self._torque])
+        wrench = -np.concatenate([self._force, self._torque])
         if profile.wrench_frame != profile.tool_frame:
             return wrench
         # A vendor's arm gives it along the tool's axes, less the weight that its controller knows.

@@ -237,7 +237,7 @@ class Simulator(SimulatedArm):
             self._step()
             self._steps += 1
             for index, arm in enumerate(self.loaded.arms):
-                self._witness.feel(index, arm.force)
+                self._witness.feel(index, arm.load())
             if self._steps % control == 0:
                 self.scene.control_step()
             if self._steps % period == 0:

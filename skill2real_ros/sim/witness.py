@@ -59,7 +59,7 @@ class Witness:
             roots = np.sort(model.body_rootid[model.geom_bodyid[data.contact.geom]])
             if (roots == self._bases).all(axis=1).any():
                 self._arms_touched = self._moments[-1].time
-        self._forces[arm].append(force.copy())
+        self._forces[arm].append(force)
         before, mean = self._loads[arm], 0.0
         if force @ force > min(self._peak_force, self._max_force) ** 2:
             mean = float(np.linalg.norm(np.sum(self._forces[arm], axis=0))) / self._window
