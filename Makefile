@@ -24,7 +24,7 @@ test-colcon: setup
 
 test-vision: setup .venv/.vision
 	PYTHONPATH=$(CURDIR)/.venv/vision/$(SITE) \
-		scripts/loopback-only .venv/bin/pytest test/test_open_vocabulary.py $(ARGS)
+		scripts/loopback-only .venv/bin/pytest test/perception/test_open_vocabulary.py $(ARGS)
 
 lint: .venv/.package
 	.venv/bin/ruff check .

@@ -17,7 +17,7 @@ from common import measure, save
 
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.tasks import Task, load_task
 
 SCENES = [f"libero_90:{task}" for task in range(90)]

@@ -10,7 +10,7 @@ from success import SEEN, by_family, run
 
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.bringup.settings import Settings
 
 # Memory depends on which scenes are loaded, so only whole passes over the tasks can be compared.
 TASKS = 90

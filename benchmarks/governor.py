@@ -19,19 +19,19 @@ from planted import PARENT, PLANTED, SCENES
 from scipy.stats import binomtest
 
 from skill2real_ros import __version__
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.evaluation.summary import hardware
+from skill2real_ros.learning.governor.decision import KEPT_PER_TASK, Court
+from skill2real_ros.learning.governor.paired import PairedGovernor
+from skill2real_ros.learning.roles import Case, Context, Proposal, Trials
+from skill2real_ros.learning.sampler import Sampler
+from skill2real_ros.learning.training_config import Plan
+from skill2real_ros.learning.verifier import RuleVerifier
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.pvg.decision import KEPT_PER_TASK, Court
-from skill2real_ros.pvg.governor import PairedGovernor
-from skill2real_ros.pvg.plan import Plan
-from skill2real_ros.pvg.roles import Case, Context, Proposal, Trials
-from skill2real_ros.pvg.sampler import Sampler
-from skill2real_ros.pvg.verifier import RuleVerifier
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.tasks import mujoco_version
 
 RESULTS = Path(__file__).parent / "results" / "governor.json"

@@ -17,18 +17,18 @@ import typer
 from common import save
 
 from skill2real_ros import __version__
+from skill2real_ros.core.files import sha256
+from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.evaluation.episode import Actor, Bench, Episode, Job, Rollout, act_directly
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.evaluation.intervals import bootstrap_over_tasks, interval_over_tasks, rounded
+from skill2real_ros.evaluation.statistics import bootstrap_over_tasks, interval_over_tasks, rounded
 from skill2real_ros.evaluation.summary import hardware
-from skill2real_ros.files import sha256
+from skill2real_ros.learning.loop import train
+from skill2real_ros.learning.run_folder import RunFolder
+from skill2real_ros.learning.training_config import Plan, load_plan
 from skill2real_ros.memory.store import load_memory
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.outputs import write_whole
-from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.pvg.loop import train
-from skill2real_ros.pvg.plan import Plan, load_plan
-from skill2real_ros.pvg.run_folder import RunFolder
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.tasks import mujoco_version
 
 CONDITIONS = {"full": {}, "no_governor": {"governor": "none"}, "no_verifier": {"verifier": "none"}}

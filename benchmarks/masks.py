@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from skill2real_ros.api.robot import DrivenRobot
-from skill2real_ros.api.types import Detection
 from skill2real_ros.config import VisionModels, load_cell
-from skill2real_ros.driver import Array
-from skill2real_ros.geometry import transform
-from skill2real_ros.perception.sighting import around
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import transform
+from skill2real_ros.core.types import Detection
+from skill2real_ros.perception.detection.boxes import around
+from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.sim.simulator import Simulator
 
 SAM, DETECTOR = "facebook/sam2.1-hiera-tiny", "google/owlvit-base-patch32"
@@ -84,7 +84,7 @@ def miss(simulator: Simulator, thing: str, found: Detection) -> float:
 def main() -> None:
     from common import save
 
-    from skill2real_ros.perception.pretrained import Sam2
+    from skill2real_ros.perception.detection.pretrained import Sam2
 
     cell = load_cell()
     simulator, sam = Simulator(cell.profile, f"libero_90:{SCENES[0][0]}"), Sam2(SAM)

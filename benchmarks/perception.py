@@ -11,15 +11,15 @@ import numpy as np
 from common import save
 
 from skill2real_ros.api import Detection, Motion
-from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.cli.options import parse_numbers
 from skill2real_ros.config import Cell, load_cell
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import inverse, to_array, transform
 from skill2real_ros.evaluation.episode import Episode, Job, act_directly
 from skill2real_ros.evaluation.stage import Stage
-from skill2real_ros.geometry import inverse, to_array, transform
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.scene import Scene
+from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.sim.practice.names import names_of
 from skill2real_ros.sim.practice.stock import corners_of
 from skill2real_ros.sim.simulator import Simulator

@@ -1,7 +1,7 @@
 """A small pick-and-place memory, and changes to it whose effect is known by construction."""
 
+from skill2real_ros.learning.roles import Proposal
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.pvg.roles import Proposal
 
 SOUP, KETCHUP, MILK, TRAY = (f"libero_90:{task}" for task in (46, 48, 52, 55))
 SCENES = [SOUP, KETCHUP, MILK, TRAY]

@@ -8,12 +8,12 @@ import yaml
 from common import save
 from success import KEPT, figures, run
 
+from skill2real_ros.config.randomization import Conditions
+from skill2real_ros.config.scenes import ROBOSUITE
+from skill2real_ros.core.files import find
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.files import find
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.randomization import Conditions
-from skill2real_ros.suites import ROBOSUITE
+from skill2real_ros.ros.bringup.settings import Settings
 
 SEEDS = range(1000, 1050)
 CONTACT = ("nut_assembly", "spill_wipe")

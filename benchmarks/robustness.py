@@ -6,11 +6,11 @@ from typing import Any
 from common import save
 from success import KEPT, figures, run
 
+from skill2real_ros.config.randomization import load_randomization
+from skill2real_ros.core.files import dump_yaml
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.files import dump_yaml
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.randomization import load_randomization
+from skill2real_ros.ros.bringup.settings import Settings
 
 # What replaces the shipped ranges, or None for no randomisation; and the states.
 CONDITIONS: dict[str, tuple[dict[str, Any] | None, tuple[int, ...]]] = {

@@ -3,7 +3,7 @@
 from common import episodes, measure, save
 
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.bringup.settings import Settings
 
 STATES = range(30, 32)
 

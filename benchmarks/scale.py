@@ -19,13 +19,18 @@ import numpy as np
 import yaml
 from common import save
 
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import dump_yaml, find
 from skill2real_ros.executor.program import assemble
-from skill2real_ros.files import dump_yaml, find
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory, save_memory
-from skill2real_ros.perception.catalogue import load_catalogue, save_crops, save_index, save_plans
-from skill2real_ros.perception.recognition import Recognizer
+from skill2real_ros.perception.recognition.catalogue import (
+    load_catalogue,
+    save_crops,
+    save_index,
+    save_plans,
+)
+from skill2real_ros.perception.recognition.recognizer import Recognizer
 
 COPIES = range(1, 10)
 RUNS = {

@@ -11,13 +11,13 @@ from typing import Any
 
 from common import SCENES, save
 
+from skill2real_ros.core.files import sha256
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
 from skill2real_ros.evaluation.evaluate import Rig, evaluate
 from skill2real_ros.evaluation.summary import summarize
-from skill2real_ros.files import sha256
 from skill2real_ros.memory.store import load_memory, save_memory
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.perception.catalogue import load_catalogue
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.tasks import load_task, suite_size
 
 KEPT = Path("runs/success")

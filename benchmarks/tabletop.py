@@ -15,18 +15,18 @@ from success import KEPT, figures
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.job import COLORS
-from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.core.files import find, sha256
+from skill2real_ros.evaluation.causes import diagnose
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord, Job, Rollout
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.files import find, sha256
 from skill2real_ros.memory.store import load_memory
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.pvg.causes import diagnose
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.perception.teaching.lesson import teach
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.jobs.episodes import load_works
 from skill2real_ros.sim.jobs.showing import lessons
 from skill2real_ros.sim.tasks import task_names
-from skill2real_ros.teaching.lesson import teach
 
 CUBES = (8, 10, 12, 15, 20)  # millimetres
 

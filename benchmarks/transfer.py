@@ -19,21 +19,21 @@ from twin_success import TASKS
 
 from skill2real_ros.api import Vec3
 from skill2real_ros.config import load_cell
+from skill2real_ros.config.randomization import Conditions, load_randomization
+from skill2real_ros.core.files import find
+from skill2real_ros.core.geometry import from_offset, inverse, separation
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig, evaluate
-from skill2real_ros.evaluation.remote import private_stack
-from skill2real_ros.files import find
-from skill2real_ros.geometry import from_offset, inverse, separation
+from skill2real_ros.evaluation.runners.over_ros import private_stack
 from skill2real_ros.motion.kinematics import Kinematics
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.randomization import Conditions, load_randomization
-from skill2real_ros.ros.operator import Operator
-from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.reporting.transfer_page import compare, read_trials
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.interfaces.operator import Operator
+from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.session import Node
 from skill2real_ros.sim.imaging import base_error, camera_error
 from skill2real_ros.sim.simulator import Simulator
-from skill2real_ros.transfer.report import compare, read_trials
 
 ARMS = [
     {"servo_gain": 0.7, "damping": 1.3, "joint_friction": 0.8, "payload": 0.6, "delay": 0.031},

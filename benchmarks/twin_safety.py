@@ -18,15 +18,15 @@ from action_msgs.msg import GoalStatus, GoalStatusArray
 from common import save
 from diagnostic_msgs.msg import DiagnosticArray
 
-from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.evaluation.remote import RemoteWorld, private_stack
-from skill2real_ros.nodes.stack import Stack
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.bringup.stack import Stack
 from skill2real_ros.ros.clients import Service
-from skill2real_ros.ros.operator import Operator
-from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.interfaces.operator import Operator
+from skill2real_ros.ros.interfaces.robot import RobotProxy
+from skill2real_ros.ros.interfaces.skills import SkillsClient
 from skill2real_ros.ros.session import Node
-from skill2real_ros.ros.skills import SkillsClient
 from skill2real_ros.srv import GetState, ListSkills, SimFault
 from tf2_msgs.msg import TFMessage
 

@@ -11,7 +11,7 @@ from success import FAMILIES, figures, run
 
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.ros.bringup.settings import Settings
 
 TASKS = (9, 36, 73, 80, 46, 51, 55, 60, 10, 41, 34, 40, 2, 16, 18, 27, 0, 7, 20, 33)
 STATES = (30, 31)

@@ -8,9 +8,9 @@ from planted_faults import FAULTS
 from scipy.stats import binomtest
 
 from skill2real_ros.cli.options import parse_numbers
+from skill2real_ros.evaluation.causes import diagnose
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.pvg.causes import diagnose
+from skill2real_ros.ros.bringup.settings import Settings
 
 JOINT_TASKS = (0, 1, 7, 11, 20, 21, 28, 33, 39)
 

@@ -4,12 +4,12 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import load_cell
-from skill2real_ros.evaluation.remote import RemoteWorld, private_stack
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.ros.driver import RosDriver
-from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
+from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.drivers.simulated import RosDriver
+from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.sim.simulator import Simulator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.files import share_dir
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.core.files import share_dir
 from skill2real_ros.memory.memory import Memory
 
 ROOT = share_dir()

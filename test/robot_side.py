@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from skill2real_ros.api.display import Display
-from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import load_cell
-from skill2real_ros.driver import Frame, Reading
+from skill2real_ros.core.driver import Frame, Reading
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.motion import planner
 from skill2real_ros.motion.interlock import Caution
+from skill2real_ros.robot.display import Display
+from skill2real_ros.robot.driven import DrivenRobot
 
 
 def first_plan(path):

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from skill2real_ros.llm.settings import Model, Models
+from skill2real_ros.config.models import Model, Models
 
 pytest.importorskip("pydantic_ai", reason="the llm extra is not installed")
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from helpers import CARD
 
-from skill2real_ros.api.types import Box, Detection, Vec3
+from skill2real_ros.core.types import Box, Detection, Vec3
+from skill2real_ros.evaluation.diagnosis import HINTS, Diagnosis
 from skill2real_ros.evaluation.episode import act_directly
 from skill2real_ros.evaluation.stage import Stage
-from skill2real_ros.evidence import Evidence, Goal, Moment
+from skill2real_ros.learning.training_config import Plan
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import save_memory
-from skill2real_ros.pvg.diagnosis import HINTS, Diagnosis
-from skill2real_ros.pvg.plan import Plan
+from skill2real_ros.sim.evidence import Evidence, Goal, Moment
 
 CAN, CARTON, BOX = (f"libero_90:{task}" for task in (46, 47, 48))  # only the names are used
 PICK = '''def pick(thing: Detection) -> None:

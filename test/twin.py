@@ -12,12 +12,12 @@ from helpers import BASKET, ROOT, wait_until
 from sensor_msgs.msg import JointState
 
 from skill2real_ros.api import Vec3
-from skill2real_ros.evaluation.remote import RemoteWorld, private_stack
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.clients import Service
-from skill2real_ros.ros.operator import Operator
-from skill2real_ros.ros.robot import RobotProxy
-from skill2real_ros.ros.skills import SkillsClient
+from skill2real_ros.ros.interfaces.operator import Operator
+from skill2real_ros.ros.interfaces.robot import RobotProxy
+from skill2real_ros.ros.interfaces.skills import SkillsClient
 from skill2real_ros.srv import SimFault
 
 PATIENT = {"sensors": 2.0, "cameras": 5.0, "nodes": 3.0}

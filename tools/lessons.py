@@ -8,14 +8,14 @@ from rich.progress import track
 from scipy.spatial import KDTree
 
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Array
-from skill2real_ros.files import share_dir
-from skill2real_ros.geometry import transform
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import share_dir
+from skill2real_ros.core.geometry import transform
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
-from skill2real_ros.perception.catalogue import Item, save_catalogue
 from skill2real_ros.perception.measurement import bounding_box
-from skill2real_ros.perception.recognition import crops_of, describe, size_of
+from skill2real_ros.perception.recognition.catalogue import Item, save_catalogue
+from skill2real_ros.perception.recognition.recognizer import crops_of, describe, size_of
 from skill2real_ros.perception.segmentation import Cluster, segment
 from skill2real_ros.sim.simulator import Simulator
 

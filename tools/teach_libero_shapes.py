@@ -12,11 +12,11 @@ import yaml
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.places import BODY
-from skill2real_ros.driver import Array
-from skill2real_ros.files import share_dir
-from skill2real_ros.geometry import inverse, rigid, thin, transform
-from skill2real_ros.perception.catalogue import load_catalogue, save_index
-from skill2real_ros.perception.shapes import ShapeSpec
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import share_dir
+from skill2real_ros.core.geometry import inverse, rigid, thin, transform
+from skill2real_ros.perception.recognition.catalogue import load_catalogue, save_index
+from skill2real_ros.perception.registration.shapes import ShapeSpec
 from skill2real_ros.sim.rendering import Renderer, orbiting_camera
 from skill2real_ros.sim.simulator import Simulator
 

@@ -6,8 +6,8 @@ from lessons import Lessons
 from rich.progress import track
 
 from skill2real_ros.config import load_cell
+from skill2real_ros.config.scenes import ROBOSUITE
 from skill2real_ros.sim.simulator import Simulator
-from skill2real_ros.suites import ROBOSUITE
 
 SEEDS = range(12)
 MOST_CROPS = 16

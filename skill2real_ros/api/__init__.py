@@ -1,7 +1,8 @@
 """The robot API: everything that a skill can see, feel and do."""
 
-from skill2real_ros.api.protocol import Robot
-from skill2real_ros.api.types import (
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import Robot
+from skill2real_ros.core.types import (
     Appearance,
     ArmInfo,
     Box,
@@ -16,7 +17,6 @@ from skill2real_ros.api.types import (
     RobotState,
     Vec3,
 )
-from skill2real_ros.errors import ErrorCode, Skill2RealError
 
 __all__ = [
     "Appearance",

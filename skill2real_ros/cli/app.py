@@ -1,5 +1,6 @@
 """The entry point."""
 
+import importlib
 import os
 import signal
 import sys
@@ -9,8 +10,14 @@ from typer import Exit, Option, Typer, TyperException
 
 from skill2real_ros import __version__
 from skill2real_ros.cli.output import reporting
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.processes import SINGLE_THREADED
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.processes import SINGLE_THREADED
+
+# Each is the function NAME in cli/NAME.py. The help lists them in this order.
+_COMMANDS = (
+    "demo up run robot view record teach eval practice train attempt propose mcp explore "
+    "identify calibrate residual commission transfer report doctor"
+).split()
 
 
 def _print_version(asked: bool) -> None:
@@ -28,50 +35,13 @@ def _root(
 
 
 def commands() -> Typer:
-    from skill2real_ros.cli import (
-        commissioning,
-        doctor,
-        evaluating,
-        exploring,
-        measuring,
-        memory,
-        outside,
-        practice,
-        reports,
-        running,
-        serving,
-        stacks,
-        teaching,
-        training,
-        watching,
-    )
+    from skill2real_ros.cli import memory, up
 
     app = Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
-    for command in (
-        running.demo,
-        stacks.up,
-        running.run,
-        stacks.robot,
-        watching.view,
-        watching.record,
-        teaching.teach,
-        evaluating.eval_,
-        practice.practice,
-        training.train,
-        outside.attempt,
-        outside.propose,
-        serving.mcp,
-        exploring.explore,
-        measuring.identify,
-        measuring.calibrate,
-        commissioning.residual,
-        commissioning.commission,
-        commissioning.transfer,
-        reports.report,
-        doctor.doctor,
-    ):
-        kind = stacks.UpCommand if command is stacks.up else None
-        app.command(command.__name__.rstrip("_"), cls=kind)(command)
+    for name in _COMMANDS:
+        module = importlib.import_module(f"skill2real_ros.cli.{name}")
+        function = getattr(module, "eval_" if name == "eval" else name)
+        app.command(name, cls=up.UpCommand if module is up else None)(function)
     app.add_typer(memory.app, name="memory")
     return app
 

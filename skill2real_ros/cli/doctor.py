@@ -14,8 +14,8 @@ from typer import Option
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, reporting
 from skill2real_ros.config import VisionModels, load_cell
-from skill2real_ros.errors import ErrorCode
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.ros.bringup.settings import Settings
 
 _EXTRA = 'in the checkout, run `pip install ".[{}]"`'
 _MODEL_PACKAGES = ("pydantic-ai-slim", "openai", "anthropic")
@@ -50,8 +50,8 @@ def doctor(
     }
     with reporting(as_json) as output, ExitStack() as resources:
         if live:
-            from skill2real_ros.nodes.stack import client_node
-            from skill2real_ros.ros.checkup import Checkup
+            from skill2real_ros.ros.bringup.stack import client_node
+            from skill2real_ros.ros.drivers.checkup import Checkup
 
             del checks["simulator"], checks["rendering"], checks["models"]  # a robot needs none
             arms, node = (
@@ -76,7 +76,7 @@ def doctor(
 
 
 def _ros() -> str:
-    for module in ("ros.driver", "ros.robot"):
+    for module in ("ros.drivers.simulated", "ros.interfaces.robot"):
         importlib.import_module(f"skill2real_ros.{module}")
     for module in ("skill2real_ros.action", "control_msgs.action"):  # loads the native libraries
         for kind in vars(importlib.import_module(module)).values():
@@ -106,7 +106,7 @@ def _models() -> str:
 
 
 def _vision(cell: str, fix: bool) -> str:
-    from skill2real_ros.perception.open_vocabulary import load_open_vocabulary
+    from skill2real_ros.perception.detection.open_vocabulary import load_open_vocabulary
 
     models = load_cell(cell).vision or VisionModels()
     load_open_vocabulary(models, download=fix)
@@ -132,11 +132,11 @@ def _memory(name: str) -> str:
 
 
 def _recognition(cell: str, fix: bool) -> str:
-    from skill2real_ros.perception import dinov2, recognition
-    from skill2real_ros.perception.catalogue import load_catalogue
+    from skill2real_ros.perception.recognition import dinov2, recognizer
+    from skill2real_ros.perception.recognition.catalogue import load_catalogue
 
     catalogue = load_catalogue(load_cell(cell).catalogue)
-    if not fix and not (dinov2.graph_path().exists() and recognition.is_prepared(catalogue)):
+    if not fix and not (dinov2.graph_path().exists() and recognizer.is_prepared(catalogue)):
         raise FileNotFoundError(f"{dinov2.MODEL} is not prepared for this catalogue")
-    recognition.Recognizer(catalogue)
+    recognizer.Recognizer(catalogue)
     return f"{dinov2.MODEL}, {len(catalogue.items)} taught objects"

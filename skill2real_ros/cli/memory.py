@@ -7,7 +7,8 @@ from typer import Argument, Option, Typer
 
 from skill2real_ros.cli.options import Json
 from skill2real_ros.cli.output import FAILED, Output, reporting
-from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.core.outputs import require_folder
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import LAYERS, Layer
 from skill2real_ros.memory.memory import Memory
@@ -18,7 +19,6 @@ from skill2real_ros.memory.store import (
     save_memory,
     update_memory,
 )
-from skill2real_ros.outputs import require_folder
 
 app = Typer(help="Read and manage memories.", no_args_is_help=True)
 Name = Annotated[str, Argument(help="A shipped memory's name, or a folder")]

@@ -10,11 +10,11 @@ from typing import Annotated, Literal
 import psutil
 from typer import Option
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.llm.settings import Execution, Recall
-from skill2real_ros.nodes.table import DESCRIPTIONS, Settings
-from skill2real_ros.processes import WORKER_BYTES
+from skill2real_ros.config.models import Execution, Recall
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.processes import WORKER_BYTES
+from skill2real_ros.ros.bringup.settings import DESCRIPTIONS, Settings
 
 _MAX_NUMBERS = 10_000
 

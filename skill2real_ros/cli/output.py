@@ -8,7 +8,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
 from typing import Any
 
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.llm.calls import CallLog
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
-from skill2real_ros.api.checks import invalid
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import reporting
-from skill2real_ros.outputs import Recognizer, owning, require_file, write_file
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.outputs import Recognizer, owning, require_file, write_file
 
 _MAX_GOALS = 4
 

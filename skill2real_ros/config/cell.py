@@ -23,9 +23,9 @@ from skill2real_ros.config.units import (
     up_to,
 )
 from skill2real_ros.config.vision import VisionModels
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.files import Schema, find, invalid_file, read_yaml, validate
-from skill2real_ros.names import plain
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.files import Schema, find, invalid_file, read_yaml, validate
+from skill2real_ros.core.names import plain
 
 RosName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 _TOPICS = ("color_topic", "depth_topic", "info_topic")

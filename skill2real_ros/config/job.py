@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from skill2real_ros.config.units import Metres, between
-from skill2real_ros.files import Schema, find, read_yaml, share_dir
+from skill2real_ros.core.files import Schema, find, read_yaml, share_dir
 
 COLORS = {
     "black": (0.08, 0.08, 0.08),

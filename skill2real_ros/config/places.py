@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from skill2real_ros.config.units import Metres, Radians, between
-from skill2real_ros.driver import Array
-from skill2real_ros.files import Schema
-from skill2real_ros.geometry import Triple, from_offset, inverse, transform
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import Schema
+from skill2real_ros.core.geometry import Triple, from_offset, inverse, transform
 
 BODY = "body"  # the link of a shape that has no joint
 DRAWER = "drawer"

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
 from skill2real_ros.config.units import ON_THE_ARM, Mass, Point, Radians, between, up_to
-from skill2real_ros.files import Schema
+from skill2real_ros.core.files import Schema
 
 _Near = Annotated[float, AfterValidator(ON_THE_ARM.check)]
 _Side = Annotated[float, between(0, 1, "m")]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import NonNegativeInt, model_validator
 
 from skill2real_ros.config.units import Point, between, up_to
-from skill2real_ros.files import Schema
+from skill2real_ros.core.files import Schema
 
 MAX_BOUND = 0.03  # metres
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from skill2real_ros.files import Schema, dump_yaml
+from skill2real_ros.core.files import Schema, dump_yaml
 
 _Edit = tuple[int, int, str]  # a span of the text, and what takes its place
 _ONE_LINE = 10**9  # columns

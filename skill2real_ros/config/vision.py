@@ -5,8 +5,8 @@ from typing import Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from skill2real_ros.files import Schema
-from skill2real_ros.llm.settings import MAX_TOKENS, Model
+from skill2real_ros.config.models import MAX_TOKENS, Model
+from skill2real_ros.core.files import Schema
 
 
 class VisionModels(Schema):

@@ -7,16 +7,16 @@ from typing import Literal, NamedTuple, Protocol
 
 from pydantic import Field
 
-from skill2real_ros.api import Robot
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.config.randomization import Conditions, Purpose, Randomization
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import Schema
+from skill2real_ros.core.protocol import Robot
+from skill2real_ros.evaluation.diagnosis import Diagnosis
 from skill2real_ros.evaluation.faults import Fault
-from skill2real_ros.evidence import Evidence, World
 from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.executor.trace import Fate, Outcome, Step
-from skill2real_ros.files import Schema
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.pvg.diagnosis import Diagnosis
-from skill2real_ros.randomization import Conditions, Purpose, Randomization
+from skill2real_ros.sim.evidence import Evidence, World
 
 TIME_LIMIT = 120.0  # simulated seconds
 

@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from skill2real_ros.config import Cell
+from skill2real_ros.config.randomization import load_randomization
+from skill2real_ros.core.processes import cpu_seconds
+from skill2real_ros.evaluation.causes import diagnose, forced
 from skill2real_ros.evaluation.episode import (
     Bench,
     Episode,
@@ -17,19 +20,16 @@ from skill2real_ros.evaluation.episode import (
     Rollout,
     act_directly,
 )
-from skill2real_ros.evaluation.local import InProcessBench, PoolBench
 from skill2real_ros.evaluation.result_folder import open_results
+from skill2real_ros.evaluation.runners.local import InProcessBench, PoolBench
 from skill2real_ros.evaluation.summary import summarize
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.staged import DECISION, model_actor
 from skill2real_ros.executor.trace import Step
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.memory.store import load_memory
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.perception.catalogue import load_catalogue
-from skill2real_ros.processes import cpu_seconds
-from skill2real_ros.pvg.causes import diagnose, forced
-from skill2real_ros.randomization import load_randomization
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.machines import simulated
 from skill2real_ros.sim.tasks import load_task, mujoco_version
 
@@ -51,13 +51,13 @@ class Rig:
     def bench(self, on_step: Callable[[Step], None] = lambda _: None) -> Iterator[Bench]:
         """Worker processes report no steps."""
         if self.via != "direct":
-            from skill2real_ros.evaluation.remote import PrivateBench
+            from skill2real_ros.evaluation.runners.over_ros import PrivateBench
 
             settings = replace(self.settings, target="twin" if self.via == "twin" else "sim")
             with closing(PrivateBench(settings, on_step)) as stacks:
                 yield stacks
         elif self.ray:
-            from skill2real_ros.evaluation.cluster import RayBench
+            from skill2real_ros.evaluation.runners.cluster import RayBench
 
             with closing(RayBench(cache(self.cell), self.ray.strip())) as cluster:
                 yield cluster

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, cast
 
-from skill2real_ros.api import Motion, Robot
-from skill2real_ros.api.protocol import MOTIONS
+from skill2real_ros.core.protocol import MOTIONS, Robot
+from skill2real_ros.core.types import Motion
 
 # drop: the first load is let go after the motion that lifts it.
 # miss: the first time that the jaws should close, they do not, and report having shut.

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from skill2real_ros.api.checks import invalid
+from skill2real_ros.config.scenes import short_name
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.journal import Journal
+from skill2real_ros.core.outputs import owning, require_file, set_aside, write_file
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
-from skill2real_ros.journal import Journal
-from skill2real_ros.outputs import owning, require_file, set_aside, write_file
-from skill2real_ros.suites import short_name
 
 
 class ResultFolder:

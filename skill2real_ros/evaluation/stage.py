@@ -2,13 +2,13 @@
 
 from collections import OrderedDict
 
-from skill2real_ros.api import Robot
+from skill2real_ros.core.processes import cpu_seconds
+from skill2real_ros.core.protocol import Robot
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, roll_out
 from skill2real_ros.evaluation.faults import with_fault
-from skill2real_ros.evidence import World
 from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.processes import cpu_seconds
+from skill2real_ros.sim.evidence import World
 
 _KEPT_EXECUTORS = 8  # a parent, and the drafts that take turns on each episode
 

@@ -7,11 +7,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from skill2real_ros.api import Robot, types
-from skill2real_ros.api.checks import check_text, invalid
-from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core import types
+from skill2real_ros.core.checks import check_text, invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.files import explain
+from skill2real_ros.core.protocol import Robot
 from skill2real_ros.executor.signatures import is_finite, leaves
-from skill2real_ros.files import explain
 
 _MAX_CHARACTERS = 100_000
 _MAX_DIGITS = 308  # of the largest float

@@ -13,9 +13,9 @@ from typing import Any
 
 from pydantic_monty import MontyClassProxy
 
-from skill2real_ros.api import types
-from skill2real_ros.api.protocol import CALLS
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core import types
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import CALLS
 from skill2real_ros.executor.signatures import fit_fields
 
 MAX_VALUES, MAX_CHARACTERS, MAX_DEPTH = 1_000_000, 10_000_000, 100

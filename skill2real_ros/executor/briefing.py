@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from skill2real_ros.api import protocol, types
+from skill2real_ros.config.models import Recall
+from skill2real_ros.core import protocol, types
 from skill2real_ros.executor.program import HOST_STUBS, Program, assemble, local_names
 from skill2real_ros.executor.trace import Step
 from skill2real_ros.llm.prompt import fenced
-from skill2real_ros.llm.settings import Recall
 from skill2real_ros.memory.entry import LAYERS, Entry
 from skill2real_ros.memory.memory import Memory
 

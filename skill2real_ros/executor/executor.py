@@ -15,10 +15,10 @@ from pydantic_monty import (
     ResourceLimits,
 )
 
-from skill2real_ros.api import Robot
-from skill2real_ros.api.checks import check_text, invalid, sendable
-from skill2real_ros.api.types import Box
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.checks import check_text, invalid, sendable
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import Robot
+from skill2real_ros.core.types import Box
 from skill2real_ros.executor.arguments import read_arguments
 from skill2real_ros.executor.bridge import TRACED, Intake, invocation, prelude, to_sandbox
 from skill2real_ros.executor.host import Host

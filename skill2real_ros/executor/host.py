@@ -10,11 +10,11 @@ from contextvars import copy_context
 from functools import partial
 from typing import Any, NoReturn
 
-from skill2real_ros.api.checks import sendable
-from skill2real_ros.api.protocol import CALLS, Robot
-from skill2real_ros.api.types import Detection
-from skill2real_ros.cancellation import interruption, raise_if_cancelled
-from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.cancellation import interruption, raise_if_cancelled
+from skill2real_ros.core.checks import sendable
+from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import CALLS, Robot
+from skill2real_ros.core.types import Detection
 from skill2real_ros.executor.bridge import Intake, to_sandbox
 from skill2real_ros.executor.signatures import check_call, is_finite
 from skill2real_ros.executor.trace import Fate, Step, summarize

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from skill2real_ros.api import protocol, types
+from skill2real_ros.core import protocol, types
 from skill2real_ros.executor.bridge import MAX_DIGITS, TOO_LONG
 from skill2real_ros.memory.entry import Entry
 from skill2real_ros.memory.memory import Memory, invalid_memory

@@ -11,8 +11,8 @@ from functools import cache
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from skill2real_ros.api.checks import check_text, invalid
-from skill2real_ros.api.protocol import Robot
+from skill2real_ros.core.checks import check_text, invalid
+from skill2real_ros.core.protocol import Robot
 
 _hints = cache(get_type_hints)
 _signature = cache(inspect.signature)

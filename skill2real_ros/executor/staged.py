@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, Protocol, cast
 
-from skill2real_ros.api import Robot
-from skill2real_ros.api.checks import invalid, sendable
-from skill2real_ros.api.protocol import MOTIONS
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.config.models import Execution, Models, Recall, Role
+from skill2real_ros.core.checks import invalid, sendable
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import Schema
+from skill2real_ros.core.protocol import MOTIONS, Robot
 from skill2real_ros.executor.briefing import (
     STAGE_ENTRY,
     api_reference,
@@ -20,11 +21,9 @@ from skill2real_ros.executor.briefing import (
 from skill2real_ros.executor.executor import Executor, OnStep, check_instruction
 from skill2real_ros.executor.host import FATAL
 from skill2real_ros.executor.trace import Outcome, Step, summarize
-from skill2real_ros.files import Schema
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.llm.client import Client, is_cast
 from skill2real_ros.llm.prompt import Picture, fenced
-from skill2real_ros.llm.settings import Execution, Models, Recall, Role
 from skill2real_ros.memory.memory import Memory
 
 MAX_STAGES = 12

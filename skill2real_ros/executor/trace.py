@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from skill2real_ros.api.types import (
+from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.types import (
     ArmInfo,
     Box,
     Detection,
@@ -14,7 +15,6 @@ from skill2real_ros.api.types import (
     RobotState,
     Vec3,
 )
-from skill2real_ros.errors import ErrorCode
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import Schema, invalid_file
-from skill2real_ros.journal import Journal
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import Schema, invalid_file
+from skill2real_ros.core.journal import Journal
+from skill2real_ros.core.outputs import owning, write_whole
 from skill2real_ros.llm.prompt import Prompt
-from skill2real_ros.outputs import owning, write_whole
 
 FOLDER = "model"  # within a run's
 _LOCK_DEADLINE = 60.0  # wall seconds

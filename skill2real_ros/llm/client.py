@@ -9,14 +9,14 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.cancellation import raise_if_cancelled
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import SchemaT, explain
+from skill2real_ros.config.models import Model, Models, Role
+from skill2real_ros.core.cancellation import raise_if_cancelled
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import SchemaT, explain
 from skill2real_ros.llm.calls import Call, CallLog
 from skill2real_ros.llm.prompt import Picture, Prompt, load_prompts, sections
 from skill2real_ros.llm.reading import CUT_OFF, read_reply
-from skill2real_ros.llm.settings import Model, Models, Role
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60.0  # wall seconds
 _MAX_REPLY = 400_000  # characters

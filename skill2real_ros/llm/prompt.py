@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.files import invalid_file, read_text, sha256
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.files import invalid_file, read_text, sha256
 
 _MAX_PROMPT_BYTES = 100_000
 

@@ -6,8 +6,8 @@ from itertools import islice
 
 from pydantic import ValidationError
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.files import SchemaT
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.files import SchemaT
 
 CUT_OFF = "\n[cut off]"  # ends the record of a reply that the model could not finish
 _THOUGHT = "think|thinking|thought|reasoning|seed:think"

@@ -11,11 +11,11 @@ from pydantic_ai import direct, exceptions, messages, models
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
-from skill2real_ros.cancellation import raise_if_cancelled
-from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.config.models import HOSTED_KEYS, Model, read_key
+from skill2real_ros.core.cancellation import raise_if_cancelled
+from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.llm.bodies import read_body
 from skill2real_ros.llm.prompt import Prompt
-from skill2real_ros.llm.settings import HOSTED_KEYS, Model, read_key
 
 _POLL = 0.1  # wall seconds
 _SHORTEST_SECRET = 8  # a shorter key, such as "none", is also a word that replies may need

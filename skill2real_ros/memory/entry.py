@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, StrictInt, StringConstraints, model_validator
 
-from skill2real_ros.files import Schema
+from skill2real_ros.core.files import Schema
 
 Layer = Literal["cerebellum", "brain"]
 LAYERS: tuple[Layer, ...] = ("cerebellum", "brain")

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from skill2real_ros import __version__
-from skill2real_ros.files import Schema
-from skill2real_ros.randomization import Randomization
+from skill2real_ros.config.randomization import Randomization
+from skill2real_ros.core.files import Schema
 
 
 class Change(Schema):

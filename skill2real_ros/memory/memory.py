@@ -10,8 +10,8 @@ from typing import cast
 from pydantic import ValidationError
 
 from skill2real_ros.config.rewriting import rewritten
-from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.files import explain, parse_yaml, sha256_of_files
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.files import explain, parse_yaml, sha256_of_files
 from skill2real_ros.memory.entry import LAYERS, Card, Entry, Layer, Value
 from skill2real_ros.memory.ledger import Change, Record
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from skill2real_ros.api.protocol import API_VERSION
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import Schema, find, read_text, sha256, share_dir, validate
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import Schema, find, read_text, sha256, share_dir, validate
+from skill2real_ros.core.outputs import owning, remove_folder, sync, write_folder, write_whole
+from skill2real_ros.core.protocol import API_VERSION
 from skill2real_ros.memory.entry import LAYERS, Layer
 from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
-from skill2real_ros.outputs import owning, remove_folder, sync, write_folder, write_whole
 
 _MANIFEST = "manifest.json"
 _LEDGER = "ledger.jsonl"

@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from skill2real_ros.api.types import ArmInfo, Motion, RobotState
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import MAX_LAG, Array, Driver, Reading
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import invalid_file
-from skill2real_ros.geometry import to_pose, to_vec3
+from skill2real_ros.core.driver import MAX_LAG, Array, Driver, Reading
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.geometry import to_pose, to_vec3
+from skill2real_ros.core.types import ArmInfo, Motion, RobotState
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.force_sensor import ForceSensor
 from skill2real_ros.motion.interlock import Interlock

@@ -8,11 +8,11 @@ import numpy as np
 import pinocchio as pin
 
 from skill2real_ros.config import Bounds
-from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file
-from skill2real_ros.geometry import inverse, transform
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.geometry import inverse, transform
+from skill2real_ros.core.hull import Hull, PlacedHull
 from skill2real_ros.motion.description import TOOL
-from skill2real_ros.motion.hull import Hull, PlacedHull
 from skill2real_ros.motion.kinematics import Kinematics
 
 _ELBOW_ROOM = 0.25  # metres beyond its place at home, on a side where that is out of the workspace

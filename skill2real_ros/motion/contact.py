@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skill2real_ros.driver import Array
-from skill2real_ros.motion.hull import clearance
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.hull import clearance
 from skill2real_ros.motion.space import Space
 
 _TOUCHING = 0.002  # metres

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, t
 
 from skill2real_ros.config import Cell, Profile
 from skill2real_ros.config.profile import Offset
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.files import invalid_file
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.files import invalid_file
 
 TOOL = "skill2real_tool"
 LIMIT_MARGIN = 0.02  # radians kept from each joint stop

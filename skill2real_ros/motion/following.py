@@ -5,10 +5,10 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from skill2real_ros.api.types import Motion
-from skill2real_ros.driver import MAX_LAG, Array, Playback, Reading, Trajectory
-from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
-from skill2real_ros.geometry import separation
+from skill2real_ros.core.driver import MAX_LAG, Array, Playback, Reading, Trajectory
+from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import separation
+from skill2real_ros.core.types import Motion
 from skill2real_ros.motion.arm import RELIEF, SETTLE_TIME, TICK, Arm, Outcome, at_rest
 
 _TOUCH_TICK = 0.01

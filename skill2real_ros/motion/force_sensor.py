@@ -3,8 +3,8 @@
 import numpy as np
 
 from skill2real_ros.config import Profile
-from skill2real_ros.driver import Array, Reading
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.driver import Array, Reading
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.kinematics import Kinematics
 
 _GRAVITY = np.array([0.0, 0.0, -9.81])

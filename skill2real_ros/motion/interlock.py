@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
-from skill2real_ros.cancellation import interruptible, raise_if_cancelled
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.cancellation import interruptible, raise_if_cancelled
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
 Mode = Literal["run", "confirm", "plan"]
 CONFIRM_SECONDS = 120.0

@@ -9,10 +9,10 @@ import pinocchio as pin
 
 from skill2real_ros.config import Cell
 from skill2real_ros.config.units import Span
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.files import invalid_file
-from skill2real_ros.geometry import from_offset, inverse
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.geometry import from_offset, inverse
 from skill2real_ros.motion.description import LIMIT_MARGIN, TOOL, mimics, with_cell
 
 _ITERATIONS = 80

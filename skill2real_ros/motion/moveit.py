@@ -12,10 +12,10 @@ from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 import numpy as np
 
-from skill2real_ros.cancellation import raise_if_cancelled
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.cancellation import raise_if_cancelled
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.description import TOOL
 from skill2real_ros.motion.kinematics import Kinematics

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 
 from skill2real_ros.config import Cell
-from skill2real_ros.driver import Array
-from skill2real_ros.geometry import box_faces
-from skill2real_ros.motion.hull import Hull, PlacedHull
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import box_faces
+from skill2real_ros.core.hull import Hull, PlacedHull
 
 KEEP_OUT = 0.01  # metres from an obstacle's points: nothing that far from all of them is inside
 _SPACING = KEEP_OUT * np.sqrt(2)

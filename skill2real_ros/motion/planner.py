@@ -15,10 +15,10 @@ from ompl import geometric as og
 from ompl import util as ou
 from scipy.spatial.transform import Rotation, Slerp
 
-from skill2real_ros.cancellation import cancel_requested, raise_if_cancelled
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import rigid, separation
+from skill2real_ros.core.cancellation import cancel_requested, raise_if_cancelled
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import rigid, separation
 from skill2real_ros.motion.space import MARGIN, Space, closes_in
 
 IsFree = Callable[[Array], bool]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from skill2real_ros.config import Cell
-from skill2real_ros.files import invalid_file
-from skill2real_ros.geometry import from_offset, transform
+from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.geometry import from_offset, transform
 from skill2real_ros.motion.kinematics import Kinematics
 
 _ABOVE = 0.05  # metres over the rim

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from skill2real_ros.api.types import Motion, Purchase, RobotState
+from skill2real_ros.core.types import Motion, Purchase, RobotState
 
 _GIVE = 0.003  # metres by which jaws may settle on a thing that has not moved
 _LEAST_WEIGHT = 1.0  # newtons; less is lost in a sensor's noise

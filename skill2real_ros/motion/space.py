@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from skill2real_ros.config import Bounds
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.hull import Hull, PlacedHull, apartness, clearance
 from skill2real_ros.motion.body import Body
-from skill2real_ros.motion.hull import Hull, PlacedHull, apartness, clearance
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.obstacles import KEEP_OUT
 

@@ -7,8 +7,8 @@ import ruckig
 from scipy.interpolate import CubicSpline
 
 from skill2real_ros.config import Limits
-from skill2real_ros.driver import Array, Trajectory
-from skill2real_ros.geometry import separation
+from skill2real_ros.core.driver import Array, Trajectory
+from skill2real_ros.core.geometry import separation
 from skill2real_ros.motion.kinematics import Kinematics
 
 _SAMPLE_PERIOD = 0.04

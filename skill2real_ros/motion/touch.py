@@ -7,9 +7,9 @@ from scipy.interpolate import CubicHermiteSpline
 from scipy.linalg import null_space
 from scipy.spatial.transform import Rotation
 
-from skill2real_ros.api.types import Motion
-from skill2real_ros.driver import MAX_LAG, Array, Reading, Trajectory
-from skill2real_ros.geometry import rigid
+from skill2real_ros.core.driver import MAX_LAG, Array, Reading, Trajectory
+from skill2real_ros.core.geometry import rigid
+from skill2real_ros.core.types import Motion
 from skill2real_ros.motion.arm import Arm, Outcome
 from skill2real_ros.motion.following import ended, halt, halting_on_error, start_of
 from skill2real_ros.motion.space import Space

@@ -8,11 +8,9 @@ import threading
 import time
 from typing import Any
 
-from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.nodes.table import NODE_PARAMETERS, Settings
-from skill2real_ros.processes import SINGLE_THREADED, shorten_pauses
-
-SUPERVISED = "SKILL2REAL_SUPERVISED"  # if set, the node ends when its standard input closes
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.core.processes import SINGLE_THREADED, shorten_pauses
+from skill2real_ros.ros.bringup.settings import NODE_PARAMETERS, SUPERVISED, Settings
 
 
 def main(name: str) -> int:

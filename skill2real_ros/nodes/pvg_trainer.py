@@ -9,15 +9,15 @@ from typing import Any
 from rclpy.node import Node
 
 from skill2real_ros.action import Train
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.evaluation.remote import ProxyBench
-from skill2real_ros.files import Schema, parse_yaml
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import Schema, parse_yaml
+from skill2real_ros.evaluation.runners.over_ros import ProxyBench
+from skill2real_ros.learning.loop import train
+from skill2real_ros.learning.training_config import load_plan
 from skill2real_ros.llm.calls import CallLog
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.pvg.loop import train
-from skill2real_ros.pvg.plan import load_plan
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.clients import Action
-from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
 
 _ACTION = "pvg/train"

@@ -6,21 +6,21 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 from rclpy.node import Node
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.api.robot import DrivenRobot
-from skill2real_ros.driver import Driver
-from skill2real_ros.errors import Skill2RealError
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.driver import Driver
+from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.motion.interlock import Caution
 from skill2real_ros.motion.moveit import MoveItPlanner
 from skill2real_ros.motion.planner import Planner, plan_path
 from skill2real_ros.nodes.supervisor import Supervisor
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.ros.display import RosDisplay
-from skill2real_ros.ros.driver import RosDriver
-from skill2real_ros.ros.live import LiveDriver
-from skill2real_ros.ros.robot import serve_robot, serve_views
+from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.drivers.live import LiveDriver
+from skill2real_ros.ros.drivers.simulated import RosDriver
+from skill2real_ros.ros.interfaces.robot import serve_robot, serve_views
 from skill2real_ros.ros.servers import Servers
 from skill2real_ros.ros.session import open_node
+from skill2real_ros.ros.visualization.display import RosDisplay
 
 _SWITCH_INTERVAL = 0.0005  # seconds that perception may keep a stop or a reading waiting, each time
 _DISCOVERY = 10.0

@@ -9,13 +9,13 @@ from typing import Any
 
 from rclpy.node import Node
 
-from skill2real_ros.api.checks import check_range
-from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.nodes.sim_controllers import Controller, TrajectoryController
-from skill2real_ros.nodes.sim_grippers import gripper_controllers
-from skill2real_ros.nodes.sim_sensors import SimSensors
-from skill2real_ros.nodes.sim_world import SimWorld
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.core.checks import check_range
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.nodes.sim.controllers import Controller, TrajectoryController
+from skill2real_ros.nodes.sim.grippers import gripper_controllers
+from skill2real_ros.nodes.sim.sensors import SimSensors
+from skill2real_ros.nodes.sim.world import SimWorld
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.conversions import to_stamp
 from skill2real_ros.ros.servers import Fields, answer
 from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimStep

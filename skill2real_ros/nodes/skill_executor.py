@@ -12,19 +12,19 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from skill2real_ros.action import RunSkill, RunTask
-from skill2real_ros.api.checks import sendable
-from skill2real_ros.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.checks import sendable
+from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.executor.arguments import result_as_json
 from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.executor.staged import ModelActor, model_actor
 from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.llm.calls import CallLog
-from skill2real_ros.nodes.preflight import admitted_memory
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.ros.display import STATUS
-from skill2real_ros.ros.robot import RobotProxy
-from skill2real_ros.ros.sensors import LATCHED
+from skill2real_ros.ros.bringup.preflight import admitted_memory
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.drivers.sensors import LATCHED
+from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
+from skill2real_ros.ros.visualization.display import STATUS
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
 
 _TITLE = 200  # characters of an instruction that are shown

@@ -9,17 +9,17 @@ from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rclpy.node import Node
 from std_msgs.msg import Empty
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.config import Cell
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.interlock import Moment
-from skill2real_ros.ros.buttons import Buttons, Press
-from skill2real_ros.ros.display import RosDisplay
-from skill2real_ros.ros.health import API_HEARTBEAT, BEAT
-from skill2real_ros.ros.live import LiveDriver
-from skill2real_ros.ros.operator import AWAITS, DIAGNOSTICS, QUESTION
-from skill2real_ros.ros.ownership import Ownership
+from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.ros.drivers.health import API_HEARTBEAT, BEAT
+from skill2real_ros.ros.drivers.live import LiveDriver
+from skill2real_ros.ros.interfaces.buttons import Buttons, Press
+from skill2real_ros.ros.interfaces.operator import AWAITS, DIAGNOSTICS, QUESTION
+from skill2real_ros.ros.interfaces.ownership import Ownership
+from skill2real_ros.ros.visualization.display import RosDisplay
 
 _SIMULATED_LEASE = 10.0  # seconds
 _REPORT_PERIOD = 0.25

@@ -9,13 +9,14 @@ from typing import Any
 
 from rclpy.node import Node
 
-from skill2real_ros.api.checks import check_range
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.nodes import twin_arm, twin_streams
-from skill2real_ros.nodes.sim_world import SimWorld
-from skill2real_ros.nodes.table import Settings
-from skill2real_ros.nodes.twin_cameras import TwinCameras
-from skill2real_ros.nodes.twin_sensors import TwinSensors
+from skill2real_ros.core.checks import check_range
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.nodes.sim.world import SimWorld
+from skill2real_ros.nodes.twin import arm as twin_arm
+from skill2real_ros.nodes.twin import streams as twin_streams
+from skill2real_ros.nodes.twin.cameras import TwinCameras
+from skill2real_ros.nodes.twin.sensors import TwinSensors
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.servers import Fields, Servers, answer
 from skill2real_ros.srv import SimEvidence, SimFault, SimReset
 

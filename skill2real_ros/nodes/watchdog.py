@@ -8,11 +8,11 @@ from typing import Any
 from rclpy.node import Node
 from std_msgs.msg import Empty
 
-from skill2real_ros.errors import Skill2RealError
-from skill2real_ros.nodes.table import Settings
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.clients import wait_for
-from skill2real_ros.ros.controllers import Brake
-from skill2real_ros.ros.health import API_HEARTBEAT, BEAT, WATCHDOG_HEARTBEAT
+from skill2real_ros.ros.drivers.controllers import Brake
+from skill2real_ros.ros.drivers.health import API_HEARTBEAT, BEAT, WATCHDOG_HEARTBEAT
 
 
 class Watchdog:

@@ -5,8 +5,8 @@ from collections import Counter
 import cv2
 import numpy as np
 
-from skill2real_ros.api.types import Appearance
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.types import Appearance
 
 _HUES = ["red", "orange", "yellow", "green", "blue", "purple", "pink", "red"]
 _HUE_ENDS = [14, 40, 70, 170, 260, 300, 340]  # degrees

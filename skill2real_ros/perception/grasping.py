@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from skill2real_ros.api.types import Grasp
-from skill2real_ros.driver import Array
-from skill2real_ros.geometry import rigid, thin, to_pose
-from skill2real_ros.motion.hull import PlacedHull, clearance
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import rigid, thin, to_pose
+from skill2real_ros.core.hull import PlacedHull, clearance
+from skill2real_ros.core.types import Grasp
 from skill2real_ros.perception.measurement import bounding_box, opening
 
 _DEPTHS = (0.008, 0.016, 0.024, 0.032, 0.044)  # metres of the tool point below the top

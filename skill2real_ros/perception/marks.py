@@ -7,9 +7,9 @@ import numpy as np
 from scipy import ndimage
 
 from skill2real_ros.config import Bounds
-from skill2real_ros.driver import Array, Frame
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.perception.instances import Thing
 from skill2real_ros.perception.segmentation import Cloud
-from skill2real_ros.perception.survey import Thing
 
 _FLAT = 0.005  # metres from the surface
 _CONTRAST = 20.0  # in CIELAB, where lightness counts for half because shadows change it

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from scipy import ndimage
 
-from skill2real_ros.api.types import Box, Vec3
-from skill2real_ros.driver import Array
-from skill2real_ros.geometry import thin
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import thin
+from skill2real_ros.core.types import Box, Vec3
 
 _CELL = 0.004  # metres
 _MIN_OPENING = 0.025

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skill2real_ros.api.types import Box, Detection, Part, Vec3
-from skill2real_ros.driver import Array, Frame
-from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.geometry import inverse, transform
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.geometry import inverse, transform
+from skill2real_ros.core.types import Box, Detection, Part, Vec3
+from skill2real_ros.perception.instances import Thing
 from skill2real_ros.perception.measurement import bounding_box, solid
-from skill2real_ros.perception.parting import by_color
-from skill2real_ros.perception.recognition import Recognizer, crops_of
-from skill2real_ros.perception.survey import Thing
-from skill2real_ros.perception.tracking import Trace
+from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
+from skill2real_ros.perception.splitting import by_color
+from skill2real_ros.perception.tracker import Trace
 
 _PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
 _UNMOVED = 0.004  # a thing whose box has changed by less since the last look keeps its name

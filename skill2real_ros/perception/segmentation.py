@@ -7,10 +7,10 @@ import numpy as np
 from scipy import ndimage
 
 from skill2real_ros.config import Bounds
-from skill2real_ros.driver import Array, Frame
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import thin
-from skill2real_ros.motion.hull import PlacedHull
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import thin
+from skill2real_ros.core.hull import PlacedHull
 
 _ABOVE_SURFACE = 0.005  # metres
 _ROBOT_SKIN = 0.012  # points this near the robot's collision shapes are the robot

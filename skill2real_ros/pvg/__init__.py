@@ -1,1 +1,1 @@
-"""The learning loop: Proposer, Verifier and Governor."""
+"""The public names of the learning loop."""

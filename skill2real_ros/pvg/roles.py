@@ -1,17 +1,17 @@
-"""The three roles of the loop, and what passes between them. Plug-ins are written against this."""
+"""What plug-ins of the learning loop are written against."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Literal, Protocol
-
-from skill2real_ros.evaluation.episode import Episode
-from skill2real_ros.evaluation.faults import Fault
-from skill2real_ros.memory.entry import Layer
-from skill2real_ros.memory.memory import Memory
-from skill2real_ros.pvg.diagnosis import Diagnosis, Verifier
-from skill2real_ros.pvg.plan import Plan
-from skill2real_ros.pvg.trials import Trial, Trials
+from skill2real_ros.learning.roles import (
+    Case,
+    Context,
+    Diagnosis,
+    Governor,
+    Proposal,
+    Proposer,
+    Trial,
+    Trials,
+    Verdict,
+    Verifier,
+)
 
 __all__ = [
     "Case",
@@ -25,62 +25,3 @@ __all__ = [
     "Verdict",
     "Verifier",
 ]
-
-Pairs = list[tuple[Trial, Trial]]  # the parent's and the candidate's, of the same episode
-
-
-@dataclass(frozen=True)
-class Context:
-    """What every role is made from: `Role(context)`."""
-
-    plan: Plan
-    folder: Path  # of the run
-    max_force: float  # the cell's limit, in newtons
-
-
-@dataclass(frozen=True)
-class Proposal:
-    author: str
-    summary: str
-    diagnosis: str
-    files: Mapping[str, str | None]  # new texts by path; None deletes
-    scenes: Sequence[str]  # the tasks that it affects
-    # A refactoring, merge, retirement or migration need only show that it does no harm.
-    kind: Literal["improve", "refactor"] = "improve"
-    fault: Fault = ""  # planted in every second validation episode, to exercise recovery code
-
-
-@dataclass(frozen=True)
-class Case:
-    """A candidate that loads and keeps to its layer, and the means to try it."""
-
-    parent: Memory
-    candidate: Memory
-    proposal: Proposal
-    regression_set: Sequence[Episode]  # episodes that the memory is known to have mastered
-    fresh: Callable[[str, int], Episode]  # a scene's n-th validation episode, new to all
-
-
-@dataclass(frozen=True)
-class Verdict:
-    admit: bool
-    reason: str
-    validation: Pairs = field(default_factory=list)
-    regression: Pairs = field(default_factory=list)
-    review: str = ""  # a model's comment, which decides nothing
-
-
-class Proposer(Protocol):
-    def propose(
-        self, memory: Memory, layer: Layer, results: Sequence[Trial], trials: Trials
-    ) -> Proposal | None:
-        """A change to one layer, or None if out of ideas.
-
-        `results` are of `memory`: the round's failures, and a success of each task that has one.
-        `trials` can rerun their episodes with a draft.
-        """
-
-
-class Governor(Protocol):
-    def judge(self, case: Case, trials: Trials) -> Verdict:
-        """Whether the candidate replaces its parent."""

@@ -11,8 +11,8 @@ from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
-from skill2real_ros.cancellation import cancel_requested
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.cancellation import cancel_requested
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
 START_UP = 600.0  # wall seconds; a first start may have to describe the catalogue
 DEEP = QoSProfile(depth=400)  # for services: by default, all but ten of a burst are dropped

@@ -13,9 +13,9 @@ from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from skill2real_ros import msg
-from skill2real_ros.api.types import Pose, Quaternion, Vec3
-from skill2real_ros.driver import Array, Frame
-from skill2real_ros.geometry import to_matrix
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.geometry import to_matrix
+from skill2real_ros.core.types import Pose, Quaternion, Vec3
 from skill2real_ros.ros.pixels import DEPTHS, color_of, depth_of
 
 MessageT = TypeVar("MessageT")

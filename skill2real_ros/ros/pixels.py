@@ -5,8 +5,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
 # By encoding: the type of a channel, their number, and OpenCV's conversion to RGB.
 _COLORS: dict[str, tuple[str, int, int | None]] = {

@@ -18,9 +18,9 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
-from skill2real_ros.api.checks import sendable
-from skill2real_ros.cancellation import cancellable, interruptible
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.cancellation import cancellable, interruptible
+from skill2real_ros.core.checks import sendable
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import DEEP, checking, unavailable
 from skill2real_ros.ros.conversions import fill
 

@@ -11,7 +11,7 @@ import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from skill2real_ros import board
+from skill2real_ros.perception import charuco
 from skill2real_ros.sim.machines import UR5E, Machine
 from skill2real_ros.sim.scene import SimScene, building
 from skill2real_ros.sim.tasks import Task
@@ -27,7 +27,7 @@ class BenchScene(SimScene):
         self._name = name
         with building(), tempfile.TemporaryDirectory() as folder:
             texture = Path(folder, "board.png")
-            cv2.imwrite(str(texture), cv2.cvtColor(board.picture(64), cv2.COLOR_GRAY2BGR))
+            cv2.imwrite(str(texture), cv2.cvtColor(charuco.picture(64), cv2.COLOR_GRAY2BGR))
             super().__init__(_environment(name, machine, texture), [machine])
 
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
@@ -86,7 +86,7 @@ def _environment(name: str, machine: Machine, texture: Path) -> Any:
 def _add_board(assets: Any, body: Any, texture: Path) -> None:
     SubElement(assets, "texture", name="board", type="2d", file=str(texture))
     SubElement(assets, "material", name="board", texture="board", specular="0", rgba=".8 .8 .8 1")
-    across, down = ((count / 2 + board.MARGIN) * board.SQUARE for count in board.SQUARES)
+    across, down = ((count / 2 + charuco.MARGIN) * charuco.SQUARE for count in charuco.SQUARES)
     unfelt = {"contype": "0", "conaffinity": "0", "group": "1", "mass": "0"}
     size = f"{across} {down} 0.0005"
     SubElement(body, "geom", unfelt, name="board", type="box", size=size, material="board")

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from skill2real_ros.driver import Array, Frame
-from skill2real_ros.geometry import rigid
-from skill2real_ros.randomization import PLAIN, Conditions
+from skill2real_ros.config.randomization import PLAIN, Conditions
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.geometry import rigid
 
 _EDGE = 0.02  # metres between neighbouring pixels
 _HOLE = 6  # pixels across

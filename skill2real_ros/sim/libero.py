@@ -9,8 +9,8 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file
 from skill2real_ros.sim.machines import PANDA, Machine
 from skill2real_ros.sim.scene import SimScene, building
 from skill2real_ros.sim.tasks import Task

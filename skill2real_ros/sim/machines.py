@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from skill2real_ros.config import Cell, FingerJoint, Profile
-from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file
-from skill2real_ros.geometry import rigid
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.geometry import rigid
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from skill2real_ros.driver import Array, Frame
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import rigid
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import rigid
 
 ROWS, COLUMNS = 384, 512
 

@@ -5,8 +5,8 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from skill2real_ros.config import Profile
-from skill2real_ros.driver import Array, Trajectory
-from skill2real_ros.randomization import Conditions
+from skill2real_ros.config.randomization import Conditions
+from skill2real_ros.core.driver import Array, Trajectory
 from skill2real_ros.sim.servo import Servos
 from skill2real_ros.sim.simulator import Simulator
 

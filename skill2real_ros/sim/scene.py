@@ -11,7 +11,7 @@ from unittest.mock import patch
 import mujoco
 
 from skill2real_ros.config import FingerJoint
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.machines import Machine
 from skill2real_ros.sim.tasks import Task
 from skill2real_ros.sim.textures import with_small_textures

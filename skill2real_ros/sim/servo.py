@@ -7,8 +7,8 @@ import numpy as np
 from scipy.interpolate import CubicHermiteSpline
 
 from skill2real_ros.config import Profile
-from skill2real_ros.driver import Array, Trajectory
-from skill2real_ros.randomization import PLAIN, Conditions
+from skill2real_ros.config.randomization import PLAIN, Conditions
+from skill2real_ros.core.driver import Array, Trajectory
 from skill2real_ros.sim.scene import Limb, SimScene
 
 _STIFFNESS = 2000.0  # N m/rad

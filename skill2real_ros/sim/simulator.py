@@ -7,23 +7,23 @@ from typing import Self
 import mujoco
 import numpy as np
 
-from skill2real_ros.api.checks import invalid
 from skill2real_ros.config import Cell, Profile
 from skill2real_ros.config.cell import Mount
-from skill2real_ros.driver import Array, Frame, Reading, Trajectory
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.evidence import Evidence, KeyFrame
-from skill2real_ros.geometry import transform
-from skill2real_ros.images import to_jpeg
-from skill2real_ros.randomization import PLAIN, Conditions
-from skill2real_ros.sim import rendering, witness
+from skill2real_ros.config.randomization import PLAIN, Conditions
+from skill2real_ros.config.scenes import own_cell
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.driver import Array, Frame, Reading, Trajectory
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import transform
+from skill2real_ros.core.images import to_jpeg
+from skill2real_ros.sim import ground_truth, rendering
+from skill2real_ros.sim.evidence import Evidence, KeyFrame
 from skill2real_ros.sim.imaging import degraded
-from skill2real_ros.sim.loaded import LoadedScene, SceneShelf
 from skill2real_ros.sim.scene import SimScene
+from skill2real_ros.sim.scene_cache import LoadedScene, SceneShelf
 from skill2real_ros.sim.servo import Servos
 from skill2real_ros.sim.tasks import Task, load_task
 from skill2real_ros.sim.video import encode_mp4
-from skill2real_ros.suites import own_cell
 
 _SETTLE_SECONDS = 1.0
 _CONTROL_PERIOD = 0.05  # robosuite's
@@ -153,7 +153,7 @@ class Simulator(SimulatedArm):
         self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
         self._steps = 0
         self._last_step = self._to_steps(time_limit) or math.inf
-        self._witness = witness.Witness(self.scene, self.base_from_world, self._max_force)
+        self._witness = ground_truth.Witness(self.scene, self.base_from_world, self._max_force)
         self._look()
         return self._instruction
 
@@ -172,7 +172,7 @@ class Simulator(SimulatedArm):
             evidence = evidence.model_copy(update={"frames": key_frames})
         if not video:
             return evidence, b""
-        rate = round(1 / witness.PERIOD)
+        rate = round(1 / ground_truth.PERIOD)
         return evidence, encode_mp4(self._replay(), rate, rendering.COLUMNS, rendering.ROWS)
 
     def close(self) -> None:
@@ -223,7 +223,7 @@ class Simulator(SimulatedArm):
     def _replay(self) -> Iterator[Array]:
         return map(self._still, self._witness.film)
 
-    def _still(self, still: witness.Still) -> Array:
+    def _still(self, still: ground_truth.Still) -> Array:
         opacities = self.scene.model.geom_rgba[:, 3]
         now, opacities[:] = opacities.copy(), still.opacities
         try:
@@ -232,7 +232,7 @@ class Simulator(SimulatedArm):
             opacities[:] = now
 
     def _advance(self, steps: int) -> None:
-        period, control = self._to_steps(witness.PERIOD), self._to_steps(_CONTROL_PERIOD)
+        period, control = self._to_steps(ground_truth.PERIOD), self._to_steps(_CONTROL_PERIOD)
         for _ in range(steps):
             self._step()
             self._steps += 1

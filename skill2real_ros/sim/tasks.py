@@ -14,13 +14,13 @@ import numpy as np
 from bddl.parsing import scan_tokens
 from libero.libero import benchmark, get_libero_path
 
-from skill2real_ros.api.checks import check_range
 from skill2real_ros.config.job import job_file, read_job
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.files import invalid_file, read_text, sha256
+from skill2real_ros.config.scenes import ROBOSUITE, robosuite_task
+from skill2real_ros.core.checks import check_range
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.files import invalid_file, read_text, sha256
 from skill2real_ros.sim.robosuite_tasks import SPECS, Spec
-from skill2real_ros.suites import ROBOSUITE, robosuite_task
 
 if TYPE_CHECKING:
     from skill2real_ros.sim.jobs.episodes import Works

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import cv2
 import platformdirs
 
-from skill2real_ros.files import sha256
-from skill2real_ros.outputs import write_whole
+from skill2real_ros.core.files import sha256
+from skill2real_ros.core.outputs import write_whole
 
 _MAX_SIDE = 512  # pixels
 

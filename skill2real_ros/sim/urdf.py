@@ -15,10 +15,10 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config import Profile
-from skill2real_ros.driver import Array
-from skill2real_ros.files import sha256
-from skill2real_ros.geometry import rigid
-from skill2real_ros.outputs import write_whole
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import sha256
+from skill2real_ros.core.geometry import rigid
+from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.sim.scene import Limb
 
 _FINGER_SPEED = 0.2  # m/s

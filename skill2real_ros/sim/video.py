@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import av
 
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
 
 
 def encode_mp4(images: Iterable[Array], rate: int, columns: int, rows: int) -> bytes:

@@ -18,7 +18,7 @@ from typing import IO, NamedTuple
 import lz4.frame
 import zstandard
 
-from skill2real_ros.files import invalid_file
+from skill2real_ros.core.files import invalid_file
 
 _STORAGES = (".mcap", ".db3")
 _ZSTD = b"\x28\xb5\x2f\xfd"

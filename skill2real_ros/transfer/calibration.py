@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
-from skill2real_ros import board
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.geometry import inverse, rigid, transform
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import inverse, rigid, transform
+from skill2real_ros.perception import charuco
 
 MIN_VIEWS = 8
 _MIN_CORNERS = 10
@@ -53,7 +53,7 @@ def view_of(
     color: Array, intrinsics: Array, distortion: Array, link: Array, square: float
 ) -> View | None:
     """None if too little of the board shows."""
-    pattern, grey = board.charuco(square), cv2.cvtColor(color, cv2.COLOR_RGB2GRAY)
+    pattern, grey = charuco.charuco(square), cv2.cvtColor(color, cv2.COLOR_RGB2GRAY)
     # Markers are found more often in a larger image. Its pixel centres are a quarter off ours.
     larger = cv2.resize(grey, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     found, ids, _, _ = cv2.aruco.CharucoDetector(pattern).detectBoard(larger)

@@ -5,8 +5,8 @@ from typing import Any
 
 from skill2real_ros.config.cell import Mount, load_cell
 from skill2real_ros.config.rewriting import overlaid
-from skill2real_ros.files import find, load_yaml, read_text
-from skill2real_ros.outputs import require_file, write_whole
+from skill2real_ros.core.files import find, load_yaml, read_text
+from skill2real_ros.core.outputs import require_file, write_whole
 
 _PATHS = ("robot", "catalogue", "kinematics", "residual", "model", "detector", "masks", "prompts")
 

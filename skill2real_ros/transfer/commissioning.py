@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from skill2real_ros.api import Vec3
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.errors import ErrorCode, Skill2RealError
-from skill2real_ros.files import sha256
-from skill2real_ros.randomization import Conditions
-from skill2real_ros.transfer.attending import DISTURBANCES, Attendant
+from skill2real_ros.config.randomization import Conditions
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import sha256
+from skill2real_ros.core.types import Vec3
+from skill2real_ros.transfer.arm_registration import offsets_by_camera
 from skill2real_ros.transfer.records import (
     PLAIN,
     SAFETY_STOPS,
@@ -21,8 +21,8 @@ from skill2real_ros.transfer.records import (
     journals,
     recoveries,
 )
-from skill2real_ros.transfer.sighting import offsets_by_camera
 from skill2real_ros.transfer.target import Target
+from skill2real_ros.transfer.trial_operator import DISTURBANCES, Attendant
 
 STAGES = {
     "poses": "The arm goes home and to four poses 8 cm around it.",

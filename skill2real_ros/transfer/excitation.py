@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from skill2real_ros.config import Limits
-from skill2real_ros.driver import Array, Trajectory
+from skill2real_ros.core.driver import Array, Trajectory
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.motion.timing import time_legs
 

@@ -9,11 +9,11 @@ from cmaes import CMA
 from matplotlib.figure import Figure
 from scipy.optimize import least_squares
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.driver import Array
-from skill2real_ros.randomization import PLAIN, Conditions, Randomization
+from skill2real_ros.config.randomization import PLAIN, Conditions, Randomization
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.replay import Replayer
-from skill2real_ros.transfer.tracking import Tracking
+from skill2real_ros.transfer.recordings import Tracking
 
 BOUNDS = {
     "servo_gain": (0.25, 3.0),

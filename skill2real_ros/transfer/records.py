@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from skill2real_ros.api.protocol import MOTIONS
-from skill2real_ros.errors import FAULTS, ErrorCode
+from skill2real_ros.core.errors import FAULTS, ErrorCode
+from skill2real_ros.core.files import Schema
+from skill2real_ros.core.journal import Journal
+from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.executor.trace import Step
-from skill2real_ros.files import Schema
-from skill2real_ros.journal import Journal
 
 PLAIN = "plain"  # the condition of an undisturbed trial
 SAFETY_STOPS = [code.label for code in (*FAULTS, ErrorCode.STOPPED)]

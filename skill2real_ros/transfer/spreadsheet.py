@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file, open_text
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file, open_text
 
 TITLE = "skill2real tracking format"
 _MAX_BYTES = 100_000_000

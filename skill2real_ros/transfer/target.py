@@ -9,26 +9,26 @@ from typing import Any
 
 import numpy as np
 
-from skill2real_ros.api.checks import invalid
-from skill2real_ros.api.types import Pose
-from skill2real_ros.driver import Array, Trajectory
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.driver import Array, Trajectory
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.geometry import to_matrix, to_pose
+from skill2real_ros.core.processes import shorten_pauses
+from skill2real_ros.core.types import Pose
 from skill2real_ros.executor.trace import Outcome
-from skill2real_ros.geometry import to_matrix, to_pose
 from skill2real_ros.motion import following
 from skill2real_ros.motion.arm import Arm, at_rest
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.obstacles import obstacle_points
 from skill2real_ros.motion.space import Space
-from skill2real_ros.processes import shorten_pauses
-from skill2real_ros.ros.live import LiveDriver
-from skill2real_ros.ros.operator import Operator, announce_waiting
-from skill2real_ros.ros.robot import RobotProxy
+from skill2real_ros.ros.drivers.controller_state import StateListener
+from skill2real_ros.ros.drivers.live import LiveDriver
+from skill2real_ros.ros.interfaces.operator import Operator, announce_waiting
+from skill2real_ros.ros.interfaces.robot import RobotProxy
+from skill2real_ros.ros.interfaces.skills import SkillsClient
 from skill2real_ros.ros.session import Node
-from skill2real_ros.ros.skills import SkillsClient
-from skill2real_ros.ros.tracking import StateListener
-from skill2real_ros.transfer import calibration, excitation, tracking
-from skill2real_ros.transfer.sighting import Sighting, sighting
+from skill2real_ros.transfer import calibration, excitation, recordings
+from skill2real_ros.transfer.arm_registration import Sighting, sighting
 
 _GENTLE = 25.0  # newtons at which a motion of these tools ends
 _PAUSE = 0.4  # seconds between motions
@@ -54,7 +54,7 @@ class Target:
         interlock = Interlock(Caution(live=True, speed=self.speed))
         self._arm = Arm(self._driver, self.cell, interlock, self.cell.profile.base_frame)
 
-    def excite(self, speed: float = 1.0) -> tracking.Tracking:
+    def excite(self, speed: float = 1.0) -> recordings.Tracking:
         """Go home, and run the motions of `excitation` under the same guards as a skill's."""
         if (mode := self.operator.setting("mode")) != "run":
             why = f"these motions go straight to the controller, which mode {mode} forbids"
@@ -146,10 +146,10 @@ class Target:
             return outcome, self._tracking(states).error
         return outcome, None
 
-    def _tracking(self, states: Sequence[Any]) -> tracking.Tracking:
+    def _tracking(self, states: Sequence[Any]) -> recordings.Tracking:
         topic = self.cell.profile.controller_state_topic
-        rows = [tracking.row_of(state, self.cell.profile, topic) for state in states]
-        return tracking.checked(np.array(rows), topic)
+        rows = [recordings.row_of(state, self.cell.profile, topic) for state in states]
+        return recordings.checked(np.array(rows), topic)
 
     def _require_room(self, motions: Sequence[Trajectory]) -> None:
         arm, cell = self._arm, self.cell

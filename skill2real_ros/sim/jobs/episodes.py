@@ -12,10 +12,10 @@ from scipy.spatial import ConvexHull
 
 from skill2real_ros.config import Cell, Place, load_cell
 from skill2real_ros.config.job import MAX_PARTS, Job, JobTask, read_job
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, unknown_name
-from skill2real_ros.files import invalid_file, sha256
-from skill2real_ros.geometry import from_offset, transform
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.files import invalid_file, sha256
+from skill2real_ros.core.geometry import from_offset, transform
 from skill2real_ros.sim.jobs.solids import Solid, solid_of
 
 _GAP = 0.01  # metres between the circles around scattered parts, at least

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
-from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file
 
 MAX_MESH_BYTES = 20_000_000
 _MAX_FACES = 200_000

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from skill2real_ros.config import Cell, Place
 from skill2real_ros.config.places import DRAWER, Slab
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.jobs.episodes import Layout, Works
 from skill2real_ros.sim.jobs.solids import Solid
 from skill2real_ros.sim.machines import UR5E, Machine

@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 
 from skill2real_ros.config import Place
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
 
 _RESTING = 0.006  # metres from the floor, or above the rim, that its lowest point may be
 _FLUSH = 0.0015  # within which a contact is at the floor's or the rim's height

@@ -7,9 +7,9 @@ from pathlib import Path
 import mujoco
 import numpy as np
 
-from skill2real_ros.driver import Array
-from skill2real_ros.geometry import from_offset
-from skill2real_ros.names import plain
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import from_offset
+from skill2real_ros.core.names import plain
 from skill2real_ros.sim.jobs.episodes import Layout, Piece, Works
 from skill2real_ros.sim.jobs.model import BASE_HEIGHT, environment
 from skill2real_ros.sim.jobs.resting import rests_in

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from skill2real_ros.config.job import JobTask
+from skill2real_ros.perception.teaching.lesson import Lesson
+from skill2real_ros.robot.teaching import show
 from skill2real_ros.sim.jobs.episodes import Works
 from skill2real_ros.sim.jobs.scene import right_of
 from skill2real_ros.sim.machines import simulated
 from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.sim.tasks import Task
-from skill2real_ros.teaching.lesson import Lesson
-from skill2real_ros.teaching.showing import show
 
 # Shares of the area for scattering, and a turn from being upright to the first camera.
 _POSES = ((0.5, 0.5, 0.0), (0.25, 0.2, 2.3), (0.8, 0.8, 4.0), (0.3, 0.75, 1.2), (0.75, 0.25, 5.3))

@@ -8,8 +8,8 @@ import numpy as np
 import trimesh
 
 from skill2real_ros.config.job import UNITS, PartModel
-from skill2real_ros.driver import Array
-from skill2real_ros.files import invalid_file
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.sim.jobs.meshes import read_mesh
 

@@ -8,8 +8,8 @@ from random import Random
 
 import numpy as np
 
-from skill2real_ros.driver import Array
-from skill2real_ros.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.sim.practice.goals import Chain, Step, Work, subject_of
 from skill2real_ros.sim.practice.held_out import is_held_out
 from skill2real_ros.sim.practice.layout import PLAY, shuffled, swings_out_of_reach

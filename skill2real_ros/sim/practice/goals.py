@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from skill2real_ros.driver import Array
+from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.practice.layout import PLAY, Layout, gap, is_in_reach
 from skill2real_ros.sim.practice.stock import Item, Site, Stock
 

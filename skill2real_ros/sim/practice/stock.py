@@ -12,9 +12,9 @@ import numpy as np
 import platformdirs
 from filelock import FileLock
 
-from skill2real_ros.driver import Array
-from skill2real_ros.files import Schema, invalid_file
-from skill2real_ros.outputs import write_whole
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import Schema, invalid_file
+from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.sim.libero import LiberoScene
 from skill2real_ros.sim.tasks import Task, sections_of
 

@@ -1,0 +1,50 @@
+"""What `attempt` and `propose` share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from typer import Option
+
+from skill2real_ros.cli.output import Output
+from skill2real_ros.config.randomization import load_randomization
+from skill2real_ros.learning.agents.drafts import Draft, Edits
+from skill2real_ros.memory.memory import Memory
+from skill2real_ros.ros.bringup.settings import Settings
+
+if TYPE_CHECKING:
+    from skill2real_ros.learning.agents.workbench import Workshop
+
+
+PlantedFault = Annotated[
+    Literal["drop", "miss"] | None, Option(help="Plant a fault, so that recovery code runs")
+]
+SHOWN_TASKS = 12
+
+
+def draft_edits(draft: Draft, memory: Memory, output: Output) -> Edits:
+    edits = draft.edits_to(memory)
+    for path, text in edits.files.items():
+        verb = "deletes" if text is None else "changes" if path in memory.files else "adds"
+        output.say(f"the draft {verb} {path}")
+    for path in edits.outdated:
+        output.say(f"{path} has changed in the memory since the draft was copied, and stays so")
+    return edits
+
+
+@contextmanager
+def open_workshop(
+    settings: Settings, workers: int, episodes: int | None = None
+) -> Iterator["Workshop"]:
+    from skill2real_ros.evaluation.evaluate import Rig
+    from skill2real_ros.learning.agents.workbench import Workshop
+
+    rig, randomization = Rig(settings, workers=workers), load_randomization(settings.randomize)
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    bars = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with bars, rig.bench() as bench:
+        bar = bars.add_task("Episodes", total=episodes)
+        yield Workshop(bench, rig.cell(), lambda: bars.advance(bar), randomization)

@@ -1,0 +1,23 @@
+"""`demo`: one task over ROS, with a video."""
+
+import time
+from pathlib import Path
+
+from skill2real_ros.cli import options
+from skill2real_ros.cli.output import reporting
+from skill2real_ros.cli.run import Out, simulate
+from skill2real_ros.ros.bringup.settings import Settings
+
+
+def demo(
+    scene: options.Scene = Settings.scene,
+    state: options.State = 0,
+    memory: options.MemoryName = Settings.memory,
+    out: Out = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run the shipped memory on a LIBERO task over ROS 2, and write a video and a report."""
+    with reporting(as_json) as output:
+        output.say("Starting sim_driver, robot_api and skill_executor ...")
+        out = out or Path("runs", time.strftime("demo-%Y%m%d-%H%M%S"))
+        simulate(output, Settings(scene=scene, state=state, memory=memory), "ros", None, out)

@@ -1,0 +1,1 @@
+"""Value types, geometry, errors and files, and the Robot and Driver protocols."""

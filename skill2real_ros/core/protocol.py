@@ -1,0 +1,166 @@
+"""The calls of the robot API. A refused call raises `Skill2RealError` and moves nothing."""
+
+from typing import Protocol
+
+from skill2real_ros.core.types import (
+    Appearance,
+    ArmInfo,
+    Box,
+    Detection,
+    Grasp,
+    Motion,
+    Observation,
+    Part,
+    Pose,
+    Purchase,
+    RobotState,
+    Vec3,
+)
+
+API_VERSION = 4
+
+
+class Robot(Protocol):
+    """`speed` is a share of the speed limits. `arm` is empty for the first arm.
+
+    A motion ends in "contact" above its `max_force`. With 0, that is the cell's usual guard, and a
+    straight line is refused if it runs into the surface or a seen thing. To touch them, give one.
+    """
+
+    def observe(self, cameras: list[str] | None = None) -> Observation:
+        """Look at the scene. Planned motions avoid what the latest look showed."""
+
+    def names(self) -> list[str]:
+        """The names and synonyms of the taught objects and of the cell's places."""
+
+    def objects(self, name: str = "") -> list[Detection]:
+        """What stands on the work surface, best recognised first. Looks again if need be."""
+
+    def locate(self, name: str, part: str = "") -> Detection:
+        """The best match for a catalogue name. With `part`, the box is that part's."""
+
+    def parts(self, region: int) -> list[Part]:
+        """A thing's taught parts, as they stood in the look that found it."""
+
+    def appearance(self, region: int) -> Appearance:
+        """A thing's colours and outline, whether or not it was taught."""
+
+    def segment(self, camera: str, box: list[int]) -> Detection:
+        """The thing that fills most of a rectangle of pixels: left, top, right, bottom."""
+
+    def split(self, region: int) -> list[Detection]:
+        """Part a thing of the latest look by colour. The pieces take its place, largest first."""
+
+    def marks(self) -> list[Detection]:
+        """Flat patches on the work surface that differ from it in colour, largest first."""
+
+    def footprint(self, region: int, spacing: float = 0.01) -> list[Vec3]:
+        """A region from above: its highest point in each square of a grid."""
+
+    def measure(self, region: int, low: float = 0.0, high: float = 1.0) -> Box:
+        """The box around a region, or around the slice between two shares of its height."""
+
+    def opening(self, region: int) -> Box:
+        """The free space inside a hollow region, from its floor to its rim."""
+
+    def arms(self) -> list[ArmInfo]:
+        """The cell's arms, the first one first."""
+
+    def slip(self, arm: str = "") -> Purchase:
+        """Whether the jaws still have what they closed on. Ask while it hangs free."""
+
+    def state(self, arm: str = "") -> RobotState:
+        """The tool's pose, the joints, the jaw width and the wrench."""
+
+    def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:
+        """Ways to grasp a region from above, unranked: through its middle, or near its `edges`."""
+
+    def reachable(self, pose: Pose, arm: str = "") -> bool:
+        """Whether the tool can take a pose, obstacles aside."""
+
+    def clearance(self, pose: Pose, width: float, apart_from: int = 0, arm: str = "") -> float:
+        """From the robot at a pose, with its jaws `width` apart, to what the latest look showed.
+
+        At most 0.02, negative if they overlap, and -1 if the pose is out of reach. The region
+        `apart_from` and a held thing are left out.
+        """
+
+    def move_to(
+        self,
+        pose: Pose,
+        straight: bool = False,
+        speed: float = 1.0,
+        max_force: float = 0.0,
+        arm: str = "",
+    ) -> Motion:
+        """Move on a collision-free path, or on a straight line."""
+
+    def move_along(
+        self, poses: list[Pose], speed: float = 1.0, max_force: float = 0.0, arm: str = ""
+    ) -> Motion:
+        """Move through poses on straight lines, pausing at each."""
+
+    def move_until(
+        self,
+        direction: Vec3,
+        distance: float,
+        force: float = 5.0,
+        speed: float = 0.1,
+        arm: str = "",
+    ) -> Motion:
+        """Move until the force changes by `force`, the arm stalls or the distance is covered."""
+
+    def move_both(
+        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 0.0
+    ) -> list[Motion]:
+        """Move both tools on straight lines, in step. If either meets something, both stop."""
+
+    def probe(self, direction: Vec3, distance: float, force: float = 3.0, arm: str = "") -> Motion:
+        """Find a surface by touching it, and again slowly. On "contact", the tool rests on it."""
+
+    def press_along(
+        self,
+        poses: list[Pose],
+        direction: Vec3,
+        force: float = 10.0,
+        speed: float = 0.2,
+        arm: str = "",
+    ) -> Motion:
+        """Bear on a surface up to 3 cm away, and keep that force while moving through poses.
+
+        Start clear of it. The tool tilts a little to lie flat.
+        The outcome is "blocked" if it is not found or is lost.
+        """
+
+    def insert(
+        self,
+        direction: Vec3,
+        distance: float,
+        force: float = 5.0,
+        radius: float = 0.01,
+        arm: str = "",
+    ) -> Motion:
+        """Push gently, yield sideways, and search within `radius` whenever the way is barred.
+
+        The outcome is "arrived" after the whole distance, or "blocked" if no way in is found.
+        """
+
+    def grip(self, width: float, arm: str = "") -> Motion:
+        """Move the jaws. The outcome is "contact" if they close on something."""
+
+    def home(self, arm: str = "") -> Motion:
+        """Return to the cell's home pose on a collision-free path."""
+
+
+MOTIONS = (
+    "move_to",
+    "move_along",
+    "move_until",
+    "move_both",
+    "probe",
+    "press_along",
+    "insert",
+    "grip",
+    "home",
+)
+CALLS = tuple(name for name in vars(Robot) if not name.startswith("_"))

@@ -1,0 +1,1 @@
+"""Where episodes run: in local processes, over ROS or on a Ray cluster."""

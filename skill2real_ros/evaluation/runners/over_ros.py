@@ -1,0 +1,141 @@
+"""Episodes over ROS."""
+
+import math
+import os
+import secrets
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+
+from skill2real_ros.config.randomization import Conditions
+from skill2real_ros.core.cancellation import cancellable
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.processes import cpu_seconds
+from skill2real_ros.core.protocol import Robot
+from skill2real_ros.evaluation.episode import Actor, Episode, Job, Rollout, act_directly, roll_out
+from skill2real_ros.evaluation.stage import Stage
+from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.bringup.stack import Stack
+from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.interfaces.operator import Operator
+from skill2real_ros.ros.interfaces.skills import SkillsClient
+from skill2real_ros.ros.session import Node, open_node
+from skill2real_ros.sim.evidence import Evidence
+from skill2real_ros.srv import SimEvidence, SimReset
+
+_SLOW_ANSWER = 600.0  # wall seconds to load a scene or render a video
+_RECOVERY = 30.0  # for the twin's streams, after a reset
+
+
+class RemoteWorld:
+    """The `World` that sim_driver offers."""
+
+    def __init__(self, node: Node) -> None:
+        self._reset = Service(node, SimReset, "sim/reset")
+        self._evidence = Service(node, SimEvidence, "sim/evidence")
+
+    def reset(
+        self,
+        scene: str,
+        state: int,
+        placement: int = 0,
+        time_limit: float = 0.0,
+        conditions: Conditions | None = None,
+    ) -> str:
+        request = SimReset.Request(
+            scene=scene, state=state, placement=placement, time_limit=float(time_limit)
+        )
+        request.conditions = conditions.model_dump_json() if conditions else ""
+        return self._reset.call(request, _SLOW_ANSWER).instruction
+
+    def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
+        request = SimEvidence.Request(video=video, frames=frames)
+        response = self._evidence.call(request, _SLOW_ANSWER)
+        return Evidence.model_validate_json(response.evidence), bytes(response.video)
+
+
+class StackBench:
+    """Sends each instruction to skill_executor, as a user's node would."""
+
+    def __init__(self, node: Node, on_step: Callable[[Step], None] = lambda _: None) -> None:
+        self._world = RemoteWorld(node)
+        self.skills = SkillsClient(node)
+        self._act = partial(self.skills.run_task, on_step=on_step)
+
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        """The node's own settings decide how it acts."""
+        if {job.memory.sha256 for job in jobs} - {self.skills.memory_sha256()}:
+            raise Skill2RealError(ErrorCode.INVALID_MEMORY, "skill_executor runs another memory")
+        for job in jobs:
+            yield roll_out(
+                self._world, partial(self._carry_out, job.episode), job.episode, cpu_seconds
+            )
+
+    def _carry_out(self, episode: Episode, instruction: str) -> Outcome:
+        return self._act(instruction)
+
+
+class TwinBench(StackBench):
+    """It plays the operator, who resumes the robot between episodes and keeps the time."""
+
+    def __init__(self, node: Node, on_step: Callable[[Step], None] = lambda _: None) -> None:
+        super().__init__(node, on_step)
+        self._operator = Operator(node)
+
+    def _carry_out(self, episode: Episode, instruction: str) -> Outcome:
+        self._operator.resume(_RECOVERY)
+        deadline = time.monotonic() + (episode.time_limit or math.inf)
+        with cancellable(lambda: time.monotonic() > deadline):
+            outcome = self._act(instruction)
+        if outcome.error == ErrorCode.CANCELLED and time.monotonic() > deadline:
+            why = f"the episode's {episode.time_limit:g} s are spent"
+            return replace(outcome, error=ErrorCode.TIME_LIMIT, message=why)
+        return outcome
+
+
+class ProxyBench(Stage):
+    """Runs any memory here, against robot_api. skill_executor accepts no code, by design."""
+
+    def __init__(self, node: Node, robot: Robot) -> None:
+        super().__init__(RemoteWorld(node), robot)
+
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        return (self.play(job, actor) for job in jobs)
+
+
+class PrivateBench:
+    """Stacks of its own, one at a time: another starts when a scene needs another cell."""
+
+    def __init__(self, settings: Settings, on_step: Callable[[Step], None]) -> None:
+        self._settings, self._on_step = settings, on_step
+        self._resources = ExitStack()
+        self._running: dict[str, StackBench] = {}  # by cell
+
+    def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
+        for job in jobs:
+            settings = self._settings.for_scene(job.episode.scene)
+            if settings.cell not in self._running:
+                self.close()
+                _, node = self._resources.enter_context(private_stack(settings))
+                kind = TwinBench if settings.target == "twin" else StackBench
+                self._running[settings.cell] = kind(node, self._on_step)
+            yield from self._running[settings.cell].run([job], actor)
+
+    def close(self) -> None:
+        self._running.clear()
+        self._resources.close()
+
+
+@contextmanager
+def private_stack(settings: Settings) -> Iterator[tuple[Stack, Node]]:
+    """A ready stack and a client node, in a namespace that no real robot can be listening in."""
+    namespace = f"/skill2real_{secrets.token_hex(4)}"
+    with (
+        Stack(replace(settings, namespace=namespace)) as stack,
+        open_node(f"client_{os.getpid()}", namespace) as node,
+    ):
+        stack.wait_until(SkillsClient(node).ready)
+        yield stack, node

@@ -1,0 +1,1 @@
+"""The learning loop: Proposer, Verifier and Governor."""

@@ -1,0 +1,1 @@
+"""The loop for a Proposer outside the process: a person, or an agent with tools."""

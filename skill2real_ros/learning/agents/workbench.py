@@ -1,0 +1,202 @@
+"""The loop for a Proposer outside the process: a person, or an agent with tools."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from skill2real_ros.config import Cell
+from skill2real_ros.config.randomization import Randomization
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.evaluation.episode import Bench, Episode
+from skill2real_ros.evaluation.faults import Fault
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.learning.agents.drafts import Files
+from skill2real_ros.learning.baseline import Surveyed, unguarded
+from skill2real_ros.learning.governor.decision import Court, mastered
+from skill2real_ros.learning.governor.paired import PairedGovernor
+from skill2real_ros.learning.roles import Context, Proposal, Trial, Trials
+from skill2real_ros.learning.sampler import Sampler
+from skill2real_ros.learning.training_config import Plan
+from skill2real_ros.learning.trials import OnTrial
+from skill2real_ros.learning.verifier import RuleVerifier
+from skill2real_ros.memory.entry import LAYERS, Layer
+from skill2real_ros.memory.ledger import Pair, Record
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
+from skill2real_ros.memory.store import editing, update_memory
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.sim.tasks import load_task
+
+MAX_EPISODES = 10_000
+_MAX_FILES = 200
+_MAX_WORDING = 4000  # characters of an author, a summary or a diagnosis
+_REGRESSION_START = 200_000  # so that they are none of the Governor's own episodes
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a proposal is judged."""
+
+    layer: Layer | None = None  # the only one that may change
+    max_pairs: int = Plan().max_pairs
+    keep: Sequence[str] = ()  # tasks that must go on working, besides those in the ledger
+    keep_episodes: int = 1  # of each
+    among: Sequence[str] = ()  # the only tasks that a survey may try; empty for the whole suite
+
+
+def training_episodes(
+    scenes: Sequence[str],
+    states: Sequence[int],
+    placements: int = 0,
+    seed: int = 0,
+    fault: Fault = "",
+) -> list[Episode]:
+    """Each state as it is stored or, with `placements`, with that many new ones."""
+    allowed = min((load_task(scene).training_states for scene in scenes), key=len, default=range(1))
+    if scenes and (strays := [state for state in states if state not in allowed]):
+        raise invalid(
+            f"attempts use states 0-{allowed[-1]}, not {strays[0]}: "
+            "the rest are kept for validation and evaluation"
+        )
+    if not 0 < len(scenes) * len(states) * max(1, placements) <= MAX_EPISODES:
+        raise invalid(f"an attempt has 1 to {MAX_EPISODES:,} episodes")
+    if seed and not placements:
+        raise invalid("a seed is for new placements; ask for some")
+    if placements:
+        sampler = Sampler(seed + 1)  # seed 0 would begin with the stored placements
+        numbers = [s + n * len(allowed) for s in states for n in range(placements)]
+        episodes = [sampler.training(scene, number) for scene in scenes for number in numbers]
+    else:
+        for scene in scenes:
+            load_task(scene).require_state(max(states))
+        episodes = [Episode(scene, state) for scene in scenes for state in states]
+    return [replace(episode, frames=True, fault=fault) for episode in dict.fromkeys(episodes)]
+
+
+def overlaid(memory: Memory, files: Files) -> Memory:
+    """For trying only, so frozen layers are no obstacle. Raises if it does not type-check."""
+    _require_modest(files)
+    tried = Memory(memory.files).with_files(files)
+    Executor(tried).close()
+    return tried
+
+
+@contextmanager
+def open_for_changes(name_or_path: str | Path) -> Iterator[tuple[Memory, Path]]:
+    """A memory whose ledger accounts for its files, locked for the length of the block."""
+    with editing(name_or_path) as (memory, folder):
+        if memory.frozen == set(LAYERS):
+            raise Skill2RealError(
+                ErrorCode.MEMORY_FROZEN,
+                f"{name_or_path} is frozen; run `skill2real memory fork {name_or_path} FOLDER` "
+                "and use FOLDER",
+            )
+        if memory.records and memory.sha256 != _hash_after(memory.records[-1]):
+            raise invalid_memory(
+                f"{folder} was edited by hand: its entries are not those that its ledger ends "
+                "with. Undo the edits and make them in a draft, or `memory fork` it to begin a "
+                "new generation from the files as they are, which counts as unvalidated"
+            )
+        yield memory, folder
+
+
+@dataclass(frozen=True)
+class Workshop:
+    bench: Bench
+    cell: Cell
+    on_episode: Callable[[], None] = lambda: None
+    randomization: Randomization | None = None
+
+    def attempt(
+        self, memory: Memory, episodes: Sequence[Episode], on_trial: OnTrial = lambda _: None
+    ) -> list[Trial]:
+        trials = self._trials(Context(Plan(), Path(), self.cell.max_force))
+        done = trials.run(memory, episodes, lambda trial: on_trial(_timed_from_its_start(trial)))
+        return list(map(_timed_from_its_start, done))
+
+    def propose(self, memory: Memory, folder: Path, proposal: Proposal, terms: Terms) -> Memory:
+        """Judge, and store the decision. `memory` and `folder` are from `open_for_changes`."""
+        _require_modest(proposal.files)
+        for name in ("author", "summary", "diagnosis"):
+            if len(getattr(proposal, name)) > _MAX_WORDING:
+                raise invalid(f"the {name} has more than {_MAX_WORDING:,} characters")
+        if not proposal.author.strip() or not proposal.summary.strip():
+            raise invalid("a proposal needs an author and a summary")
+        context = Context(Plan(max_pairs=terms.max_pairs), folder, self.cell.max_force)
+        sampler = Sampler()
+        candidate = Memory(memory.files).with_files(proposal.files).sha256
+        fresh = [
+            sampler.validation(candidate, scene, _REGRESSION_START + number)
+            for scene in terms.keep
+            for number in range(terms.keep_episodes)
+        ]
+        known = sorted([*mastered(memory), *fresh], key=lambda episode: episode.scene)
+        unknown = [] if terms.keep else unguarded(known, proposal.scenes, terms.among)
+        catalogue, trials = load_catalogue(self.cell.catalogue).sha256, self._trials(context)
+        court = Court(PairedGovernor(context), trials, sampler, catalogue)
+        regression_set = Surveyed(known, memory, unknown, trials)
+        decided = court.decide(memory, proposal, terms.layer, regression_set)
+        update_memory(decided, folder, memory.sha256)
+        return decided
+
+    def _trials(self, context: Context) -> Trials:
+        verifier = RuleVerifier(context)
+        return Trials(
+            self.bench,
+            verifier,
+            context.max_force,
+            on_episode=self.on_episode,
+            randomization=self.randomization,
+        )
+
+
+def last_decision(memory: Memory) -> dict[str, Any]:
+    """With counts by task, and no more of the validation episodes than the ledger has."""
+    record = memory.records[-1]
+    return {
+        "admitted": record.event == "admit",
+        "reason": record.reason,
+        "changed": list(record.changes),
+        "memory_sha256": memory.sha256,
+        "candidate_sha256": record.result_sha256,
+        "validation": by_task(record.validation),
+        "regression": by_task(record.regression),
+    }
+
+
+def by_task(pairs: Sequence[Pair]) -> list[dict[str, Any]]:
+    """How many of each task's pairs the parent and the candidate succeeded in."""
+    return [
+        {
+            "scene": scene,
+            "pairs": count,
+            "parent": sum(pair.parent for pair in pairs if pair.scene == scene),
+            "candidate": sum(pair.candidate for pair in pairs if pair.scene == scene),
+        }
+        for scene, count in Counter(pair.scene for pair in pairs).items()
+    ]
+
+
+def _timed_from_its_start(trial: Trial) -> Trial:
+    """The driver's clock runs on between episodes. A step has time 0 until that clock is read."""
+    times = [*(frame.time for frame in trial.frames), *(s.time for s in trial.steps if s.time)]
+    start = min(times, default=0.0)
+    steps = [replace(step, time=max(0.0, round(step.time - start, 3))) for step in trial.steps]
+    frames = [f.model_copy(update={"time": round(f.time - start, 3)}) for f in trial.frames]
+    return trial.model_copy(update={"steps": steps, "frames": frames})
+
+
+def _hash_after(record: Record) -> str:
+    return record.parent_sha256 if record.event == "reject" else record.result_sha256
+
+
+def _require_modest(files: Files) -> None:
+    """Even a rejected text stays in the ledger for good."""
+    if len(files) > _MAX_FILES:
+        raise invalid(f"a draft changes at most {_MAX_FILES} files")
+    for path, text in files.items():
+        if len(path) + len(text or "") > MAX_ENTRY_BYTES + 100:
+            raise invalid(f"{path[:100]}: larger than the limit of {MAX_ENTRY_BYTES:,} bytes")

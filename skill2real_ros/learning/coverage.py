@@ -1,0 +1,58 @@
+"""The part of a memory on which an episode depended. Memories that share it end that one alike."""
+
+import ast
+from collections.abc import Iterable
+from functools import lru_cache
+
+from skill2real_ros.core.files import sha256
+from skill2real_ros.executor.program import assemble
+from skill2real_ros.memory.memory import Memory
+
+
+def footprint(memory: Memory, functions: Iterable[str]) -> str:
+    """A hash of the functions that ran, and of every constant and class that they could read."""
+    imports, definitions = _definitions(tuple(memory.files.items()))
+    needed: dict[str, str] = {}
+    waiting = list(functions)
+    while waiting:
+        name = waiting.pop()
+        if name not in needed:
+            needed[name], uses = definitions.get(name, ("", []))
+            waiting += uses
+    return sha256(repr((imports, sorted(needed.items()))))
+
+
+@lru_cache(maxsize=64)
+def _definitions(
+    files: tuple[tuple[str, str], ...],
+) -> tuple[list[str], dict[str, tuple[str, list[str]]]]:
+    """The imports and, for each top-level name, its code and the names that come with it."""
+    program = assemble(Memory(dict(files)))
+    imports, definitions = set(), {}
+    for node in ast.parse(program.source).body:
+        match node:
+            case ast.Import() | ast.ImportFrom():
+                imports.add(ast.dump(node))
+            case ast.FunctionDef(name):
+                # A function that it calls while it runs is traced. One in a default is not.
+                direct = [n for n in _names(node) if n not in program.functions]
+                early = [n for part in (node.args, *node.decorator_list) for n in _names(part)]
+                definitions[name] = ast.dump(node), direct + early
+            case ast.ClassDef(name) | ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+                definitions[name] = ast.dump(node), _names(node)
+    # Calls made while loading are not traced, so there every function that is named counts.
+    untraced = {
+        n for name, (_, uses) in definitions.items() for n in uses if n in program.functions
+    }
+    waiting = list(untraced)
+    while waiting:
+        function = program.functions[name := waiting.pop()]
+        definitions[name] = definitions[name][0], _names(function)
+        called = {n for n in _names(function) if n in program.functions} - untraced
+        untraced |= called
+        waiting += called
+    return sorted(imports), definitions
+
+
+def _names(node: ast.AST) -> list[str]:
+    return [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]

@@ -1,0 +1,1 @@
+"""The Governor, which admits a change only when paired episodes support it."""

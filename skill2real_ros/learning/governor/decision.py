@@ -1,0 +1,136 @@
+"""From a proposal to a line in the ledger. The rules of form here hold under any Governor."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.evaluation.episode import Episode
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.learning.roles import Case, Governor, Pairs, Proposal, Trials, Verdict
+from skill2real_ros.learning.sampler import Sampler
+from skill2real_ros.memory.entry import Layer
+from skill2real_ros.memory.ledger import Change, Pair, Record
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
+from skill2real_ros.sim.tasks import load_task
+
+KEPT_PER_TASK = 2  # episodes in a regression set
+
+
+@dataclass(frozen=True)
+class Court:
+    governor: Governor
+    trials: Trials
+    sampler: Sampler
+    catalogue_sha256: str
+    scenes: Sequence[str] = ()  # the only tasks that a proposal may name; empty for any
+
+    def decide(
+        self,
+        parent: Memory,
+        proposal: Proposal,
+        layer: Layer | None,
+        regression_set: Sequence[Episode],
+    ) -> Memory:
+        """The candidate if it is admitted, or else the parent; either way with a new record.
+
+        With no `layer`, the proposal may change any that is not frozen.
+        """
+        candidate = Memory(parent.files).with_files(proposal.files)
+        try:
+            candidate = well_formed(parent, proposal, layer)
+            proposal = replace(proposal, scenes=self._checked(proposal.scenes))
+        except Skill2RealError as error:
+            verdict = Verdict(False, error.message)
+        else:
+            fresh = partial(self.sampler.validation, candidate.sha256)
+            case = Case(parent.copy(), candidate.copy(), proposal, regression_set, fresh)
+            verdict = self.governor.judge(case, self.trials)
+        changes = {
+            _plain(path): Change(before=change.before, after=change.after and _plain(change.after))
+            for path, change in parent.changes_to(candidate).items()
+        }
+        record = Record(
+            event="admit" if verdict.admit else "reject",
+            author=_plain(proposal.author),
+            summary=_plain(proposal.summary),
+            kind=proposal.kind,
+            diagnosis=_plain(proposal.diagnosis),
+            reason=_plain(verdict.reason),
+            review=_plain(verdict.review),
+            parent_sha256=parent.sha256,
+            result_sha256=candidate.sha256,
+            catalogue_sha256=self.catalogue_sha256,
+            randomization=self.trials.randomization,
+            changes=changes,
+            validation=_stored(verdict.validation),
+            regression=_stored(verdict.regression),
+        )
+        return (candidate if verdict.admit else parent).with_record(record)
+
+    def _checked(self, scenes: Sequence[str]) -> list[str]:
+        for scene in scenes:
+            if self.scenes and scene not in self.scenes:
+                raise invalid_memory(f"it names {scene[:200]!r}, which is not a task of this run")
+        return list(dict.fromkeys(load_task(scene).scene for scene in scenes))
+
+
+def well_formed(parent: Memory, proposal: Proposal, layer: Layer | None) -> Memory:
+    """The candidate. Raises, with the reason, if no episode is needed to refuse it."""
+    candidate = parent.with_files(proposal.files)
+    for path in parent.changes_to(candidate):
+        if layer and not path.startswith(f"{layer}/"):
+            raise invalid_memory(f"wrong layer: only the {layer} may change, and not {path}")
+    if candidate.sha256 == parent.sha256:
+        raise invalid_memory("it changes nothing")
+    if not proposal.scenes:
+        raise invalid_memory("it names no task to be validated on")
+    Executor(candidate).close()
+    return candidate
+
+
+def mastered(memory: Memory) -> list[Episode]:
+    """From the ledger, the latest episode that an admitted change won or kept, for each task."""
+    latest = {
+        pair.scene: Episode(pair.scene, pair.state, pair.placement)
+        for record in memory.standing
+        for pair in (*record.regression, *record.validation)
+        if pair.candidate and not pair.fault
+    }
+    return [episode for episode in latest.values() if _still_exists(episode)]
+
+
+def regression_set(known: Iterable[Episode]) -> list[Episode]:
+    """The first few distinct episodes of each task."""
+    tasks: dict[str, dict[tuple[int, int], Episode]] = {}
+    for episode in known:
+        tasks.setdefault(episode.scene, {}).setdefault((episode.state, episode.placement), episode)
+    return [episode for own in tasks.values() for episode in [*own.values()][:KEPT_PER_TASK]]
+
+
+def _still_exists(episode: Episode) -> bool:
+    """A memory may have been trained on task files that this machine lacks."""
+    try:
+        load_task(episode.scene).require_state(episode.state)
+    except Skill2RealError:
+        return False
+    return True
+
+
+def _plain(text: str) -> str:
+    """What a ledger can hold of a role's text. No entry that loads is cut short."""
+    return text[:MAX_ENTRY_BYTES].encode(errors="replace").decode()
+
+
+def _stored(pairs: Pairs) -> list[Pair]:
+    return [
+        Pair(
+            scene=before.episode.scene,
+            state=before.episode.state,
+            placement=before.episode.placement,
+            fault=before.episode.fault,
+            parent=before.good,
+            candidate=after.good,
+        )
+        for before, after in pairs
+    ]

@@ -1,0 +1,1 @@
+"""The parts of sim_driver."""

@@ -1,0 +1,1 @@
+"""Optional open-vocabulary models, which find things that nobody taught."""

@@ -1,0 +1,1 @@
+"""Naming instances by their likeness to what a catalogue holds."""

@@ -1,0 +1,168 @@
+"""Naming clusters by their likeness to a catalogue's crops: features, colour and size."""
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+import platformdirs
+from filelock import FileLock
+
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.files import sha256
+from skill2real_ros.core.outputs import write_whole
+from skill2real_ros.core.types import Box
+from skill2real_ros.perception.recognition import dinov2
+from skill2real_ros.perception.recognition.catalogue import Catalogue
+from skill2real_ros.perception.recognition.template_matching import PlanReader
+from skill2real_ros.perception.segmentation import Cluster
+
+_DESCRIPTOR_VERSION = 2  # part of the cache key
+_MIN_PIXELS = 80
+_VIEWS = 3
+_HOLE = 11  # pixels across
+_NOISE_ALLOWANCE = 0.05  # likeness that noise and ragged outlines cost every object
+_MATCHES = 3
+_COLOR_SHARE = 0.4
+_SIZE_WEIGHT = 0.2
+_FALLEN = (0.0, 0.1, 0.1)  # added to the misfit of each way to lie
+_MIN_SCORE = 0.8
+_MIN_IF_ALONE = 0.73  # where no other object comes near
+_MIN_IF_EXPECTED = 0.3
+_LEAD = 0.08  # by which one object is clearly liker than another
+
+
+class Recognizer:
+    def __init__(self, catalogue: Catalogue) -> None:
+        dinov2.session()
+        self.noisy = False  # of the images that it is being shown
+        self._names = list(catalogue.items)
+        self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
+        self._by_crops = [name for name in self._names if name not in catalogue.plans]
+        self.plans = PlanReader(catalogue.plans)
+        described = [_described(catalogue, name) for name in catalogue.items]
+        self._starts = np.cumsum([0, *map(len, described[:-1])])
+        rows = np.vstack(described or [np.empty((0, 1))])
+        self._taught, self._brightness = rows[:, :-1].astype(np.float32), rows[:, -1].copy()
+
+    @property
+    def reads_crops(self) -> bool:
+        return bool(self._by_crops)
+
+    def exposure(self, crops: Sequence[Array]) -> float:
+        """How much brighter things are than when they were taught, going by their likest views."""
+        if not crops:
+            return 1.0
+        features = slice(dinov2.WIDTH)
+        likeness = describe(crops)[:, features] @ self._taught[:, features].T
+        taught = self._brightness[np.argsort(-likeness, axis=1)[:, :_MATCHES]]
+        seen = np.array(list(map(_brightness, crops)))[:, None]
+        return float(np.median(seen / taught))
+
+    def name(self, crops: Sequence[Array], box: Box, expected: str = "") -> tuple[str, float]:
+        """The likest object and its score. The name is empty if nothing is like enough.
+
+        Much less is asked of the object that is `expected` there, having been seen or put there.
+        """
+        if not self.reads_crops:
+            return "", 0.0
+        scores = self.scores(crops, box)
+        name = max(scores, key=scores.__getitem__)
+        is_other = scores[name] >= max(_MIN_SCORE, scores.get(expected, 0.0) + _LEAD)
+        if expected in scores and scores[expected] >= _MIN_IF_EXPECTED and not is_other:
+            return expected, scores[expected]
+        is_alone = sum(score > scores[name] - _LEAD for score in scores.values()) == 1
+        is_like = scores[name] >= (_MIN_IF_ALONE if is_alone else _MIN_SCORE)
+        return name if is_like else "", scores[name]
+
+    def scores(self, crops: Sequence[Array], box: Box) -> dict[str, float]:
+        if not crops:
+            return dict.fromkeys(self._by_crops, 0.0)
+        likeness = np.maximum.reduceat(describe(crops) @ self._taught.T, self._starts, axis=1)
+        # Hidden parts make a thing look smaller, never larger, so that counts for less.
+        misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
+        misfit = (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
+        scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit + _NOISE_ALLOWANCE * self.noisy
+        every = dict(zip(self._names, scores.tolist(), strict=True))
+        return {name: every[name] for name in self._by_crops}
+
+
+def _ways_to_lie(length: float, width: float, height: float) -> list[tuple[float, ...]]:
+    """Its size as it was taught, on its side and on its end."""
+    sides = [(length, width, height), (length, height, width), (width, height, length)]
+    return [(max(a, b), min(a, b), up) for a, b, up in sides]
+
+
+def size_of(box: Box) -> tuple[float, float, float]:
+    return box.length, box.width, box.top - box.bottom
+
+
+def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
+    """Square RGBA crops from the cameras that see the cluster best."""
+    views = sorted(cluster.pixels.items(), key=lambda view: -len(view[1]))[:_VIEWS]
+    return [_crop(frames[camera], pixels) for camera, pixels in views if len(pixels) >= _MIN_PIXELS]
+
+
+def is_prepared(catalogue: Catalogue) -> bool:
+    return all(_cache_path(image).exists() for image in catalogue.images.values())
+
+
+def _cache_path(image: bytes) -> Path:
+    folder = platformdirs.user_cache_path("skill2real") / f"descriptors-{_DESCRIPTOR_VERSION}"
+    return folder / f"{sha256(image)[:24]}.npy"
+
+
+def _described(catalogue: Catalogue, name: str) -> Array:
+    """For each of an object's crops, its descriptor and then its brightness. One takes 40 ms."""
+    path = _cache_path(catalogue.images[name])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), timeout=900):
+        if not path.exists():
+            crops = catalogue.crops(name)
+            rows = np.column_stack([describe(crops), list(map(_brightness, crops))])
+            np.save(content := io.BytesIO(), rows)
+            write_whole(path, content.getvalue())
+    return np.load(path)
+
+
+def _crop(frame: Frame, pixels: Array) -> Array:
+    rows, columns = _with_holes(frame.depth, pixels)
+    side = int(1.1 * max(np.ptp(rows), np.ptp(columns))) + 2
+    top, left = ((int(axis.min() + axis.max()) - side) // 2 + 1 for axis in (rows, columns))
+    square = np.full((side, side, 4), (127, 127, 127, 0), np.uint8)
+    square[rows - top, columns - left, :3] = frame.color[rows, columns]
+    square[rows - top, columns - left, 3] = 255
+    method = cv2.INTER_AREA if side > dinov2.SIDE else cv2.INTER_LINEAR
+    return cv2.resize(square, (dinov2.SIDE, dinov2.SIDE), interpolation=method)
+
+
+def _with_holes(depth: Array, pixels: Array) -> tuple[Array, ...]:
+    """Rows and columns of some pixels, and of those among them that have no depth."""
+    own = np.zeros(depth.shape, np.uint8)
+    own.flat[pixels] = 1
+    closed = cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8))
+    return np.nonzero(own | (closed & np.isnan(depth)))
+
+
+def describe(crops: Sequence[Array]) -> Array:
+    """Unit vectors whose dot product blends the likeness of features and of colours."""
+    masks = [crop[..., 3:] > 127 for crop in crops]
+    images = [np.where(mask, crop[..., :3], 127) for crop, mask in zip(crops, masks, strict=True)]
+    colors = [_colors(image, mask) for image, mask in zip(images, masks, strict=True)]
+    parts = [(dinov2.embed(images), 1 - _COLOR_SHARE), (np.array(colors), _COLOR_SHARE)]
+    return np.hstack(
+        [part * share**0.5 / np.linalg.norm(part, axis=1, keepdims=True) for part, share in parts]
+    )
+
+
+def _brightness(crop: Array) -> float:
+    """Of its dimmer parts, which glare and overexposure reach last."""
+    return max(1.0, float(np.percentile(crop[crop[..., 3] > 127][::7, :3].mean(axis=1), 40)))
+
+
+def _colors(image: Array, mask: Array) -> Array:
+    hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV)
+    counts = cv2.calcHist([hsv], [0, 1, 2], np.uint8(mask), [12, 4, 3], [0, 180, 0, 256, 0, 256])
+    counts[:, 0] = counts[:, 0].mean(axis=0)  # grey has no hue
+    return np.sqrt(counts.ravel()) + 1e-6

@@ -1,0 +1,1 @@
+"""Finding the pose and the joints of a known shape."""

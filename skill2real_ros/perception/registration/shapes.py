@@ -1,0 +1,135 @@
+"""Taught shapes: an object's surface, the joints of its moving links, and its named parts."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
+from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
+
+from skill2real_ros.config.places import BODY
+from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import Schema
+from skill2real_ros.core.geometry import Triple, rigid, thin, to_vec3, transform
+from skill2real_ros.core.types import Part, Vec3
+from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
+
+
+class Joint(Schema):
+    """At 0 the link is shut or off. It opens along `axis`, or about it through `pivot`."""
+
+    kind: Literal["slide", "hinge"]
+    axis: Triple
+    pivot: Triple = (0.0, 0.0, 0.0)
+    travel: PositiveFloat  # metres or radians
+
+    def moved(self, position: float) -> Array:
+        if self.kind == "slide":
+            return rigid(np.eye(3), np.multiply(self.axis, position))
+        turn = Rotation.from_rotvec(np.multiply(self.axis, position)).as_matrix()
+        return rigid(turn, self.pivot - turn @ self.pivot)
+
+
+class PartSpec(Schema):
+    center: Triple
+    size: tuple[NonNegativeFloat, NonNegativeFloat, NonNegativeFloat]
+    facing: Triple = (0.0, 0.0, 1.0)  # the side from which it is reached
+    link: str = BODY
+
+
+class ShapeSpec(Schema):
+    """In the object's own frame, with every joint at 0. z is up from the surface it stands on."""
+
+    surfaces: str  # an .npz file with points for each link, in metres
+    fixed: bool = False  # whether it stays put when something pulls on it
+    joints: dict[str, Joint] = Field(default_factory=dict)
+    parts: dict[str, PartSpec] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _links_exist(self) -> Self:
+        for name, part in self.parts.items():
+            if part.link != BODY and part.link not in self.joints:
+                raise ValueError(f"{name} is on the link {part.link!r}, which has no joint")
+        return self
+
+
+class Surface:
+    def __init__(self, points: Array) -> None:
+        self.points = points
+        self.tree = KDTree(points)
+        self.sparse = thin(points, OBSTACLE_SPACING)
+        # What lies on the table would be confirmed by the table, wherever it were put.
+        raised = thin(points[points[:, 2] > 0.008], 0.01)
+        self.probes = np.random.default_rng(0).permutation(raised)[:400]
+        self._normals = np.full(points.shape, np.nan)  # until they are asked for
+
+    def normals(self, indices: Array) -> Array:
+        if len(new := indices[np.isnan(self._normals[indices, 0])]):
+            patches = self.points[self.tree.query(self.points[new], 8)[1]]
+            patches -= patches.mean(axis=1, keepdims=True)
+            self._normals[new] = np.linalg.eigh(patches.swapaxes(1, 2) @ patches)[1][..., 0]
+        return self._normals[indices]
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    name: str
+    spec: ShapeSpec
+    points: Mapping[str, Array]
+
+    @cached_property
+    def surfaces(self) -> dict[str, Surface]:
+        return {link: Surface(points) for link, points in self.points.items()}
+
+    @cached_property
+    def skyline(self) -> Array:
+        """Points spread over the body as it is seen from above."""
+        tops = from_above(self.points[BODY], 0.015)
+        return np.random.default_rng(0).permutation(tops[tops[:, 2] > 0.008])[:64]
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A shape where it stands, upright, with its joints as they are."""
+
+    shape: Shape
+    origin: Array  # in the base frame
+    yaw: float
+    positions: Mapping[str, float]
+
+    def pose(self, link: str = BODY) -> Array:
+        cosine, sine = np.cos(self.yaw), np.sin(self.yaw)
+        body = rigid([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]], self.origin)
+        joints = self.shape.spec.joints
+        return body if link == BODY else body @ joints[link].moved(self.positions[link])
+
+    def links(self) -> Iterator[tuple[str, Surface, Array]]:
+        for link, surface in self.shape.surfaces.items():
+            if link == BODY or link in self.positions:
+                yield link, surface, self.pose(link)
+
+    @cached_property
+    def sparse(self) -> Array:
+        return np.vstack([transform(pose, surface.sparse) for _, surface, pose in self.links()])
+
+    def probes(self) -> Array:
+        return np.vstack([transform(pose, surface.probes) for _, surface, pose in self.links()])
+
+    def parts(self) -> list[Part]:
+        return [self._part(name, spec) for name, spec in self.shape.spec.parts.items()]
+
+    def _part(self, name: str, spec: PartSpec) -> Part:
+        pose, body = self.pose(spec.link), self.pose()
+        signs = np.array(np.meshgrid(*[(-0.5, 0.5)] * 3)).reshape(3, -1).T
+        box = bounding_box(transform(pose, spec.center + signs * spec.size))
+        facing = to_vec3(pose[:3, :3] @ spec.facing)
+        if not (joint := self.shape.spec.joints.get(spec.link)):
+            return Part(name, box, facing, "none", Vec3(0.0, 0.0, 0.0), box.center, 0.0, 0.0)
+        axis, pivot = body[:3, :3] @ joint.axis, transform(body, np.array(joint.pivot))
+        position = float(self.positions[spec.link])
+        return Part(
+            name, box, facing, joint.kind, to_vec3(axis), to_vec3(pivot), position, joint.travel
+        )

@@ -1,0 +1,178 @@
+"""Views of one object, and the catalogue that takes them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from skill2real_ros.config import Cell
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import sha256, share_dir
+from skill2real_ros.core.names import plain
+from skill2real_ros.core.outputs import owning, require_folder
+from skill2real_ros.core.types import Box
+from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.perception.recognition import catalogue as stored
+from skill2real_ros.perception.recognition.catalogue import Catalogue, Item
+from skill2real_ros.perception.recognition.recognizer import crops_of, size_of
+from skill2real_ros.perception.recognition.template_matching import SURE, PlanReader
+from skill2real_ros.perception.recognition.top_views import Plan, plans_of
+from skill2real_ros.perception.segmentation import Cluster
+
+MAX_VIEWS = 24
+Clash = Literal["refuse", "replace", "add"]  # with a name that is taught already
+_KNOWN = 0.92  # a plan this like a kept one adds nothing
+_MOST_PLANS, _MOST_CROPS = 12, 6
+_TOO_ALIKE = SURE
+_JAW_PLAY = 0.004
+_CRUMB = 0.013  # metres; a 15 mm cube measures more
+_LONGEST_NAME = 60
+_IN_NAMES = " _-+.'\u2019\u00a0\u200c\u200d"  # beside letters; Hindi and Persian have joiners
+_Thing = TypeVar("_Thing")
+_SOURCE = "Views of objects, named by whoever taught them"
+
+
+@dataclass(frozen=True)
+class View:
+    """One way in which the object lay, by every camera that saw it."""
+
+    plans: list[Plan]
+    crops: list[Array]
+    size: tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    views: Sequence[View]
+    synonyms: Sequence[str] = ()
+
+
+def without_crumbs(boxes: Mapping[_Thing, Box]) -> list[_Thing]:
+    """A thing that is alone is the part, however small."""
+    return [thing for thing, box in boxes.items() if len(boxes) == 1 or size_of(box)[0] > _CRUMB]
+
+
+def view_of(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> View:
+    """It is taken to lie upright as the first camera sees it."""
+    x, y, _ = next(iter(frames.values())).base_from_camera[:3, 0]
+    up = float(np.arctan2(x, -y))
+    plans = [replace(plan, up=up) for plan in plans_of(cluster.pixels, frames, support)]
+    size = size_of(bounding_box(cluster.points, support))
+    if not plans or not (crops := crops_of(cluster, frames)):
+        why = "over 0.37 m long" if size[0] > 0.37 else "too small in the images; bring it nearer"
+        raise Skill2RealError(ErrorCode.NOT_FOUND, f"what stands there is {why}")
+    return View(plans, crops, size)
+
+
+def require_teachable(folder: Path, name: str, synonyms: Sequence[str], clash: Clash) -> None:
+    """Ask before anyone is troubled for views."""
+    require_folder(folder)
+    if folder.resolve().parent == share_dir() / "catalogues":
+        raise invalid(f"{folder} ships with the package; teach into a copy, or into a new folder")
+    for word in (name, *synonyms):
+        if not _is_name(word.strip()):
+            raise invalid(f"{word[:80]!r} is no name: use up to 60 letters, digits and spaces")
+    catalogue = _opened(folder)
+    own = _key(catalogue, name)
+    if own and clash == "refuse":
+        raise invalid(f"{own!r} is already taught in {folder}; say --replace, or --add views to it")
+    if clash == "add" and own not in catalogue.plans:
+        raise invalid(f"{folder} has no plan views of {name!r} to add to")
+    if others := catalogue.resolve(name) - {own}:
+        raise invalid(f"{name!r} is already taught in {folder}, as a synonym of {min(others)!r}")
+    for other in {_key(catalogue, synonym) for synonym in synonyms} - {"", own}:
+        raise invalid(f"{other!r} is already taught in {folder}, so it cannot be a synonym")
+
+
+def teach(
+    folder: Path, lesson: Lesson, clash: Clash = "refuse", cell: Cell | None = None
+) -> list[str]:
+    """Returns warnings, some of which need the `cell` that it is for."""
+    if cell and plain(lesson.name) in map(plain, cell.places):
+        raise invalid(f"{lesson.name!r} is already the name of one of the cell's places")
+    with owning(folder, "another lesson"):
+        require_teachable(folder, lesson.name, lesson.synonyms, clash)
+        catalogue = _opened(folder)
+        name = _key(catalogue, lesson.name) or plain(lesson.name)
+        old, adds = catalogue.items.get(name), clash == "add"
+        plans = _distinct(catalogue.plans[name] if adds else [], lesson.views)
+        crops = [*(catalogue.crops(name) if adds else []), *(v.crops[0] for v in lesson.views)]
+        synonyms = [*(old.synonyms if old and adds else []), *map(plain, lesson.synonyms)]
+        # New names for new content, so that the index never points at half a lesson.
+        prefix = name.replace(" ", "_").encode()[:200].decode(errors="ignore")  # within NAME_MAX
+        stem = f"{prefix}-{sha256(b''.join(p.color.tobytes() for p in plans))[:6]}"
+        item = Item(
+            crops=f"{stem}.webp",
+            size=old.size if old and adds else np.round(lesson.views[0].size, 4).tolist(),
+            synonyms=list(dict.fromkeys(synonyms)),
+            plans=f"{stem}.npz",
+        )
+        if not old and len(catalogue.items) >= stored.MAX_OBJECTS:
+            raise invalid(f"a catalogue holds up to {stored.MAX_OBJECTS:,} objects")
+        stored.save_crops(folder / item.crops, crops[:_MOST_CROPS])
+        stored.save_plans(folder / f"{stem}.npz", plans)
+        stored.save_index(folder, catalogue.source or _SOURCE, catalogue.items | {name: item})
+        items = (catalogue.items | {name: item}).values()
+        used = {file for other in items for file in (other.crops, other.plans)}
+        for file in {old.crops, old.plans or ""} - used if old else ():
+            if re.fullmatch(r"[^/]+-[0-9a-f]{6}\.(webp|npz)", file):  # as a lesson names them
+                (folder / file).unlink(missing_ok=True)
+    jaws = cell.profile.gripper.max_width if cell else 0.0
+    return _warnings(name, plans, lesson.views, catalogue, jaws)
+
+
+def _is_name(word: str) -> bool:
+    whole = unicodedata.normalize("NFC", word)
+    fits = all(unicodedata.category(char)[0] in "LMN" or char in _IN_NAMES for char in whole)
+    return fits and whole[:1].isalnum() and len(whole) <= _LONGEST_NAME
+
+
+def _opened(folder: Path) -> Catalogue:
+    if (folder / stored.INDEX).exists():
+        return stored.load_catalogue(folder)
+    return Catalogue({}, "", {}, {}, {}, "")
+
+
+def _key(catalogue: Catalogue, name: str) -> str:
+    return next((key for key in catalogue.items if plain(key) == plain(name)), "")
+
+
+def _distinct(earlier: Sequence[Plan], views: Sequence[View]) -> list[Plan]:
+    """A view that resembles an earlier one learns from that which way is up."""
+    kept = list(earlier)
+    for view in views:
+        likest = PlanReader({"it": kept}).ranking(view.plans)
+        up = likest[0].up if likest and likest[0].score > SURE - 0.15 else view.plans[0].up
+        for plan in view.plans:
+            ranking = PlanReader({"it": kept}).ranking([plan])
+            if not ranking or ranking[0].score < _KNOWN:
+                kept.append(replace(plan, up=up))
+    return kept[:_MOST_PLANS]
+
+
+def _warnings(
+    name: str, plans: Sequence[Plan], views: Sequence[View], others: Catalogue, jaws: float
+) -> list[str]:
+    scores = {
+        other: max(PlanReader({"": a}).ranking(b)[0].score for a, b in ((own, plans), (plans, own)))
+        for other, own in others.plans.items()
+        if other != name
+    }
+    warnings = [
+        f"the {name} and the {other} are too alike to tell apart ({score:.2f}); "
+        "where the robot is in doubt, it leaves the part"
+        for other, score in scores.items()
+        if score >= _TOO_ALIKE
+    ]
+    width = min(view.size[1] for view in views)
+    if jaws and width > jaws - _JAW_PLAY:
+        sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
+        warnings.append(f"the {name} is too wide for the gripper: {sizes}")
+    return warnings

@@ -1,0 +1,20 @@
+"""What the robot shows of its thinking to whoever watches. This one shows nothing."""
+
+from collections.abc import Mapping, Sequence
+
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.types import Detection, Grasp
+
+
+class Display:
+    def look(self, frames: Mapping[str, Frame]) -> None:
+        pass
+
+    def objects(self, found: Sequence[Detection]) -> None:
+        pass
+
+    def grasps(self, candidates: Sequence[Grasp]) -> None:
+        pass
+
+    def paths(self, lines: Sequence[Array]) -> None:
+        """Of each tool, in the motion that is about to run."""

@@ -1,0 +1,368 @@
+"""The one implementation of the robot API, over any driver. `protocol.py` documents the calls."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from skill2real_ros.config import Cell
+from skill2real_ros.core import checks
+from skill2real_ros.core.checks import check_pose, check_range
+from skill2real_ros.core.driver import Array, Driver, Trajectory
+from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.geometry import rigid, to_array, to_matrix
+from skill2real_ros.core.types import ArmInfo, Grasp, Motion, Pose, Purchase, RobotState, Vec3
+from skill2real_ros.motion import contact, following, planner, touch
+from skill2real_ros.motion.arm import Arm
+from skill2real_ros.motion.interlock import Caution, Interlock
+from skill2real_ros.motion.obstacles import obstacle_points
+from skill2real_ros.motion.reach import require_reach
+from skill2real_ros.motion.space import Space
+from skill2real_ros.motion.timing import time_paced, time_together
+from skill2real_ros.perception.grasping import Hand, propose_grasps
+from skill2real_ros.perception.scene import Scene
+from skill2real_ros.robot.display import Display
+from skill2real_ros.robot.seeing import SeeingRobot
+
+_MAX_POSES = 100
+_MIN_SPEED = 0.005
+_FREE = 0.01  # metres from all that was seen
+_PROBE_SPEEDS = (0.025, 0.006)  # m/s of the first touch and of the second
+_PROBE_BACK = 0.004  # metres between them
+
+
+class DrivenRobot(SeeingRobot):
+    """Safe to call from several threads: one may move while others read state or stop it."""
+
+    def __init__(
+        self,
+        driver: Driver,
+        cell: Cell,
+        caution: Caution | None = None,
+        display: Display | None = None,
+        plan_path: planner.Planner = planner.plan_path,
+    ) -> None:
+        cell = cell.corrected()
+        self._plan_path = plan_path
+        self._fixed = obstacle_points(cell)
+        self.interlock = Interlock(caution or Caution())
+        drivers = [driver, driver.second_arm()] if cell.second_arm else [driver]
+        self._arms = [
+            Arm(*own, self.interlock, cell.profile.base_frame)
+            for own in zip(drivers, cell.arms, strict=True)
+        ]
+        super().__init__(self._arms, display or Display())
+        require_reach([arm.kinematics for arm in self._arms], cell)
+
+    def stop(self) -> None:
+        """End any motion and refuse further ones until `resume`. The jaws keep their hold."""
+        self.interlock.stop()
+
+    def resume(self) -> None:
+        """Someone may have been in the cell meanwhile, so what was seen before is forgotten."""
+        self.vision.forget()
+        self.interlock.resume()
+
+    def arms(self) -> list[ArmInfo]:
+        return [arm.info for arm in self._arms]
+
+    def state(self, arm: str = "") -> RobotState:
+        return self._arm(arm).state()
+
+    def slip(self, arm: str = "") -> Purchase:
+        own = self._arm(arm)
+        own.require_jaws()
+        return own.slip.purchase(own.state())
+
+    def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:
+        own = self._arm(arm)
+        own.require_jaws()
+        thing = self.vision.region(region)
+        closing = own.kinematics.pose(own.kinematics.home)[:3, 1]
+        hulls = lru_cache(own.body.hand_hulls)
+        hand = Hand(self._cell.profile.base_frame, own.profile.gripper.max_width, hulls, closing)
+        others = self._open.obstacles(self.vision.usable() or self._look(), apart_from=thing)
+        candidates = propose_grasps(thing.points, others, thing.surface, hand, edges)
+        self._display.grasps(candidates)
+        return candidates
+
+    def reachable(self, pose: Pose, arm: str = "") -> bool:
+        return bool(self._postures(self._arm(arm), pose, 1))
+
+    def clearance(self, pose: Pose, width: float, apart_from: int = 0, arm: str = "") -> float:
+        own = self._arm(arm)
+        check_range("width", width, 0, own.profile.gripper.max_width)
+        scene = self.vision.usable() or self._look()
+        others = self._open.obstacles(scene, self.vision.region(apart_from) if apart_from else None)
+        space = self._space(own, scene)
+        space = replace(space, jaw_width=width, obstacles=others, held=None, other_load=[])
+        return max(map(space.clearance, self._postures(own, pose, 2)), default=-1.0)
+
+    def move_to(
+        self,
+        pose: Pose,
+        straight: bool = False,
+        speed: float = 1.0,
+        max_force: float = 0.0,
+        arm: str = "",
+    ) -> Motion:
+        if straight:
+            return self.move_along([pose], speed, max_force, arm)
+        own = self._arm(arm)
+        self._check_effort(speed, max_force or self._arms[0].usual_guard)
+        with self._motion(own) as start:
+            goals = planner.solutions(self._space(own), start, self._in_base(own, pose))
+            legs = self._plan_path(self._survey(own, self._usable_scene()), start, goals)
+            return self._follow(own, [(leg, speed) for leg in legs], max_force)
+
+    def move_along(
+        self, poses: list[Pose], speed: float = 1.0, max_force: float = 0.0, arm: str = ""
+    ) -> Motion:
+        own = self._arm(arm)
+        self._check_effort(speed, max_force or self._arms[0].usual_guard)
+        with self._motion(own) as start:
+            legs = self._lines(own, start, poses)
+            near = self._near_contact(own, legs, may_touch=bool(max_force))
+            return self._follow(own, contact.paced(legs, near, speed, own.contact_speed), max_force)
+
+    def move_until(
+        self,
+        direction: Vec3,
+        distance: float,
+        force: float = 5.0,
+        speed: float = 0.1,
+        arm: str = "",
+    ) -> Motion:
+        own, unit = self._feeling(arm, "move_until", direction)
+        check_range("distance", distance, 0, 2)
+        self._check_effort(speed, force)
+        with self._motion(own):
+            return self._shift(own, unit * distance, speed, force)
+
+    def move_both(
+        self, first: Pose, second: Pose, speed: float = 1.0, max_force: float = 0.0
+    ) -> list[Motion]:
+        arms = self._arms
+        if len(arms) < 2:
+            raise Skill2RealError(ErrorCode.UNKNOWN_ARM, "move_both needs two arms; this has one")
+        self._check_effort(speed, max_force or self._arms[0].usual_guard)
+        with self._motion(arms[0]):
+            legs = planner.plan_lines(
+                [self._space(arm) for arm in arms],
+                [arm.driver.read().joints for arm in arms],
+                [self._in_base(arms[0], first), self._in_base(arms[1], second)],
+            )
+            for arm, leg in zip(arms, legs, strict=True):
+                touches = self._near_contact(arm, [leg], may_touch=bool(max_force)).any()
+                speed = self._speed(
+                    arm, min(speed, arm.contact_speed) if touches else speed, max_force
+                )
+            runs = [
+                (leg, a.kinematics, a.profile.limits) for leg, a in zip(legs, arms, strict=True)
+            ]
+            timed = dict(zip(arms, time_together(runs, speed), strict=True))
+            return following.follow(self._shown(timed, max_force), max_force)
+
+    def probe(self, direction: Vec3, distance: float, force: float = 3.0, arm: str = "") -> Motion:
+        own, unit = self._feeling(arm, "probe", direction)
+        check_range("distance", distance, 0, 2)
+        self._check_effort(1.0, force)
+        quick, slow = np.minimum(np.divide(_PROBE_SPEEDS, own.profile.limits.tool_speed), 1)
+        with self._motion(own):
+            if (first := self._shift(own, unit * distance, quick, force)).outcome != "contact":
+                return first
+            self._shift(own, -unit * _PROBE_BACK, 2 * quick, None)
+            return self._shift(own, unit * 2 * _PROBE_BACK, slow, force)
+
+    def press_along(
+        self,
+        poses: list[Pose],
+        direction: Vec3,
+        force: float = 10.0,
+        speed: float = 0.2,
+        arm: str = "",
+    ) -> Motion:
+        own, unit = self._feeling(arm, "press_along", direction)
+        self._check_effort(speed, force)
+        with self._motion(own) as start:
+            path = self._timed(own, [(leg, speed) for leg in self._lines(own, start, poses)])
+            return touch.press_along(own, self._space(own), path, unit, force)
+
+    def insert(
+        self,
+        direction: Vec3,
+        distance: float,
+        force: float = 5.0,
+        radius: float = 0.01,
+        arm: str = "",
+    ) -> Motion:
+        own, unit = self._feeling(arm, "insert", direction)
+        check_range("distance", distance, 0.001, 0.5)
+        check_range("radius", radius, 0, 0.03)
+        self._check_effort(1.0, force)
+        with self._motion(own) as start:
+            self._timed(own, [(self._line_by(own, start, unit * distance), 1.0)])  # to show it
+            return touch.insert(own, self._space(own), start, unit * distance, force, radius)
+
+    def grip(self, width: float, arm: str = "") -> Motion:
+        own = self._arm(arm)
+        own.require_jaws()
+        check_range("width", width, 0, own.profile.gripper.max_width)
+        with self._motion(own):
+            self.vision.note_motion()
+            motion = own.grip(width)
+            self.vision.note_grip(own, motion.outcome == "contact")
+            return motion
+
+    def home(self, arm: str = "") -> Motion:
+        own = self._arm(arm)
+        with self._motion(own) as start:
+            space = self._survey(own, self._usable_scene())
+            legs = self._plan_path(space, start, [own.kinematics.home])
+            return self._follow(own, [(leg, 1.0) for leg in legs], 0.0)
+
+    def _arm(self, name: str) -> Arm:
+        named = {arm.info.name: arm for arm in self._arms}
+        if not name or name in named:
+            return named.get(name, self._arms[0])
+        if len(named) > 1:
+            raise unknown_name(ErrorCode.UNKNOWN_ARM, "arm", name, named)
+        why = f"no arm {name[:80]!r}; this robot has one, so leave the name empty"
+        raise Skill2RealError(ErrorCode.UNKNOWN_ARM, why)
+
+    def _feeling(self, name: str, call: str, direction: Vec3) -> tuple[Arm, Array]:
+        """An arm that has a force sensor, and the direction as a unit vector."""
+        arm = self._arm(name)
+        arm.require_wrench(call)
+        return arm, to_array(checks.unit(direction))
+
+    @contextmanager
+    def _motion(self, arm: Arm) -> Iterator[Array]:
+        """Own the robot, and give one arm's joints."""
+        if not self._moving.acquire(blocking=False):
+            raise Skill2RealError(ErrorCode.BUSY, "another motion is running; wait or cancel it")
+        try:
+            with self.interlock.until_stopped():
+                yield arm.driver.read().joints
+        except Skill2RealError as error:
+            if self.interlock.caution.live and error.code in FAULTS:
+                self.interlock.stop(error)
+            raise
+        finally:
+            self._moving.release()
+
+    def _lines(self, arm: Arm, start: Array, poses: list[Pose]) -> list[Array]:
+        check_range("the number of poses", len(poses), 1, _MAX_POSES)
+        legs: list[Array] = []
+        for target in [self._in_base(arm, pose) for pose in poses]:
+            legs.append(
+                planner.plan_line(self._space(arm), legs[-1][-1] if legs else start, target)
+            )
+        return legs
+
+    def _line_by(self, arm: Arm, start: Array, shift: Array) -> Array:
+        target = rigid(np.eye(3), shift) @ arm.kinematics.pose(start)
+        return planner.plan_line(self._space(arm), start, target)
+
+    def _near_contact(self, arm: Arm, legs: list[Array], may_touch: bool) -> Array:
+        """For each step of some lines. With no look to go by, a contact may come anywhere."""
+        scene = self.vision.usable() if may_touch else self._usable_scene()
+        if not scene:
+            return np.ones(sum(len(leg) - 1 for leg in legs), bool)
+        space = self._survey(arm, scene)
+        grips = space.held is None and arm.grips(arm.driver.read())
+        near, struck = contact.contacts(space, scene.solids(), legs, grips)
+        if struck and not may_touch:
+            why = f"the line runs into {struck}; if it is meant to touch, give it a max_force"
+            raise Skill2RealError(ErrorCode.NO_PATH, why)
+        return near
+
+    def _shift(self, arm: Arm, shift: Array, speed: float, touch: float | None) -> Motion:
+        """If it feels for something that was not seen, it is slow all the way."""
+        legs = [self._line_by(arm, arm.driver.read().joints, shift)]
+        near = self._near_contact(arm, legs, may_touch=True)
+        pieces = contact.paced(legs, near if near.any() else ~near, speed, arm.contact_speed)
+        return self._follow(arm, pieces, self._cell.max_force, touch)
+
+    def _follow(
+        self, arm: Arm, legs: list[tuple[Array, float]], guard: float, touch: float | None = None
+    ) -> Motion:
+        return following.follow({arm: self._timed(arm, legs, guard)}, guard, touch)[0]
+
+    def _timed(self, arm: Arm, legs: list[tuple[Array, float]], guard: float = 0.0) -> Trajectory:
+        """Each leg comes with its speed."""
+        legs = [(leg, self._speed(arm, speed, guard)) for leg, speed in legs]
+        return self._shown({arm: time_paced(legs, arm.kinematics, arm.profile.limits)}, guard)[arm]
+
+    def _speed(self, arm: Arm, asked: float, guard: float) -> float:
+        """A following error tells of a force only at a crawl."""
+        most = arm.contact_speed if guard and not arm.info.has_wrench else 1.0
+        return min(asked, most, self.interlock.caution.speed)
+
+    def _shown(self, paths: Mapping[Arm, Trajectory], guard: float) -> Mapping[Arm, Trajectory]:
+        """Of the motion that is about to run. With no sensor, a guard bounds its lag."""
+        paths = {
+            arm: replace(path, max_lag=arm.lag_at(guard))
+            if guard and not arm.info.has_wrench
+            else path
+            for arm, path in paths.items()
+        }
+        self._display.paths(
+            [np.array([a.kinematics.pose(q)[:3, 3] for q in t.positions]) for a, t in paths.items()]
+        )
+        self.vision.note_motion()
+        return paths
+
+    def _usable_scene(self) -> Scene:
+        """For the owner of a motion that has not started."""
+        return self.vision.usable() or self.vision.look()
+
+    def _survey(self, arm: Arm, scene: Scene) -> Space:
+        """The space for a motion that is about to start. A free hand zeroes its force sensor."""
+        space, reading = self._space(arm, scene), arm.driver.read()
+        if space.clearance(reading.joints) > _FREE:
+            arm.zero_if_free(reading)
+        return space
+
+    def _space(self, arm: Arm, scene: Scene | None = None) -> Space:
+        reading = arm.driver.read()
+        held = self.vision.held(arm, reading)
+        space = Space(
+            arm.kinematics,
+            arm.body,
+            self._cell.workspace,
+            reading.jaw_width,
+            scene.surface if scene else -np.inf,
+            scene.obstacles() if scene else np.empty((0, 3)),
+            held.hull if held else None,
+            self._fixed,
+        )
+        for other in set(self._arms) - {arm}:
+            theirs = other.driver.read()
+            space.other_arm.extend(other.body.hulls(theirs.joints, theirs.jaw_width))
+            if (load := self.vision.held(other, theirs)) and not (held and held.key is load.key):
+                space.other_load.append((load.hull, other.kinematics.pose(theirs.joints)))
+        return space
+
+    def _postures(self, arm: Arm, pose: Pose, most: int) -> list[Array]:
+        target = self._in_base(arm, pose)
+        try:
+            return planner.solutions(self._space(arm), arm.driver.read().joints, target, most)
+        except Skill2RealError as error:
+            if error.code != ErrorCode.UNREACHABLE:
+                raise
+            return []
+
+    def _in_base(self, arm: Arm, pose: Pose) -> Array:
+        """Any frame but the first arm's base is a link of the arm that is to move."""
+        check_pose(pose)
+        if pose.frame in ("", self._cell.profile.base_frame):
+            return to_matrix(pose)
+        reading = arm.driver.read()
+        return arm.kinematics.pose(reading.joints, pose.frame, reading.jaw_width) @ to_matrix(pose)
+
+    def _check_effort(self, speed: float, force: float) -> None:
+        check_range("speed", speed, _MIN_SPEED, 1)
+        check_range("the force", force, 0.5, self._cell.max_force)

@@ -1,0 +1,137 @@
+"""The calls of the robot API that only look. `protocol.py` documents them."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from skill2real_ros.core.checks import check_range, invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.geometry import to_vec3
+from skill2real_ros.core.images import to_jpeg
+from skill2real_ros.core.names import plain
+from skill2real_ros.core.types import Appearance, Box, Detection, Observation, Part, Vec3
+from skill2real_ros.motion.arm import Arm
+from skill2real_ros.perception import measurement
+from skill2real_ros.perception.appearance import appearance
+from skill2real_ros.perception.detection.open_vocabulary import load_open_vocabulary
+from skill2real_ros.perception.marks import find_marks
+from skill2real_ros.perception.scene import Scene
+from skill2real_ros.robot.display import Display
+from skill2real_ros.robot.vision import Vision
+
+_MAX_FOOTPRINT = 5000  # points
+
+
+class SeeingRobot:
+    def __init__(self, arms: Sequence[Arm], display: Display) -> None:
+        self._driver, self._cell = arms[0].driver, arms[0].cell
+        self._display = display
+        self._open = load_open_vocabulary(self._cell.vision)
+        self.vision = Vision(arms, display.look)
+        self._moving = threading.Lock()
+
+    @property
+    def moving(self) -> bool:
+        return self._moving.locked()
+
+    def views(self) -> dict[str, bytes]:
+        """A JPEG from each camera, for a language model. Skills cannot call this."""
+        return {name: to_jpeg(frame.color) for name, frame in self._current_scene().frames.items()}
+
+    def observe(self, cameras: list[str] | None = None) -> Observation:
+        scene = self._look(cameras or ())
+        viewpoint = next(iter(self._cell.cameras))
+        frame = scene.frames.get(viewpoint) or self._driver.capture(viewpoint)
+        right = frame.base_from_camera[:3, 0] * [1, 1, 0]
+        right /= np.linalg.norm(right)
+        front = to_vec3(np.cross(right, [0, 0, 1]))
+        return Observation(scene.time, list(scene.frames), scene.surface, to_vec3(-right), front)
+
+    def names(self) -> list[str]:
+        return self.vision.names()
+
+    def objects(self, name: str = "") -> list[Detection]:
+        names = self._taught_as(name) if name else None
+        if name and names is None:
+            return self._open.find(self._current_scene(), plain(name), self.vision.recognizer)
+        found = self._current_scene().detections(self.vision.recognizer)
+        self._display.objects(found)
+        return [thing for thing in found if names is None or thing.name in names]
+
+    def locate(self, name: str, part: str = "") -> Detection:
+        self._taught_as(name)
+        if found := self.objects(name):
+            return _part_of(found[0], self.parts(found[0].region), part) if part else found[0]
+        seen = ", ".join(sorted({thing.name for thing in self.objects() if thing.name}))
+        raise Skill2RealError(ErrorCode.NOT_FOUND, f"no {name} in view; seen: {seen or 'nothing'}")
+
+    def parts(self, region: int) -> list[Part]:
+        return list(self.vision.region(region).parts)
+
+    def appearance(self, region: int) -> Appearance:
+        thing = self.vision.region(region)
+        return appearance(thing.points, thing.colors)
+
+    def segment(self, camera: str, box: list[int]) -> Detection:
+        return self._open.segment(self._current_scene(), camera, box, self.vision.recognizer)
+
+    def split(self, region: int) -> list[Detection]:
+        scene = self.vision.usable() or self._look()
+        return scene.split(region, self.vision.recognizer)
+
+    def marks(self) -> list[Detection]:
+        scene = self._current_scene()
+        return [
+            Detection("", 0.0, scene.add_region(m), measurement.bounding_box(m.cluster.points))
+            for m in find_marks(scene.frames, self._cell.workspace, scene.surface)
+        ]
+
+    def footprint(self, region: int, spacing: float = 0.01) -> list[Vec3]:
+        check_range("spacing", spacing, 0.002, 1)
+        tops = measurement.from_above(self.vision.region(region).points, spacing)
+        if len(tops) > _MAX_FOOTPRINT:
+            raise invalid(f"that makes over {_MAX_FOOTPRINT:,} points; choose a wider spacing")
+        return list(map(to_vec3, tops))
+
+    def measure(self, region: int, low: float = 0.0, high: float = 1.0) -> Box:
+        check_range("low", low, 0, 1)
+        check_range("high", high, low, 1)
+        thing = self.vision.region(region)
+        heights = thing.points[:, 2]
+        bottom, top = np.interp([low, high], [0, 1], [thing.surface, heights.max()]).tolist()
+        points = thing.points[(heights >= bottom) & (heights <= top)]
+        if not len(points):
+            raise Skill2RealError(ErrorCode.NOT_FOUND, "no camera saw that slice of the region")
+        return measurement.bounding_box(points, bottom)
+
+    def opening(self, region: int) -> Box:
+        thing = self.vision.region(region)
+        if hollow := measurement.opening(thing.points, thing.surface):
+            return hollow
+        raise Skill2RealError(ErrorCode.NOT_FOUND, "the region has no opening at its top")
+
+    def _taught_as(self, name: str) -> set[str] | None:
+        """None for a name that is left to the detector. Raises if there is none to leave it to."""
+        try:
+            return self.vision.resolve(name)
+        except Skill2RealError:
+            if self._open.detects and plain(name):
+                return None
+            raise
+
+    def _look(self, cameras: Sequence[str] = ()) -> Scene:
+        if self.moving:
+            raise Skill2RealError(ErrorCode.BUSY, "cannot look while the arm moves")
+        return self.vision.look(cameras)
+
+    def _current_scene(self) -> Scene:
+        return self.vision.current() or self._look()
+
+
+def _part_of(thing: Detection, parts: list[Part], name: str) -> Detection:
+    boxes = {plain(part.name): part.box for part in parts}
+    if plain(name) not in boxes:
+        raise unknown_name(ErrorCode.NOT_FOUND, f"part of the {thing.name} called", name, boxes)
+    return replace(thing, box=boxes[plain(name)])

@@ -1,0 +1,179 @@
+"""The seeing half of the robot API: looks, region handles, and the things in the hands."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from skill2real_ros.core.driver import Array, Frame, Reading
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.geometry import inverse, transform
+from skill2real_ros.core.hull import Hull
+from skill2real_ros.core.names import plain
+from skill2real_ros.motion.arm import Arm
+from skill2real_ros.motion.obstacles import obstacle_hulls
+from skill2real_ros.perception.instances import Survey
+from skill2real_ros.perception.preprocessing import Conditioner
+from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
+from skill2real_ros.perception.registration.places import Places
+from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
+from skill2real_ros.perception.segmentation import segment
+
+_CURRENT = 3.0  # seconds
+_USABLE = 60.0
+_KEPT_LOOKS = 16
+_HOLD_TOLERANCE = 0.006  # metres that the jaws may give way on a held thing
+
+
+@dataclass(frozen=True)
+class Held:
+    thing: Taken
+    hull: Hull  # in the tool's frame
+    jaw_width: float
+    key: object  # the same for two hands on one thing
+
+
+class Vision:
+    def __init__(self, arms: Sequence[Arm], show: Callable[[Mapping[str, Frame]], None]) -> None:
+        self._arms = arms
+        self._driver = arms[0].driver
+        self._cell = cell = arms[0].cell
+        self._show = show
+        self._obstacles = obstacle_hulls(cell)  # which are not things
+        self.catalogue = load_catalogue(cell.catalogue)
+        self.places = Places(cell.places)
+        if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
+            raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
+        self._conditioner = Conditioner(cell.workspace)
+        self._scene: Scene | None = None
+        self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
+        self._handles = count(1)
+        self._held: dict[Arm, Held] = {}
+        self._moved = False
+        self._forgotten = 0  # times, so that a look that was under way is forgotten too
+        self._looked = 0.0  # when the latest look ended, which in real time is after its images
+        self._lock = threading.Lock()
+
+    @cached_property
+    def recognizer(self) -> Recognizer:
+        return Recognizer(self.catalogue)
+
+    def warm_up(self) -> Recognizer:
+        """Load the model and the catalogue's descriptors now, and not in the middle of a task."""
+        return self.recognizer
+
+    def resolve(self, phrase: str) -> set[str]:
+        """The objects and places that a name or synonym stands for."""
+        if names := self.catalogue.resolve(phrase) | self.places.resolve(phrase):
+            return names
+        known = [*self.catalogue.items, *self.places.names]
+        raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", phrase, known)
+
+    def names(self) -> list[str]:
+        items, places = self.catalogue.items, self._cell.places
+        synonyms = [i.synonyms for i in items.values()] + [p.synonyms for p in places.values()]
+        return sorted({*items, *places}.union(*synonyms))
+
+    def look(self, cameras: Sequence[str] = ()) -> Scene:
+        with self._lock:
+            names, forgotten = self._cell.with_cameras(cameras).cameras, self._forgotten
+            if (same := self._no_older_than(0)) and list(same.frames) == list(names):
+                return same  # in lockstep, nothing has happened since
+            if not (earlier := self.usable()):
+                self._conditioner = Conditioner(self._cell.workspace)
+            frames = self._conditioner.mend({name: self._driver.capture(name) for name in names})
+            robot, loads = list(self._obstacles), {}
+            for arm in self._arms:
+                reading = arm.driver.read()
+                robot += arm.body.hulls(reading.joints, reading.jaw_width)
+                if held := self.held(arm, reading):
+                    robot.append((held.hull, tool := arm.kinematics.pose(reading.joints)))
+                    loads[held.key] = held.thing, tool
+            cloud = segment(frames, self._cell.workspace, robot)
+            if not earlier and self.recognizer.reads_crops:
+                groups = cloud.groups(np.arange(len(cloud.points)))
+                groups = [g for g in groups if not self.places.cover(cloud.points[g].mean(axis=0))]
+                crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
+                frames = self._conditioner.relit(frames, self.recognizer.exposure(crops))
+            self.recognizer.noisy = self._conditioner.noisy
+            survey = Survey(cloud, frames, self.catalogue.shapes, self.recognizer)
+            things = survey.things(
+                list(earlier.things.values()) if earlier else [],
+                earlier.traces() if earlier else [],
+                self.places.expected(cloud.surface),
+            )
+            known = earlier.recognised if earlier else []
+            scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
+            for load in loads.values():
+                scene.note_held(*load)
+            self._regions.append(scene.regions)
+            self._scene = scene if forgotten == self._forgotten else None
+            self._moved, self._looked = False, self._driver.read().time
+            self._show(frames)
+            return scene
+
+    def current(self) -> Scene | None:
+        """The latest look, if it still answers what is where."""
+        return None if self._moved else self._no_older_than(_CURRENT)
+
+    def usable(self) -> Scene | None:
+        """The latest look, if motions can still be planned against it."""
+        return self._no_older_than(_USABLE)
+
+    def forget(self) -> None:
+        self._forgotten += 1
+        self._scene = None
+
+    def note_motion(self) -> None:
+        self._moved = True
+
+    def region(self, handle: int) -> Region:
+        for regions in list(self._regions):
+            if handle in regions:
+                return regions[handle]
+        raise Skill2RealError(
+            ErrorCode.UNKNOWN_REGION, f"no region {handle} in the last {_KEPT_LOOKS} looks"
+        )
+
+    def held(self, arm: Arm, reading: Reading) -> Held | None:
+        """The gripped thing, for as long as the jaws say that it is there."""
+        if held := self._held.get(arm):  # a thing may turn in the jaws, which then close further
+            is_empty = reading.jaw_width < arm.profile.gripper.tolerance
+            if is_empty or reading.jaw_width > held.jaw_width + _HOLD_TOLERANCE:
+                del self._held[arm]
+        return self._held.get(arm)
+
+    def note_grip(self, arm: Arm, closed_on_something: bool) -> None:
+        """Move a thing from the obstacles or the other hand into this one, or back."""
+        scene, reading = self.usable(), arm.driver.read()
+        tool = arm.kinematics.pose(reading.joints)
+        if not closed_on_something:
+            held = self._held.pop(arm, None)
+            if scene and held and all(other.key is not held.key for other in self._held.values()):
+                scene.put(held.thing, tool)
+        elif not self.held(arm, reading):
+            shared = self._from_the_other_hand(arm, tool, reading.jaw_width)
+            taken, key = shared or (scene and scene.take(tool, reading.jaw_width), object())
+            if taken:
+                self._held[arm] = Held(taken, Hull(taken.points), reading.jaw_width, key)
+
+    def _from_the_other_hand(
+        self, arm: Arm, tool: Array, jaw_width: float
+    ) -> tuple[Taken, object] | None:
+        for other in self._arms:
+            if other is not arm and (held := self.held(other, reading := other.driver.read())):
+                here = inverse(tool) @ other.kinematics.pose(reading.joints)
+                points = transform(here, held.thing.points)
+                if between_the_jaws(points, jaw_width):
+                    return replace(held.thing, points=points), held.key
+        return None
+
+    def _no_older_than(self, seconds: float) -> Scene | None:
+        scene = self._scene
+        return scene if scene and 0 <= self._driver.read().time - self._looked <= seconds else None

@@ -1,0 +1,1 @@
+"""Which nodes make each stack, and starting them."""

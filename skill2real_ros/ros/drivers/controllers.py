@@ -1,0 +1,152 @@
+"""Clients of the arm's trajectory controller and of its gripper's."""
+
+from typing import Any
+
+from action_msgs.msg import GoalStatus
+from action_msgs.srv import CancelGoal
+from builtin_interfaces.msg import Duration
+from rclpy.node import Node
+from trajectory_msgs.msg import JointTrajectoryPoint
+
+from control_msgs.action import FollowJointTrajectory, GripperCommand, ParallelGripperCommand
+from control_msgs.msg import JointTolerance
+from skill2real_ros.config import Gripper, Profile
+from skill2real_ros.core.driver import Playback, Trajectory
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.ros.clients import Action, wait_for
+from skill2real_ros.ros.conversions import to_stamp
+
+
+class Brake:
+    """Cancels every goal of a controller, whoever sent it. It may be used from any thread."""
+
+    def __init__(self, node: Node, action: str) -> None:
+        self._client = node.create_client(CancelGoal, f"{action}/_action/cancel_goal")
+
+    def ready(self) -> bool:
+        return self._client.service_is_ready()
+
+    def apply(self) -> Any:
+        """Returns a future at once."""
+        return self._client.call_async(CancelGoal.Request())
+
+
+class ArmController:
+    def __init__(self, node: Node, profile: Profile, patience: float) -> None:
+        self.action = Action(node, FollowJointTrajectory, profile.trajectory_action)
+        self.brake = Brake(node, profile.trajectory_action)
+        self._joints = profile.joints
+        self._patience = patience
+        self._result: Any = None
+
+    def follow(self, trajectory: Trajectory, max_lag: float | None = None) -> None:
+        goal = FollowJointTrajectory.Goal()
+        goal.trajectory.joint_names = self._joints
+        goal.trajectory.points = [
+            JointTrajectoryPoint(
+                positions=positions.tolist(),
+                velocities=velocities.tolist(),
+                time_from_start=to_stamp(time, Duration),
+            )
+            for time, positions, velocities in zip(
+                trajectory.times, trajectory.positions, trajectory.velocities, strict=True
+            )
+        ]
+        if max_lag:
+            goal.path_tolerance = [JointTolerance(name=n, position=max_lag) for n in self._joints]
+        self._result = None
+        self._result = _start(self.action, goal, self._patience)
+
+    def playback(self) -> Playback:
+        """Raises if the controller has given up."""
+        if self._result and not self._result.done():
+            return "running"
+        ending = self._result and self._result.result()
+        if not ending or ending.status == GoalStatus.STATUS_SUCCEEDED:
+            return "done"
+        if ending.result.error_code == FollowJointTrajectory.Result.PATH_TOLERANCE_VIOLATED:
+            return "lagging"
+        reason = ending.result.error_string or "cancelled by another client"
+        raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"the controller gave up: {reason}")
+
+    def cancel(self) -> bool:
+        """False if the trajectory had finished, so that it still presses toward its last point."""
+        result, self._result = self._result, None
+        response = _answer(self.brake.apply(), self._patience, self.action)
+        if response.goals_canceling or not result:
+            return True
+        return _answer(result, self._patience, self.action).status != GoalStatus.STATUS_SUCCEEDED
+
+
+class GripperController:
+    """Its goals are never cancelled: that would let go of what the jaws hold."""
+
+    def __init__(self, node: Node, gripper: Gripper, patience: float) -> None:
+        self._gripper = gripper
+        self._patience = patience
+        self._result: Any = None
+        if gripper.kind == "franka":
+            from franka_msgs.action import Grasp, Move  # only where franka_ros2 is installed
+
+            kinds = {f"{gripper.action}/move": Move, f"{gripper.action}/grasp": Grasp}
+        elif gripper.kind == "none":
+            kinds = {}
+        else:
+            kind = ParallelGripperCommand if gripper.kind == "parallel" else GripperCommand
+            kinds = {gripper.action: kind}
+        self.actions = [Action(node, kind, name) for name, kind in kinds.items()]
+
+    def grip(self, width: float) -> None:
+        gripper = self._gripper
+        joint, position = next(iter(gripper.positions(width).items()))
+        shutting = width < gripper.tolerance  # only then does a Franka hand squeeze
+        action = self.actions[-1 if shutting else 0]
+        goal = action.request()
+        if gripper.kind == "command":
+            goal.command.position, goal.command.max_effort = position, gripper.force
+        elif gripper.kind == "parallel":
+            goal.command.name, goal.command.position = [joint], [position]
+            goal.command.effort = [gripper.force] if gripper.force else []
+        else:
+            goal.width, goal.speed = width, gripper.speed
+        if gripper.kind == "franka" and shutting:
+            # Whatever width it stops at is a grasp; otherwise the hand calls that a failure.
+            goal.force = gripper.force
+            goal.epsilon.inner = goal.epsilon.outer = gripper.max_width
+        self._result = None
+        self._result = _start(action, goal, self._patience)
+
+    def busy(self) -> bool:
+        """Raises if the gripper has failed. One that stalls on something has not."""
+        if not self._result or not self._result.done():
+            return bool(self._result)
+        ending, self._result = self._result.result(), None
+        # A Franka hand that is merely in something's way gives no reason.
+        stalled = (
+            getattr(ending.result, "stalled", None) or getattr(ending.result, "error", 1) == ""
+        )
+        if ending.status != GoalStatus.STATUS_SUCCEEDED and not stalled:
+            reason = getattr(ending.result, "error", "its goal was aborted")
+            raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"the gripper gave up: {reason}")
+        return False
+
+    def give_up(self) -> None:
+        self._result = None
+
+
+def _start(action: Action, goal: Any, patience: float) -> Any:
+    """Returns the future of the result."""
+    if not action.wait(patience):
+        raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"no controller offers {action.name}")
+    handle = _answer(action.request_goal(goal), patience, action)
+    if not handle.accepted:
+        why = f"{action.name} rejected the goal; is its controller active?"
+        raise Skill2RealError(ErrorCode.GOAL_REJECTED, why)
+    return handle.get_result_async()
+
+
+def _answer(future: Any, patience: float, action: Action) -> Any:
+    try:
+        return wait_for(future, patience, action.name)
+    except Skill2RealError as error:
+        raise Skill2RealError(ErrorCode.DRIVER_FAULT, error.message) from None

@@ -1,0 +1,1 @@
+"""Clients and servers of the stack's own services and actions."""

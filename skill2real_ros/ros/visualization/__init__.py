@@ -1,0 +1,1 @@
+"""What the robot sees and intends: for RViz, a browser or a recording."""

@@ -1,0 +1,132 @@
+"""What the robot sees and intends, as topics for RViz, `skill2real view` and recordings."""
+
+import array
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from geometry_msgs.msg import Point
+from rclpy.node import Node
+from scipy.spatial.transform import Rotation
+from sensor_msgs.msg import PointCloud2, PointField
+from std_msgs.msg import ColorRGBA, Header, String
+from visualization_msgs.msg import Marker, MarkerArray
+
+from skill2real_ros.config import Bounds, Cell
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.geometry import to_array, to_matrix, to_vec3, transform
+from skill2real_ros.core.types import Detection, Grasp, Quaternion
+from skill2real_ros.robot.display import Display
+from skill2real_ros.ros.conversions import fill
+from skill2real_ros.ros.drivers.sensors import LATCHED
+
+CLOUD = "robot/cloud"
+STATUS = "skills/status"
+MARKERS = {
+    name: f"robot/markers/{name}" for name in ("cell", "objects", "grasps", "path", "status")
+}
+POINT = np.dtype([("xyz", "<f4", 3), ("bgra", "u1", 4)])
+_STRIDE = 3  # pixels between the points of the cloud
+_FINGER = 0.04  # metres
+_SPACE = 0.012  # between words; RViz otherwise sizes it for letters a metre high
+_GREEN, _GREY, _BLUE = (0.2, 0.8, 0.3, 0.4), (0.6, 0.6, 0.6, 0.4), (0.2, 0.5, 1.0, 1.0)
+_RED, _ORANGE, _WHITE = (0.9, 0.2, 0.2, 0.4), (1.0, 0.6, 0.1, 1.0), (1.0, 1.0, 1.0, 1.0)
+
+
+class RosDisplay(Display):
+    """Everything is latched and in the base frame, with no stamp, so that it never expires."""
+
+    def __init__(self, node: Node, cell: Cell) -> None:
+        self._header = Header(frame_id=cell.profile.base_frame)
+        self._workspace = cell.workspace
+        self._cloud = node.create_publisher(PointCloud2, CLOUD, LATCHED)
+        self._markers = {
+            n: node.create_publisher(MarkerArray, t, LATCHED) for n, t in MARKERS.items()
+        }
+        self._status = {"skill": "", "robot": ""}
+        self._shown: Sequence[Detection] = ()
+        boxes = [self._bounds(box, _RED) for box in cell.obstacles.values()]
+        self._show("cell", [self._bounds(cell.workspace, (*_GREY[:3], 0.05)), *boxes])
+        node.create_subscription(String, STATUS, lambda m: self.status("skill", m.data), LATCHED)
+
+    def look(self, frames: Mapping[str, Frame]) -> None:
+        if not self._cloud.get_subscription_count():
+            return
+        sparse = [(f.points(_STRIDE), f.color[::_STRIDE, ::_STRIDE]) for f in frames.values()]
+        xyz, rgb = (
+            np.vstack([image.reshape(-1, 3) for image in kind])
+            for kind in zip(*sparse, strict=True)
+        )
+        near = (
+            np.abs(xyz - np.clip(xyz, self._workspace.low, self._workspace.high)).max(axis=1) < 0.2
+        )
+        points = np.zeros(near.sum(), POINT)
+        points["xyz"], points["bgra"][:, :3] = xyz[near], rgb[near, ::-1]
+        fields = [
+            PointField(name=name, offset=4 * index, datatype=PointField.FLOAT32, count=1)
+            for index, name in enumerate(("x", "y", "z", "rgb"))
+        ]
+        cloud = PointCloud2(header=self._header, height=1, width=len(points), fields=fields)
+        cloud.point_step, cloud.row_step, cloud.is_dense = POINT.itemsize, points.nbytes, True
+        cloud.data = array.array("B", points.tobytes())
+        self._cloud.publish(cloud)
+
+    def objects(self, found: Sequence[Detection]) -> None:
+        if found == self._shown:
+            return
+        self._shown, markers = found, []
+        for thing in found:
+            box, center = thing.box, to_array(thing.box.center)
+            size = (box.length, box.width, box.top - box.bottom)
+            color = _GREEN if thing.name else _GREY
+            markers.append(self._marker(Marker.CUBE, color, size, center, box.yaw))
+            markers.append(self._text(thing.name or "unknown", [*center[:2], box.top + 0.03]))
+        self._show("objects", markers)
+
+    def grasps(self, candidates: Sequence[Grasp]) -> None:
+        ends = []
+        for grasp in candidates:  # a fork: two fingers and the bar between them
+            y = grasp.opening / 2
+            corners = np.array([[0, -y, 0], [0, -y, -_FINGER], [0, y, -_FINGER], [0, y, 0]])
+            ends += list(transform(to_matrix(grasp.pose), corners)[[0, 1, 1, 2, 2, 3]])
+        self._show("grasps", [self._lines(Marker.LINE_LIST, _ORANGE, ends)] if ends else [])
+
+    def paths(self, lines: Sequence[Array]) -> None:
+        self._show("path", [self._lines(Marker.LINE_STRIP, _BLUE, list(line)) for line in lines])
+
+    def status(self, about: str, text: str) -> None:
+        if self._status[about] != text:
+            self._status[about] = text
+            words = "\n".join(filter(None, self._status.values()))
+            above = [
+                *np.mean([self._workspace.low, self._workspace.high], axis=0)[:2],
+                self._workspace.high[2],
+            ]
+            self._show("status", [self._text(words, above)] if words else [])
+
+    def _show(self, name: str, markers: list[Any]) -> None:
+        for index, marker in enumerate(markers, 1):
+            marker.ns, marker.id = name, index
+        clear = Marker(header=self._header, action=Marker.DELETEALL)
+        self._markers[name].publish(MarkerArray(markers=[clear, *markers]))
+
+    def _bounds(self, box: Bounds, color: Sequence[float]) -> Any:
+        size, center = np.subtract(box.high, box.low), np.add(box.high, box.low) / 2
+        return self._marker(Marker.CUBE, color, size, center)
+
+    def _text(self, text: str, position: Any) -> Any:
+        marker = self._marker(Marker.TEXT_VIEW_FACING, _WHITE, (_SPACE, 0, 0.025), position)
+        marker.text = text
+        return marker
+
+    def _lines(self, kind: int, color: Sequence[float], points: list[Array]) -> Any:
+        marker = self._marker(kind, color, (0.002, 0, 0), (0, 0, 0))
+        marker.points = [Point(x=x, y=y, z=z) for x, y, z in np.array(points).tolist()]
+        return marker
+
+    def _marker(self, kind: int, color: Sequence[float], size: Any, at: Any, yaw: float = 0) -> Any:
+        rgba = ColorRGBA(**dict(zip("rgba", color, strict=True)))
+        marker = Marker(header=self._header, type=kind, color=rgba)
+        turn = Quaternion(*Rotation.from_euler("z", yaw).as_quat().tolist())
+        fill(marker.pose, {"position": to_vec3(at), "orientation": turn})
+        return fill(marker, {"scale": to_vec3(size)})

@@ -1,0 +1,168 @@
+"""Scenes that are ready to be stepped and rendered, and the few that a simulator keeps at hand."""
+
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+
+import mujoco
+import numpy as np
+
+from skill2real_ros.config import Profile
+from skill2real_ros.config.cell import Mount
+from skill2real_ros.config.scenes import own_cell
+from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.geometry import from_offset, inverse, rigid
+from skill2real_ros.core.processes import release_memory
+from skill2real_ros.sim import rendering
+from skill2real_ros.sim.bench import BenchScene
+from skill2real_ros.sim.libero import LiberoScene
+from skill2real_ros.sim.machines import machine_of
+from skill2real_ros.sim.randomizer import Variation
+from skill2real_ros.sim.robosuite import RobosuiteScene
+from skill2real_ros.sim.scene import Limb, SimScene
+from skill2real_ros.sim.tasks import Task
+from skill2real_ros.sim.urdf import generate_urdf
+
+_KEPT = 2  # each takes about 250 MB, and a third takes a worker past 2.5 GB
+_FIELD_OF_VIEW = 43.0  # degrees from top to bottom, of a mounted camera: a RealSense's
+_OPTICAL = np.diag([1.0, -1.0, -1.0])  # MuJoCo's cameras look along -z
+
+
+class LoadedArm:
+    def __init__(self, scene: SimScene, limb: Limb, profile: Profile) -> None:
+        self._model, self._data = model, data = scene.model, scene.data
+        self._profile = profile
+        self._hand = data.body(limb.robot("right_hand"))
+        sensors = [limb.gripper(name) for name in ("force_ee", "torque_ee")]
+        self._force, self._torque = (data.sensor(name).data for name in sensors)
+        self._sensor = data.site(model.sensor(sensors[0]).objid[0])
+        self.sensor_body = int(model.site_bodyid[self._sensor.id])
+        self._sensor_up = self._sensor.xmat[6:]  # a view, which follows the simulation
+        self._weight = model.body_subtreemass[self.sensor_body] * model.opt.gravity[2]
+        self.urdf = generate_urdf(model, limb, profile)
+
+    def load(self) -> Array:
+        """The force at the wrist without the hand's weight, as the cell's limit counts it."""
+        return self._force + self._sensor_up * self._weight
+
+    def wrench(self) -> Array:
+        """As the profile's driver would report it."""
+        profile = self._profile
+        if not profile.wrench_topic:
+            return np.zeros(6)
+        # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
+        wrench = -np.concatenate([self._force, self._torque])
+        if profile.wrench_frame != profile.tool_frame:
+            return wrench
+        # A vendor's arm gives it along the tool's axes, less the weight that its controller knows.
+        model, data, body = self._model, self._data, self.sensor_body
+        weight = (model.body_subtreemass[body] - profile.hand_mass) * model.opt.gravity
+        load = [weight, np.cross(data.subtree_com[body] - self._sensor.xpos, weight)]
+        in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - load
+        return (in_world @ self._hand.xmat.reshape(3, 3)).ravel()
+
+
+class LoadedScene:
+    def __init__(
+        self, scene: SimScene, profiles: Sequence[Profile], mounts: Mapping[str, Mount]
+    ) -> None:
+        self.scene = scene
+        self._mounts, self._tool_frame = mounts, profiles[0].tool_frame
+        model, data = scene.model, scene.data
+        mujoco.mj_forward(model, data)
+        self.arms = [LoadedArm(scene, *pair) for pair in zip(scene.limbs, profiles, strict=True)]
+        base = data.body(scene.base_body)
+        self.base_from_world = inverse(rigid(base.xmat, base.xpos))
+        self.variation = Variation(scene)
+        self._still = mujoco.MjData(model)  # posed for rendering, so that looking changes nothing
+        self._renderer: rendering.Renderer | None = None
+        self._cameras = {
+            "scene": rendering.model_camera(model, scene.scene_camera),
+            "overhead": rendering.overhead_camera(inverse(self.base_from_world)),
+            "wrist": rendering.model_camera(model, scene.wrist_camera),
+        }
+        # Those at a cell's mounts take turns with a camera of the model that nothing else uses.
+        self._cameras |= dict.fromkeys(mounts, rendering.model_camera(model, "frontview"))
+        model.camera("frontview").fovy = _FIELD_OF_VIEW
+
+    def require_camera(self, camera: str) -> None:
+        if camera not in self._cameras:
+            raise unknown_name(ErrorCode.UNKNOWN_CAMERA, "camera", camera, self._cameras)
+
+    def rides_on_the_arm(self, camera: str) -> bool:
+        if mount := self._mounts.get(camera):
+            return mount.link == self._tool_frame
+        index = self._cameras[camera].fixedcamid
+        return bool(index >= 0 and self.scene.model.cam_bodyid[index])
+
+    def render(self, positions: Array, camera: str) -> Frame:
+        self.require_camera(camera)
+        model = self.scene.model
+        self._renderer = self._renderer or rendering.Renderer(model)
+        while self.variation.repainted:
+            self._renderer.upload(self.variation.repainted.pop())
+        self._still.qpos[:] = positions
+        mujoco.mj_kinematics(model, self._still)
+        mujoco.mj_comPos(model, self._still)
+        mujoco.mj_camlight(model, self._still)
+        if mount := self._mounts.get(camera):
+            pose, own = self._world_from(mount), self._still.camera("frontview")
+            own.xpos, own.xmat = pose[:3, 3], (pose[:3, :3] @ _OPTICAL).ravel()
+        return self._renderer.render(self._still, self._cameras[camera], self.base_from_world)
+
+    def close(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+
+    def _world_from(self, mount: Mount) -> Array:
+        machine, hand = self.scene.limbs[0].machine, self._still.body(self.scene.hand_body)
+        link = inverse(self.base_from_world) @ machine.frames.get(mount.link, np.eye(4))
+        if mount.link == self._tool_frame:
+            link = rigid(hand.xmat, hand.xpos) @ rigid(np.eye(3), [0, 0, machine.tool_depth])
+        return link @ from_offset(mount.xyz, mount.rpy)
+
+
+class SceneShelf:
+    """Validation goes back and forth between a few tasks, and building a scene takes a second."""
+
+    def __init__(self, profiles: Sequence[Profile], mounts: Mapping[str, Mount]) -> None:
+        self._profiles, self._mounts = profiles, mounts
+        self._scenes: OrderedDict[object, LoadedScene] = OrderedDict()
+
+    def get(self, task: Task, state: int, placement: int) -> LoadedScene:
+        is_drawn = task.works or (task.spec and task.spec.drawn_model)
+        key = (task.layout, state, placement) if is_drawn else task.layout
+        if key not in self._scenes:
+            self._require_arms(task)
+            if len(self._scenes) == _KEPT:
+                self._scenes.popitem(last=False)[1].close()
+            release_memory()
+            scene = self._build(task, state, placement)
+            self._scenes[key] = LoadedScene(scene, self._profiles, self._mounts)
+            release_memory()
+        self._scenes.move_to_end(key)
+        return self._scenes[key]
+
+    def close(self) -> None:
+        while self._scenes:
+            self._scenes.popitem()[1].close()
+
+    def _build(self, task: Task, state: int, placement: int) -> SimScene:
+        machines = list(map(machine_of, self._profiles))
+        if task.works:
+            from skill2real_ros.sim.jobs.scene import JobScene  # slow to import
+
+            return JobScene(task.works, task.works.layout(task.name, state, placement), machines[0])
+        if task.spec:
+            return RobosuiteScene(task.spec, machines, state, placement)
+        return BenchScene(task.bench, machines[0]) if task.bench else LiberoScene(task, machines[0])
+
+    def _require_arms(self, task: Task) -> None:
+        if task.bench and len(self._profiles) == 1:
+            return
+        wanted = [task.spec.tool] * task.spec.arms if task.spec else ["jaws"]
+        if ["jaws" if p.gripper.joints else "pad" for p in self._profiles] != wanted:
+            arms = f"{'two arms' if len(wanted) > 1 else 'one arm'} with {wanted[0]}"
+            arms = arms.replace("with pad", "with a pad")
+            raise invalid(f"{task.scene} needs {arms}, as in the cell {own_cell(task.scene)}")

@@ -1,0 +1,118 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from helpers import refused, skill2real
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skill2real_ros.cli.options import parse_numbers
+from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.memory.store import load_memory, memory_path
+from skill2real_ros.sim.tasks import load_task
+
+DRAWER_TASK = """; a cabinet alone on the table
+(define (problem LIBERO_Kitchen_Tabletop_Manipulation)
+  (:domain robosuite)
+  (:language Slide out the bottom drawer)
+  (:regions
+    (spot (:target kitchen_table) (:ranges ((-0.01 -0.31 0.01 -0.29))))
+    (bottom_region (:target wooden_cabinet_1)))
+  (:fixtures kitchen_table - kitchen_table wooden_cabinet_1 - wooden_cabinet)
+  (:objects)
+  (:obj_of_interest wooden_cabinet_1)
+  (:init (On wooden_cabinet_1 kitchen_table_spot))
+  (:goal (And (Open wooden_cabinet_1_bottom_region))))
+"""
+
+
+@given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 5)), min_size=1), st.data())
+def test_ranges_are_read_however_they_are_typed(spans, data):
+    dash = data.draw(st.sampled_from(["-", " - ", "\u2013"]))
+    comma = data.draw(st.sampled_from([",", ", ", " ", ";"]))
+    text = comma.join(f"{a}{dash}{a + n}" if n else str(a) for a, n in spans)
+    expected = [number for a, n in spans for number in range(a, a + n + 1)]
+    assert parse_numbers(text, "--tasks") == list(dict.fromkeys(expected))
+
+
+@pytest.mark.parametrize("text", ["", "9-3", "-1", "1.5", "a", "1-", "0-999999999"])
+def test_bad_ranges_are_refused(text):
+    with refused(ErrorCode.INVALID_ARGUMENT, "--states"):
+        parse_numbers(text, "--states")
+
+
+def test_case_1_the_instruction_comes_from_the_file_and_not_its_name(tmp_path):
+    path = tmp_path / "open_the_top_drawer.bddl"
+    path.write_text(DRAWER_TASK, encoding="utf-8-sig", newline="\r\n")
+    status, summary, _ = skill2real(
+        "eval", "--bddl", path, "--states", "0", "--out", tmp_path / "out"
+    )
+    record = json.loads((tmp_path / "out" / "episodes.jsonl").read_text())
+    assert status == 0  # whatever the score
+    assert summary["tasks"][0]["instruction"] == "slide out the bottom drawer"
+    assert (
+        record["error"] == "not_understood" and "bottom" in record["message"]
+    )  # the skill's words
+    assert (summary["episodes"], summary["successes"]) == (1, 0)
+    assert summary["memory_sha256"] == load_memory("default").sha256
+    assert summary["mujoco_version"].startswith("3.")  # case 3
+    assert {"sim_seconds", "cpu_seconds", "wall_seconds"} <= summary.keys()
+
+
+@pytest.mark.parametrize(("fault", "named"), [("bracket", "b.bddl"), ("no states", "b.npz")])
+def test_case_4_one_broken_task_of_three_is_named_and_nothing_is_averaged(tmp_path, fault, named):
+    for name in "abc":
+        surplus = ")" if (name, fault) == ("b", "bracket") else ""
+        (tmp_path / f"{name}.bddl").write_text(DRAWER_TASK + surplus)
+    if fault == "no states":
+        np.savez(tmp_path / "b.npz", states=np.empty((0, 20)))
+    status, result, _ = skill2real("eval", "--bddl", tmp_path)
+    assert status == 2 and named in result["message"] and "successes" not in result
+
+
+def test_stored_states_beside_a_task_file_are_used(tmp_path):
+    original = load_task("libero_90:46")
+    (tmp_path / "mine.bddl").write_text(original.bddl)
+    np.savez(tmp_path / "mine.npz", states=original.states[:2])
+    status, result, _ = skill2real("eval", "--bddl", tmp_path, "--states", "2")
+    assert status == 2 and "has states 0-1" in result["message"]
+
+
+def test_a_changed_byte_stops_every_command_before_it_starts_anything(tmp_path):
+    folder = shutil.copytree(memory_path("default"), tmp_path / "memory")
+    path = folder / "cerebellum" / "pick.py"
+    path.write_text(path.read_text().replace("0.0", "0.1", 1))
+    for command in (
+        ["demo", "--out", tmp_path],
+        ["up", "sim"],
+        ["train", "--tasks", "46", "--out", tmp_path],
+    ):
+        status, result, _ = skill2real(*command, "--memory", folder)
+        assert (status, result["error"]) == (2, "memory_tampered") and "pick.py" in result[
+            "message"
+        ]
+    assert skill2real("memory", "verify", folder)[0] == 1
+    status, report, _ = skill2real("doctor", "--memory", folder)
+    assert status == 1
+    assert [check["name"] for check in report["checks"] if not check["ok"]] == ["memory"]
+
+
+def test_fork_roll_back_and_freeze(tmp_path):
+    folder = tmp_path / "my memory"
+    assert skill2real("memory", "fork", "default", folder)[0] == 0
+    assert skill2real("memory", "rollback", folder)[0] == 0
+    changed = skill2real("memory", "diff", "default", folder)[1]["changed"]
+    assert changed == list(load_memory("default").standing[-1].changes)
+    assert skill2real("memory", "freeze", folder)[0] == 0
+    shown = skill2real("memory", "show", folder)[1]
+    assert shown["frozen"] == ["cerebellum", "brain"]
+    assert [record["event"] for record in shown["ledger"][-3:]] == ["fork", "rollback", "freeze"]
+    assert skill2real("memory", "verify", folder)[1]["ok"]
+    status, result, _ = skill2real("memory", "path", "defualt")
+    assert status == 2 and "mean 'default'" in result["message"]
+
+
+def test_a_usage_error_is_json_too():
+    status, result, _ = skill2real("eval", "--via", "pigeon")
+    assert (status, result["error"]) == (2, "invalid_argument") and "pigeon" in result["message"]

@@ -1,0 +1,85 @@
+"""The manual's examples. The tutorial and the example skill have tests of their own."""
+
+import re
+import shlex
+from contextlib import closing
+from textwrap import dedent
+
+import pytest
+import yaml
+from helpers import ROOT
+from toy import CARTON, ToyBench, toy_plan, values
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from skill2real_ros.cli.app import commands
+from skill2real_ros.config import load_cell
+from skill2real_ros.learning.loop import train
+from skill2real_ros.learning.training_config import load_plan
+from skill2real_ros.memory.store import load_memory
+
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, kind):
+    return list(map(dedent, re.findall(f"(?s)```{kind}\n(.*?)```", (ROOT / page).read_text())))
+
+
+def command_lines(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    typed = [shlex.split(line.rstrip("&"), comments=True) for line in lines]
+    return [words[1:] for words in typed if words[:1] == ["skill2real"]]
+
+
+def test_every_command_has_the_options_that_the_manual_gives_it():
+    root = get_command(commands())
+    examples = [words for page in PAGES for words in command_lines(page)]
+    assert len(examples) > 50
+    for words in examples:
+        command = root
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        command.make_context(command.name, words)
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], file
+
+
+@pytest.mark.parametrize("page", ["own-cell", "unfamiliar-objects"])
+def test_additions_to_a_cell_load(page, tmp_path):
+    cell = yaml.safe_load((ROOT / "config/cells/tabletop.yaml").read_text())
+    for addition in map(yaml.safe_load, blocks(f"docs/{page}.md", "yaml")):
+        (tmp_path / "cell.yaml").write_text(yaml.safe_dump(cell | addition))
+        assert load_cell(tmp_path / "cell.yaml") != load_cell("tabletop")
+
+
+def test_the_configuration_of_models_loads(tmp_path):
+    (tmp_path / "plan.yaml").write_text(blocks("docs/models.md", "yaml")[0])
+    assert load_plan(str(tmp_path / "plan.yaml")).models.verifier.images is False
+
+
+def test_a_memory_is_forked_checked_and_frozen_as_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for words in command_lines("docs/memory.md"):
+        if words[0] == "memory":
+            assert CliRunner().invoke(commands(), words).exit_code == 0, words
+    assert load_memory("mine").frozen == {"cerebellum", "brain"}
+
+
+def test_the_example_proposer_mends_what_is_too_fast(cell, tmp_path, monkeypatch):
+    (tmp_path / "halving.py").write_text(blocks("docs/training.md", "python")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    bench = ToyBench(lambda now: "hit_rim" * (now.scene == CARTON and now.speed > 0.3))
+    with closing(bench.stage):
+        result = train(
+            bench, cell, toy_plan(tmp_path, proposer="halving:Halving"), tmp_path / "out"
+        )
+    assert values(load_memory(result.memory))["SPEED"] == 0.25

@@ -1,0 +1,93 @@
+"""Our clients, where rclpy's own would lose an answer."""
+
+import threading
+import time
+from contextlib import closing
+
+import rclpy.action.client
+from helpers import refused
+from rclpy.task import Future
+from std_srvs.srv import Trigger
+
+from skill2real_ros.action import RunTask
+from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.ros.clients import Action, discover, wait_for
+from skill2real_ros.ros.interfaces import skills
+from skill2real_ros.ros.interfaces.operator import Operator
+from skill2real_ros.ros.servers import Servers
+from skill2real_ros.ros.session import open_node
+from skill2real_ros.srv import Claim, ListSkills
+
+
+class SlowFuture(Future):
+    """Holds up the sender, as a busy computer does now and then."""
+
+    def __init__(self):
+        time.sleep(0.2)
+        super().__init__()
+
+
+def test_a_goal_that_is_answered_before_it_has_been_sent_in_full_keeps_its_answer(monkeypatch):
+    with open_node("hasty", "/hasty") as node, closing(Servers(node)) as servers:
+        servers.action(RunTask, "run", lambda *_: {})
+        action = Action(node, RunTask, "run")
+        discover(action)
+        action.run(RunTask.Goal(), 30)
+        monkeypatch.setattr(rclpy.action.client, "Future", SlowFuture)
+        for _ in range(3):
+            assert wait_for(action.request_goal(RunTask.Goal()), 10, "run").accepted
+        assert len(action._client._futures) <= 1  # the last may not have been put away yet
+
+
+def test_a_task_is_given_up_when_its_node_falls_silent_but_stays_in_the_graph(monkeypatch):
+    monkeypatch.setattr(skills, "_PATIENCE", 0.5)
+    dead, over = threading.Event(), threading.Event()
+
+    def answer(*_):
+        over.wait(60 if dead.is_set() else 0)
+        return {}
+
+    with open_node("dying", "/dying") as node, closing(Servers(node)) as servers:
+        servers.action(RunTask, "skills/run_task", lambda *_: dead.set() or answer())
+        servers.service(ListSkills, "skills/list", answer)
+        with refused(ErrorCode.UNAVAILABLE, "skill_executor has not answered"):
+            skills.SkillsClient(node).run_task("wait")
+        over.set()
+
+
+def hard_of_hearing(node, seconds):
+    """robot_api's services, whose answers are dropped until some time after the first request."""
+    heard = []
+
+    def offer(kind, name):
+        def serve(_request, response):
+            heard.append((name, time.monotonic()))
+            if kind is Trigger:
+                response.success, response.message = True, name
+            return response
+
+        def send_late(*arguments):
+            if time.monotonic() > heard[0][1] + seconds:
+                send(*arguments)
+
+        service = node.create_service(kind, f"robot/{name}", serve)
+        send, service.send_response = service.send_response, send_late
+
+    for kind, name in [(Trigger, "stop"), (Trigger, "resume"), (Claim, "claim")]:
+        offer(kind, name)
+    return heard
+
+
+def test_a_resume_waits_until_answers_arrive_and_is_sent_once():
+    with open_node("resuming", "/resuming") as node:
+        heard = hard_of_hearing(node, 0.7)
+        assert Operator(node).resume() == "resume"
+    *greetings, last = [name for name, _ in heard]
+    assert (set(greetings), last) == ({"claim"}, "resume") and len(greetings) > 1
+
+
+def test_a_stop_goes_at_once_and_again_until_it_is_answered():
+    with open_node("stopping", "/stopping") as node:
+        heard = hard_of_hearing(node, 0.7)
+        assert Operator(node).stop() == "stop"
+    assert {name for name, _ in heard} == {"stop"} and len(heard) > 1
