@@ -1,10 +1,11 @@
 """The record of a command's calls. It is also the account, for all processes and resumptions."""
 
+import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -84,6 +85,16 @@ class CallLog:
         calls = [call for call in self.read() if call.key == key]
         answers = [call for call in calls if call.state in ("answered", "replayed")]
         return answers[0] if answers else calls[-1] if calls else None
+
+    def as_corrected(self, repair: Prompt) -> Prompt:
+        """With the recorded correction, since another release may word a fault otherwise."""
+        for file in sorted(self.folder.glob("prompts/*.json")):
+            with suppress(ValueError, LookupError):
+                correction = json.loads(file.read_bytes())["turns"][-1]
+                recorded = replace(repair, turns=(*repair.turns[:-1], correction))
+                if recorded.key == file.stem:
+                    return recorded
+        return repair
 
     def usage(self) -> Usage:
         calls = [call for call in self.read() if call.state != "over_budget"]

@@ -67,6 +67,8 @@ class Client:
                 return reply
             correction = f"{self._prompts['repair']}\n\n{fault[:4000]}"
             prompt = replace(prompt, turns=(*prompt.turns, text, correction))
+            if self._recording and not self._recording.latest(prompt.key):
+                prompt = self._recording.as_corrected(prompt)
             if not self._may_repair(prompt):
                 raise self._failed(f"its reply cannot be used: {fault[:500]}")
 

@@ -1,0 +1,2 @@
+def look(thing: Detection) -> None:
+    robot.observe([CAMERA])

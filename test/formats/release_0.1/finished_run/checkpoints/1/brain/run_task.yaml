@@ -1,0 +1,3 @@
+rule: r
+applies_when: a
+refuted_by: f

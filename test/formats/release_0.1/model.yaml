@@ -1,0 +1,12 @@
+format_version: 1
+protocol: anthropic
+name: small
+base_url: http://127.0.0.1:8080
+key_variable: MY_KEY
+images: false
+constrained: false
+temperature: 0.5
+max_output_tokens: 512
+timeout: 30
+retries: 1
+repairs: 0

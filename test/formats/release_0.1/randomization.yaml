@@ -1,0 +1,28 @@
+format_version: 1
+seed: 7
+same_every_episode: false
+ranges:
+  base_shift: [0.0, 0.0]
+  blur: [0.0, 0.7]
+  camera_shift: [0.003, 0.003]
+  camera_turn: [0.0, 0.002]
+  damping: [0.7, 1.4]
+  delay: [0.0, 0.04]
+  depth_holes: [0.0, 0.05]
+  depth_noise: [0.0, 0.001]
+  depth_offset: [0.0, 0.0]
+  dropped_frames: [0.0, 0.1]
+  exposure: [0.8, 1.2]
+  flying_pixels: [0.0, 0.3]
+  friction: [0.4, 1.6]
+  joint_friction: [0.0, 0.3]
+  jpeg_quality: [60.0, 95.0]
+  light: [0.3, 2.0]
+  light_color: [0.0, 0.05]
+  mass: [0.85, 1.15]
+  noise: [0.0, 0.015]
+  payload: [0.0, 0.0]
+  restitution: [0.0, 0.2]
+  servo_gain: [0.7, 1.4]
+  texture: [0.0, 0.5]
+  tint: [0.0, 0.05]

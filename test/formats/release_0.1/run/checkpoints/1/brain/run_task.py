@@ -1,0 +1,3 @@
+def run_task(instruction: str) -> None:
+    look(robot.locate(instruction))
+    pick(robot.locate(instruction))

@@ -1,0 +1,24 @@
+format_version: 1
+scenes: ['libero_90:47', 'libero_90:48']
+memory: starter
+cerebellum_rounds: 1
+brain_rounds: 1
+rollouts: 1
+proposals: 3
+max_pairs: 16
+seed: 0
+randomization:
+  format_version: 1
+  seed: 0
+  same_every_episode: false
+  ranges:
+    delay: [0.0, 0.02]
+proposer: search
+verifier: toy:Verifier
+governor: paired
+executor: auto
+recall: all
+models: {prompts: '', replay: ''}
+curve_states: [20]
+videos: 1
+budget: {tokens: 1000000}
