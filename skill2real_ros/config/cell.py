@@ -37,7 +37,9 @@ class Mount(Offset):
     """The colour optical frame (x right, y down, z forward) in a link of the robot."""
 
     link: str
+    """The link that carries it."""
     uncertainty: _Uncertainty | None = None
+    """Standard errors of position and angle, as `calibrate` writes them."""
 
     def fault(self, moving: bool) -> str:
         """Why it cannot be that far from its link, if so. The world's origin may be anywhere."""
@@ -49,11 +51,18 @@ class Mount(Offset):
 
 class _CameraEntry(Schema):
     model: str = "realsense"
+    """A shipped camera profile, or a file."""
     serial: str = ""
-    mount: Mount | None = None  # without one, the pose comes from TF
-    color_topic: str = ""  # these three replace the model's
+    """Needed if the launch file starts several cameras."""
+    mount: Mount | None = None
+    """The pose of its colour optical frame, which lets the planner avoid its housing. Without it,
+    the pose comes from TF."""
+    color_topic: str = ""
+    """Replaces the profile's. You then start the camera's driver yourself."""
     depth_topic: str = ""
+    """Replaces the profile's."""
     info_topic: str = ""
+    """Replaces the profile's."""
 
 
 class Camera(_CameraEntry):
@@ -64,7 +73,9 @@ class Bounds(Schema):
     """A box along the axes of the base frame."""
 
     low: Point
+    """The lower corner."""
     high: Point
+    """The upper corner."""
 
     @model_validator(mode="after")
     def _has_volume(self) -> Self:
@@ -85,35 +96,55 @@ class Watchdog(Schema):
     """Seconds for which something may be silent or frozen while a real arm moves."""
 
     sensors: Annotated[float, up_to(10, "s")] = 0.25
+    """For joint states and the wrench."""
     cameras: Annotated[float, up_to(10, "s")] = 2.0
+    """For each camera."""
     nodes: Annotated[float, between(0.25, 10, "s")] = 0.5
+    """For the nodes' heartbeats and the owner of motion."""
 
 
 class _Setup(Schema):
     format_version: Literal[1]
     robot: str
-    arm: RosName | Literal[""] = ""  # its name
+    """A shipped robot profile, or a file."""
+    arm: RosName | Literal[""] = ""
+    """The arm's name, which a cell with two arms needs."""
     catalogue: str
-    workspace: Bounds  # which perception searches, and the tool stays in
+    """A shipped catalogue, or a folder. Start a real cell with `empty`."""
+    workspace: Bounds
+    """The box that perception searches, and that the tool and the elbow stay in."""
     obstacles: dict[str, Bounds] = Field(default_factory=dict, max_length=20)
-    table: Metres = 0.0  # z of its top, for a simulated copy; the robot measures it
+    """Boxes that the arm keeps out of and perception ignores."""
+    table: Metres = 0.0
+    """The z of the table's top in a simulated copy. A real robot measures it."""
     places: dict[str, Place] = Field(default_factory=dict, max_length=20)
+    """Bins, surfaces and drawers that instructions can name."""
     max_force: Annotated[float, up_to(2000, "N")]
-    # The force at which the arm's own controller stops it; 0 if unknown.
+    """The force limit at the wrist."""
     protective_force: Annotated[float, between(0, 2000, "N")] = 0.0
+    """For a real arm with no force sensor: the force at which its own controller stops it, which
+    may not be above `max_force`."""
     watchdog: Watchdog = Watchdog()
-    kinematics: str = ""  # the arm's factory calibration, for its driver
+    """How long a stream may be silent or frozen while a real arm moves."""
+    kinematics: str = ""
+    """The file of the arm's factory calibration, which is handed to its driver."""
     driver_arguments: dict[str, str | bool] = Field(default_factory=dict)
+    """More arguments for the vendor's launch file."""
     vision: VisionModels | None = None
+    """Models that find untaught objects and separate touching ones."""
 
 
 class _Fitting(Schema):
     """What replaces the profile's values."""
 
     home: list[Radians] | None = None
+    """Replaces the profile's."""
     tool_offset: ToolOffset | None = None
-    payload: Mass | None = None  # its `hand_mass`
-    wrench: bool = True  # False does without the force sensor
+    """Replaces the profile's."""
+    payload: Mass | None = None
+    """Replaces the profile's `hand_mass`."""
+    wrench: bool = True
+    """`false` does without the force sensor."""
 
     def fitted(self, profile: Profile, source: Path) -> Profile:
         own = {"home": self.home, "tool_offset": self.tool_offset, "hand_mass": self.payload}
@@ -123,15 +154,21 @@ class _Fitting(Schema):
 
 
 class _SecondArm(_Fitting):
-    name: RosName  # and the namespace of its driver
+    name: RosName
+    """Also the namespace of its driver."""
     robot: str
-    base: Offset  # in the first arm's base frame
+    """A shipped robot profile, or a file."""
+    base: Offset
+    """Its pose in the first arm's base frame."""
 
 
 class _CellFile(_Setup, _Fitting):
     cameras: dict[RosName, _CameraEntry] = Field(min_length=1)
+    """RGB-D cameras. The first defines "left" and "front"."""
     second_arm: _SecondArm | None = None
-    residual: str = ""  # its file
+    """Another arm. Cameras can be mounted only on the first."""
+    residual: str = ""
+    """The file of a correction that `residual` wrote."""
 
     @model_validator(mode="after")
     def _arms_differ(self) -> Self:

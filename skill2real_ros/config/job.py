@@ -32,15 +32,24 @@ _Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 class PartModel(Schema):
     """One of `mesh`, `box` and `cylinder` gives its shape, as it lies with z up."""
 
-    mesh: str = ""  # an STL or OBJ file
+    mesh: str = ""
+    """An STL or OBJ file. Give one of `mesh`, `box` and `cylinder`, as it lies with z up."""
     box: tuple[_Length, _Length, _Length] | None = None
-    cylinder: tuple[_Length, _Length] | None = None  # diameter and height
-    units: Literal["m", "cm", "mm", "in"] = "m"  # of whichever is given
+    """Its three sides."""
+    cylinder: tuple[_Length, _Length] | None = None
+    """Its diameter and height."""
+    units: Literal["m", "cm", "mm", "in"] = "m"
+    """Of the mesh, box or cylinder."""
     color: str | tuple[_Share, _Share, _Share] = "grey"
-    label: str = Field(default="", pattern=r"^[ -~]{0,4}$")  # printed on its top
+    """A basic colour's name, or red, green and blue."""
+    label: str = Field(default="", pattern=r"^[ -~]{0,4}$")
+    """Up to four ASCII characters, printed on its top."""
     mass: Annotated[float, between(0.002, 5, "kg")] = 0.05
+    """Of one part."""
     synonyms: list[str] = Field(default_factory=list)
-    taught: bool = True  # False keeps it a stranger
+    """Other names."""
+    taught: bool = True
+    """`false` keeps `teach --job` from teaching it."""
 
     @model_validator(mode="after")
     def _is_one_shape(self) -> Self:
@@ -61,19 +70,32 @@ class JobTask(Schema):
     """Anywhere in it, $NAME stands for what was drawn for NAME."""
 
     instruction: str = Field(min_length=1, max_length=1000)
+    """What the robot is told."""
     draw: dict[_Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
-    parts: dict[str, _Count] = Field(default_factory=dict)  # scattered on the table
-    inside: dict[str, dict[str, _Count]] = Field(default_factory=dict)  # by place, at the start
-    goals: dict[str, str] = Field(default_factory=dict)  # where all parts of a kind must end
-    rows: dict[str, list[str]] = Field(default_factory=dict)  # by place, from left to right
-    touching: bool = False  # the scattered parts lie against each other in twos
-    piled: bool = False  # or are dropped on a heap
-    moved_after: Annotated[float, between(0, 300, "s")] | None = None  # then someone moves one
+    """Lists to draw from for each seed, no two draws alike. Anywhere in the task, `$NAME` stands
+    for the draw."""
+    parts: dict[str, _Count] = Field(default_factory=dict)
+    """How many of each kind are scattered on the table."""
+    inside: dict[str, dict[str, _Count]] = Field(default_factory=dict)
+    """By place, how many of each kind start in it."""
+    goals: dict[str, str] = Field(default_factory=dict)
+    """By kind, the place in which all of it must end. A part with no goal must stay within 4 cm."""
+    rows: dict[str, list[str]] = Field(default_factory=dict)
+    """By place, the kinds from left to right: within 15 mm of a line, and prints within 20° of
+    upright."""
+    touching: bool = False
+    """The scattered parts start against each other in twos."""
+    piled: bool = False
+    """The scattered parts are dropped on a heap."""
+    moved_after: Annotated[float, between(0, 300, "s")] | None = None
+    """The time after which one part is moved, as if by a person."""
 
 
 class Area(Schema):
     low: tuple[Metres, Metres]
+    """The lower corner."""
     high: tuple[Metres, Metres]
+    """The upper corner."""
 
     @model_validator(mode="after")
     def _has_area(self) -> Self:
@@ -85,9 +107,13 @@ class Area(Schema):
 class Job(Schema):
     format_version: Literal[1]
     cell: str
+    """A shipped cell, or a file. It has one arm."""
     parts: dict[str, PartModel] = Field(min_length=1, max_length=200)
-    scatter: Area  # in which the parts' middles lie
+    """The kinds of part."""
+    scatter: Area
+    """The rectangle in which the parts' centres lie. Parts start at least 1 cm apart."""
     tasks: dict[_Word, JobTask] = Field(min_length=1, max_length=200)
+    """The tasks."""
 
 
 def job_file(suite: str) -> Path | None:

@@ -28,16 +28,27 @@ _FORMS = "anthropic:NAME, openai:NAME, a server's URL, NAME@URL or a YAML file"
 class Model(Schema):
     format_version: Literal[1] = 1
     protocol: Literal["anthropic", "openai"] = "openai"
+    """The chat protocol."""
     name: str = Field(default="local", min_length=1, max_length=200)
-    base_url: str = ""  # empty for the protocol's hosted service
+    """As the server knows it, and as the ledger records it."""
+    base_url: str = ""
+    """The server. Leave it out for the protocol's hosted service."""
     key_variable: str = Field(default="", pattern="^([A-Z_][A-Z0-9_]*)?$")
+    """The environment variable that holds the server's key."""
     images: bool = True
-    constrained: bool = True  # whether the server is asked to enforce the reply's schema
+    """`false` for a model that cannot see. It still gets the recognised objects."""
+    constrained: bool = True
+    """`false` for a server that cannot enforce a JSON schema."""
     temperature: float | None = Field(default=None, ge=0, le=2)
+    """By default, the server's."""
     max_output_tokens: int = Field(default=8192, ge=16, le=128_000)
-    timeout: float = Field(default=300.0, gt=0, le=1200)  # wall seconds for one request
-    retries: int = Field(default=3, ge=0, le=10)  # of a request that got no answer
-    repairs: int = Field(default=2, ge=0, le=10)  # of an answer that cannot be used
+    """For one reply."""
+    timeout: float = Field(default=300.0, gt=0, le=1200)
+    """Seconds for one request."""
+    retries: int = Field(default=3, ge=0, le=10)
+    """After a time-out, a rate limit, a server error or a lost connection."""
+    repairs: int = Field(default=2, ge=0, le=10)
+    """After a reply that is cut off, breaks the schema or fails the type check."""
 
     @model_validator(mode="before")
     @classmethod
@@ -80,14 +91,22 @@ class Model(Schema):
 
 
 class Models(Schema):
-    default: Model | None = None  # for each role that has none of its own
+    default: Model | None = None
+    """For each role that has none of its own."""
     proposer: Model | None = None
+    """Writes changes."""
     verifier: Model | None = None
+    """Words the hints."""
     governor: Model | None = None
+    """Reviews decisions."""
     executor: Model | None = None
+    """Carries out instructions."""
     evaluator: Model | None = None
-    prompts: str = ""  # a folder whose files replace the shipped prompts of the same names
-    replay: str = ""  # the folder of an earlier run, whose replies stand in for every model
+    """Carries them out when a checkpoint is measured."""
+    prompts: str = ""
+    """A folder whose files replace the shipped prompts of the same names."""
+    replay: str = ""
+    """The folder of an earlier run, whose replies stand in for every model."""
 
     def of(self, role: Role) -> Model | None:
         return getattr(self, role, None) or self.default  # the pointer is named by the cell

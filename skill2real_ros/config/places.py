@@ -29,13 +29,21 @@ class Place(Schema):
     """Its own frame is on the table under its middle. A drawer opens along that frame's x."""
 
     kind: Literal["bin", "surface", "drawer"] = "bin"
+    """A `surface` is a fixture or a drop-off point."""
     center: tuple[Metres, Metres]
-    size: tuple[_Side, _Side]  # inside the walls
-    depth: _Height = 0.0  # from its floor to its rim
-    floor: _Height = 0.0  # above the table
+    """Its x and y."""
+    size: tuple[_Side, _Side]
+    """Seen from above, inside the walls."""
+    depth: _Height = 0.0
+    """From its floor to its rim. A surface has none."""
+    floor: _Height = 0.0
+    """The floor's height above the table, which a drawer needs."""
     yaw: Radians = 0.0
-    wall: Annotated[float, between(0.002, 0.05, "m")] = 0.004  # thickness
+    """Its turn about z. A drawer opens along its own x."""
+    wall: Annotated[float, between(0.002, 0.05, "m")] = 0.004
+    """The walls' thickness."""
     synonyms: list[str] = Field(default_factory=list, max_length=20)
+    """Other names, which places may share."""
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

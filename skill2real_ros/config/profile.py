@@ -22,18 +22,23 @@ class Offset(Schema):
     """As a URDF's `origin`."""
 
     xyz: Point = (0.0, 0.0, 0.0)
+    """The translation."""
     rpy: tuple[Radians, Radians, Radians] = (0.0, 0.0, 0.0)
+    """Roll, pitch and yaw, as in a URDF."""
 
 
 class ToolOffset(Offset):
     xyz: tuple[_Near, _Near, _Near] = (0.0, 0.0, 0.0)
+    """The translation."""
 
 
 class FingerJoint(Schema):
     """A gripper joint's positions with the jaws shut and fully open."""
 
     closed: _Finger
+    """Its position with the jaws shut."""
     open: _Finger
+    """Its position with the jaws fully open."""
 
     @model_validator(mode="after")
     def _moves(self) -> Self:
@@ -44,16 +49,23 @@ class FingerJoint(Schema):
 
 class Gripper(Schema):
     kind: Literal["command", "parallel", "franka", "none"] = "command"
-    action: str  # for "franka", the namespace of `move` and `grasp`
-    states_topic: str = ""  # if its joints are not among the arm's states
+    """The action's type: `GripperCommand`, `ParallelGripperCommand`, or Franka's two."""
+    action: str
+    """The action's name. For `franka`, the namespace of `move` and `grasp`."""
+    states_topic: str = ""
+    """Its joint states, if they are not among the arm's."""
     max_width: Annotated[float, between(0, 0.5, "m")]
-    # For a linkage: jaw widths at even steps of the joints, between shut and open.
+    """Between the open jaws."""
     widths_between: list[Annotated[float, up_to(0.5, "m")]] = Field(default_factory=list)
-    # How far from a commanded width empty jaws may stop.
+    """For a linkage: jaw widths at even steps of the joints, between shut and open."""
     tolerance: Annotated[float, between(0, 0.05, "m")]
-    force: Annotated[float, between(0, 2000, "N")] = 0.0  # 0 leaves it to the controller
-    speed: Annotated[float, up_to(1, "m/s")] = 0.1  # for "franka"
-    joints: dict[str, FingerJoint]  # the action commands the first
+    """How far from a commanded width empty jaws may stop."""
+    force: Annotated[float, between(0, 2000, "N")] = 0.0
+    """The grip force. 0 leaves it to the controller."""
+    speed: Annotated[float, up_to(1, "m/s")] = 0.1
+    """The jaws' speed, for `franka`."""
+    joints: dict[str, FingerJoint]
+    """Its joints. The action commands the first."""
 
     @model_validator(mode="after")
     def _widths_rise(self) -> Self:
@@ -95,14 +107,21 @@ NO_GRIPPER = Gripper(kind="none", action="", max_width=0, tolerance=0, joints={}
 
 class Limits(Schema):
     joint_speeds: list[_TurnSpeed]
+    """One for each joint."""
     joint_acceleration: Annotated[float, up_to(50, "rad/s²")]
+    """For every joint."""
     joint_jerk: Annotated[float, up_to(10_000, "rad/s³")]
+    """For every joint."""
     tool_speed: Annotated[float, up_to(5, "m/s")]
+    """The tool's linear speed."""
     tool_turn_speed: _TurnSpeed
+    """The tool's angular speed."""
     compliance: Annotated[float, up_to(0.01, "m/s for each N")] = 0.001
-    # Under position control; 0 if unknown.
+    """How quickly the arm yields to force in touch motions. It also sets the contact speed."""
     joint_stiffness: Annotated[float, between(0, 1e6, "N m/rad")] = 0.0
-    joint_ranges: dict[str, tuple[_Angle, _Angle]] = Field(default_factory=dict)  # in the URDF's
+    """Of the position servos, for guards with no force sensor. 0 means unknown."""
+    joint_ranges: dict[str, tuple[_Angle, _Angle]] = Field(default_factory=dict)
+    """Narrower ranges than the URDF's, by joint."""
 
     @model_validator(mode="after")
     def _ranges_rise(self) -> Self:
@@ -116,30 +135,54 @@ class VendorDriver(Schema):
     """What the hardware launch file includes. Paths may start with package://."""
 
     launch: str
+    """The vendor's launch file. Paths may start with `package://`."""
     arguments: dict[str, str] = Field(default_factory=dict)
-    controllers: list[str] = Field(default_factory=list)  # to spawn beside it
-    controllers_file: str = ""  # their parameters
+    """Its arguments. An arm's may hold `{robot_ip}`, `{use_mock_hardware}` and `{kinematics}`, and
+    a camera's `{name}` and `{serial}`."""
+    controllers: list[str] = Field(default_factory=list)
+    """Controllers to spawn beside it."""
+    controllers_file: str = ""
+    """Their parameters."""
 
 
 class Profile(Schema):
     format_version: Literal[1]
     joints: list[str] = Field(min_length=1)
+    """The arm's joints, in order."""
     home: list[Radians]
+    """Their positions at home, with the tool pointing down."""
     base_frame: str
+    """The link in which all positions are given."""
     tool_frame: str
-    tool_offset: ToolOffset = ToolOffset()  # from `tool_frame` to between the fingertips
-    arrival: _Arrival = (0.004, 0.03)  # how far from a goal counts as there
+    """The link that carries the tool."""
+    tool_offset: ToolOffset = ToolOffset()
+    """From `tool_frame` to between the fingertips, with z approaching and the jaws along y."""
+    arrival: _Arrival = (0.004, 0.03)
+    """The distance and angle from a goal that count as arrived."""
     limits: Limits
+    """What the planner keeps to."""
     gripper: Gripper = NO_GRIPPER
+    """A parallel gripper. Leave it out for a fixed tool."""
     trajectory_action: str
+    """The driver's `FollowJointTrajectory` action."""
     joint_states_topic: str
-    wrench_topic: str = ""  # empty if the arm has no force sensor
+    """The driver's joint states."""
+    wrench_topic: str = ""
+    """The wrist wrench. Leave it out if the arm has no force sensor."""
     wrench_frame: str = ""
-    wrench_sign: Literal[1, -1] = 1  # -1 if the driver reports what the robot exerts
-    hand_mass: Mass = 0.0  # whose weight the driver leaves in the wrench
-    running_topic: str = ""  # a latched Bool that is true while the arm's program runs
+    """The link in which the wrench is given."""
+    wrench_sign: Literal[1, -1] = 1
+    """-1 if the driver reports what the robot exerts."""
+    hand_mass: Mass = 0.0
+    """The mass whose weight the driver leaves in the wrench."""
+    running_topic: str = ""
+    """A latched Bool that is true while the arm's program runs. If it ends in
+    `robot_program_running`, the arm is a UR, and `safety_mode` and `robot_mode` beside it are
+    watched too."""
     driver: VendorDriver | None = None
+    """What the hardware launch file starts."""
     simulated_as: Literal["", "panda", "panda_wiper", "ur5e"] = ""
+    """The built-in simulated arm that stands in for it."""
 
     @model_validator(mode="after")
     def _one_value_a_joint(self) -> Self:
@@ -190,8 +233,14 @@ class CameraProfile(Schema):
 
     format_version: Literal[1]
     color_topic: str
+    """The colour image."""
     depth_topic: str
+    """Depth, aligned to the colour image."""
     info_topic: str
-    housing: tuple[_Side, _Side, _Side]  # the size of a box, along the optical frame's axes
+    """The colour image's `CameraInfo`."""
+    housing: tuple[_Side, _Side, _Side]
+    """The size of a box around it, along the optical frame's axes."""
     housing_center: tuple[_Near, _Near, _Near]
+    """That box's centre, in the optical frame."""
     driver: VendorDriver | None = None
+    """What the hardware launch file starts."""

@@ -13,10 +13,14 @@ MAX_BOUND = 0.03  # metres
 
 class Residual(Schema):
     format_version: Literal[1]
-    offset: Point  # from where the joints put the hand to where the cameras see it
+    offset: Point
+    """From where the joints put the hand to where the cameras see it."""
     bound: Annotated[float, up_to(MAX_BOUND, "m")]
-    uncertainty: Annotated[float, between(0, 0.3, "m")] = 0.0  # standard error
+    """The length that the offset may not exceed."""
+    uncertainty: Annotated[float, between(0, 0.3, "m")] = 0.0
+    """Its standard error."""
     episodes: NonNegativeInt = 0
+    """How many it was fitted on."""
 
     @model_validator(mode="after")
     def _within_its_bound(self) -> Self:

@@ -12,15 +12,22 @@ from skill2real_ros.core.files import Schema
 class VisionModels(Schema):
     """Optional models for things that the catalogue does not know."""
 
-    detector: str = ""  # a zero-shot detector's hub name or folder
-    pointer: Model | None = None  # or a vision-language model in its place
-    masks: str = ""  # a SAM 2 model's hub name or folder
-    cameras: list[str] = Field(default_factory=list)  # whose images are searched; all if empty
+    detector: str = ""
+    """A zero-shot detector that `transformers` loads: a hub name or a folder."""
+    pointer: Model | None = None
+    """A vision-language model, in place of a detector."""
+    masks: str = ""
+    """A SAM 2 model: a hub name or a folder. It works with either, or alone."""
+    cameras: list[str] = Field(default_factory=list)
+    """The cameras whose images are searched. By default, all."""
     min_score: float | None = Field(default=None, gt=0, le=1)
-    # These three are the pointer's.
+    """Boxes that score less are dropped. By default 0.25, or 0.5 for a pointer."""
     out: str = Field(default="runs/pointer", min_length=1)
+    """Where the pointer's calls are recorded."""
     max_tokens: PositiveInt = MAX_TOKENS
+    """The cap on all that `out` has recorded, over every run. `--max-tokens` is separate."""
     prompts: str = ""
+    """A folder with your own `pointer.md`."""
 
     @model_validator(mode="after")
     def _one_source_of_boxes(self) -> Self:
