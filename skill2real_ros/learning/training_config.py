@@ -17,33 +17,53 @@ class Budget(Schema):
     """Caps on a whole run, over all its resumptions. None means no cap."""
 
     episodes: PositiveInt | None = None
+    """Training and validation episodes."""
     minutes: PositiveFloat | None = None
-    tokens: PositiveInt = MAX_TOKENS  # of all models together, the evaluator too
+    """Wall time."""
+    tokens: PositiveInt = MAX_TOKENS
+    """Of all models together, the evaluator too."""
 
 
 class Plan(Schema):
     format_version: Literal[1] = 1
-    scenes: list[str] = Field(default_factory=list)  # each SUITE:TASK or a BDDL file
-    # Other tasks that must go on working. None: the rest of the suite, if the ledger has none.
+    scenes: list[str] = Field(default_factory=list)
+    """The tasks, each `SUITE:TASK` or a BDDL file."""
     keep: list[str] | None = None
+    """Other tasks that must go on working. By default, the ledger's or else a survey's."""
     memory: str = "starter"
+    """The memory to start from."""
     cerebellum_rounds: int = Field(default=3, ge=0, le=1000)
+    """0 leaves that layer alone."""
     brain_rounds: int = Field(default=4, ge=0, le=1000)
-    rollouts: int = Field(default=5, ge=1, le=1000)  # episodes a task a round
-    proposals: PositiveInt = 3  # most candidates judged in a round
-    max_pairs: PositiveInt = 60  # most validation pairs for a candidate
+    """0 leaves that layer alone."""
+    rollouts: int = Field(default=5, ge=1, le=1000)
+    """Episodes of each task in a round."""
+    proposals: PositiveInt = 3
+    """The most candidates judged in a round."""
+    max_pairs: PositiveInt = 60
+    """The most validation pairs for a candidate."""
     seed: NonNegativeInt = 0
+    """Of the placements."""
     randomization: Randomization | None = None
-    # A built-in role, or MODULE:CLASS.
+    """The content of a randomisation's file."""
     proposer: str = "search"
+    """`search`, `model` or `MODULE:CLASS`."""
     verifier: str = "rules"
+    """`rules`, `model`, `none` or `MODULE:CLASS`."""
     governor: str = "paired"
+    """`paired`, `model`, `none` or `MODULE:CLASS`."""
     executor: Execution = "auto"
+    """Whether a model carries out instructions."""
     recall: Recall = "all"
+    """What of the memory that model may use."""
     models: Models = Models()
+    """The language model of each role."""
     curve_states: list[NonNegativeInt] = Field(default_factory=lambda: [20, 21])
-    videos: NonNegativeInt = 3  # of the result's failures
+    """The states on which each checkpoint is measured."""
+    videos: NonNegativeInt = 3
+    """The most videos of the result's failures."""
     budget: Budget = Budget()
+    """Caps on the whole run, over all its resumptions."""
 
     @property
     def schedule(self) -> list[Layer]:
