@@ -25,7 +25,7 @@ endforeach()
 
 if(BUILD_TESTING AND NOT INTERFACES_ONLY)
   add_test(NAME launch_and_moveit
-    COMMAND python3 -m pytest -p no:cacheprovider test_launch.py test_moveit.py
+    COMMAND python3 -m pytest -p no:cacheprovider ros/test_launch.py motion/test_moveit.py
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/test)
 endif()
 

@@ -1,12 +1,16 @@
+import io
 import json
+import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from unittest.mock import Mock, patch
 
 import psutil
 import pytest
 
+from skill2real_ros.cli.app import main
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.files import share_dir
 from skill2real_ros.memory.memory import Memory
@@ -18,8 +22,28 @@ CABINET = "libero_90:7"
 CARD = "rule: r\napplies_when: a\nrefuted_by: f\n"
 
 
-def skill2real(*arguments, timeout=300):
+def in_process(*arguments, timeout=300):
     """Run the command with --json. Returns its exit status, its object and its other output."""
+    late = Mock(side_effect=pytest.fail.Exception(f"the command ran for over {timeout} s"))
+    signal.signal(signal.SIGALRM, late)
+    with (
+        patch("sys.argv", ["skill2real", *map(str, arguments), "--json"]),
+        patch.dict("os.environ"),
+        patch("signal.signal"),
+        redirect_stdout(io.StringIO()) as printed,
+        redirect_stderr(io.StringIO()) as said,
+        pytest.raises(SystemExit) as ended,
+    ):
+        signal.alarm(timeout)
+        try:
+            main()
+        finally:
+            signal.alarm(0)
+    return ended.value.code, json.loads(printed.getvalue()), said.getvalue()
+
+
+def skill2real(*arguments, timeout=300):
+    """The same, as a process: for commands that start nodes or workers, or talk to them."""
     done = subprocess.run(
         [*COMMAND, *map(str, arguments), "--json"], capture_output=True, text=True, timeout=timeout
     )

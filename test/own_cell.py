@@ -1,4 +1,4 @@
-"""Edited copies of the tabletop cell and job."""
+"""Edited copies of the tabletop cell and job, and what lies on its table."""
 
 import shutil
 
@@ -22,3 +22,9 @@ def _copy(source, path, changes):
         content[key] = content.get(key, {}) | value if isinstance(value, dict) else value
     path.write_text(yaml.safe_dump(content, sort_keys=False))
     return path
+
+
+def truth(table):
+    """Each part's kind, and where it is."""
+    scene = table.world.scene
+    return [(scene.category(n), scene.data.xpos[scene.things[n], :2]) for n in scene.movable]

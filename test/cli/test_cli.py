@@ -1,15 +1,19 @@
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
-from helpers import refused, skill2real
+from helpers import in_process, refused, skill2real
 from hypothesis import given
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
+from skill2real_ros.cli.app import commands
 from skill2real_ros.cli.options import parse_numbers
 from skill2real_ros.core.errors import ErrorCode
-from skill2real_ros.memory.store import load_memory, memory_path
+from skill2real_ros.memory.store import load_memory, memory_path, save_memory
+from skill2real_ros.ros.bringup.settings import ARGUMENTS
 from skill2real_ros.sim.tasks import load_task
 
 DRAWER_TASK = """; a cabinet alone on the table
@@ -67,7 +71,7 @@ def test_case_4_one_broken_task_of_three_is_named_and_nothing_is_averaged(tmp_pa
         (tmp_path / f"{name}.bddl").write_text(DRAWER_TASK + surplus)
     if fault == "no states":
         np.savez(tmp_path / "b.npz", states=np.empty((0, 20)))
-    status, result, _ = skill2real("eval", "--bddl", tmp_path)
+    status, result, _ = in_process("eval", "--bddl", tmp_path)
     assert status == 2 and named in result["message"] and "successes" not in result
 
 
@@ -75,7 +79,7 @@ def test_stored_states_beside_a_task_file_are_used(tmp_path):
     original = load_task("libero_90:46")
     (tmp_path / "mine.bddl").write_text(original.bddl)
     np.savez(tmp_path / "mine.npz", states=original.states[:2])
-    status, result, _ = skill2real("eval", "--bddl", tmp_path, "--states", "2")
+    status, result, _ = in_process("eval", "--bddl", tmp_path, "--states", "2")
     assert status == 2 and "has states 0-1" in result["message"]
 
 
@@ -88,31 +92,51 @@ def test_a_changed_byte_stops_every_command_before_it_starts_anything(tmp_path):
         ["up", "sim"],
         ["train", "--tasks", "46", "--out", tmp_path],
     ):
-        status, result, _ = skill2real(*command, "--memory", folder)
+        status, result, _ = in_process(*command, "--memory", folder)
         assert (status, result["error"]) == (2, "memory_tampered") and "pick.py" in result[
             "message"
         ]
-    assert skill2real("memory", "verify", folder)[0] == 1
-    status, report, _ = skill2real("doctor", "--memory", folder)
+    assert in_process("memory", "verify", folder)[0] == 1
+    status, report, _ = in_process("doctor", "--memory", folder)
     assert status == 1
     assert [check["name"] for check in report["checks"] if not check["ok"]] == ["memory"]
 
 
 def test_fork_roll_back_and_freeze(tmp_path):
     folder = tmp_path / "my memory"
-    assert skill2real("memory", "fork", "default", folder)[0] == 0
-    assert skill2real("memory", "rollback", folder)[0] == 0
-    changed = skill2real("memory", "diff", "default", folder)[1]["changed"]
+    assert in_process("memory", "fork", "default", folder)[0] == 0
+    assert in_process("memory", "rollback", folder)[0] == 0
+    changed = in_process("memory", "diff", "default", folder)[1]["changed"]
     assert changed == list(load_memory("default").standing[-1].changes)
-    assert skill2real("memory", "freeze", folder)[0] == 0
-    shown = skill2real("memory", "show", folder)[1]
+    assert in_process("memory", "freeze", folder)[0] == 0
+    shown = in_process("memory", "show", folder)[1]
     assert shown["frozen"] == ["cerebellum", "brain"]
     assert [record["event"] for record in shown["ledger"][-3:]] == ["fork", "rollback", "freeze"]
-    assert skill2real("memory", "verify", folder)[1]["ok"]
-    status, result, _ = skill2real("memory", "path", "defualt")
+    assert in_process("memory", "verify", folder)[1]["ok"]
+    status, result, _ = in_process("memory", "path", "defualt")
     assert status == 2 and "mean 'default'" in result["message"]
 
 
 def test_a_usage_error_is_json_too():
     status, result, _ = skill2real("eval", "--via", "pigeon")
     assert (status, result["error"]) == (2, "invalid_argument") and "pigeon" in result["message"]
+
+
+@pytest.mark.parametrize("target", ARGUMENTS)
+def test_the_help_of_a_stack_lists_what_it_takes(target):
+    shown = CliRunner().invoke(commands(), ["up", target, "--help"]).output
+    listed = {name.replace("-", "_") for name in re.findall(r"(?m)^  --([\w-]+)", shown)}
+    launch_only = {"rviz", "config", "robot_ip"}
+    assert listed - {"json", "help"} == set(ARGUMENTS[target]) - launch_only
+
+
+def test_hardware_takes_only_a_cell_a_frozen_memory_and_no_model(tmp_path):
+    save_memory(load_memory("starter").fork("test"), tmp_path / "open")
+    for options, named in [
+        ([], "example.yaml"),
+        (["--cell", "example", "--memory", tmp_path / "open"], "not frozen"),
+        (["--cell", "example", "--executor", "model"], "takes no --executor"),
+        (["--cell", "example", "--speed", "25"], "speed"),
+    ]:
+        status, result, _ = in_process("up", "hardware", *options)
+        assert status == 2 and named in result["message"], result

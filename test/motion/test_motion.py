@@ -4,12 +4,9 @@ from helpers import BASKET, refused
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import CubicHermiteSpline
-from scipy.spatial import ConvexHull
-from scipy.spatial.transform import Rotation
 
-from skill2real_ros.api import ErrorCode, Quaternion, Vec3
-from skill2real_ros.core.geometry import separation, to_array, transform
-from skill2real_ros.core.hull import Hull
+from skill2real_ros.api import ErrorCode
+from skill2real_ros.core.geometry import separation, transform
 from skill2real_ros.motion import planner
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
@@ -72,31 +69,6 @@ def test_trajectories_keep_to_the_limits(kinematics, cell, rng, speed, waypoints
         np.linalg.norm(np.diff(tool, axis=0), axis=1).max() / times[1]
         <= 1.1 * speed * limits.tool_speed
     )
-
-
-@given(seeds)
-def test_a_hull_never_overstates_a_distance(rng):
-    vertices, points = rng.normal(0, 0.05, (12, 3)), rng.normal(0, 0.08, (200, 3))
-    distances = Hull(vertices).distances(np.eye(4), points, 1.0)
-    faces = ConvexHull(vertices).equations
-    inside = (points @ faces[:, :3].T + faces[:, 3]).max(axis=1) < 0
-    assert (distances[inside] < 1e-6).all()
-    assert (
-        distances <= np.linalg.norm(points[:, None] - vertices, axis=2).min(axis=1) + 1e-6
-    ).all()
-    assert distances.max() > 0.02
-
-
-@given(seeds)
-def test_quaternions_agree_with_scipy(rng):
-    rotation, axis, vector = (
-        Rotation.random(random_state=rng),
-        rng.normal(size=3),
-        rng.normal(size=3),
-    )
-    turned = Quaternion(*rotation.as_quat()).turned(Vec3(*axis), 0.7)
-    expected = Rotation.from_rotvec(0.7 * axis / np.linalg.norm(axis)) * rotation
-    assert to_array(turned.rotate(Vec3(*vector))) == pytest.approx(expected.apply(vector))
 
 
 def test_search_gets_around_a_wall_the_same_way_each_time(space, kinematics):

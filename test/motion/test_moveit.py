@@ -1,7 +1,6 @@
 """Our side of MoveIt, against a mock that only ever proposes the direct path."""
 
 import json
-import time
 from contextlib import closing
 from importlib.util import find_spec
 from types import SimpleNamespace
@@ -24,13 +23,14 @@ def mock(simulator, cell, tmp_path, monkeypatch):
     script = tmp_path / "script"
     script.touch()
     monkeypatch.setenv("MOCK_MOVEIT", str(script))
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "test" / "mock_moveit"), prepend=":")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "test/motion/mock_moveit"), prepend=":")
     simulator.reset(BASKET, 0)
     with closing(MoveItPlanner(simulator.description(), cell)) as planner:
         yield SimpleNamespace(
             planner=planner,
             robot=DrivenRobot(simulator, cell, plan_path=planner),
             behave=script.write_text,
+            hangs=lambda: script.read_text() == "hanging",
             told=lambda: json.loads(script.with_suffix(".json").read_text()),
         )
 
@@ -74,8 +74,7 @@ def test_it_outlives_a_failure_a_crash_and_a_cancel_and_leaves_no_process(mock):
         "hang": ErrorCode.CANCELLED,
     }.items():
         mock.behave(behaviour)
-        due = time.monotonic() + (4 if behaviour == "hang" else 600)
-        with refused(code), cancellable(lambda due=due: time.monotonic() > due):
+        with refused(code), cancellable(mock.hangs):
             mock.robot.move_to(target)
         workers.add(mock.told()["pid"])
     mock.behave("")
@@ -84,12 +83,16 @@ def test_it_outlives_a_failure_a_crash_and_a_cancel_and_leaves_no_process(mock):
     assert not any(map(psutil.pid_exists, {*workers, mock.told()["pid"]}))
 
 
-def test_the_real_one_plans_or_its_absence_is_named(simulator, cell):
+def test_its_absence_is_named(simulator, cell, tmp_path, monkeypatch):
+    (tmp_path / "moveit.py").write_text("raise ModuleNotFoundError('hidden by the test')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    with refused(ErrorCode.UNAVAILABLE, "install moveit_py"):
+        MoveItPlanner(simulator.description(), cell)
+
+
+@pytest.mark.skipif(not find_spec("moveit"), reason="needs moveit_py, from a ROS 2 install")
+def test_the_real_one_plans(simulator, cell):
     simulator.reset(BASKET, 0)
-    if not find_spec("moveit"):
-        with refused(ErrorCode.UNAVAILABLE, "install moveit_py"):
-            MoveItPlanner(simulator.description(), cell)
-        return
     with closing(MoveItPlanner(simulator.description(), cell)) as planner:
         robot = DrivenRobot(simulator, cell, plan_path=planner)
         assert robot.move_to(robot.state().tool.raised(0.1)).outcome == "arrived"

@@ -1,6 +1,5 @@
-"""Teaching, places and work on sets, in the tabletop cell."""
+"""Teaching and places, in the tabletop cell."""
 
-import json
 import shutil
 from contextlib import closing
 from dataclasses import replace
@@ -10,13 +9,11 @@ import cv2
 import numpy as np
 import pytest
 import yaml
-from helpers import ROOT, memory_of, refused, skill2real
-from own_cell import cell_copy
+from helpers import ROOT, in_process, refused
+from own_cell import cell_copy, truth
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.config import load_cell
-from skill2real_ros.executor.executor import Executor
-from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.teaching.lesson import Lesson, teach
 from skill2real_ros.perception.teaching.saved_views import saved_views
@@ -30,19 +27,8 @@ DRILL = "tabletop_drills:"
 @pytest.fixture(scope="module")
 def table():
     cell = load_cell("tabletop")
-    with (
-        closing(Simulator.of(cell, "tabletop:sort")) as world,
-        Executor(load_memory("default")) as default,
-    ):
-        yield SimpleNamespace(
-            cell=cell, world=world, robot=DrivenRobot(world, cell), default=default
-        )
-
-
-def truth(table):
-    """Each part's kind, and where it is."""
-    scene = table.world.scene
-    return [(scene.category(n), scene.data.xpos[scene.things[n], :2]) for n in scene.movable]
+    with closing(Simulator.of(cell, DRILL + "touching", 2)) as world:
+        yield SimpleNamespace(cell=cell, world=world, robot=DrivenRobot(world, cell))
 
 
 def names_at_the_parts(table, robot):
@@ -130,7 +116,7 @@ def test_saved_images_teach_a_part_and_faulty_ones_name_their_fault(table, tmp_p
     cv2.imwrite(str(depth := tmp_path / "Shot 1_Depth.png"), millimetres)
     echoed = yaml.safe_dump({"height": 384, "k": frame.intrinsics.ravel().tolist()}) + "---\n"
     (tmp_path / "camera_info.yaml").write_text(echoed.replace("\n", "\r\n"), "utf-8-sig")
-    status, result, _ = skill2real(
+    status, result, _ = in_process(
         "teach", "bar", "--catalogue", tmp_path / "new", "--images", tmp_path
     )
     assert (status, result["taught"]) == (0, ["bar"])
@@ -151,74 +137,3 @@ def test_saved_images_teach_a_part_and_faulty_ones_name_their_fault(table, tmp_p
         cv2.imwrite(str(depth), image)
         with refused(ErrorCode.INVALID_FILE, cause):
             saved_views(tmp_path)
-
-
-def test_instructions_for_sets_and_rows_are_read_as_people_type_them(table):
-    table.world.reset(DRILL + "size", 0)
-
-    def read(entry, instruction):
-        return table.default.run_skill(table.robot, entry, json.dumps({"instruction": instruction}))
-
-    for instruction, wanted in {
-        "Please put the NUTS into the cup; everything else goes in the tray.\r\n": [
-            ("nuts", "cup", []),
-            ("everything else", "tray", []),
-        ],
-        "put everything in the tray, except for the nuts": [("everything", "tray", ["nuts"])],
-        "Sort the parts by size into the cup and the tray": [
-            ("small parts", "cup", []),
-            ("large parts", "tray", []),
-        ],
-        "put the nut in the tray": [],
-    }.items():
-        rules = read("read_sets", instruction).value
-        assert [(r["words"], r["place"]["seen"].name, r["excepted"]) for r in rules] == wanted
-    assert "Did you mean 'bracket'" in read("read_sets", "put all the brakets in the tray").message
-    assert "left bin or the right bin" in read("read_sets", "put each nut in the bin").message
-    row = read("read_row", "Arrange the tiles on the mat in the order 3, 1, 4.").value
-    assert row == [["tile 3", "tile 1", "tile 4"], "mat"]
-
-
-def play(table, scene, seed):
-    outcome = table.default.run_task(table.robot, table.world.reset(scene, seed))
-    assert table.world.finish()[0].success, outcome.message
-    return outcome
-
-
-def test_a_full_place_fails_the_task_after_all_else_is_done(table):
-    outcome = play(table, DRILL + "full", 0)
-    assert outcome.error == ErrorCode.SKILL_FAILED
-    fates = sorted((fate.thing, fate.place, fate.why) for fate in outcome.fates)
-    assert fates == [*[("clip", "", "the cup is full")] * 2, ("nut", "tray", "")]
-
-
-def test_a_part_that_is_moved_on_the_way_is_fetched_from_where_it_now_lies(table):
-    table.world.reset(DRILL + "moved", 0)
-    starts = [at.copy() for _, at in truth(table)]
-    fates = play(table, DRILL + "moved", 0).fates
-    strays = [
-        np.linalg.norm(np.subtract(starts, (f.found.x, f.found.y)), axis=1).min() for f in fates
-    ]
-    assert len(fates) == 3 and sum(stray > 0.01 for stray in strays) == 1
-
-
-def test_a_shut_drawer_is_opened_for_what_is_in_it(table):
-    assert play(table, "tabletop:fetch", 0).error == ErrorCode.NONE
-
-
-def test_a_row_is_laid_out_and_is_no_success_with_a_tile_upside_down(table):
-    play(table, "tabletop:tiles", 0)
-    scene = table.world.scene
-    pose = scene.data.joint(f"piece{scene.movable.index(scene.goals()[1][0][1])}").qpos
-    pose[3:] = -pose[6], 0, 0, pose[3]
-    table.world.pass_time(0.1)
-    assert [holds for _, holds in scene.goals()] == [True, False, True, True]
-
-
-def test_a_stored_memory_keeps_names_that_the_api_took_later():
-    code = (
-        "from dataclasses import dataclass\n\n@dataclass\nclass Purchase:\n    cost: int\n\n"
-        "def report_fate() -> int:\n    return Purchase(3).cost\n"
-    )
-    with Executor(memory_of(report_fate=code)) as executor:
-        assert executor.run_skill(None, "report_fate").value == 3

@@ -116,3 +116,13 @@ def test_a_thing_on_a_fixture_is_told_apart_from_it(simulator, robot):
     truth = true_position(simulator, "akita_black_bowl_1")
     assert (bowl.center.x, bowl.center.y, bowl.bottom) == pytest.approx(truth, abs=0.008)
     assert cabinet.top == pytest.approx(bowl.bottom, abs=0.005)
+
+
+def test_the_recognition_model_is_downloaded_at_one_revision(monkeypatch, tmp_path):
+    def download(*_, revision=None):
+        raise OSError(f"asked for {revision}")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr(dinov2, "graph_path", lambda: tmp_path / "graph.onnx")
+    with refused(ErrorCode.UNAVAILABLE, "asked for [0-9a-f]{40}"):
+        dinov2.prepare()

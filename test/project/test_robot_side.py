@@ -19,7 +19,7 @@ def test_it_sees_and_plans_the_same_on_python_3_12_and_numpy_1_26(simulator, tmp
     np.savez(tmp_path / "look.npz", urdf=simulator.description(), **look)
 
     def first_plan(python, environment):
-        command = [python, ROOT / "test" / "robot_side.py", tmp_path / "look.npz"]
+        command = [python, ROOT / "test/project/robot_side.py", tmp_path / "look.npz"]
         done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)

@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import memory_of, refused, skill2real
+from helpers import in_process, memory_of, refused
 
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.evaluation.diagnosis import Diagnosis
@@ -153,7 +153,7 @@ def test_the_page_in_a_browser(tmp_path, film):
         training(tmp_path / "<b>ablated/run", [(0, 4), (1, 6)], finished=False),
         evaluation(tmp_path / "eval", 1, 2, film, MARKUP),
     ]
-    status, result, _ = skill2real("report", *folders, "starter", "--out", tmp_path / "page.html")
+    status, result, _ = in_process("report", *folders, "starter", "--out", tmp_path / "page.html")
     assert status == 0 and result["left_out"] == []
     address, requests, complaints = (tmp_path / "page.html").as_uri(), [], []
 

@@ -1,5 +1,7 @@
 """The calls that feel, on robosuite's table, with real contacts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from helpers import refused
@@ -159,3 +161,30 @@ def test_what_an_arm_lacks_is_refused_before_any_motion(pad, tmp_path):
     with refused(ErrorCode.PLAN_ONLY, "press with 10 N"):
         DrivenRobot(simulator, cell, Caution(mode="plan")).press_along([pose], DOWN)
     assert simulator.time == before and simulator.servos.finished
+
+
+def test_pressing_follows_a_speed_slider(pad, monkeypatch):
+    """Touch replaces its trajectory every 30 ms, and must still be slowed as the controller is."""
+    _, simulator, robot = pad
+    simulator.reset(WIPE, 0)
+    read, follow = simulator.read, simulator.follow
+    start = robot.home().state.tool.at(Vec3(0.45, -0.1, TABLE + 0.01))
+    speeds = {}
+    for pace in (1.0, 0.2):
+        robot.move_to(start, straight=True)
+        seen = []
+
+        def slowed(own, pace=pace, seen=seen):
+            seen.append(robot.state())
+            follow(replace(own, times=own.times / pace, velocities=own.velocities * pace))
+
+        with monkeypatch.context() as patch:
+            patch.setattr(simulator, "follow", slowed)
+            patch.setattr(simulator, "read", lambda pace=pace: replace(read(), pace=pace))
+            end = start.at(start.position + Vec3(0, 0.06, 0))
+            assert robot.press_along([end], Vec3(0, 0, -1), 12.0, 0.1).outcome == "arrived"
+        midway = [state for state in seen if -0.085 < state.tool.position.y < -0.055]
+        assert np.abs([state.force.z - 12 for state in midway]).max() < 6
+        track = np.transpose([(state.time, state.tool.position.y) for state in midway])
+        speeds[pace] = np.polyfit(*track, 1)[0]
+    assert speeds[0.2] / speeds[1.0] == pytest.approx(0.2, abs=0.04)

@@ -1,4 +1,4 @@
-"""The launch files, under launch_pytest and `ros2 launch`."""
+"""The launch files, under launch_pytest and `ros2 launch`. `colcon test` runs these."""
 
 import subprocess
 
@@ -12,7 +12,10 @@ from skill2real_ros.memory.store import load_memory
 from skill2real_ros.ros.bringup.settings import ARGUMENTS, Settings
 from skill2real_ros.ros.bringup.stack import client_node
 
-launch_pytest = pytest.importorskip("launch_pytest", reason="launch and launch_ros have no wheel")
+launch_pytest = pytest.importorskip(
+    "launch_pytest",
+    reason="needs a ROS 2 install: `ros2 launch` is on neither PyPI nor conda-forge",
+)
 launch = pytest.importorskip("launch")
 NAMESPACE = "/launched"
 

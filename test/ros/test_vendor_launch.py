@@ -101,3 +101,9 @@ def test_an_fr3s_reflexes_follow_the_cell_before_its_controller_starts(node):
     assert list(asked[0].upper_force_thresholds_nominal[:3]) == [120.0] * 3
     with refused(ErrorCode.DRIVER_FAULT, "not in this mode"):
         prelude.reflexes(node, limit)
+
+
+def test_hardware_asks_before_each_motion_until_a_mode_is_given():
+    modes = [Settings.parse({"target": target}).mode for target in ("sim", "twin", "hardware")]
+    assert modes == ["run", "run", "confirm"]
+    assert Settings.parse({"target": "hardware", "mode": "run"}).mode == "run"

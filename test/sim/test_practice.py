@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from helpers import skill2real
+from helpers import in_process
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -56,13 +56,13 @@ def test_users_get_tasks_for_their_own_scene(tmp_path):
     own = tmp_path / "my scene.bddl"
     own.write_text(load_task(CABINET).bddl, newline="\r\n")
     command = ("practice", "--bddl", own, "--seeds", "3-5", "--goals", "2", "--out", tmp_path / "t")
-    status, result, _ = skill2real(*command)
+    status, result, _ = in_process(*command)
     assert (status, result["tasks"]) == (0, 3)
     tasks = [load_task(str(file)) for file in sorted((tmp_path / "t").iterdir())]
     assert len({task.layout for task in tasks}) == 3
     assert all(len(goals_of(task.bddl)) == 2 and "wooden_cabinet_1" in task.bddl for task in tasks)
 
-    status, result, _ = skill2real(*command)
+    status, result, _ = in_process(*command)
     assert status == 2 and "practice-3.bddl exists" in result["message"]
-    status, result, _ = skill2real("practice", "--goals", "9", "--out", tmp_path)
+    status, result, _ = in_process("practice", "--goals", "9", "--out", tmp_path)
     assert status == 2 and "1 to 4" in result["message"]

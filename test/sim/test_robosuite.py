@@ -5,18 +5,14 @@ from functools import cache
 
 import numpy as np
 import pytest
-from helpers import memory_of, refused, skill2real
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.spatial.transform import Rotation
+from helpers import in_process, memory_of, refused
 
 from skill2real_ros.api import ErrorCode, Vec3
 from skill2real_ros.cli.options import choose_scenes
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.scenes import ROBOSUITE
 from skill2real_ros.core.driver import Trajectory
-from skill2real_ros.core.geometry import rigid, transform
-from skill2real_ros.core.hull import Hull, apartness
+from skill2real_ros.core.geometry import transform
 from skill2real_ros.evaluation.causes import diagnose
 from skill2real_ros.evaluation.episode import Episode, Job
 from skill2real_ros.evaluation.evaluate import Rig
@@ -132,7 +128,7 @@ def test_tasks_have_names_and_numbers():
 
 def test_a_cell_with_the_wrong_arms_is_named():
     words = ["--suite", "robosuite", "--tasks", "5", "--states", "0", "--cell", "robosuite"]
-    status, result, _ = skill2real("eval", *words)
+    status, result, _ = in_process("eval", *words)
     assert status == 2 and "two arms with jaws, as in the cell robosuite_pair" in result["message"]
 
 
@@ -210,14 +206,3 @@ def test_arms_that_touch_are_a_finding_even_in_a_success(pair):
     simulator.wait(1.5)
     evidence = simulator.finish()[0].model_copy(update={"goals": [], "peak_force": 0.0})
     assert diagnose(Outcome(ErrorCode.NONE, "", []), evidence, 120).cause == "arms_touched"
-
-
-@given(st.integers(0, 10**6))
-def test_the_gap_between_hulls_is_never_more_than_between_their_points(seed):
-    random = np.random.default_rng(seed)
-    clouds = random.normal(0, 0.03, (2, 20, 3))
-    poses = [rigid(Rotation.random(rng=random).as_matrix(), random.normal(0, 0.1, 3)) for _ in "ab"]
-    a, b = map(transform, poses, clouds)
-    nearest = np.linalg.norm(a[:, None] - b, axis=2).min()
-    gap = apartness([(Hull(clouds[0]), poses[0])], [(Hull(clouds[1]), poses[1])], 1.0)
-    assert nearest - 0.15 < gap <= nearest + 1e-6

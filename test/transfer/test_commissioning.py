@@ -59,8 +59,3 @@ def test_calibrate_writes_the_cameras_true_pose_into_a_cell(twin, tmp_path):
     assert mount.link == "base_link" and 0 < mount.uncertainty[0] < 0.003
     assert mount.xyz == pytest.approx((0.8899, 0, 1.0462), abs=0.0018)
     twin.world.reset(BASKET, 0)
-
-
-def test_the_board_is_one_a4_page(tmp_path):
-    assert skill2real("calibrate", "--board", tmp_path / "board.pdf")[0] == 0
-    assert b"/MediaBox [ 0 0 841.8897" in (tmp_path / "board.pdf").read_bytes()

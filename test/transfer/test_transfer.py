@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import yaml
-from helpers import BASKET, ROOT, refused, skill2real
+from helpers import BASKET, ROOT, in_process, refused
 from hypothesis import given
 from hypothesis import strategies as st
 from rosbags.rosbag2 import StoragePlugin, Writer
@@ -86,7 +86,7 @@ def test_the_motions_keep_to_the_limits_and_return(bench, speed):
 def test_a_recording_gives_back_the_planted_arm(recorded, tmp_path):
     write_csv(tmp_path / "arm.csv", recorded, PROFILE)
     words = ["--recording", tmp_path / "arm.csv", "--robot", "ur5e", "--generations", 2]
-    status, result, _ = skill2real("identify", *words, "--out", tmp_path)
+    status, result, _ = in_process("identify", *words, "--out", tmp_path)
     assert status == 0 and result["improvement"] > 5
     assert result["values"]["delay"] == pytest.approx(PLANTED.delay, abs=0.002)
     ranges = load_randomization(tmp_path / "randomization.yaml").ranges
@@ -249,7 +249,7 @@ def test_the_report_says_when_it_cannot_tell(tmp_path):
     trials_in(target, [True, True, True, True, True])
     trials_in(target, [True] * 6 + [False] * 6, milk.upper(), "<script>dim</script>")
     trials_in(target, [True], "wave")
-    status, result, _ = skill2real("transfer", simulation, target, "--out", page)
+    status, result, _ = in_process("transfer", simulation, target, "--out", page)
     assert status == 0 and result["left_out"] == 1
     few, worse = result["by_object"]["ketchup"], result["by_object"]["milk"]
     assert few["verdict"].startswith("too few trials") and worse["verdict"].endswith("worse")
@@ -288,3 +288,8 @@ def test_trials_survive_an_interruption_and_a_safety_stop_fails_its_stage(tmp_pa
     assert conditions == ["other surface", *["heavier load"] * 2, "plain", "plain"]
     assert commission(tmp_path, [failed, *[fine] * 4])[0]["endurance"]
     assert commission(tmp_path, [fine, failed], "another memory")[0] == {"task": False}
+
+
+def test_the_board_is_one_a4_page(tmp_path):
+    assert in_process("calibrate", "--board", tmp_path / "board.pdf")[0] == 0
+    assert b"/MediaBox [ 0 0 841.8897" in (tmp_path / "board.pdf").read_bytes()

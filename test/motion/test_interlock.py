@@ -1,30 +1,10 @@
-"""Modes, and what the operator is told."""
+"""Which motion a confirm or a stop is for."""
 
-import re
-
-import pytest
 from helpers import refused, wait_until
 from twin import in_thread
-from typer.testing import CliRunner
 
-from skill2real_ros.cli.app import commands
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.motion.interlock import Caution, Interlock, Moment
-from skill2real_ros.ros.bringup.settings import ARGUMENTS, Settings
-
-
-def test_hardware_asks_before_each_motion_until_a_mode_is_given():
-    modes = [Settings.parse({"target": target}).mode for target in ("sim", "twin", "hardware")]
-    assert modes == ["run", "run", "confirm"]
-    assert Settings.parse({"target": "hardware", "mode": "run"}).mode == "run"
-
-
-@pytest.mark.parametrize("target", ARGUMENTS)
-def test_the_help_of_a_stack_lists_what_it_takes(target):
-    shown = CliRunner().invoke(commands(), ["up", target, "--help"]).output
-    listed = {name.replace("-", "_") for name in re.findall(r"(?m)^  --([\w-]+)", shown)}
-    launch_only = {"rviz", "config", "robot_ip"}
-    assert listed - {"json", "help"} == set(ARGUMENTS[target]) - launch_only
 
 
 def test_a_confirm_is_for_the_motion_that_waited_when_it_was_sent():

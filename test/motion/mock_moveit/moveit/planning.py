@@ -69,6 +69,7 @@ class MoveItPy:
         if behaviour == "crash":
             os._exit(139)
         if behaviour == "hang":
+            SCRIPT.write_text("hanging")
             time.sleep(60)
         if behaviour == "fail":
             return Failure(error_code=Bag(val=-1))

@@ -1,0 +1,92 @@
+"""The default memory's work on sets, rows and drawers, in the tabletop cell."""
+
+import json
+from contextlib import closing
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from own_cell import truth
+
+from skill2real_ros.api import ErrorCode
+from skill2real_ros.config import load_cell
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.memory.store import load_memory
+from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.sim.simulator import Simulator
+
+DRILL = "tabletop_drills:"
+
+
+@pytest.fixture(scope="module")
+def table():
+    cell = load_cell("tabletop")
+    with (
+        closing(Simulator.of(cell, DRILL + "size")) as world,
+        Executor(load_memory("default")) as default,
+    ):
+        yield SimpleNamespace(
+            cell=cell, world=world, robot=DrivenRobot(world, cell), default=default
+        )
+
+
+def test_instructions_for_sets_and_rows_are_read_as_people_type_them(table):
+    table.world.reset(DRILL + "size", 0)
+
+    def read(entry, instruction):
+        return table.default.run_skill(table.robot, entry, json.dumps({"instruction": instruction}))
+
+    for instruction, wanted in {
+        "Please put the NUTS into the cup; everything else goes in the tray.\r\n": [
+            ("nuts", "cup", []),
+            ("everything else", "tray", []),
+        ],
+        "put everything in the tray, except for the nuts": [("everything", "tray", ["nuts"])],
+        "Sort the parts by size into the cup and the tray": [
+            ("small parts", "cup", []),
+            ("large parts", "tray", []),
+        ],
+        "put the nut in the tray": [],
+    }.items():
+        rules = read("read_sets", instruction).value
+        assert [(r["words"], r["place"]["seen"].name, r["excepted"]) for r in rules] == wanted
+    assert "Did you mean 'bracket'" in read("read_sets", "put all the brakets in the tray").message
+    assert "left bin or the right bin" in read("read_sets", "put each nut in the bin").message
+    row = read("read_row", "Arrange the tiles on the mat in the order 3, 1, 4.").value
+    assert row == [["tile 3", "tile 1", "tile 4"], "mat"]
+
+
+def play(table, scene, seed):
+    outcome = table.default.run_task(table.robot, table.world.reset(scene, seed))
+    assert table.world.finish()[0].success, outcome.message
+    return outcome
+
+
+def test_a_full_place_fails_the_task_after_all_else_is_done(table):
+    outcome = play(table, DRILL + "full", 0)
+    assert outcome.error == ErrorCode.SKILL_FAILED
+    fates = sorted((fate.thing, fate.place, fate.why) for fate in outcome.fates)
+    assert fates == [*[("clip", "", "the cup is full")] * 2, ("nut", "tray", "")]
+
+
+def test_a_part_that_is_moved_on_the_way_is_fetched_from_where_it_now_lies(table):
+    table.world.reset(DRILL + "moved", 0)
+    starts = [at.copy() for _, at in truth(table)]
+    fates = play(table, DRILL + "moved", 0).fates
+    strays = [
+        np.linalg.norm(np.subtract(starts, (f.found.x, f.found.y)), axis=1).min() for f in fates
+    ]
+    assert len(fates) == 3 and sum(stray > 0.01 for stray in strays) == 1
+
+
+def test_a_shut_drawer_is_opened_for_what_is_in_it(table):
+    assert play(table, "tabletop:fetch", 0).error == ErrorCode.NONE
+
+
+def test_a_row_is_laid_out_and_is_no_success_with_a_tile_upside_down(table):
+    play(table, "tabletop:tiles", 0)
+    scene = table.world.scene
+    pose = scene.data.joint(f"piece{scene.movable.index(scene.goals()[1][0][1])}").qpos
+    pose[3:] = -pose[6], 0, 0, pose[3]
+    table.world.pass_time(0.1)
+    assert [holds for _, holds in scene.goals()] == [True, False, True, True]
