@@ -18,7 +18,8 @@ from common import measure, save
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
 from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.tasks import Task, load_task
+from skill2real_ros.sim.scene import Task
+from skill2real_ros.suites.registry import load_task
 
 SCENES = [f"libero_90:{task}" for task in range(90)]
 STATE = 30

@@ -32,7 +32,7 @@ from skill2real_ros.learning.verifier import RuleVerifier
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.tasks import mujoco_version
+from skill2real_ros.sim.simulator import mujoco_version
 
 RESULTS = Path(__file__).parent / "results" / "governor.json"
 OWN = [f"own {n}" for n in range(3)]  # the tasks that a proposal names

@@ -29,7 +29,7 @@ from skill2real_ros.learning.training_config import Plan, load_plan
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.tasks import mujoco_version
+from skill2real_ros.sim.simulator import mujoco_version
 
 CONDITIONS = {"full": {}, "no_governor": {"governor": "none"}, "no_verifier": {"verifier": "none"}}
 STATES = range(30, 35)

@@ -11,7 +11,7 @@ from skill2real_ros.core.geometry import transform
 from skill2real_ros.core.types import Detection
 from skill2real_ros.perception.detection.boxes import around
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 SAM, DETECTOR = "facebook/sam2.1-hiera-tiny", "google/owlvit-base-patch32"
 CAMERA = "scene"
@@ -39,14 +39,14 @@ _MIN_PIXELS = 100
 _NEAR = 0.03  # metres from a thing's origin within which an answer is that thing
 
 
-def position(simulator: Simulator, thing: str) -> Array:
+def position(simulator: SuiteSimulator, thing: str) -> Array:
     """The thing's x, y and z among the simulator's joint positions, as a view."""
     model = simulator.scene.model
     start = model.jnt_qposadr[model.body_jntadr[simulator.scene.things[thing]]]
     return simulator.scene.data.qpos[start : start + 3]
 
 
-def true_mask(simulator: Simulator, thing: str, camera: str = CAMERA) -> Array:
+def true_mask(simulator: SuiteSimulator, thing: str, camera: str = CAMERA) -> Array:
     """The pixels whose depth changes when the thing is taken away."""
     place, depth = position(simulator, thing), simulator.capture(camera).depth
     height, place[2] = place[2], -100
@@ -59,7 +59,7 @@ def box_of(mask: Array) -> list[int]:
     return [int(side) for side in around(np.flatnonzero(mask), mask.shape[1])]
 
 
-def slide_against(simulator: Simulator, thing: str, other: str) -> None:
+def slide_against(simulator: SuiteSimulator, thing: str, other: str) -> None:
     """Put a thing beside another, and close the gap until they touch."""
     import mujoco  # not before the simulator, which chooses how it renders
 
@@ -75,7 +75,7 @@ def slide_against(simulator: Simulator, thing: str, other: str) -> None:
     simulator.wait(0.1)
 
 
-def miss(simulator: Simulator, thing: str, found: Detection) -> float:
+def miss(simulator: SuiteSimulator, thing: str, found: Detection) -> float:
     """Metres across the table from a detection's centre to the thing's origin."""
     x, y, _ = transform(simulator.base_from_world, position(simulator, thing))
     return float(np.hypot(found.box.center.x - x, found.box.center.y - y))
@@ -87,7 +87,7 @@ def main() -> None:
     from skill2real_ros.perception.detection.pretrained import Sam2
 
     cell = load_cell()
-    simulator, sam = Simulator(cell.profile, f"libero_90:{SCENES[0][0]}"), Sam2(SAM)
+    simulator, sam = SuiteSimulator(cell.profile, f"libero_90:{SCENES[0][0]}"), Sam2(SAM)
     by_depth, by_mask, by_name = (
         DrivenRobot(simulator, cell.model_copy(update={"vision": models}))
         for models in (None, VisionModels(masks=SAM), VisionModels(detector=DETECTOR))

@@ -20,9 +20,9 @@ from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.practice.names import names_of
-from skill2real_ros.sim.practice.stock import corners_of
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.libero.practice.names import names_of
+from skill2real_ros.suites.libero.practice.stock import corners_of
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 import mujoco  # isort: skip  (after our simulator, which chooses how it renders)
 
@@ -36,7 +36,7 @@ TURNED |= {86: "wooden_two_layer_shelf_1", 73: "desk_caddy_1", 27: "wine_rack_1"
 class Examined(DrivenRobot):
     """Every look is marked. It takes one more whenever it has lifted something."""
 
-    def __init__(self, simulator: Simulator, cell: Cell, verbose: bool) -> None:
+    def __init__(self, simulator: SuiteSimulator, cell: Cell, verbose: bool) -> None:
         super().__init__(simulator, cell)
         self.simulator, self.verbose, self.episode = simulator, verbose, ""
         self.counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -188,7 +188,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="List them, and save nothing")
     arguments = parser.parse_args()
     seeds, cell = parse_numbers(arguments.tasks, "--tasks"), load_cell()
-    simulator, memory = Simulator(cell.profile, "libero_90:0"), load_memory(arguments.memory)
+    simulator, memory = SuiteSimulator(cell.profile, "libero_90:0"), load_memory(arguments.memory)
     robot = Examined(simulator, cell, arguments.misses)
     stage = Stage(simulator, robot)
     for seed in seeds:

@@ -18,7 +18,7 @@ from skill2real_ros.evaluation.summary import summarize
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.tasks import load_task, suite_size
+from skill2real_ros.suites.registry import find_suite, load_task
 
 KEPT = Path("runs/success")
 FAMILIES = {
@@ -113,7 +113,7 @@ def pro_long_ablations(workers: int) -> dict[str, Any]:
 
 def _held_out(variants: dict[str, Settings], workers: int) -> dict[str, Any]:
     """Nothing finer than a suite's total leaves here."""
-    scenes = [f"{suite}:{task}" for suite in PRO_LONG for task in range(suite_size(suite))]
+    scenes = [f"{suite}:{task}" for suite in PRO_LONG for task in range(find_suite(suite).size())]
     episodes = [Episode(scene, state) for scene in scenes for state in range(10)]
     results = {}
     for name, settings in variants.items():

@@ -24,9 +24,9 @@ from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.teaching.lesson import teach
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.jobs.episodes import load_works
-from skill2real_ros.sim.jobs.showing import lessons
-from skill2real_ros.sim.tasks import task_names
+from skill2real_ros.suites.jobs.teaching import lessons
+from skill2real_ros.suites.jobs.workcell import load_workcell
+from skill2real_ros.suites.registry import find_suite
 
 CUBES = (8, 10, 12, 15, 20)  # millimetres
 
@@ -80,7 +80,10 @@ def ends(rollout: Rollout, rig: Rig) -> Counter[str]:
 
 def suite(memory: str, via: Any, workers: int) -> dict[str, Any]:
     rig = Rig(Settings(memory=memory), via, workers)
-    tasks = {t: measure(rig, f"tabletop:{t}", range(1000, 1020)) for t in task_names("tabletop")}
+    tasks = {
+        t: measure(rig, f"tabletop:{t}", range(1000, 1020))
+        for t in find_suite("tabletop").task_names()
+    }
     return {"mean": mean(t["successes"] / t["episodes"] for t in tasks.values()), "tasks": tasks}
 
 
@@ -102,24 +105,24 @@ def scaling(workers: int) -> dict[str, Any]:
 
 def drills(workers: int) -> dict[str, Any]:
     rig = Rig(Settings(), workers=workers)
-    tasks = [task for task in task_names("tabletop_drills") if task != "twelve"]
+    tasks = [task for task in find_suite("tabletop_drills").task_names() if task != "twelve"]
     return {task: measure(rig, f"tabletop_drills:{task}", range(1000, 1005)) for task in tasks}
 
 
 def smallest(workers: int) -> dict[str, Any]:
     """Cubes of each size, three at a time, taught and sorted in the tabletop cell."""
     folder, results = (KEPT / "cubes").resolve(), {}
-    works = load_works(_cube_job(folder, CUBES))
+    workcell = load_workcell(_cube_job(folder, CUBES))
     for size in CUBES:
         name = f"cube {size}"
         try:
-            if name not in load_catalogue(load_cell(works.job.cell).catalogue).items:
-                teach(folder / "parts", next(lessons(works, [name])))
+            if name not in load_catalogue(load_cell(workcell.job.cell).catalogue).items:
+                teach(folder / "parts", next(lessons(workcell, [name])))
         except Skill2RealError as error:
             results[name] = {"cannot be taught": error.message}
             continue
         rig = Rig(Settings(), workers=workers)
-        results[name] = measure(rig, f"{works.path}:size{size}", range(1000, 1004))
+        results[name] = measure(rig, f"{workcell.path}:size{size}", range(1000, 1004))
         results[name].pop("tasks")  # which has the job's path
     return results
 

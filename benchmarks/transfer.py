@@ -33,7 +33,7 @@ from skill2real_ros.ros.interfaces.operator import Operator
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.session import Node
 from skill2real_ros.sim.imaging import base_error, camera_error
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 ARMS = [
     {"servo_gain": 0.7, "damping": 1.3, "joint_friction": 0.8, "payload": 0.6, "delay": 0.031},
@@ -112,7 +112,7 @@ def calibrate() -> dict[str, Any]:
 
 def true_mount(camera: str, bench: str, link: str) -> Any:
     cell = load_cell(robot="ur5e")
-    simulator = Simulator(cell.profile, f"bench:{bench}")
+    simulator = SuiteSimulator(cell.profile, f"bench:{bench}")
     carrier = Kinematics(simulator.description(), cell).pose(simulator.read().joints, link)
     return inverse(carrier) @ simulator.capture(camera).base_from_camera
 

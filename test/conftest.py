@@ -10,7 +10,7 @@ from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.simulated import RosDriver
 from skill2real_ros.ros.interfaces.robot import RobotProxy
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -39,7 +39,7 @@ def cell():
 
 @pytest.fixture(scope="session")
 def simulator(cell):
-    return Simulator(cell.profile, "libero_90:46")
+    return SuiteSimulator(cell.profile, "libero_90:46")
 
 
 @pytest.fixture(scope="session")

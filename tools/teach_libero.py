@@ -12,11 +12,11 @@ from rich.progress import track
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config import load_cell
-from skill2real_ros.sim.practice.layout import shuffled
-from skill2real_ros.sim.practice.names import names_of
-from skill2real_ros.sim.practice.stock import Stock, stock_of
-from skill2real_ros.sim.simulator import Simulator
-from skill2real_ros.sim.tasks import load_task, suite_size
+from skill2real_ros.suites.libero.practice.layout import shuffled
+from skill2real_ros.suites.libero.practice.names import names_of
+from skill2real_ros.suites.libero.practice.stock import Stock, stock_of
+from skill2real_ros.suites.registry import find_suite, load_task
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 STATES = range(2)
 SHUFFLES = 12
@@ -27,7 +27,7 @@ SOURCE = (
 )
 
 
-def shuffle(simulator: Simulator, stock: Stock, random: Random) -> None:
+def shuffle(simulator: SuiteSimulator, stock: Stock, random: Random) -> None:
     scene = simulator.scene
     model, data = scene.model, scene.data
     layout = next(filter(None, (shuffled(stock, random) for _ in range(5000))))
@@ -52,8 +52,8 @@ def shuffle(simulator: Simulator, stock: Stock, random: Random) -> None:
 
 def main() -> None:
     cell = load_cell()
-    tasks = [load_task(f"libero_90:{index}") for index in range(suite_size("libero_90"))]
-    simulator = Simulator(cell.profile, tasks[0].scene)
+    tasks = [load_task(f"libero_90:{index}") for index in range(find_suite("libero_90").size())]
+    simulator = SuiteSimulator(cell.profile, tasks[0].scene)
     lessons, random = Lessons(), Random(0)
     for task in track({task.layout: task for task in tasks}.values(), "Looking"):
         for look in range(len(STATES) + SHUFFLES):

@@ -18,7 +18,7 @@ from skill2real_ros.core.geometry import inverse, rigid, thin, transform
 from skill2real_ros.perception.recognition.catalogue import load_catalogue, save_index
 from skill2real_ros.perception.registration.shapes import ShapeSpec
 from skill2real_ros.sim.rendering import Renderer, orbiting_camera
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 import mujoco  # isort: skip  (after our simulator, which chooses how it renders)
 
@@ -26,7 +26,7 @@ SPACING = 0.003
 VIEWS = [(azimuth, height) for height in (-10, -40, -75) for azimuth in range(20, 380, 45)]
 
 
-def surface_of(simulator: Simulator, bodies: list[int], frame_from_world: Array) -> Array:
+def surface_of(simulator: SuiteSimulator, bodies: list[int], frame_from_world: Array) -> Array:
     model, data = simulator.scene.model, simulator.scene.data
     groups, sites = model.geom_group.copy(), model.site_group.copy()
     shown = np.isin(model.geom_bodyid, bodies) & (groups != 0)
@@ -42,7 +42,9 @@ def surface_of(simulator: Simulator, bodies: list[int], frame_from_world: Array)
     return thin(points[np.abs(points).max(axis=1) < 0.6], SPACING).astype(float)
 
 
-def teach(simulator: Simulator, spec: dict[str, Any]) -> tuple[dict[str, Array], dict[str, Any]]:
+def teach(
+    simulator: SuiteSimulator, spec: dict[str, Any]
+) -> tuple[dict[str, Array], dict[str, Any]]:
     """The surfaces, and the rest of a ShapeSpec."""
     simulator.reset(spec["scene"], 0)
     scene = simulator.scene
@@ -86,7 +88,7 @@ def main() -> None:
     folder = share_dir() / "catalogues" / "libero"
     catalogue = load_catalogue(folder)
     specs = yaml.safe_load(Path(__file__).with_name("libero_parts.yaml").read_text())
-    simulator = Simulator(load_cell().profile, "libero_90:0")
+    simulator = SuiteSimulator(load_cell().profile, "libero_90:0")
     items = dict(catalogue.items)
     for name, spec in specs.items():
         surfaces, fields = teach(simulator, spec)

@@ -7,7 +7,7 @@ from rich.progress import track
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.scenes import ROBOSUITE
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 SEEDS = range(12)
 MOST_CROPS = 16
@@ -25,7 +25,7 @@ def main() -> None:
     lessons = Lessons()
     for task in track(("cube_stack", "nut_assembly", "pot_lift", "handover"), "Looking"):
         cell, scene = load_cell(ROBOSUITE[task]), f"robosuite:{task}"
-        with closing(Simulator.of(cell, scene)) as simulator:
+        with closing(SuiteSimulator.of(cell, scene)) as simulator:
             for seed in SEEDS:
                 simulator.reset(scene, seed)
                 lessons.look(simulator, cell, measure=True)

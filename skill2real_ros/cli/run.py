@@ -66,7 +66,7 @@ def simulate(
 ) -> None:
     from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
     from skill2real_ros.evaluation.evaluate import Rig, evaluate
-    from skill2real_ros.sim.tasks import load_task
+    from skill2real_ros.suites.registry import load_task
 
     task = load_task(settings.scene)
     own = task.instruction_in(settings.state)

@@ -101,8 +101,8 @@ def _check(settings: Settings, log: CallLog) -> str:
     if settings.target == "hardware":
         return f"Mode {settings.mode}, at {settings.speed:.0%} speed. Stay by the emergency stop."
     from skill2real_ros.config.randomization import load_randomization
-    from skill2real_ros.sim.machines import simulated
-    from skill2real_ros.sim.tasks import load_task
+    from skill2real_ros.sim.robots.registry import simulated
+    from skill2real_ros.suites.registry import load_task
 
     simulated(cell)
     load_randomization(settings.randomize)

@@ -1,7 +1,8 @@
 """A job: a cell's parts and its tasks, from which the simulator builds a copy of the cell."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -23,10 +24,12 @@ COLORS = {
 }
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 MAX_PARTS = 40  # in a task
+MAX_TASKS = 200
+_HASHED = "instruction draw parts inside goals rows touching piled moved_after".split()
 _Length = Annotated[float, Field(gt=0, le=1000)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Count = Annotated[int, Field(ge=1, le=MAX_PARTS)]
-_Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
+Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
 
 class PartModel(Schema):
@@ -71,24 +74,24 @@ class JobTask(Schema):
 
     instruction: str = Field(min_length=1, max_length=1000)
     """What the robot is told."""
-    draw: dict[_Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
+    draw: dict[Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
     """Lists to draw from for each seed, no two draws alike. Anywhere in the task, `$NAME` stands
     for the draw."""
     parts: dict[str, _Count] = Field(default_factory=dict)
     """How many of each kind are scattered on the table."""
     inside: dict[str, dict[str, _Count]] = Field(default_factory=dict)
     """By place, how many of each kind start in it."""
-    goals: dict[str, str] = Field(default_factory=dict)
-    """By kind, the place in which all of it must end. A part with no goal must stay within 4 cm."""
-    rows: dict[str, list[str]] = Field(default_factory=dict)
-    """By place, the kinds from left to right: within 15 mm of a line, and prints within 20° of
-    upright."""
     touching: bool = False
     """The scattered parts start against each other in twos."""
     piled: bool = False
     """The scattered parts are dropped on a heap."""
     moved_after: Annotated[float, between(0, 300, "s")] | None = None
     """The time after which one part is moved, as if by a person."""
+
+    def __repr_args__(self) -> Iterator[tuple[str, Any]]:
+        """Stored runs hold a hash of its `repr`, so a later key shows only where it is used."""
+        later = sorted(self.model_dump(exclude_defaults=True).keys() - _HASHED)
+        return ((key, getattr(self, key, {})) for key in (*_HASHED, *later))
 
 
 class Area(Schema):
@@ -112,8 +115,12 @@ class Job(Schema):
     """The kinds of part."""
     scatter: Area
     """The rectangle in which the parts' centres lie. Parts start at least 1 cm apart."""
-    tasks: dict[_Word, JobTask] = Field(min_length=1, max_length=200)
+    tasks: dict[Word, JobTask] = Field(min_length=1, max_length=MAX_TASKS)
     """The tasks."""
+
+
+class _Cell(Schema, extra="ignore"):
+    cell: str
 
 
 def job_file(suite: str) -> Path | None:
@@ -124,14 +131,10 @@ def job_file(suite: str) -> Path | None:
     return shipped if suite.isidentifier() and shipped.is_file() else None
 
 
-def read_job(path: Path) -> Job:
-    """With its cell and meshes found beside it."""
-    job = read_yaml(Job, path)
-    parts = {
-        name: part.model_copy(update={"mesh": part.mesh and str(path.parent / part.mesh)})
-        for name, part in job.parts.items()
-    }
-    cell = path.parent / job.cell
-    return job.model_copy(
-        update={"parts": parts, "cell": str(cell) if cell.is_file() else job.cell}
-    )
+def job_cell(path: Path) -> str:
+    """All that the robot's side reads of a job. The suite adds the goals' keys, and checks it."""
+    return cell_beside(path, read_yaml(_Cell, path).cell)
+
+
+def cell_beside(job: Path, cell: str) -> str:
+    return str(job.parent / cell) if (job.parent / cell).is_file() else cell

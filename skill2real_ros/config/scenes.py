@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from skill2real_ros.config.job import job_file, read_job
+from skill2real_ros.config.job import job_cell, job_file
+from skill2real_ros.core.files import share_dir
 
 # In the order of their numbers.
 ROBOSUITE = {
@@ -30,6 +31,11 @@ def short_name(scene: str) -> str:
 
 
 def own_cell(scene: str) -> str:
-    if path := job_file(scene.strip().rpartition(":")[0]):
-        return read_job(path).cell
-    return ROBOSUITE.get(robosuite_task(scene) or "", "libero")
+    """A job's own, a robosuite task's, the shipped cell of its suite's name, or else LIBERO's."""
+    suite = scene.strip().rpartition(":")[0]
+    if path := job_file(suite):
+        return job_cell(path)
+    if task := robosuite_task(scene):
+        return ROBOSUITE[task]
+    shipped = share_dir() / "config" / "cells" / f"{suite.lower()}.yaml"
+    return suite.lower() if suite.isidentifier() and shipped.is_file() else "libero"

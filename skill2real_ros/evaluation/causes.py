@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from skill2real_ros.core.errors import ErrorCode
-from skill2real_ros.evaluation.diagnosis import HINTS, Diagnosis
+from skill2real_ros.evaluation.diagnosis import HINTS, UNEXPLAINED, Diagnosis
 from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.sim.evidence import ARM, HAND, WORLD, Evidence, Goal, Moment
 
@@ -62,11 +62,12 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
         cause, time = "arms_touched", evidence.arms_touched
     else:
         return None
-    steps = outcome.steps
+    own = {goal.cause: goal.hint or UNEXPLAINED for goal in evidence.goals}
+    steps, hint = outcome.steps, (own | HINTS)[cause]
     if not steps:
-        return Diagnosis(cause, HINTS[cause])
+        return Diagnosis(cause, hint)
     index = next((i for i, step in enumerate(steps) if step.time >= time), len(steps) - 1)
-    return Diagnosis(cause, HINTS[cause], index, steps[index].skill, steps[index].call)
+    return Diagnosis(cause, hint, index, steps[index].skill, steps[index].call)
 
 
 def _last_word(outcome: Outcome, evidence: Evidence) -> str:
@@ -82,8 +83,8 @@ def _last_word(outcome: Outcome, evidence: Evidence) -> str:
 
 def _mishap(evidence: Evidence, index: int) -> Mishap | None:
     goal, moments = evidence.goals[index], evidence.moments
-    if goal.predicate == "wiped":
-        return "left_marks" if goal.progress else "not_pressed", moments[-1].time
+    if goal.cause:
+        return goal.cause, moments[-1].time
     if goal.subject not in moments[0].bodies:
         return None
     settled = 0

@@ -41,6 +41,7 @@ HINTS = {
     "doubted_success": "The goal was met, but the skill reported a failure.",
     "arms_touched": "The goal was met, but one arm touched the other.",
 }
+UNEXPLAINED = "The task was not done."
 _MAX_HINT = 600  # characters
 _NUMBER_WORDS = (
     "zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|twenty|thirty|"
@@ -79,7 +80,7 @@ def screened(diagnosis: Diagnosis, evidence: Evidence) -> Diagnosis:
     ):
         diagnosis = replace(diagnosis, cause="failed")
     if leaks(diagnosis.hint, evidence):
-        return replace(diagnosis, hint=HINTS.get(diagnosis.cause, "The task was not done."))
+        return replace(diagnosis, hint=HINTS.get(diagnosis.cause, UNEXPLAINED))
     return diagnosis
 
 

@@ -30,8 +30,9 @@ from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.machines import simulated
-from skill2real_ros.sim.tasks import load_task, mujoco_version
+from skill2real_ros.sim.robots.registry import simulated
+from skill2real_ros.sim.simulator import mujoco_version
+from skill2real_ros.suites.registry import load_task
 
 
 @dataclass(frozen=True)

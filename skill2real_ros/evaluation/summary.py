@@ -13,7 +13,8 @@ from skill2real_ros import __version__
 from skill2real_ros.core.files import sha256_of_files
 from skill2real_ros.evaluation.episode import EpisodeRecord
 from skill2real_ros.evaluation.statistics import exact_interval, interval_over_tasks, rounded
-from skill2real_ros.sim.tasks import Task, mujoco_version
+from skill2real_ros.sim.scene import Task
+from skill2real_ros.sim.simulator import mujoco_version
 
 _LIBERO_HORIZON = 30.0  # simulated seconds
 

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from skill2real_ros.config.job import job_file
 from skill2real_ros.config.scenes import own_cell
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.learning.sampler import Sampler
 from skill2real_ros.learning.trials import Trials
 from skill2real_ros.memory.memory import Memory
-from skill2real_ros.sim.tasks import suite_size, task_names
-
-_LIBERO = "libero_90"  # the one LIBERO suite that is for training
+from skill2real_ros.suites.registry import training_scenes
 
 
 @dataclass(frozen=True)
@@ -53,16 +50,5 @@ def unguarded(
     guarded = {own_cell(episode.scene) for episode in mastered}
     cells = {scene: own_cell(scene) for scene in scenes}
     lacking = [scene for scene, cell in cells.items() if cell not in guarded]
-    tasks = among or [
-        task for suite in dict.fromkeys(map(_suite, lacking)) for task in _tasks(suite)
-    ]
+    tasks = among or dict.fromkeys(task for scene in lacking for task in training_scenes(scene))
     return [task for task in tasks if own_cell(task) in {cells[scene] for scene in lacking}]
-
-
-def _suite(scene: str) -> str:
-    suite = scene.rpartition(":")[0]
-    return suite if suite == "robosuite" or job_file(suite) else _LIBERO
-
-
-def _tasks(suite: str) -> list[str]:
-    return [f"{suite}:{task}" for task in task_names(suite) or range(suite_size(suite))]

@@ -21,7 +21,7 @@ from skill2real_ros.learning.baseline import Surveyed, unguarded
 from skill2real_ros.learning.curve import Curve
 from skill2real_ros.learning.governor.decision import Court, mastered, regression_set
 from skill2real_ros.learning.plugins import Guarded, blaming
-from skill2real_ros.learning.registry import Cast, cast
+from skill2real_ros.learning.registry import Roles, make_roles
 from skill2real_ros.learning.roles import Context, Trials
 from skill2real_ros.learning.run_folder import Position, RunFolder, open_run
 from skill2real_ros.learning.sampler import Sampler
@@ -32,7 +32,7 @@ from skill2real_ros.memory.ledger import Record
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import lasting_name, load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.registry import load_task
 
 _AUTHOR = "trainer"
 _CEREBELLUM_SHARE = 0.75  # of a budget, if the Brain has rounds to come
@@ -82,7 +82,7 @@ def train(
     catalogue = load_catalogue(cell.catalogue).sha256
     context = Context(plan, out, cell.max_force)
     with blaming("a role"):
-        roles = cast(context)
+        roles = make_roles(context)
     with open_run(out, plan, resume) as folder:
         folder.pin({**tasks, "the cell": setup_sha256(cell), "the catalogue": catalogue})
         if start and not folder.positions():
@@ -123,7 +123,7 @@ class _Run:
         bench: Bench,
         catalogue_sha256: str,
         context: Context,
-        roles: Cast,
+        roles: Roles,
         folder: RunFolder,
         on_progress: OnProgress,
     ) -> None:

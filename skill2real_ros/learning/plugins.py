@@ -13,7 +13,7 @@ from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import explain
 from skill2real_ros.executor.trace import Outcome
-from skill2real_ros.learning.registry import Cast
+from skill2real_ros.learning.registry import Roles
 from skill2real_ros.learning.roles import Case, Diagnosis, Proposal, Trial, Trials, Verdict
 from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.memory import Memory
@@ -26,9 +26,9 @@ _ADAPTERS: dict[type, TypeAdapter[Any]] = {
 
 
 class Guarded:
-    """All three roles of a cast."""
+    """All three roles of a run."""
 
-    def __init__(self, roles: Cast) -> None:
+    def __init__(self, roles: Roles) -> None:
         self._roles = roles
 
     def propose(

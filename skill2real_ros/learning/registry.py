@@ -9,27 +9,24 @@ from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.evaluation.episode import Actor, act_directly
 from skill2real_ros.executor.staged import model_actor
+from skill2real_ros.learning.governor.paired import NoGovernor, PairedGovernor
+from skill2real_ros.learning.model_roles import ModelGovernor, ModelVerifier
+from skill2real_ros.learning.proposers.model import ModelProposer
+from skill2real_ros.learning.proposers.search import SearchProposer
 from skill2real_ros.learning.roles import Context, Governor, Proposer, Verifier
+from skill2real_ros.learning.verifier import NoVerifier, RuleVerifier
 from skill2real_ros.llm.calls import CallLog
 
-_BUILT_IN = {
-    "proposer": {"search": "search:SearchProposer", "model": "model_proposer:ModelProposer"},
-    "verifier": {
-        "rules": "verifier:RuleVerifier",
-        "model": "model_roles:ModelVerifier",
-        "none": "verifier:NoVerifier",
-    },
-    "governor": {
-        "paired": "governor:PairedGovernor",
-        "model": "model_roles:ModelGovernor",
-        "none": "governor:NoGovernor",
-    },
+BUILT_IN: dict[str, dict[str, type]] = {
+    "proposer": {"search": SearchProposer, "model": ModelProposer},
+    "verifier": {"rules": RuleVerifier, "model": ModelVerifier, "none": NoVerifier},
+    "governor": {"paired": PairedGovernor, "model": ModelGovernor, "none": NoGovernor},
 }
 _METHODS = {"proposer": "propose", "verifier": "diagnose", "governor": "judge"}
 
 
 @dataclass(frozen=True)
-class Cast:
+class Roles:
     proposer: Proposer
     verifier: Verifier
     governor: Governor
@@ -37,9 +34,9 @@ class Cast:
     evaluator: Actor  # and those of the learning curve
 
 
-def cast(context: Context) -> Cast:
+def make_roles(context: Context) -> Roles:
     proposer, verifier, governor = (_make(role, context) for role in _METHODS)
-    return Cast(
+    return Roles(
         proposer, verifier, governor, _actor("executor", context), _actor("evaluator", context)
     )
 
@@ -56,11 +53,11 @@ def _actor(role: Role, context: Context) -> Actor:
 
 def _make(role: str, context: Context) -> Any:
     name = getattr(context.plan, role)
-    if name in _BUILT_IN[role]:
-        name = f"{__package__}.{_BUILT_IN[role][name]}"
-    elif ":" not in name:
+    if name in BUILT_IN[role]:
+        return BUILT_IN[role][name](context)
+    if ":" not in name:
         raise unknown_name(
-            ErrorCode.INVALID_ARGUMENT, role, name, [*_BUILT_IN[role], "MODULE:CLASS"]
+            ErrorCode.INVALID_ARGUMENT, role, name, [*BUILT_IN[role], "MODULE:CLASS"]
         )
     try:
         kind = pkgutil.resolve_name(name)

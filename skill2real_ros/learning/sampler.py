@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from skill2real_ros.core.files import sha256
 from skill2real_ros.evaluation.episode import Episode
-from skill2real_ros.sim.tasks import Task, load_task
+from skill2real_ros.sim.scene import Task
+from skill2real_ros.suites.registry import load_task
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Scenes in MuJoCo, behind the driver protocol. The only place that knows the truth."""
+"""MuJoCo behind the driver protocol, and the only place that knows the truth. It names no suite."""
 
 import os
 import sys

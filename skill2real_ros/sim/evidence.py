@@ -20,6 +20,8 @@ class Goal(Schema):
     place: tuple[float, float, float] = (0.0, 0.0, 0.0)  # the middle of that destination
     sense: int = 0  # for a part, the sign of the travel that meets the goal
     progress: float = 0.0  # the share done, of a goal that is met bit by bit
+    cause: str = ""  # why it is unmet, where its scene can tell
+    hint: str = ""  # for a cause that the Verifier has no words for
 
 
 class BodyState(Schema):

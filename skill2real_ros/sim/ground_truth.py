@@ -1,6 +1,7 @@
 """Records contacts, true poses and goal predicates while an episode runs."""
 
 from collections import defaultdict, deque
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ import numpy as np
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.geometry import transform
 from skill2real_ros.sim.evidence import ARM, HAND, WORLD, BodyState, Evidence, Goal, Moment
-from skill2real_ros.sim.scene import Limb, SimScene
+from skill2real_ros.sim.robots.model import Arm
+from skill2real_ros.sim.scene import SimScene
 
 PERIOD = 0.1  # seconds between moments
 _KEPT_MOMENTS = 3000  # an open-ended run keeps its last five minutes
@@ -26,7 +28,7 @@ class Still(NamedTuple):
     opacities: Array  # of shapes, since dirt that is wiped up turns clear
 
 
-class Witness:
+class GroundTruth:
     def __init__(self, scene: SimScene, base_from_world: Array, max_force: float) -> None:
         self._scene = scene
         self._base_from_world = base_from_world
@@ -36,23 +38,23 @@ class Witness:
         self._rest_up = {name: data.xmat[body, 6:].copy() for name, body in self._bodies.items()}
         self._start = data.qpos.copy()
         roots = {body: name for name, body in self._bodies.items()}
-        self._bases = [model.body(limb.robot("base")).id for limb in scene.limbs]
+        self._bases = [model.body(arm.base).id for arm in scene.arms]
         roots |= dict.fromkeys(self._bases, ARM)
-        roots |= {model.body(limb.robot("right_hand")).id: HAND for limb in scene.limbs}
+        roots |= {model.body(arm.hand).id: HAND for arm in scene.arms}
         self._owners = [WORLD]
         for body in range(1, model.nbody):
             self._owners.append(roots.get(body, self._owners[model.body_parentid[body]]))
         self._moments: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
         self._window = round(0.01 / model.opt.timestep)
-        self._forces = [deque[Array](maxlen=self._window) for _ in scene.limbs]
+        self._forces = [deque[Array](maxlen=self._window) for _ in scene.arms]
         self._arms_touched: float | None = None
         self._peak_force = self._peak_time = 0.0
         self._max_force = max_force
-        self._loads = [0.0 for _ in scene.limbs]  # each arm's latest mean that could matter
+        self._loads = [0.0 for _ in scene.arms]  # each arm's latest mean that could matter
         self.overload = 0.0  # the force with which a wrist has lately risen past the limit
         self.film: deque[Still] = deque(maxlen=_KEPT_MOMENTS)  # one for each moment
 
-    def feel(self, arm: int, force: Array) -> None:
+    def record_force(self, arm: int, force: Array) -> None:
         """Call for each arm after each step."""
         if arm and self._arms_touched is None:
             model, data = self._scene.model, self._scene.data
@@ -69,13 +71,13 @@ class Witness:
             self.overload = max(self.overload, mean)
         self._loads[arm] = mean
 
-    def look(self, time: float, jaw_command: float) -> None:
+    def record(self, time: float, jaw_command: float) -> None:
         model, data = self._scene.model, self._scene.data
         touching: dict[str, set[str]] = defaultdict(set)
         for pair in set(map(tuple, model.geom_bodyid[data.contact.geom].tolist())):
             for this, other in (pair, pair[::-1]):
                 touching[self._owners[this]].add(self._owners[other])
-        pinched = {name for limb in self._scene.limbs for name in self._pinched(limb)}
+        pinched = {name for arm in self._scene.arms for name in self._pinched(arm)}
         ids = list(self._bodies.values())
         positions = transform(self._base_from_world, data.xpos[ids]).round(4).tolist()
         upright = (data.xmat[ids, 6:] * np.reshape(list(self._rest_up.values()), (-1, 3))).sum(
@@ -125,30 +127,29 @@ class Witness:
 
     def _goal(self, words: list[str], holds: bool) -> Goal:
         predicate, subject, *rest = words
+        cause, hint = ("", "") if holds else self._scene.explain(words)
+        goal = partial(Goal, predicate=predicate, holds=holds, cause=cause, hint=hint)
         if joint := self._scene.joint_goal(words):
-            return Goal(predicate=predicate, subject=joint[0], holds=holds, sense=joint[1])
+            return goal(subject=joint[0], sense=joint[1])
         body, place = self._scene.place_of(rest[0] if rest else subject)
-        return Goal(
-            predicate=predicate,
+        return goal(
             subject=subject,
-            holds=holds,
             target=self._owners[body] if rest else "",
             place=transform(self._base_from_world, place).tolist(),
             progress=self._scene.progress(),
         )
 
-    def _pinched(self, limb: Limb) -> set[str]:
+    def _pinched(self, arm: Arm) -> set[str]:
         """What presses both fingers outward, which a thing that shut jaws run into does not."""
         model, data = self._scene.model, self._scene.data
         bodies = model.geom_bodyid[data.contact.geom]
         welded = model.body_weldid[bodies]
         pressing = []
-        for name, sign in limb.machine.pads.items():
-            pad = model.body(limb.gripper(name)).id
+        for name, way in arm.pads.items():
+            pad = model.body(name).id
             contacts, sides = np.nonzero(welded == pad)
-            outward = (
-                data.contact.frame[contacts, :3] @ data.xmat[pad, 1::3] * sign * (2 * sides - 1)
-            )
+            normals = data.contact.frame[contacts, :3]
+            outward = normals @ (data.xmat[pad].reshape(3, 3) @ way) * (2 * sides - 1)
             pressing.append({self._owners[b] for b in bodies[contacts, 1 - sides][outward > 0.3]})
         return set.intersection(*pressing) if pressing else set()
 

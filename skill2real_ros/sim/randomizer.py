@@ -16,7 +16,7 @@ _FIELDS = (
 )
 
 
-class Variation:
+class Randomizer:
     def __init__(self, scene: SimScene) -> None:
         self._scene = scene
         model = self._model = scene.model
@@ -43,8 +43,8 @@ class Variation:
         model.geom_friction[:, 0] *= conditions.friction
         for array in (model.body_mass, model.body_subtreemass, model.body_inertia):
             array[loose] *= conditions.mass
-        for limb in scene.limbs:
-            for joint in limb.joints:
+        for arm in scene.arms:
+            for joint in arm.joints:
                 model.dof_frictionloss[model.joint(joint).dofadr] += conditions.joint_friction
         if conditions.restitution:
             # MuJoCo has a damping ratio in its place. The time constant keeps the stiffness.
@@ -61,7 +61,7 @@ class Variation:
 
         roots = model.body_rootid[model.geom_bodyid]
         of_things = np.isin(roots, list(scene.things.values()))
-        of_arms = np.isin(roots, [model.body(limb.robot("base")).id for limb in scene.limbs])
+        of_arms = np.isin(roots, [model.body(arm.base).id for arm in scene.arms])
         materials = self._materials(of_things)
         tints = conditions.tint * random.uniform(-1, 1, (len(materials), 3))
         model.mat_rgba[materials, :3] *= 1 + tints

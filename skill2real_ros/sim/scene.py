@@ -1,70 +1,86 @@
-"""What the simulator needs of a scene, whichever benchmark builds it on robosuite."""
+"""What the simulator needs of a task and of its scene, whichever suite they come from."""
 
-import importlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any
-from unittest.mock import patch
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar
 
 import mujoco
 
-from skill2real_ros.config import FingerJoint
+from skill2real_ros.core.checks import check_range, invalid
 from skill2real_ros.core.driver import Array
-from skill2real_ros.sim.machines import Machine
-from skill2real_ros.sim.tasks import Task
-from skill2real_ros.sim.textures import with_small_textures
+from skill2real_ros.core.files import sha256
+from skill2real_ros.sim.robots.model import TOOL_SITE, Physics, RobotModel
 
 
 @dataclass(frozen=True)
-class Limb:
-    """One arm's names in the MuJoCo model."""
+class Task(ABC):
+    scene: str  # the name by which it is loaded
+    path: Path  # whose last part names it in a result's hash
+    definition: str  # all that makes it this task, which is hashed
+    instruction: str
+    layout: str  # equal for tasks that can share a compiled scene
+    # Stored initial states. With None, placements are sampled, seeded by the state's number.
+    states: Array | None = field(default=None, repr=False, kw_only=True)
 
-    index: int
-    machine: Machine
-    joints: list[str]
+    training_states: ClassVar[range] = range(500)
+    validation_states: ClassVar[range] = range(500, 1000)
 
-    def robot(self, name: str) -> str:
-        return f"robot{self.index}_{name}"
+    @abstractmethod
+    def build(self, robots: Sequence[RobotModel], state: int, placement: int) -> "SimScene": ...
 
-    def gripper(self, name: str) -> str:
-        return f"gripper{self.index}_{name}"
+    def model_key(self, state: int, placement: int) -> Hashable:
+        """Episodes with the same key share what `build` gave for the first of them."""
+        return self.layout
+
+    def lacks(self, tools: Sequence[str]) -> str:
+        """Given each arm's tool, "jaws" or "pad": the arms that it needs instead, if any."""
+        return "" if list(tools) == ["jaws"] else "one arm with jaws"
+
+    def instruction_in(self, state: int, placement: int = 0) -> str:
+        return self.instruction
 
     @property
-    def fingers(self) -> dict[str, FingerJoint]:
-        return {self.gripper(name): joint for name, joint in self.machine.fingers.items()}
+    def sha256(self) -> str:
+        stored = b"" if self.states is None else self.states.tobytes()
+        return sha256(self.definition.encode() + stored)
+
+    def require_state(self, index: int) -> None:
+        check_range("a state", index, 0, 2**32 - 1)
+        if self.states is not None and not 0 <= index < len(self.states):
+            raise invalid(f"{self.scene} has states 0-{len(self.states) - 1}, not {index}")
 
 
 class SimScene(ABC):
-    """The benchmark builds it and judges its goals; we do the stepping."""
+    """A compiled scene, which judges its own goals. The simulator steps it."""
 
-    base_body = "robot0_base"
-    hand_body = "robot0_right_hand"
-    tool_site = "gripper0_grip_site"
-    scene_camera = "agentview"
-    wrist_camera = "robot0_eye_in_hand"
+    tool_site = TOOL_SITE
 
-    def __init__(self, env: Any, machines: Sequence[Machine]) -> None:
-        mujoco.MjModel.from_xml_string("<mujoco/>")  # MuJoCo keeps the last XML's parse
-        self._env = env
-        self.model: mujoco.MjModel = env.sim.model._model
-        self.data: mujoco.MjData = env.sim.data._data
-        self.limbs = [Limb(i, m, env.robots[i].robot_joints) for i, m in enumerate(machines)]
+    def __init__(self, physics: Physics) -> None:
+        self.model, self.data, self.arms, self._reset_model = physics
+        self.base_body, self.hand_body = self.arms[0].base, self.arms[0].hand
         self.things: dict[str, int] = {}  # name to root body
         self.movable: list[str] = []
         self.parts: dict[str, int] = {}  # THING/JOINT to the joint, for drawers, doors and knobs
 
-    @abstractmethod
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
-        """An arm that is not the benchmark's own starts at `home`."""
+        """An arm that is not a benchmark's own starts at `home`."""
+        self._reset_model()
+        for joint, position in zip(self.arms[0].joints, home, strict=True):
+            self.data.joint(joint).qpos[0] = position
+        mujoco.mj_forward(self.model, self.data)
 
     @abstractmethod
     def goals(self) -> list[tuple[list[str], bool]]:
         """Each goal predicate, such as ["in", thing, region], and whether it holds."""
 
     def success(self) -> bool:
-        return bool(self._env._check_success())
+        return all(holds for _, holds in self.goals())
+
+    def explain(self, goal: list[str]) -> tuple[str, str]:
+        """A cause and a hint for an unmet goal. With no cause, the Verifier's rules find one."""
+        return "", ""
 
     def progress(self) -> float:
         """The share done of a goal that is met bit by bit."""
@@ -92,17 +108,3 @@ class SimScene(ABC):
         if name in self.things:
             return self.things[name], self.data.xpos[self.things[name]]
         return int(self.model.site(name).bodyid[0]), self.data.site(name).xpos
-
-
-@contextmanager
-def building() -> Iterator[None]:
-    """Within this, robosuite knows our arms and compiles scenes with small textures."""
-    # These are slow to import, and LIBERO must come before robosuite.
-    for module in ("libero.libero.envs.env_wrapper", "skill2real_ros.sim.ur5e"):
-        importlib.import_module(module)
-    from robosuite.utils.binding_utils import MjSim
-
-    # robosuite's own hook for this cannot be set before an environment first compiles.
-    compile_xml = MjSim.from_xml_string
-    with patch.object(MjSim, "from_xml_string", lambda xml: compile_xml(with_small_textures(xml))):
-        yield

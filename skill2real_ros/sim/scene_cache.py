@@ -15,13 +15,10 @@ from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.geometry import from_offset, inverse, rigid
 from skill2real_ros.core.processes import release_memory
 from skill2real_ros.sim import rendering
-from skill2real_ros.sim.bench import BenchScene
-from skill2real_ros.sim.libero import LiberoScene
-from skill2real_ros.sim.machines import machine_of
-from skill2real_ros.sim.randomizer import Variation
-from skill2real_ros.sim.robosuite import RobosuiteScene
-from skill2real_ros.sim.scene import Limb, SimScene
-from skill2real_ros.sim.tasks import Task
+from skill2real_ros.sim.randomizer import Randomizer
+from skill2real_ros.sim.robots.model import WRIST_CAMERA, Arm
+from skill2real_ros.sim.robots.registry import robot_model
+from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.sim.urdf import generate_urdf
 
 _KEPT = 2  # each takes about 250 MB, and a third takes a worker past 2.5 GB
@@ -29,18 +26,19 @@ _FIELD_OF_VIEW = 43.0  # degrees from top to bottom, of a mounted camera: a Real
 _OPTICAL = np.diag([1.0, -1.0, -1.0])  # MuJoCo's cameras look along -z
 
 
-class LoadedArm:
-    def __init__(self, scene: SimScene, limb: Limb, profile: Profile) -> None:
+class InstrumentedArm:
+    """An arm's description, and the force sensor at its wrist."""
+
+    def __init__(self, scene: SimScene, arm: Arm, profile: Profile) -> None:
         self._model, self._data = model, data = scene.model, scene.data
         self._profile = profile
-        self._hand = data.body(limb.robot("right_hand"))
-        sensors = [limb.gripper(name) for name in ("force_ee", "torque_ee")]
-        self._force, self._torque = (data.sensor(name).data for name in sensors)
-        self._sensor = data.site(model.sensor(sensors[0]).objid[0])
+        self._hand, self._tool_axes = data.body(arm.hand), arm.hand_from_tool[:3, :3]
+        self._force, self._torque = (data.sensor(name).data for name in arm.sensors)
+        self._sensor = data.site(model.sensor(arm.sensors[0]).objid[0])
         self.sensor_body = int(model.site_bodyid[self._sensor.id])
         self._sensor_up = self._sensor.xmat[6:]  # a view, which follows the simulation
         self._weight = model.body_subtreemass[self.sensor_body] * model.opt.gravity[2]
-        self.urdf = generate_urdf(model, limb, profile)
+        self.urdf = generate_urdf(model, arm, profile)
 
     def load(self) -> Array:
         """The force at the wrist without the hand's weight, as the cell's limit counts it."""
@@ -60,10 +58,12 @@ class LoadedArm:
         weight = (model.body_subtreemass[body] - profile.hand_mass) * model.opt.gravity
         load = [weight, np.cross(data.subtree_com[body] - self._sensor.xpos, weight)]
         in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - load
-        return (in_world @ self._hand.xmat.reshape(3, 3)).ravel()
+        return (in_world @ self._hand.xmat.reshape(3, 3) @ self._tool_axes).ravel()
 
 
-class LoadedScene:
+class InstrumentedScene:
+    """A scene with the cell's cameras and force sensors."""
+
     def __init__(
         self, scene: SimScene, profiles: Sequence[Profile], mounts: Mapping[str, Mount]
     ) -> None:
@@ -71,16 +71,18 @@ class LoadedScene:
         self._mounts, self._tool_frame = mounts, profiles[0].tool_frame
         model, data = scene.model, scene.data
         mujoco.mj_forward(model, data)
-        self.arms = [LoadedArm(scene, *pair) for pair in zip(scene.limbs, profiles, strict=True)]
+        self.arms = [
+            InstrumentedArm(scene, *pair) for pair in zip(scene.arms, profiles, strict=True)
+        ]
         base = data.body(scene.base_body)
         self.base_from_world = inverse(rigid(base.xmat, base.xpos))
-        self.variation = Variation(scene)
+        self.randomizer = Randomizer(scene)
         self._still = mujoco.MjData(model)  # posed for rendering, so that looking changes nothing
         self._renderer: rendering.Renderer | None = None
         self._cameras = {
-            "scene": rendering.model_camera(model, scene.scene_camera),
+            "scene": rendering.model_camera(model, "agentview"),
             "overhead": rendering.overhead_camera(inverse(self.base_from_world)),
-            "wrist": rendering.model_camera(model, scene.wrist_camera),
+            "wrist": rendering.model_camera(model, WRIST_CAMERA),
         }
         # Those at a cell's mounts take turns with a camera of the model that nothing else uses.
         self._cameras |= dict.fromkeys(mounts, rendering.model_camera(model, "frontview"))
@@ -100,8 +102,8 @@ class LoadedScene:
         self.require_camera(camera)
         model = self.scene.model
         self._renderer = self._renderer or rendering.Renderer(model)
-        while self.variation.repainted:
-            self._renderer.upload(self.variation.repainted.pop())
+        while self.randomizer.repainted:
+            self._renderer.upload(self.randomizer.repainted.pop())
         self._still.qpos[:] = positions
         mujoco.mj_kinematics(model, self._still)
         mujoco.mj_comPos(model, self._still)
@@ -116,30 +118,29 @@ class LoadedScene:
             self._renderer.close()
 
     def _world_from(self, mount: Mount) -> Array:
-        machine, hand = self.scene.limbs[0].machine, self._still.body(self.scene.hand_body)
-        link = inverse(self.base_from_world) @ machine.frames.get(mount.link, np.eye(4))
+        arm, hand = self.scene.arms[0], self._still.body(self.scene.hand_body)
+        link = inverse(self.base_from_world) @ arm.frames.get(mount.link, np.eye(4))
         if mount.link == self._tool_frame:
-            link = rigid(hand.xmat, hand.xpos) @ rigid(np.eye(3), [0, 0, machine.tool_depth])
+            link = rigid(hand.xmat, hand.xpos) @ arm.hand_from_tool
         return link @ from_offset(mount.xyz, mount.rpy)
 
 
-class SceneShelf:
+class SceneCache:
     """Validation goes back and forth between a few tasks, and building a scene takes a second."""
 
     def __init__(self, profiles: Sequence[Profile], mounts: Mapping[str, Mount]) -> None:
         self._profiles, self._mounts = profiles, mounts
-        self._scenes: OrderedDict[object, LoadedScene] = OrderedDict()
+        self._scenes: OrderedDict[object, InstrumentedScene] = OrderedDict()
 
-    def get(self, task: Task, state: int, placement: int) -> LoadedScene:
-        is_drawn = task.works or (task.spec and task.spec.drawn_model)
-        key = (task.layout, state, placement) if is_drawn else task.layout
+    def get(self, task: Task, state: int, placement: int) -> InstrumentedScene:
+        key = task.model_key(state, placement)
         if key not in self._scenes:
             self._require_arms(task)
             if len(self._scenes) == _KEPT:
                 self._scenes.popitem(last=False)[1].close()
             release_memory()
-            scene = self._build(task, state, placement)
-            self._scenes[key] = LoadedScene(scene, self._profiles, self._mounts)
+            scene = task.build(list(map(robot_model, self._profiles)), state, placement)
+            self._scenes[key] = InstrumentedScene(scene, self._profiles, self._mounts)
             release_memory()
         self._scenes.move_to_end(key)
         return self._scenes[key]
@@ -148,21 +149,6 @@ class SceneShelf:
         while self._scenes:
             self._scenes.popitem()[1].close()
 
-    def _build(self, task: Task, state: int, placement: int) -> SimScene:
-        machines = list(map(machine_of, self._profiles))
-        if task.works:
-            from skill2real_ros.sim.jobs.scene import JobScene  # slow to import
-
-            return JobScene(task.works, task.works.layout(task.name, state, placement), machines[0])
-        if task.spec:
-            return RobosuiteScene(task.spec, machines, state, placement)
-        return BenchScene(task.bench, machines[0]) if task.bench else LiberoScene(task, machines[0])
-
     def _require_arms(self, task: Task) -> None:
-        if task.bench and len(self._profiles) == 1:
-            return
-        wanted = [task.spec.tool] * task.spec.arms if task.spec else ["jaws"]
-        if ["jaws" if p.gripper.joints else "pad" for p in self._profiles] != wanted:
-            arms = f"{'two arms' if len(wanted) > 1 else 'one arm'} with {wanted[0]}"
-            arms = arms.replace("with pad", "with a pad")
+        if arms := task.lacks(["jaws" if p.gripper.joints else "pad" for p in self._profiles]):
             raise invalid(f"{task.scene} needs {arms}, as in the cell {own_cell(task.scene)}")

@@ -12,7 +12,7 @@ _EDGE = 0.03  # metres between neighbouring pixels, beside which stereo finds no
 _SPECKLE = 0.003  # share of other pixels with no depth
 
 
-class Quirks:
+class SensorNoise:
     def __init__(self, seed: int = 0) -> None:
         self._wrench_random, self._image_random = np.random.default_rng(seed).spawn(2)
 

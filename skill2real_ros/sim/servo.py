@@ -9,7 +9,8 @@ from scipy.interpolate import CubicHermiteSpline
 from skill2real_ros.config import Profile
 from skill2real_ros.config.randomization import PLAIN, Conditions
 from skill2real_ros.core.driver import Array, Trajectory
-from skill2real_ros.sim.scene import Limb, SimScene
+from skill2real_ros.sim.robots.model import Arm
+from skill2real_ros.sim.scene import SimScene
 
 _STIFFNESS = 2000.0  # N m/rad
 _DAMPING = 120.0  # N m s/rad
@@ -17,7 +18,7 @@ _DAMPING = 120.0  # N m s/rad
 
 class Servos:
     def __init__(
-        self, scene: SimScene, limb: Limb, profile: Profile, conditions: Conditions = PLAIN
+        self, scene: SimScene, arm: Arm, profile: Profile, conditions: Conditions = PLAIN
     ) -> None:
         model = self._model = scene.model
         self._data = scene.data
@@ -25,9 +26,9 @@ class Servos:
         self._damping = _DAMPING * conditions.damping
         driven = model.actuator_trnid[:, 0]
         motors = {model.joint(joint).name: motor for motor, joint in enumerate(driven)}
-        fingers = {name: joint for name, joint in limb.fingers.items() if name in motors}
+        fingers = {name: joint for name, joint in arm.fingers.items() if name in motors}
         self._gripper = profile.gripper.model_copy(update={"joints": fingers})
-        self._motors = np.array([motors[name] for name in limb.joints])
+        self._motors = np.array([motors[name] for name in arm.joints])
         self._positions = model.jnt_qposadr[driven[self._motors]]
         self._speeds = model.jnt_dofadr[driven[self._motors]]
         self._finger_motors = np.array([motors[name] for name in fingers], int)

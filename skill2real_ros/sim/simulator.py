@@ -1,8 +1,9 @@
-"""The simulator: a `Driver` toward the robot API and a `World` toward training and evaluation."""
+"""The simulator: a `Driver` toward the robot API, and the source of an episode's evidence."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterator, Mapping
-from typing import Self
+from importlib import metadata
 
 import mujoco
 import numpy as np
@@ -19,10 +20,9 @@ from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.sim import ground_truth, rendering
 from skill2real_ros.sim.evidence import Evidence, KeyFrame
 from skill2real_ros.sim.imaging import degraded
-from skill2real_ros.sim.scene import SimScene
-from skill2real_ros.sim.scene_cache import LoadedScene, SceneShelf
+from skill2real_ros.sim.scene import SimScene, Task
+from skill2real_ros.sim.scene_cache import InstrumentedScene, SceneCache
 from skill2real_ros.sim.servo import Servos
-from skill2real_ros.sim.tasks import Task, load_task
 from skill2real_ros.sim.video import encode_mp4
 
 _SETTLE_SECONDS = 1.0
@@ -86,12 +86,12 @@ class SimulatedArm:
 class Simulator(SimulatedArm):
     """It is its own first arm. Time passes only in `wait`. Use it from one thread."""
 
-    loaded: LoadedScene
+    loaded: InstrumentedScene
 
     def __init__(
         self,
         profile: Profile,
-        scene: str,
+        task: Task,
         state: int = 0,
         second: Cell | None = None,
         mounts: Mapping[str, Mount] | None = None,
@@ -101,26 +101,12 @@ class Simulator(SimulatedArm):
         self._profiles = [profile, second.profile] if second else [profile]
         self.arms = [self, SimulatedArm(self, 1)] if second else [self]
         self._second, self._max_force = second, max_force
-        self._shelf = SceneShelf(self._profiles, mounts or {})
-        self._last_scene = ""
+        self._scenes = SceneCache(self._profiles, mounts or {})
+        self._last_task: Task | None = None
         self._epoch = 0
         self._steps = 0
         self._step_seconds = 0.0
-        self.reset(scene, state)
-
-    @classmethod
-    def of(cls, cell: Cell, scene: str, state: int = 0) -> Self:
-        return cls(cell.profile, scene, state, cell.second_arm, cell.mounts, cell.max_force)
-
-    def reset(
-        self,
-        scene: str,
-        state: int,
-        placement: int = 0,
-        time_limit: float = 0.0,
-        conditions: Conditions | None = None,
-    ) -> str:
-        return self.begin(load_task(scene), state, placement, time_limit, conditions)
+        self.begin(task, state)
 
     def begin(
         self,
@@ -133,28 +119,28 @@ class Simulator(SimulatedArm):
         task.require_state(state)
         self.conditions = conditions or PLAIN
         try:
-            self.loaded = self._shelf.get(task, state, placement)
+            self.loaded = self._scenes.get(task, state, placement)
             self._require_the_cells_layout(task.scene)
-            self.loaded.variation.apply(self.conditions)
+            self.loaded.randomizer.apply(self.conditions)
             self.scene.reset(task, state, placement, self._profiles[0].home)
         except Skill2RealError:
-            last, self._last_scene = self._last_scene, ""
+            last, self._last_task = self._last_task, None
             if last:
-                self.reset(last, 0)  # a node must outlive a bad request, so it needs some scene
+                self.begin(last, 0)  # a node must outlive a bad request, so it needs some scene
             raise
-        self._last_scene, self._instruction = task.scene, task.instruction_in(state, placement)
+        self._last_task, self._instruction = task, task.instruction_in(state, placement)
         self._step_seconds = self.scene.model.opt.timestep
         self._drops = self.conditions.random("dropped frames")
-        for arm, limb, profile in zip(self.arms, self.scene.limbs, self._profiles, strict=True):
-            arm.servos = Servos(self.scene, limb, profile, self.conditions)
+        for arm, own, profile in zip(self.arms, self.scene.arms, self._profiles, strict=True):
+            arm.servos = Servos(self.scene, own, profile, self.conditions)
             arm.push(np.zeros(3))
         for _ in range(self._to_steps(_SETTLE_SECONDS)):
             self._step()
         self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
         self._steps = 0
         self._last_step = self._to_steps(time_limit) or math.inf
-        self._witness = ground_truth.Witness(self.scene, self.base_from_world, self._max_force)
-        self._look()
+        self._truth = ground_truth.GroundTruth(self.scene, self.base_from_world, self._max_force)
+        self._record()
         return self._instruction
 
     def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
@@ -163,11 +149,11 @@ class Simulator(SimulatedArm):
             arm.cancel()
         self._advance(self._to_steps(_SETTLE_SECONDS))
         mujoco.mj_forward(self.scene.model, self.scene.data)
-        evidence = self._witness.evidence(self._instruction, seconds)
+        evidence = self._truth.evidence(self._instruction, seconds)
         if frames and not evidence.success:
             key_frames = [
                 KeyFrame(time=time, caption=words, jpeg=to_jpeg(self._still(still)))
-                for time, words, still in self._witness.key_moments()
+                for time, words, still in self._truth.key_moments()
             ]
             evidence = evidence.model_copy(update={"frames": key_frames})
         if not video:
@@ -176,7 +162,7 @@ class Simulator(SimulatedArm):
         return evidence, encode_mp4(self._replay(), rate, rendering.COLUMNS, rendering.ROWS)
 
     def close(self) -> None:
-        self._shelf.close()
+        self._scenes.close()
 
     @property
     def scene(self) -> SimScene:
@@ -199,7 +185,7 @@ class Simulator(SimulatedArm):
 
     def raise_if_overloaded(self) -> None:
         """As an arm's own protective stop, which misses no peak between two readings."""
-        force, self._witness.overload = self._witness.overload, 0.0
+        force, self._truth.overload = self._truth.overload, 0.0
         if force:
             why = f"the wrist felt {force:.0f} N, and max_force is {self._max_force:g}"
             raise Skill2RealError(ErrorCode.LIMIT_EXCEEDED, why)
@@ -216,12 +202,12 @@ class Simulator(SimulatedArm):
 
     def _require_the_cells_layout(self, scene: str) -> None:
         if self._second:
-            base = self.scene.data.body(self.scene.limbs[1].robot("base")).xpos
+            base = self.scene.data.body(self.scene.arms[1].base).xpos
             if math.dist(transform(self.base_from_world, base), self._second.base.xyz) > _MISPLACED:
                 raise invalid(f"in {scene}, the arms stand as in the cell {own_cell(scene)}")
 
     def _replay(self) -> Iterator[Array]:
-        return map(self._still, self._witness.film)
+        return map(self._still, self._truth.film)
 
     def _still(self, still: ground_truth.Still) -> Array:
         opacities = self.scene.model.geom_rgba[:, 3]
@@ -237,19 +223,31 @@ class Simulator(SimulatedArm):
             self._step()
             self._steps += 1
             for index, arm in enumerate(self.loaded.arms):
-                self._witness.feel(index, arm.load())
+                self._truth.record_force(index, arm.load())
             if self._steps % control == 0:
                 self.scene.control_step()
             if self._steps % period == 0:
-                self._look()
+                self._record()
 
     def _step(self) -> None:
         for arm in self.arms:
             arm.servos.drive()
         mujoco.mj_step(self.scene.model, self.scene.data)
 
-    def _look(self) -> None:
-        self._witness.look(self.time, min(arm.servos.jaw_command for arm in self.arms))
+    def _record(self) -> None:
+        self._truth.record(self.time, min(arm.servos.jaw_command for arm in self.arms))
 
     def _to_steps(self, seconds: float) -> int:
         return round(seconds / self._step_seconds)
+
+
+def mujoco_version() -> str:
+    """The installed version. Warns if scores under it cannot be compared with published ones."""
+    version = metadata.version("mujoco")
+    if tuple(map(int, version.split(".")[:2])) >= (3, 4):
+        warnings.warn(
+            f"MuJoCo {version} settles LIBERO's stored states differently from versions below "
+            "3.4, so these results are not comparable with published ones",
+            stacklevel=2,
+        )
+    return version

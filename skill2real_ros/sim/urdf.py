@@ -17,23 +17,22 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.config import Profile
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import sha256
-from skill2real_ros.core.geometry import rigid
 from skill2real_ros.core.outputs import write_whole
-from skill2real_ros.sim.scene import Limb
+from skill2real_ros.sim.robots.model import Arm
 
 _FINGER_SPEED = 0.2  # m/s
 _MOST_SHAPES = 8  # of a link; more are merged into one
 
 
-def generate_urdf(model: mujoco.MjModel, limb: Limb, profile: Profile) -> str:
+def generate_urdf(model: mujoco.MjModel, arm: Arm, profile: Profile) -> str:
     """Links carry the convex shapes that MuJoCo collides. Meshes go to the user's cache."""
-    base = model.body(limb.robot("base")).id
+    base = model.body(arm.base).id
     robot = Element("robot", name="simulated_arm")
     links = {base: profile.base_frame}
     SubElement(robot, "link", name=profile.base_frame)
-    fingers, prefixes = limb.fingers, (limb.robot(""), limb.gripper(""))
+    fingers, prefixes = arm.fingers, arm.prefixes
     names = dict(
-        zip([*limb.joints, *fingers], [*profile.joints, *profile.gripper.joints], strict=True)
+        zip([*arm.joints, *fingers], [*profile.joints, *profile.gripper.joints], strict=True)
     )
     senses = {  # a vendor may count a finger's joint the other way
         name: float(np.sign((own.open - own.closed) * (theirs.open - theirs.closed)))
@@ -58,9 +57,8 @@ def generate_urdf(model: mujoco.MjModel, limb: Limb, profile: Profile) -> str:
             moving = model.joint(body.jntadr[0])
             _make_movable(joint, names[moving.name], moving, senses.get(moving.name, 1.0), profile)
 
-    hand, depth = links[model.body(limb.robot("right_hand")).id], [0, 0, limb.machine.tool_depth]
-    extras = [(hand, profile.tool_frame, rigid(np.eye(3), depth))]
-    extras += [(profile.base_frame, name, pose) for name, pose in limb.machine.frames.items()]
+    extras = [(links[model.body(arm.hand).id], profile.tool_frame, arm.hand_from_tool)]
+    extras += [(profile.base_frame, name, pose) for name, pose in arm.frames.items()]
     for parent_link, name, pose in extras:
         SubElement(robot, "link", name=name)
         _add_joint(robot, parent_link, name, pose[:3, 3], Rotation.from_matrix(pose[:3, :3]))

@@ -108,8 +108,8 @@ class Commissioning:
             lag = self._target.excite(_SLOW).error
             finding = f"the joints are {1000 * lag:.1f} mrad from their commands; no simulation"
             return lag <= _MAX_LAG, finding
-        from skill2real_ros.sim.replay import Replayer  # the one stage that needs a simulator
         from skill2real_ros.transfer.identification import misfits, rms
+        from skill2real_ros.transfer.replay import Replayer  # the one stage that needs a simulator
 
         replayer = Replayer(self._target.cell.profile)
         tracking = self._target.excite(_SLOW)

@@ -12,8 +12,8 @@ from scipy.optimize import least_squares
 from skill2real_ros.config.randomization import PLAIN, Conditions, Randomization
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array
-from skill2real_ros.sim.replay import Replayer
 from skill2real_ros.transfer.recordings import Tracking
+from skill2real_ros.transfer.replay import Replayer
 
 BOUNDS = {
     "servo_gain": (0.25, 3.0),

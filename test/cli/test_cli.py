@@ -14,7 +14,7 @@ from skill2real_ros.cli.options import parse_numbers
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.memory.store import load_memory, memory_path, save_memory
 from skill2real_ros.ros.bringup.settings import ARGUMENTS
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.registry import load_task
 
 DRAWER_TASK = """; a cabinet alone on the table
 (define (problem LIBERO_Kitchen_Tabletop_Manipulation)

@@ -16,7 +16,6 @@ from helpers import BASKET, refused
 from toy import ToyBench, events, values
 
 from skill2real_ros.config import load_cell
-from skill2real_ros.config.job import read_job
 from skill2real_ros.config.models import Models, load_model
 from skill2real_ros.config.randomization import load_randomization
 from skill2real_ros.core.errors import ErrorCode
@@ -32,7 +31,8 @@ from skill2real_ros.llm.prompt import Picture
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.reporting.sources import read_source
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.jobs.schema import read_job
+from skill2real_ros.suites.registry import load_task
 from skill2real_ros.transfer.commissioning import Commissioning, Terms
 from skill2real_ros.transfer.records import journals
 

@@ -20,7 +20,7 @@ from skill2real_ros.learning.run_folder import Position, RunFolder
 from skill2real_ros.learning.sampler import Sampler
 from skill2real_ros.learning.training_config import load_plan
 from skill2real_ros.memory.store import load_memory
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.registry import load_task
 
 LEARNED = values(MEMORY) | {"DEPTH": 0.04, "CAMERA": "overhead"}
 DEEPER = Proposal("mine", "deeper", "slips", MEMORY.tuned("pick", {"DEPTH": 0.05}), [CARTON])

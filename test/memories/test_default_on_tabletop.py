@@ -13,7 +13,7 @@ from skill2real_ros.config import load_cell
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 DRILL = "tabletop_drills:"
 
@@ -22,7 +22,7 @@ DRILL = "tabletop_drills:"
 def table():
     cell = load_cell("tabletop")
     with (
-        closing(Simulator.of(cell, DRILL + "size")) as world,
+        closing(SuiteSimulator.of(cell, DRILL + "size")) as world,
         Executor(load_memory("default")) as default,
     ):
         yield SimpleNamespace(

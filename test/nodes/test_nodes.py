@@ -22,8 +22,8 @@ from skill2real_ros.evaluation.runners.over_ros import StackBench
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.ros.clients import Action, Service, checked, wait_for
-from skill2real_ros.sim.tasks import load_task
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
+from skill2real_ros.suites.registry import load_task
 
 
 def trigger(node, name):

@@ -19,7 +19,7 @@ from skill2real_ros.perception.teaching.lesson import Lesson, teach
 from skill2real_ros.perception.teaching.saved_views import saved_views
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.robot.teaching import show
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 DRILL = "tabletop_drills:"
 
@@ -27,7 +27,7 @@ DRILL = "tabletop_drills:"
 @pytest.fixture(scope="module")
 def table():
     cell = load_cell("tabletop")
-    with closing(Simulator.of(cell, DRILL + "touching", 2)) as world:
+    with closing(SuiteSimulator.of(cell, DRILL + "touching", 2)) as world:
         yield SimpleNamespace(cell=cell, world=world, robot=DrivenRobot(world, cell))
 
 

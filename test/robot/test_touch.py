@@ -13,7 +13,7 @@ from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.motion.interlock import Caution
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 DOWN = Vec3(0, 0, -1)
 WIPE, NUT, STACK = "robosuite:spill_wipe", "robosuite:nut_assembly", "robosuite:cube_stack"
@@ -22,7 +22,7 @@ TABLE = -0.012  # of the wiping task
 
 def rig_of(name, scene):
     cell = load_cell(name)
-    simulator = Simulator.of(cell, scene)
+    simulator = SuiteSimulator.of(cell, scene)
     return cell, simulator, DrivenRobot(simulator, cell)
 
 

@@ -12,9 +12,9 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.cli.options import choose_scenes
 from skill2real_ros.config import load_cell
-from skill2real_ros.sim.jobs.model import BASE_HEIGHT
-from skill2real_ros.sim.simulator import Simulator
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.sim.robots.model import BASE_HEIGHT
+from skill2real_ros.suites.registry import load_task
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 PUT = {"instruction": "put it away", "parts": {"it": 1}, "goals": {"it": "tray"}}
 
@@ -47,7 +47,7 @@ def test_a_mesh_is_the_same_part_however_it_was_saved(tmp_path):
     (tmp_path / "A b.STL").write_bytes(text.replace("\n", "\r\n").encode())
     mesh.apply_scale(1 / 25.4).export(tmp_path / "inches.obj")
     parts = {"a": {"mesh": "A b.STL", "units": "mm"}, "b": {"mesh": "inches.obj", "units": "in"}}
-    solids = load_task(f"{job_copy(tmp_path, parts=parts)}:sort").works.solids
+    solids = load_task(f"{job_copy(tmp_path, parts=parts)}:sort").workcell.solids
     for name in parts:
         np.testing.assert_allclose(
             solids[name].mesh.bounds, solids["bracket"].mesh.bounds, atol=1e-6
@@ -72,7 +72,7 @@ def test_tasks_go_by_name_or_number_and_a_copy_has_the_same_hash(tmp_path):
 
 @pytest.fixture(scope="module")
 def drills():
-    return load_task("tabletop_drills:twelve").works
+    return load_task("tabletop_drills:twelve").workcell
 
 
 @given(seed=st.integers(0, 499))
@@ -83,7 +83,7 @@ def test_a_seed_gives_one_layout_whose_parts_lie_apart_and_whose_words_fit(drill
     radii = np.array([drills.solids[piece.kind].radius for piece in layout.pieces])
     gaps = np.linalg.norm(spots[:, None] - spots, axis=2) - radii - radii[:, None]
     assert len(spots) == 12 and gaps[np.triu_indices(12, 1)].min() > 0.0099
-    (first, place), *rest = layout.goals.items()
+    (first, place), *rest = layout.goals["goals"].value.items()
     assert layout.instruction == drills.instruction("twelve", seed, 0)
     assert f"{first}s in the {place} " in layout.instruction and place not in dict(rest).values()
 
@@ -111,7 +111,7 @@ def shop(tmp_path_factory):
     task = {"instruction": "wait", "parts": dict.fromkeys(parts, 1)}
     cell = cell_copy(folder, places=places)
     job = job_copy(folder, cell="cell.yaml", parts=parts, tasks={"own": task})
-    with closing(Simulator.of(load_cell(cell), f"{job}:own")) as simulator:
+    with closing(SuiteSimulator.of(load_cell(cell), f"{job}:own")) as simulator:
         yield simulator
 
 

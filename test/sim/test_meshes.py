@@ -9,7 +9,7 @@ from helpers import refused
 
 from skill2real_ros.config.job import PartModel
 from skill2real_ros.core.errors import ErrorCode
-from skill2real_ros.sim.jobs.solids import solid_of
+from skill2real_ros.suites.jobs.solids import solid_of
 
 PLATE = trimesh.creation.box(bounds=[(1200, -840, 310), (1270, -804, 322)])
 BOSS = trimesh.creation.box(bounds=[(1201, -839, 315), (1225, -815, 340)])

@@ -6,10 +6,11 @@ from helpers import in_process
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skill2real_ros.sim.practice import generate, held_out
-from skill2real_ros.sim.practice.generate import draw
-from skill2real_ros.sim.practice.held_out import signature
-from skill2real_ros.sim.tasks import load_task, sections_of
+from skill2real_ros.suites.libero.practice import generate, held_out
+from skill2real_ros.suites.libero.practice.generate import draw
+from skill2real_ros.suites.libero.practice.held_out import signature
+from skill2real_ros.suites.libero.suite import sections_of
+from skill2real_ros.suites.registry import load_task
 
 BASKET, CABINET, MUGS = "libero_90:46", "libero_90:2", "libero_90:65"
 

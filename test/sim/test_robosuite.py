@@ -24,7 +24,7 @@ from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 POT = "robosuite:pot_lift"
 MEMORY = Memory(load_memory("robosuite").files)
@@ -39,7 +39,7 @@ def bench():
 @pytest.fixture(scope="module")
 def two_arms():
     cell = load_cell("robosuite_pair")
-    simulator = Simulator.of(cell, POT)
+    simulator = SuiteSimulator.of(cell, POT)
     return simulator, DrivenRobot(simulator, cell)
 
 

@@ -1,3 +1,5 @@
+from importlib import metadata
+
 import mujoco
 import numpy as np
 import psutil
@@ -7,8 +9,9 @@ from helpers import BASKET, CABINET, memory_of, refused
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.evaluation.episode import Episode, roll_out
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.sim import tasks
 from skill2real_ros.sim.rendering import Renderer, model_camera
+from skill2real_ros.sim.simulator import mujoco_version
+from skill2real_ros.suites.registry import load_task
 
 SCENE = """
 <mujoco><worldbody>
@@ -36,7 +39,7 @@ def test_case_2_a_stored_state_survives_the_reset(simulator):
 
     first, second, third = positions(0), positions(1), positions(0)
     assert np.array_equal(first, third)
-    stored = tasks.load_task(BASKET).states[1][1 : 1 + len(second)]
+    stored = load_task(BASKET).states[1][1 : 1 + len(second)]
     footprints = lambda qpos: qpos[9:].reshape(-1, 7)[:, :2]  # noqa: E731
     assert footprints(second) == pytest.approx(footprints(stored), abs=0.003)
     assert footprints(first) != pytest.approx(footprints(stored), abs=0.003)
@@ -54,11 +57,11 @@ def test_tasks_of_one_layout_keep_their_own_goals(simulator):
 
 
 def test_case_3_a_late_mujoco_warns(monkeypatch, recwarn):
-    assert tasks.mujoco_version() == mujoco.__version__
+    assert mujoco_version() == mujoco.__version__
     assert not recwarn
-    monkeypatch.setattr(tasks.metadata, "version", lambda _: "3.10.0")
+    monkeypatch.setattr(metadata, "version", lambda _: "3.10.0")
     with pytest.warns(UserWarning, match="not comparable"):
-        tasks.mujoco_version()
+        mujoco_version()
 
 
 @pytest.mark.parametrize("camera", ["above", "aside"])
@@ -96,7 +99,7 @@ def run_task(instruction: str) -> None:
 
 
 def test_libero_90_takes_its_instructions_from_file_names():
-    task = tasks.load_task("libero_90:17")
+    task = load_task("libero_90:17")
     assert task.path.stem.endswith(task.instruction.replace(" ", "_"))
     assert task.instruction not in task.bddl.lower()
 
@@ -104,7 +107,7 @@ def test_libero_90_takes_its_instructions_from_file_names():
 @pytest.mark.parametrize("scene", ["libero_90:90", "libero_90:-1", "libero_90:", "libero_9:0"])
 def test_a_bad_scene_is_refused(scene):
     with refused(ErrorCode.INVALID_ARGUMENT):
-        tasks.load_task(scene)
+        load_task(scene)
 
 
 def test_a_scene_looks_the_same_after_a_visit_to_another(simulator):

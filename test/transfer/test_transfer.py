@@ -22,7 +22,7 @@ from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.sim.imaging import base_error
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 from skill2real_ros.transfer import arm_registration, calibration, records
 from skill2real_ros.transfer.commissioning import Commissioning, Terms
 from skill2real_ros.transfer.excitation import excitation
@@ -37,7 +37,7 @@ STATE = "control_msgs/msg/JointTrajectoryControllerState"
 
 @pytest.fixture(scope="module")
 def bench():
-    simulator = Simulator(PROFILE, "bench:empty")
+    simulator = SuiteSimulator(PROFILE, "bench:empty")
     return simulator, Kinematics(simulator.description(), UR5E)
 
 

@@ -22,7 +22,8 @@ from skill2real_ros.evaluation.runners.local import (
     work,
 )
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
-from skill2real_ros.sim.tasks import load_task, mujoco_version
+from skill2real_ros.sim.simulator import mujoco_version
+from skill2real_ros.suites.registry import load_task
 
 _CONNECTING = 10.0  # seconds
 _BATCH = 5  # episodes of one scene that a worker takes at once

@@ -16,8 +16,8 @@ from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.simulator import Simulator
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.registry import load_task
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 EPISODE_DEADLINE = 1800.0  # wall seconds
 _AHEAD = 12  # episodes for each worker, by which they may run ahead of the one that is due
@@ -38,7 +38,7 @@ class InProcessBench:
         for job in jobs:
             cell = cell_for(self._cells, job)
             if (key := cell.model_dump_json()) not in self._stages:
-                simulator = Simulator.of(cell, job.episode.scene)
+                simulator = SuiteSimulator.of(cell, job.episode.scene)
                 self._resources.callback(simulator.close)
                 self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._on_step)
                 self._resources.callback(self._stages[key].close)

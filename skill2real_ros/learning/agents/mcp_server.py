@@ -30,7 +30,7 @@ from skill2real_ros.learning.agents.workers import WarmWorkers
 from skill2real_ros.learning.roles import Proposal, Trial
 from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.store import load_memory, update_memory
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.registry import load_task
 
 Result = TypeVar("Result")
 Tasks = Annotated[list[str], Field(min_length=1, description="Names from list_tasks")]

@@ -7,8 +7,8 @@ from skill2real_ros.core.checks import check_range
 from skill2real_ros.core.files import parse_yaml
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.servers import Fields
-from skill2real_ros.sim.machines import simulated
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.sim.robots.registry import simulated
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 
 class SimWorld:
@@ -16,7 +16,7 @@ class SimWorld:
         self.cell = simulated(settings.load_cell())
         self._keeps_time_limits = keeps_time_limits
         self._randomization = load_randomization(settings.randomize)
-        self.simulator = Simulator.of(self.cell, settings.scene, settings.state)
+        self.simulator = SuiteSimulator.of(self.cell, settings.scene, settings.state)
         for camera in self.cell.cameras:
             self.simulator.loaded.require_camera(camera)
         if conditions := self._own_draw(settings.scene, settings.state, 0):

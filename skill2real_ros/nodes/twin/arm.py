@@ -20,7 +20,7 @@ from skill2real_ros.nodes.twin.streams import Stream
 from skill2real_ros.ros.conversions import to_transforms
 from skill2real_ros.ros.drivers import tcp
 from skill2real_ros.ros.drivers.sensors import NEWEST
-from skill2real_ros.sim.sensor_noise import Quirks
+from skill2real_ros.sim.sensor_noise import SensorNoise
 from skill2real_ros.sim.simulator import SimulatedArm
 
 _BLOW = 0.3  # seconds that a collision lasts
@@ -36,7 +36,7 @@ class TwinArm:
     def __init__(self, node: Node, arm: SimulatedArm, cell: Cell, frame: str) -> None:
         self._arm, self.cell = arm, cell
         profile = cell.profile
-        self._quirks = Quirks()
+        self._noise = SensorNoise()
         self.links = LinkTree(node, arm.description(), cell, frame)
         topics = filter(None, [profile.joint_states_topic, profile.gripper.states_topic])
         self._joints = Stream(*(node.create_publisher(JointState, topic, 10) for topic in topics))
@@ -117,13 +117,13 @@ class TwinArm:
         pairs = zip(reading.joints.tolist(), reading.velocities.tolist(), strict=True)
         arm = dict(zip(profile.joints, pairs, strict=True))
         fingers = {
-            n: (p, 0.0) for n, p in self._quirks.fingers(profile.gripper, reading.jaw_width).items()
+            n: (p, 0.0) for n, p in self._noise.fingers(profile.gripper, reading.jaw_width).items()
         }
         groups = [arm, fingers] if profile.gripper.states_topic else [arm | fingers]
         states = [_alphabetical(group, now) for group in groups]
         self._joints.send(None if self._is_down else states[0], *states[1:])
         if self._wrench and not self._is_down:
-            wrench = self._quirks.wrench(reading.wrench * self._sign) * profile.wrench_sign
+            wrench = self._noise.wrench(reading.wrench * self._sign) * profile.wrench_sign
             wrench[2] += self._drift * (now - self._drift_began)
             if profile.is_ur:
                 wrench = tcp.moved_wrench(inverse(self._tcp), wrench)

@@ -13,14 +13,14 @@ from skill2real_ros.nodes.twin.arm import TwinArm
 from skill2real_ros.nodes.twin.streams import Stream
 from skill2real_ros.ros.conversions import to_camera_info, to_image, to_transform
 from skill2real_ros.ros.drivers.sensors import LATCHED
-from skill2real_ros.sim.sensor_noise import Quirks
+from skill2real_ros.sim.sensor_noise import SensorNoise
 from tf2_msgs.msg import TFMessage
 
 
 class TwinSensors:
     def __init__(self, node: Node, cell: Cell, arms: Sequence[TwinArm]) -> None:
         self._profile, self._arms = cell.profile, arms
-        self._quirks = Quirks()
+        self._noise = SensorNoise()
         self.streams = {
             name: Stream(*reversed(camera_publishers(node, c))) for name, c in cell.cameras.items()
         }
@@ -49,8 +49,8 @@ class TwinSensors:
             self._tf_static.publish(TFMessage(transforms=[*static, *self._mounts.values()]))
         self.streams[camera].send(  # the lens first, since a new scene may have changed it
             to_camera_info(frame, header),
-            to_image(self._quirks.depth(frame.depth), "16UC1", header),
-            to_image(self._quirks.color(frame.color), "rgb8", header),
+            to_image(self._noise.depth(frame.depth), "16UC1", header),
+            to_image(self._noise.color(frame.color), "rgb8", header),
         )
 
     def forget_mounts(self) -> None:

@@ -11,7 +11,7 @@ from skill2real_ros.config.job import UNITS, PartModel
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.perception.measurement import bounding_box
-from skill2real_ros.sim.jobs.meshes import read_mesh
+from skill2real_ros.suites.jobs.meshes import read_mesh
 
 _LONGEST = (0.003, 0.5)  # metres that a part may measure
 _CONVEX = 0.93  # share of its hull that a mesh must fill to collide as that

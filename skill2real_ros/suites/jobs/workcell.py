@@ -11,12 +11,14 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from skill2real_ros.config import Cell, Place, load_cell
-from skill2real_ros.config.job import MAX_PARTS, Job, JobTask, read_job
+from skill2real_ros.config.job import MAX_PARTS, Job, JobTask
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import invalid_file, sha256
 from skill2real_ros.core.geometry import from_offset, transform
-from skill2real_ros.sim.jobs.solids import Solid, solid_of
+from skill2real_ros.suites.jobs.goals.goal import JobGoal
+from skill2real_ros.suites.jobs.schema import goals_of, read_job
+from skill2real_ros.suites.jobs.solids import Solid, solid_of
 
 _GAP = 0.01  # metres between the circles around scattered parts, at least
 _MISPLACED = 0.003  # by which a place may be off along x and y
@@ -37,13 +39,12 @@ class Layout:
     instruction: str
     places: dict[str, Place]  # as they really stand
     pieces: list[Piece]
-    goals: dict[str, str]
-    rows: dict[str, list[str]]
+    goals: dict[str, JobGoal]  # by key
     moved_after: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Works:
+class Workcell:
     """A job with everything that it names read and checked."""
 
     path: Path
@@ -72,9 +73,7 @@ class Works:
         for name, parts in own.inside.items():
             kinds = [say(kind) for kind in Counter(parts).elements()]
             pieces += self._stowed(kinds, say(name), places[say(name)], random)
-        goals = {say(kind): say(place) for kind, place in own.goals.items()}
-        rows = {say(place): list(map(say, row)) for place, row in own.rows.items()}
-        return Layout(say(own.instruction), places, pieces, goals, rows, own.moved_after)
+        return Layout(say(own.instruction), places, pieces, goals_of(own, say), own.moved_after)
 
     def free_spot(
         self, radius: float, taken: Sequence[Piece], random: np.random.Generator
@@ -154,20 +153,20 @@ class Works:
         raise invalid_file(self.path, f"{len(kinds)} parts do not fit side by side in the {name}")
 
 
-def load_works(path: Path) -> Works:
+def load_workcell(path: Path) -> Workcell:
     job = read_job(path)
     solids = {name: solid_of(name, model, path) for name, model in job.parts.items()}
-    works = Works(path, job, load_cell(job.cell), solids)
-    workspace = works.cell.workspace
+    workcell = Workcell(path, job, load_cell(job.cell), solids)
+    workspace = workcell.cell.workspace
     for x, y in (job.scatter.low, job.scatter.high):
-        if workspace.excess([x, y, works.cell.table]):
+        if workspace.excess([x, y, workcell.cell.table]):
             raise invalid_file(path, "`scatter` and the cell's `table` must lie in its workspace")
     for name, task in job.tasks.items():
-        _check(works, f"{path}: tasks.{name}", task)
-    return works
+        _check(workcell, f"{path}: tasks.{name}", task)
+    return workcell
 
 
-def _check(works: Works, source: str, task: JobTask) -> None:
+def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     """Whatever is drawn."""
 
     def meanings(text: str) -> Iterator[str]:
@@ -183,21 +182,23 @@ def _check(works: Works, source: str, task: JobTask) -> None:
 
     next(meanings(task.instruction))
     present = Counter(task.parts) + sum(map(Counter, task.inside.values()), Counter[str]())
-    wanted = [*task.goals, *(kind for row in task.rows.values() for kind in row)]
-    require([*present, *wanted], "part", works.solids)
-    require([*task.inside, *task.goals.values(), *task.rows], "place", works.cell.places)
+    goals = goals_of(task).values()
+    wanted = [kind for goal in goals for kind in goal.parts()]
+    places = [place for goal in goals for place in goal.places()]
+    require([*present, *wanted], "part", workcell.solids)
+    require([*task.inside, *places], "place", workcell.cell.places)
     if not 0 < present.total() <= MAX_PARTS:
         raise invalid_file(source, f"a task has 1 to {MAX_PARTS} parts")
-    for kind in Counter(wanted) - present:
+    for kind in (kind for goal in goals for kind in Counter(goal.parts()) - present):
         raise invalid_file(source, f"{kind} has a goal, but too few are in `parts` or `inside`")
     if any(
         sum(set(other) <= set(own) for other in task.draw.values()) > len(set(own))
         for own in task.draw.values()
     ):
         raise invalid_file(source, "no two draws come out alike, so these need more to choose from")
-    jaws = works.cell.profile.gripper.max_width
+    jaws = workcell.cell.profile.gripper.max_width
     for kind in (kind for text in wanted for kind in meanings(text)):
-        if (width := works.solids[kind].width) > jaws - _JAW_PLAY:
+        if (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
             sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
             raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
 

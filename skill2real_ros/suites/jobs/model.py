@@ -1,4 +1,4 @@
-"""A layout as a MuJoCo model: the arm and a table, the cell's obstacles and places, and parts."""
+"""A layout as MJCF: a table, the cell's obstacles and places, and parts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 from skill2real_ros.config import Cell, Place
 from skill2real_ros.config.places import DRAWER, Slab
 from skill2real_ros.core.driver import Array
-from skill2real_ros.sim.jobs.episodes import Layout, Works
-from skill2real_ros.sim.jobs.solids import Solid
-from skill2real_ros.sim.machines import UR5E, Machine
+from skill2real_ros.sim.robots.model import BASE_HEIGHT, Setting
+from skill2real_ros.sim.robots.stock import table_arena
+from skill2real_ros.suites.jobs.solids import Solid
+from skill2real_ros.suites.jobs.workcell import Layout, Workcell
 
-BASE_HEIGHT = 0.912  # of the arm's base in the world, on robosuite's pedestal
 _UP = np.array([0, 0, BASE_HEIGHT])
 _PLACE_COLORS = {"bin": ".25 .32 .42 1", "surface": ".3 .38 .32 1", "drawer": ".55 .42 .3 1"}
 _FIRM = {"solref": "0.004 1", "solimp": "0.99 0.999 0.001", "friction": "0.6 0.005 0.0001"}
@@ -25,51 +25,36 @@ _PRINT_PIXELS = 128
 _SUNK = 0.01  # what stands on the table collides into it too, or parts fall through thin floors
 
 
-def environment(works: Works, layout: Layout, machine: Machine, folder: Path) -> Any:
+def setting_of(workcell: Workcell, layout: Layout, folder: Path) -> Setting:
     """Its bodies are `place0`, `piece0` and so on. Textures are written to `folder`."""
-    from robosuite.environments.manipulation.single_arm_env import SingleArmEnv
-    from robosuite.models.tasks import ManipulationTask
-
-    class Copy(SingleArmEnv):
-        def _load_model(self) -> None:
-            super()._load_model()
-            robot = self.robots[0].robot_model
-            robot.set_base_xpos(np.zeros(3))
-            self.model = ManipulationTask(_arena(works.cell), [robot])
-            _furnish(self.model.worldbody, self.model.asset, works, layout, folder)
-
-    return Copy(
-        robots="MountedUR5e" if machine is UR5E else machine.robot,
-        use_camera_obs=False,
-        has_offscreen_renderer=False,
-        hard_reset=False,
-        initialization_noise=None,
-    )
+    setting = Setting(_arena(workcell.cell))
+    _furnish(setting.world, setting.assets, workcell, layout, folder)
+    return setting
 
 
 def _arena(cell: Cell) -> Any:
-    from robosuite.models.arenas import TableArena
-
     low, high = np.array([cell.workspace.low, cell.workspace.high])[:, :2]
     size, middle = (*(high - low + 0.1), 0.05), (*(low + high) / 2, BASE_HEIGHT + cell.table)
-    arena = TableArena(size, (0.6, 0.005, 0.0001), middle, has_legs=False)
+    arena = table_arena(size, (0.6, 0.005, 0.0001), middle, has_legs=False)
     arena.table_visual.set("material", "table_mat")
     return arena
 
 
-def _furnish(world: Element, assets: Element, works: Works, layout: Layout, folder: Path) -> None:
-    for box in works.cell.obstacles.values():
+def _furnish(
+    world: Element, assets: Element, workcell: Workcell, layout: Layout, folder: Path
+) -> None:
+    for box in workcell.cell.obstacles.values():
         middle, size = np.mean([box.low, box.high], axis=0), np.subtract(box.high, box.low)
         _add_slabs(world, [Slab(middle + _UP, tuple(size))], ".3 .3 .3 1")
     for index, place in enumerate(layout.places.values()):
-        at = np.add([*place.center, works.cell.table], _UP)
+        at = np.add([*place.center, workcell.cell.table], _UP)
         _add_place(_body(world, f"place{index}", at, place.yaw), place)
     kinds = {kind: f"kind{n}" for n, kind in enumerate({p.kind: 0 for p in layout.pieces})}
     for kind, name in kinds.items():
-        _add_assets(assets, name, works.solids[kind], folder)
+        _add_assets(assets, name, workcell.solids[kind], folder)
     for index, piece in enumerate(layout.pieces):
         body = _body(world, f"piece{index}", piece.position + _UP, piece.yaw)
-        _add_part(body, kinds[piece.kind], works.solids[piece.kind])
+        _add_part(body, kinds[piece.kind], workcell.solids[piece.kind])
 
 
 def _body(parent: Element, name: str, position: ArrayLike, yaw: float) -> Element:

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.sim.practice.stock import Item, Stock
+from skill2real_ros.suites.libero.practice.stock import Item, Stock
 
 PLAY = 0.01  # by which an episode's placement may differ from the layout
 _GAP = 0.035

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.sim.practice.layout import PLAY, Layout, gap, is_in_reach
-from skill2real_ros.sim.practice.stock import Item, Site, Stock
+from skill2real_ros.suites.libero.practice.layout import PLAY, Layout, gap, is_in_reach
+from skill2real_ros.suites.libero.practice.stock import Item, Site, Stock
 
 SIDES = {"left": (0, -1), "right": (0, 1), "front": (1, 0), "back": (-1, 0)}
 ZONE = 0.05  # metres from the middle of a spot beside something to its edge, as in LIBERO-90

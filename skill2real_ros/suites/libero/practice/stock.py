@@ -15,8 +15,8 @@ from filelock import FileLock
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import Schema, invalid_file
 from skill2real_ros.core.outputs import write_whole
-from skill2real_ros.sim.libero import LiberoScene
-from skill2real_ros.sim.tasks import Task, sections_of
+from skill2real_ros.suites.libero.scene import LiberoScene, LiberoTask
+from skill2real_ros.suites.libero.suite import sections_of
 
 _VERSION = 1  # part of the cache key
 _PLACEMENTS = 4  # some things are turned at random
@@ -74,7 +74,7 @@ class Stock(Schema):
     stacked: list[list[str]]  # initial predicates of things that do not start on the table
 
 
-def stock_of(task: Task) -> Stock:
+def stock_of(task: LiberoTask) -> Stock:
     """Building a scene takes a second, so the answer is kept on disk."""
     path = platformdirs.user_cache_path("skill2real") / f"stock-{_VERSION}-{task.layout[:16]}.json"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -84,7 +84,7 @@ def stock_of(task: Task) -> Stock:
     return Stock.model_validate_json(path.read_text())
 
 
-def _measure(task: Task) -> Stock:
+def _measure(task: LiberoTask) -> Stock:
     sections, scene = sections_of(task.bddl), LiberoScene(task)
     regions = {
         f"{fields[':target'][0]}_{name}": fields

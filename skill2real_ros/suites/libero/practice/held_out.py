@@ -6,7 +6,7 @@ This is the only reader of those files here, and nothing of them leaves it but a
 import re
 from functools import cache
 
-from skill2real_ros.sim.tasks import suite_names, task_files
+from skill2real_ros.suites.libero.suite import suite_names, task_files
 
 _Signature = tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from skill2real_ros.sim.practice.goals import Chain, Put, Step, Work
-from skill2real_ros.sim.practice.names import called, names_of, phrases
-from skill2real_ros.sim.practice.stock import Item
+from skill2real_ros.suites.libero.practice.goals import Chain, Put, Step, Work
+from skill2real_ros.suites.libero.practice.names import called, names_of, phrases
+from skill2real_ros.suites.libero.practice.stock import Item
 
 _WORKS = {
     "open": ["open {}", "open up {}"],

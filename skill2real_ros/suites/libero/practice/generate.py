@@ -10,12 +10,13 @@ import numpy as np
 
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.sim.practice.goals import Chain, Step, Work, subject_of
-from skill2real_ros.sim.practice.held_out import is_held_out
-from skill2real_ros.sim.practice.layout import PLAY, shuffled, swings_out_of_reach
-from skill2real_ros.sim.practice.stock import Stock, stock_of
-from skill2real_ros.sim.practice.wording import Speaker, UnnamableError
-from skill2real_ros.sim.tasks import Task, load_task, suite_size
+from skill2real_ros.suites.libero.practice.goals import Chain, Step, Work, subject_of
+from skill2real_ros.suites.libero.practice.held_out import is_held_out
+from skill2real_ros.suites.libero.practice.layout import PLAY, shuffled, swings_out_of_reach
+from skill2real_ros.suites.libero.practice.stock import Stock, stock_of
+from skill2real_ros.suites.libero.practice.wording import Speaker, UnnamableError
+from skill2real_ros.suites.libero.scene import LiberoTask
+from skill2real_ros.suites.libero.suite import TRAINING, LiberoSuite
 
 _SCENE_DRAWS = 10
 _DRAWS = 150  # in each scene
@@ -29,7 +30,7 @@ class Drawn:
     dropped: int  # draws before it that had the scene and goal of a held-out task
 
 
-def draw(scenes: Sequence[Task], goals: tuple[int, int], seed: int) -> Drawn:
+def draw(scenes: Sequence[LiberoTask], goals: tuple[int, int], seed: int) -> Drawn:
     """`goals` are the fewest and most. A task with one is worded plainly."""
     random, dropped = Random(f"{goals} {seed}"), 0
     for _ in range(_SCENE_DRAWS):
@@ -47,8 +48,9 @@ def draw(scenes: Sequence[Task], goals: tuple[int, int], seed: int) -> Drawn:
 
 
 @cache
-def libero_scenes() -> list[Task]:
-    tasks = (load_task(f"libero_90:{index}") for index in range(suite_size("libero_90")))
+def libero_scenes() -> list[LiberoTask]:
+    suite = LiberoSuite(TRAINING)
+    tasks = (suite.load(str(index)) for index in range(suite.size()))
     return list({task.layout: task for task in tasks}.values())
 
 

@@ -11,32 +11,46 @@ import numpy as np
 
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import invalid_file
-from skill2real_ros.sim.machines import PANDA, Machine
-from skill2real_ros.sim.scene import SimScene, building
-from skill2real_ros.sim.tasks import Task
+from skill2real_ros.sim.robots.model import RobotModel
+from skill2real_ros.sim.robots.panda import PANDA
+from skill2real_ros.sim.robots.stock import StockRobot, building, physics_of, require_stock
+from skill2real_ros.sim.scene import SimScene, Task
 
 _PANDA_JOINTS = 9
 _PLACEMENT_TRIES = 20
 _RISE, _MOST_RISES = 0.004, 15  # metres
 
 
+class LiberoTask(Task):
+    training_states = range(20)
+    validation_states = range(20, 30)
+
+    @property
+    def bddl(self) -> str:
+        return self.definition
+
+    def build(self, robots: Sequence[RobotModel], state: int, placement: int) -> "LiberoScene":
+        return LiberoScene(self, *require_stock(robots, self.scene))
+
+
 class LiberoScene(SimScene):
     """One compiled scene. It serves every task with the same layout."""
 
-    def __init__(self, task: Task, machine: Machine = PANDA) -> None:
-        self._machine = machine
-        with building(), _task_file(task) as path:
+    def __init__(self, task: Task, robot: StockRobot = PANDA) -> None:
+        self._robot = robot
+        with building([robot]), _task_file(task) as path:
             from libero.libero.envs.env_wrapper import ControlEnv
 
             wrapper = ControlEnv(
                 path,
-                robots=[machine.robot],
+                robots=[robot.libero_name],
                 use_camera_obs=False,
                 has_offscreen_renderer=False,
                 hard_reset=False,
                 ignore_done=True,
             )
-        super().__init__(wrapper.env, [machine])
+        self._env = wrapper.env
+        super().__init__(physics_of(self._env, [robot]))
         self.things = dict(self._env.obj_body_id)
         self.movable = list(self._env.objects_dict)
         roots = {body: name for name, body in self.things.items()}
@@ -72,7 +86,7 @@ class LiberoScene(SimScene):
 
         if task.states is not None:
             self._restore(task, task.states[state], placement)
-        if self._machine is not PANDA:
+        if not self._robot.is_native:
             self.data.qpos[: len(home)] = home
         mujoco.mj_forward(self.model, self.data)
         if task.states is None or placement:
@@ -84,14 +98,14 @@ class LiberoScene(SimScene):
 
     def _restore(self, task: Task, stored: Array, placement: int) -> None:
         """A stored state is time, positions and velocities; the Panda's come first in both."""
-        arm = len(self.limbs[0].joints)
-        own = arm + len(self._machine.fingers)
+        arm = len(self.arms[0].joints)
+        own = arm + len(self._robot.fingers)
         size = self.model.nq - own + _PANDA_JOINTS
         if len(stored) != 1 + size + self.model.nv - own + _PANDA_JOINTS:
             raise invalid_file(task.path, "its stored states are for another scene")
-        if self._machine is PANDA and placement:
+        if self._robot.is_native and placement:
             self.data.qpos[:arm] = stored[1:][:arm]
-        elif self._machine is PANDA:
+        elif self._robot.is_native:
             self._env.sim.set_state_from_flattened(stored)
         elif not placement:
             self.data.qpos[own:] = stored[1 + _PANDA_JOINTS : 1 + size]
@@ -112,6 +126,9 @@ class LiberoScene(SimScene):
 
     def goals(self) -> list[tuple[list[str], bool]]:
         return [(goal, bool(self._env._eval_predicate(goal))) for goal in self._goal]
+
+    def success(self) -> bool:
+        return bool(self._env._check_success())
 
     def update_visuals(self) -> None:
         self._env._post_process()
@@ -146,7 +163,7 @@ def _task_file(task: Task) -> Iterator[Any]:
     """LIBERO reads tasks only from files, and blames none when it fails."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "task.bddl")
-        path.write_text(task.bddl)
+        path.write_text(task.definition)
         try:
             yield str(path)
         except Exception as error:

@@ -8,7 +8,7 @@ from skill2real_ros.config import Profile
 from skill2real_ros.config.randomization import Conditions
 from skill2real_ros.core.driver import Array, Trajectory
 from skill2real_ros.sim.servo import Servos
-from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 _CLOSEST = 0.008  # seconds between the samples of a command; closer ones magnify jitter
 
@@ -16,10 +16,10 @@ _CLOSEST = 0.008  # seconds between the samples of a command; closer ones magnif
 class Replayer:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
-        self._simulator = Simulator(profile, "bench:empty")
+        self._simulator = SuiteSimulator(profile, "bench:empty")
         scene = self._scene = self._simulator.scene
         scene.model.opt.disableflags |= mujoco.mjtDisableBit.mjDSBL_CONTACT
-        joints = [scene.model.joint(name) for name in scene.limbs[0].joints]
+        joints = [scene.model.joint(name) for name in scene.arms[0].joints]
         self._positions = [joint.qposadr[0] for joint in joints]
         self._speeds = [joint.dofadr[0] for joint in joints]
         self._settled = scene.data.qpos.copy()
@@ -30,13 +30,13 @@ class Replayer:
         """The simulated joints at `times`, from the state in which `measured` begins."""
         model, data, times = self._scene.model, self._scene.data, times - times[0]
         self._simulator.conditions = conditions
-        self._simulator.loaded.variation.apply(conditions)
+        self._simulator.loaded.randomizer.apply(conditions)
         mujoco.mj_resetData(model, data)
         self._simulator.push(np.zeros(3))
         data.qpos[:] = self._settled
         data.qpos[self._positions] = commanded[0]
         mujoco.mj_forward(model, data)
-        servos = Servos(self._scene, self._scene.limbs[0], self._profile, conditions)
+        servos = Servos(self._scene, self._scene.arms[0], self._profile, conditions)
         data.qpos[self._positions] = measured[0]
         data.qvel[self._speeds] = (measured[1] - measured[0]) / times[1]
 

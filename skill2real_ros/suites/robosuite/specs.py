@@ -6,6 +6,8 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Spec:
+    """Stored runs hold the hash of its `repr`."""
+
     environment: str
     instruction: str
     goal: tuple[str, ...]  # for the Verifier; success is the environment's own check

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from skill2real_ros.sim.practice.goals import SIDES
-from skill2real_ros.sim.practice.layout import Layout
-from skill2real_ros.sim.practice.stock import Item, Stock
+from skill2real_ros.suites.libero.practice.goals import SIDES
+from skill2real_ros.suites.libero.practice.layout import Layout
+from skill2real_ros.suites.libero.practice.stock import Item, Stock
 
 _MARGIN = 0.06  # metres by which a thing must be farther to a side, or nearer, than its twins
 _TALLER = 0.02

@@ -1,0 +1,1 @@
+"""The arms and grippers that stand in for a profile."""

@@ -1,0 +1,56 @@
+"""What a kind of goal offers, and what it may know of the scene."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+from skill2real_ros.config.job import Job
+from skill2real_ros.core.driver import Array
+
+
+class JobState(Protocol):
+    """The truth of one moment, in the robot's base frame."""
+
+    job: Job
+    kinds: Mapping[str, str]  # of each part in the scene, by its own name
+    right: Array  # as the first camera sees it
+
+    def position(self, part: str) -> Array: ...
+
+    def rotation(self, part: str) -> Array: ...
+
+    def lies_in(self, part: str, place: str) -> bool: ...
+
+
+class Judgement(NamedTuple):
+    """Of one part. If it fails, the Verifier follows how the part was carried toward `place`."""
+
+    predicate: str
+    part: str
+    holds: bool
+    place: str = ""
+    cause: str = ""  # in lower case, if the kind itself can tell why it fails
+    hint: str = ""  # for the Proposer: what the robot could have seen, with no number or name
+    in_sequence: bool = False  # it is listed in the order given, ahead of the other parts' goals
+
+
+class JobGoal(ABC):
+    """One key of a job's task. A subclass's docstring describes the key in the manual."""
+
+    key: ClassVar[str]
+    schema: ClassVar[Any]  # the type of its value: a dict or a list
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    @abstractmethod
+    def parts(self) -> list[str]:
+        """A kind for each part that must be there, and fit the jaws."""
+
+    def places(self) -> list[str]:
+        """Those that the cell must have."""
+        return []
+
+    @abstractmethod
+    def judge(self, state: JobState) -> Iterator[Judgement]:
+        """The same parts' in each call. A part that no goal judges must stay where it is."""

@@ -1,0 +1,1 @@
+"""Seven of robosuite's tasks."""
