@@ -1,10 +1,13 @@
 import os
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
 from skill2real_ros.config import load_cell
+from skill2real_ros.core.processes import SINGLE_THREADED, shorten_pauses
 from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.ros.bringup.settings import Settings
@@ -16,20 +19,61 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+REAL_TIME = {"twin", "arm"}  # fixtures
+SHARED = {"simulator", "stack", "rig"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="skip each test that is marked slow, or that starts a simulator or another Python",
+    )
+
+
 def pytest_configure(config):
-    """A ROS domain for each worker: discovery slows with every node that shares one."""
+    os.environ.update(SINGLE_THREADED)  # for the workers, as the command sets it for itself
+    # A ROS domain for each worker: discovery slows with every node that shares one.
     if worker := os.environ.get("PYTEST_XDIST_WORKER"):
         os.environ["ROS_DOMAIN_ID"] = str(60 + int(worker.removeprefix("gw")) % 40)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
 def pytest_collection_modifyitems(items):
     """Tests that start stacks of their own go first, so that few simulators are alive at once.
 
     Those in real time go last, when CI's other checks have left the machine.
     """
-    shared = {"simulator", "stack", "rig"}
-    real_time = {"twin", "arm"}
-    items.sort(key=lambda item: [bool(s & set(item.fixturenames)) for s in (real_time, shared)])
+    for item in items:
+        if REAL_TIME & set(item.fixturenames):
+            item.add_marker("end_to_end")
+    items.sort(key=lambda item: [bool(s & set(item.fixturenames)) for s in (REAL_TIME, SHARED)])
+
+
+def pytest_collection_finish():
+    shorten_pauses()  # loading a scene collects garbage, twice
+
+
+def pytest_runtest_setup(item):
+    if item.config.option.quick and any(map(item.get_closest_marker, ("slow", "end_to_end"))):
+        pytest.skip("slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_tier(pytestconfig):
+    """It goes by what a test does, so a new one needs no marker."""
+    start = subprocess.Popen.__init__
+
+    def start_unless_python(process, args, *more, **options):
+        if sys.executable in args:
+            pytest.skip("starts another Python")
+        start(process, args, *more, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        if pytestconfig.option.quick:
+            patch.setattr(Simulator, "__init__", lambda *_, **__: pytest.skip("starts a simulator"))
+            patch.setattr(subprocess.Popen, "__init__", start_unless_python)
+        yield
 
 
 @pytest.fixture(scope="session")
