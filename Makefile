@@ -10,27 +10,39 @@ LOCKED_EXTRAS := ros sim llm mcp ray view transfer dev
 BUILD_INPUTS := setup.py pyproject.toml CMakeLists.txt package.xml scripts/node \
 	$(wildcard msg/* srv/* action/*) $(shell find cmake -type f)
 
-.PHONY: demo test test-colcon test-vision lint setup lock
+PYTEST := scripts/loopback-only .venv/bin/pytest
+# Each worker takes whole files, in the order that test/conftest.py gives them.
+TWO_WORKERS := -n 2 --dist loadfile --no-loadscope-reorder
+
+.PHONY: demo test test-quick test-end-to-end test-colcon test-vision lint docs setup lock
 
 demo: setup
 	scripts/loopback-only .venv/bin/skill2real demo
 
 test: setup
-	scripts/loopback-only .venv/bin/pytest -m "not colcon" -n 2 --dist loadfile \
-		--no-loadscope-reorder $(ARGS)
+	$(PYTEST) $(TWO_WORKERS) -m "not end_to_end and not colcon" $(ARGS)
+
+test-quick: .venv/.package
+	$(PYTEST) $(TWO_WORKERS) -m "not colcon" --quick -q -rfE $(ARGS)
+
+test-end-to-end: setup
+	$(PYTEST) $(TWO_WORKERS) -m end_to_end $(ARGS)
 
 test-colcon: setup
-	scripts/loopback-only .venv/bin/pytest -m colcon
+	$(PYTEST) -m colcon
 
 test-vision: setup .venv/.vision
 	PYTHONPATH=$(CURDIR)/.venv/vision/$(SITE) \
-		scripts/loopback-only .venv/bin/pytest test/perception/test_open_vocabulary.py $(ARGS)
+		$(PYTEST) test/perception/test_open_vocabulary.py $(ARGS)
 
 lint: .venv/.package
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+docs: .venv/.package
+	.venv/bin/python tools/generate_reference.py
 
 setup: .venv/.package
 	@echo "==> [4/4] Recognition model (88 MB and a minute, the first time) and checks"

@@ -13,6 +13,7 @@ from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.simulated import RosDriver
 from skill2real_ros.ros.interfaces.robot import RobotProxy
+from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.suites.simulator import SuiteSimulator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -42,7 +43,7 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Tests that start stacks of their own go first, so that few simulators are alive at once.
 
-    Those in real time go last, when CI's other checks have left the machine.
+    Those in real time go last.
     """
     for item in items:
         if REAL_TIME & set(item.fixturenames):
@@ -65,7 +66,7 @@ def _quick_tier(pytestconfig):
     start = subprocess.Popen.__init__
 
     def start_unless_python(process, args, *more, **options):
-        if sys.executable in args:
+        if sys.executable in str(args):
             pytest.skip("starts another Python")
         start(process, args, *more, **options)
 
