@@ -1,11 +1,10 @@
 """An episode's cost with ten times the entries and taught objects.
 
-The added entries are renamed copies, which load and are checked but never run. The added objects
+The added entries are copies, which load and are checked but never run. The added objects
 are recoloured copies with up to eight crops, all of their plan views and no shape. Each side is an
 `eval` in a new process, with start-up counted and the catalogue prepared beforehand.
 """
 
-import ast
 import json
 import shutil
 import subprocess
@@ -20,8 +19,7 @@ import yaml
 from common import save
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.files import dump_yaml, find
-from skill2real_ros.executor.program import assemble
+from skill2real_ros.core.files import find
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.perception.recognition.catalogue import (
@@ -40,19 +38,13 @@ RUNS = {
 
 
 def larger_memory(memory: Memory) -> Memory:
-    owned, files = assemble(memory).owners, dict(memory.files)
+    files = dict(memory.files)
     for entry in memory.entries.values():
         for copy in COPIES:
-            tree, stem = ast.parse(entry.code), f"{entry.layer}/{entry.name}_{copy}"
-            for node in ast.walk(tree):
-                for field in {"id", "name", "arg"} & set(node._fields):
-                    if (name := getattr(node, field)) in owned:
-                        setattr(node, field, f"{name}_{copy}")
-            parameters = {f"{name}_{copy}": p for name, p in entry.card.parameters.items()}
-            files[f"{stem}.py"] = ast.unparse(tree) + "\n"
-            files[f"{stem}.yaml"] = dump_yaml(
-                entry.card.model_copy(update={"parameters": parameters})
-            )
+            stem = f"{entry.layer}/{entry.name}_{copy}"
+            own = f"def {entry.name}_{copy}() -> None: ...\n"
+            files[f"{stem}.py"] = f"{entry.code}\n\n{own}"
+            files[f"{stem}.yaml"] = memory.files[entry.card_path]
     return Memory(files)
 
 

@@ -12,6 +12,7 @@ from skill2real_ros.core.outputs import require_folder
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import LAYERS, Layer
 from skill2real_ros.memory.memory import Memory
+from skill2real_ros.memory.scaffold import write_skill
 from skill2real_ros.memory.store import (
     editing,
     load_memory,
@@ -35,7 +36,7 @@ def path(memory: Name = "default", as_json: Json = False) -> None:
 
 @app.command()
 def show(memory: Name = "default", as_json: Json = False) -> None:
-    """Print the entries, their parameters and the ledger."""
+    """Print the skills, their parameters and the ledger."""
     with reporting(as_json) as output:
         loaded = load_memory(memory)
         frozen = [layer for layer in LAYERS if layer in loaded.frozen]
@@ -65,7 +66,7 @@ def show(memory: Name = "default", as_json: Json = False) -> None:
 
 @app.command()
 def diff(before: Name, after: Name, as_json: Json = False) -> None:
-    """Print how the entries of two memories differ."""
+    """Print how the skills of two memories differ."""
     with reporting(as_json) as output:
         old, new = load_memory(before), load_memory(after)
         output.result = {"changed": list(old.changes_to(new)), "diff": old.diff(new)}
@@ -74,7 +75,7 @@ def diff(before: Name, after: Name, as_json: Json = False) -> None:
 
 @app.command()
 def verify(memory: Name = "default", as_json: Json = False) -> None:
-    """Check frozen files against their hashes, and type-check every entry."""
+    """Check frozen files against their hashes, and type-check every skill."""
     with reporting(as_json) as output:
         folder = memory_path(memory)
         try:
@@ -118,6 +119,36 @@ def fork(
         output.result = {"path": str(folder), "parent": child.parent}
         output.say(folder)
         _tell_validation(child, output)
+
+
+@app.command()
+def migrate(memory: Name, as_json: Json = False) -> None:
+    """Write the missing imports into the skills of a memory that is not frozen."""
+    with reporting(as_json) as output:
+        with editing(memory) as (loaded, folder):
+            result = loaded.migrate(_AUTHOR)
+            Executor(result).close()
+            if result is not loaded:
+                update_memory(result, folder, loaded.sha256)
+        changed = list(loaded.changes_to(result))
+        output.result = {"memory_sha256": result.sha256, "changed": changed}
+        output.say("\n".join(changed) or "nothing to change")
+        _tell_validation(result, output)
+
+
+@app.command()
+def new_skill(
+    memory: Annotated[str, Argument(help="A memory's folder, from `memory fork`")],
+    name: Annotated[str, Argument(help="In lower-case letters, digits and _")],
+    layer: Annotated[Layer, Option(help="The layer that it belongs to")] = "cerebellum",
+    as_json: Json = False,
+) -> None:
+    """Write a small skill, its card and its test, ready to edit. It overwrites nothing."""
+    with reporting(as_json) as output:
+        with editing(memory) as (loaded, folder):
+            written = write_skill(loaded, folder, layer, name)
+        output.result = {"files": list(map(str, written))}
+        output.say("\n".join(output.result["files"]))
 
 
 @app.command()

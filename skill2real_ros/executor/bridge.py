@@ -13,15 +13,52 @@ from typing import Any
 
 from pydantic_monty import MontyClassProxy
 
-from skill2real_ros.core import types
+from skill2real_ros.core import protocol, types
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import CALLS
 from skill2real_ros.executor.signatures import fit_fields
+from skill2real_ros.skill.errors import CODES
 
 MAX_VALUES, MAX_CHARACTERS, MAX_DEPTH = 1_000_000, 10_000_000, 100
 MAX_DIGITS = 4300  # Python prints no longer integer
 TOO_LONG = 10**MAX_DIGITS
 _TYPES: dict[str, Any] = {name: kind for name, kind in vars(types).items() if is_dataclass(kind)}
+ERRORS = ("SkillError", *CODES)
+HOST_STUBS = """
+robot: Robot
+def fail(message: str) -> NoReturn: ...
+def not_understood(message: str) -> NoReturn: ...
+def report_fate(thing: Detection, place: str, why: str = "") -> None: ...
+"""
+_ERROR_STUB = """
+class SkillError(RuntimeError):
+    code: str
+    message: str
+"""
+# Monty has no exception subclasses. So an error is a RuntimeError that reads "code: message", and
+# a type is its codes. `except NoPath` runs as `except _catching(_NoPath)`.
+_ERROR_SUPPORT = """
+_SkillError = RuntimeError
+
+def _is(error, *kinds):
+    code = _code(error) if isinstance(error, RuntimeError) else ""
+    for kind in kinds:
+        if code in kind if isinstance(kind, list) else isinstance(error, kind):
+            return True
+    return False
+
+def _catching(*kinds):
+    try:
+        raise
+    except BaseException as error:
+        return BaseException if _is(error, *kinds) else ()
+
+def _code(value):
+    return str(value).partition(": ")[0] if isinstance(value, RuntimeError) else value.code
+
+def _message(value):
+    return str(value).partition(": ")[2] if isinstance(value, RuntimeError) else value.message
+"""
 _SUPPORT = """
 _entered = set()
 _sizes = {}
@@ -58,16 +95,37 @@ TRACED = "[sorted(_entered), _sizes]"
 def prelude() -> str:
     table = ", ".join(f"{name!r}: {name}" for name in _TYPES)
     methods = "".join(map(_METHOD.format, CALLS))
-    return f"{inspect.getsource(types)}\n_TYPES = {{{table}}}{_SUPPORT}{methods}"
+    errors = "".join(f"_{name} = {list(codes)}\n" for name, codes in CODES.items())
+    support = f"{errors}{_ERROR_SUPPORT}{_SUPPORT}{methods}"
+    return f"{inspect.getsource(types)}\n_TYPES = {{{table}}}\n{support}"
 
 
-def invocation(entry: str, functions: Mapping[str, ast.FunctionDef]) -> str:
+@cache
+def stubs() -> str:
+    """What skills are type-checked against, taken from the API's own source."""
+    classes = [
+        node
+        for module in (types, protocol)
+        for node in ast.parse(inspect.getsource(module)).body
+        if isinstance(node, ast.ClassDef)
+    ]
+    for node in ast.walk(ast.Module(list(classes), [])):
+        if isinstance(node, ast.FunctionDef):
+            node.body = [ast.Expr(ast.Constant(...))]
+    header = "from dataclasses import dataclass\nfrom typing import Literal, NoReturn, Protocol\n"
+    errors = "".join(f"class {name}(SkillError): ...\n" for name in CODES)
+    return header + "\n".join(map(ast.unparse, classes)) + HOST_STUBS + _ERROR_STUB + errors
+
+
+def invocation(
+    entry: str, functions: Mapping[str, ast.FunctionDef], linked: Mapping[str, str]
+) -> str:
     """Code that calls an entry with `_arguments`, noting which of the memory's functions run."""
     wrappers = [
-        f"{name} = _traced({name!r}, {[a.arg for a in function.args.args]}, {name})\n"
-        for name, function in functions.items()
+        f"{name} = _traced({label!r}, {[a.arg for a in functions[label].args.args]}, {name})\n"
+        for label, name in linked.items()
     ]
-    return f"{''.join(wrappers)}{entry}(**_revive(_arguments))"
+    return f"{''.join(wrappers)}{linked[entry]}(**_revive(_arguments))"
 
 
 def to_sandbox(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """A memory and a run of it, in words for a language model."""
 
-import ast
 import inspect
 import math
 import re
@@ -10,11 +9,13 @@ from functools import cache
 
 from skill2real_ros.config.models import Recall
 from skill2real_ros.core import protocol, types
-from skill2real_ros.executor.program import HOST_STUBS, Program, assemble, local_names
+from skill2real_ros.executor.bridge import HOST_STUBS
+from skill2real_ros.executor.program import Program, assemble
 from skill2real_ros.executor.trace import Step
 from skill2real_ros.llm.prompt import fenced
 from skill2real_ros.memory.entry import LAYERS, Entry
 from skill2real_ros.memory.memory import Memory
+from skill2real_ros.memory.module import module_of
 
 STAGE_ENTRY = "next_stage"  # the function that a model writes
 _READ = 8  # entries of each layer that are shown in full
@@ -110,14 +111,13 @@ def _stems(text: str) -> set[str]:
 
 def _self_sufficient(entries: Iterable[Entry], program: Program) -> list[Entry]:
     """Those that need no entry but each other, and leave the stage its name."""
-    kept = {entry.name: entry for entry in entries if entry != program.owners.get(STAGE_ENTRY)}
-    needs = {name: _needs(entry, program) for name, entry in kept.items()}
+    kept = {entry.name: entry for entry in entries if entry.name != STAGE_ENTRY}
+    linked = {each.entry.name: module_of(each.entry) for each in program.definitions.values()}
+    names = {module.name: name for name, module in linked.items()}
+    needs = {
+        name: {names[i.symbol.module] for i in linked[name].imports if i.symbol.module in names}
+        for name in kept
+    }
     while lacking := [name for name in kept if not needs[name] <= kept.keys()]:
         del kept[lacking[0]]
     return list(kept.values())
-
-
-def _needs(entry: Entry, program: Program) -> set[str]:
-    tree = ast.parse(entry.code)
-    names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - local_names(tree)
-    return {program.owners[name].name for name in names & program.owners.keys()}

@@ -20,12 +20,13 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.types import Box
 from skill2real_ros.executor.arguments import read_arguments
-from skill2real_ros.executor.bridge import TRACED, Intake, invocation, prelude, to_sandbox
+from skill2real_ros.executor.bridge import TRACED, Intake, invocation, prelude, stubs, to_sandbox
 from skill2real_ros.executor.host import Host
-from skill2real_ros.executor.program import SCRIPT, assemble, stubs
+from skill2real_ros.executor.program import SCRIPT, assemble
 from skill2real_ros.executor.signatures import is_finite
 from skill2real_ros.executor.trace import Outcome, Step
-from skill2real_ros.memory.memory import Memory, invalid_memory
+from skill2real_ros.memory.entry import invalid_memory
+from skill2real_ros.memory.memory import Memory
 
 TASK_ENTRY = "run_task"
 MAX_INSTRUCTION_CHARACTERS = 1000
@@ -102,7 +103,7 @@ class Executor:
                 with host.watching():
                     _load(session, self.program.runnable)
                     returned = session.feed_run(
-                        invocation(name, self.program.functions),
+                        invocation(name, self.program.functions, self.program.linked),
                         inputs={"_arguments": arguments},
                         external_lookup=host.names(),
                         print_callback=_ignore,
@@ -130,16 +131,18 @@ class Executor:
         for shown in reversed(host.errors):
             if text == str(shown):
                 return shown
-        lines = [f.line for f in error.traceback() if f.function_name in self.program.functions]
+        own = self.program.linked.values()
+        lines = [frame.line for frame in error.traceback() if frame.function_name in own]
         where = f"{self.program.origins[lines[-1] - 1]}: " if lines else ""
-        return Skill2RealError(ErrorCode.SKILL_CRASHED, where + error.display("type-msg")[:2000])
+        what = self.program.renamed(error.display("type-msg")[:2000])
+        return Skill2RealError(ErrorCode.SKILL_CRASHED, where + what)
 
     def _type_check(self) -> None:
         """They must also load within the limits of a run."""
         try:
-            for type_check in (True, False):
+            for type_check, script in ((True, self.program.source), (False, self.program.runnable)):
                 with self._session(type_check) as session:
-                    _load(session, self.program.source)
+                    _load(session, script)
         except MontyTypingError as error:
             raise invalid_memory(self.program.relocate(error.display()).strip()) from None
         except MontyError as error:

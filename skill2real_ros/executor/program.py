@@ -1,41 +1,75 @@
-"""A memory's entries as one program, and the rules of form that a type checker does not cover."""
+"""A memory's modules, linked into the one script that the sandbox runs.
+
+Imports between entries are blanked, and a name that two modules use for different things is
+renamed. Every line keeps its number.
+"""
 
 import ast
-import inspect
+import builtins
 import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
-from skill2real_ros.core import protocol, types
-from skill2real_ros.executor.bridge import MAX_DIGITS, TOO_LONG
-from skill2real_ros.memory.entry import Entry
-from skill2real_ros.memory.memory import Memory, invalid_memory
+from skill2real_ros.executor.rules import declared_parameter, error_tests, faults, is_error, members
+from skill2real_ros.memory.entry import Entry, invalid_memory
+from skill2real_ros.memory.memory import Memory
+from skill2real_ros.memory.migration import shared_names, with_imports
+from skill2real_ros.memory.module import AMBIENT, LIBRARY, Module, Symbol, import_line, module_of
+from skill2real_ros.memory.syntax import PACKAGE, edited
 
 SCRIPT = "memory.py"
-_MODULES = ("collections", "dataclasses", "itertools", "json", "math", "re", "typing")
-_FORBIDDEN = ("open", "eval", "exec", "compile", "getattr", "setattr", "__import__")
-HOST_STUBS = """
-robot: Robot
-def fail(message: str) -> NoReturn: ...
-def not_understood(message: str) -> NoReturn: ...
-def report_fate(thing: Detection, place: str, why: str = "") -> None: ...
-"""
-# Younger than the first API, so a stored memory may have its own by these names.
-_YIELDING = {"ArmInfo", "Purchase", "report_fate"}
+_Edits = dict[ast.AST, Sequence[str | ast.AST]]
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function, class, constant or parameter of an entry."""
+
+    entry: Entry
+    node: ast.stmt
+    label: str  # in traces: its name or, for a helper whose name others have too, ENTRY.NAME
+    linked: str  # its name in the sandbox
+    uses: dict[str, Symbol]  # what each name in it stands for
+    on_loading: set[Symbol]  # those that it evaluates as it is defined
+
+    @cached_property
+    def text(self) -> str:
+        """What it does, without comments, layout or imports."""
+        parameter = self.entry.card.parameters.get(self.label.rpartition(".")[2])
+        imports = rf"(?m)^ +from (\.|{PACKAGE} ).*\n"
+        return (
+            repr(parameter.constant) if parameter else re.sub(imports, "", ast.unparse(self.node))
+        )
 
 
 @dataclass(frozen=True)
 class Program:
-    source: str
-    runnable: str  # the same lines, with each entry's `robot` saying which entry it serves
+    source: str  # for the type checker
+    runnable: str  # the same lines, with errors told by code and `robot` naming its entry
     origins: list[str]  # for each line of the source, the file and line that it came from
-    functions: dict[str, ast.FunctionDef]
-    owners: dict[str, Entry]  # for each top-level name
+    definitions: dict[Symbol, Definition]
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        """By label."""
+        nodes = {definition.label: definition.node for definition in self.definitions.values()}
+        return {label: node for label, node in nodes.items() if isinstance(node, ast.FunctionDef)}
+
+    @cached_property
+    def linked(self) -> dict[str, str]:
+        """Each function's name in the sandbox, by label."""
+        return {d.label: d.linked for d in self.definitions.values() if d.label in self.functions}
 
     def relocate(self, message: str) -> str:
-        """Point a message's line numbers at the entries' own files."""
+        """Give a message the entries' own names, files and line numbers."""
         pattern = rf"{re.escape(SCRIPT)}:(\d+)(:\d+)?"
-        return re.sub(pattern, lambda match: self.origins[int(match[1]) - 1], message)
+        return self.renamed(re.sub(pattern, lambda match: self.origins[int(match[1]) - 1], message))
+
+    @staticmethod
+    def renamed(message: str) -> str:
+        return re.sub(r"\b_\d+_(?=[^\W\d])", "", message)
 
     def signature(self, name: str) -> str:
         function = self.functions[name]
@@ -44,132 +78,152 @@ class Program:
 
 
 def assemble(memory: Memory) -> Program:
-    lines, runnable, origins = [], [], []
-    functions: dict[str, ast.FunctionDef] = {}
-    owners: dict[str, Entry] = {}
-    trees = {name: _parse(entry) for name, entry in memory.entries.items()}
-    for entry in memory.entries.values():
-        for name, parameter in entry.card.parameters.items():
-            lines.append(f"{name}: {parameter.kind.__name__} = {parameter.kind(parameter.value)!r}")
-            runnable.append(lines[-1])
-            origins.append(entry.card_path)
-        code = entry.code.split("\n")
-        lines += code
-        runnable += _sign_calls(entry, trees[entry.name])
-        origins += [f"{entry.code_path}:{number + 1}" for number in range(len(code))]
-
-        body = trees[entry.name].body
-        own = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-        if entry.name not in own:
-            raise invalid_memory(f"{entry.code_path} must define a function named {entry.name}")
-        functions |= own
-        for name in [*entry.card.parameters, *_defined(entry, body)]:
-            if name.startswith("_"):
-                raise invalid_memory(f"{entry.code_path}: {name} may not start with an underscore")
-            if name in owners or name in host_names():
-                other = owners[name].code_path if name in owners else "the robot API"
-                raise invalid_memory(f"{entry.code_path} defines {name}, and so does {other}")
-            owners[name] = entry
-    for entry in memory.entries.values():
-        _check_references(entry, trees[entry.name], owners)
-    runnable += [f"_robot_{name} = Robot({name!r})" for name in memory.entries]
-    return Program("\n".join(lines), "\n".join(runnable), origins, functions, owners)
-
-
-@cache
-def stubs() -> str:
-    """What skills are type-checked against, taken from the API's own source."""
-    classes = [
-        node
-        for module in (types, protocol)
-        for node in ast.parse(inspect.getsource(module)).body
-        if isinstance(node, ast.ClassDef)
-    ]
-    for node in ast.walk(ast.Module(list(classes), [])):
-        if isinstance(node, ast.FunctionDef):
-            node.body = [ast.Expr(ast.Constant(...))]
-    header = "from dataclasses import dataclass\nfrom typing import Literal, NoReturn, Protocol\n"
-    return header + "\n".join(map(ast.unparse, classes)) + HOST_STUBS
-
-
-@cache
-def host_names() -> set[str]:
-    body = ast.parse(stubs()).body
-    names = {n.name for n in body if isinstance(n, ast.ClassDef | ast.FunctionDef)}
-    return {"robot"} | names - _YIELDING
-
-
-def local_names(tree: ast.Module) -> set[str]:
-    return {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)} | {
-        node.id
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    """Raises if an entry breaks a rule of form."""
+    completed = {module_of(c.entry).name: c for c in with_imports(memory.entries.values())}
+    entries = {name: each.entry for name, each in completed.items()}
+    modules = {name: module_of(entry) for name, entry in entries.items()}
+    origins = {
+        name: [f"{each.entry.code_path}:{line}" for line in each.lines]
+        for name, each in completed.items()
     }
+    shared = shared_names(entries.values())
+    for name, entry in entries.items():
+        for node, fault in faults(entry, modules, shared):
+            raise invalid_memory(f"{origins[name][getattr(node, 'lineno', 1) - 1]}: {fault}")
+
+    scopes = {name: _scope(module) for name, module in modules.items()}
+    linked = _linked_names(scopes.values())
+    definitions = _definitions(entries, scopes, linked)
+    typed_errors = any(is_error(symbol) for scope in scopes.values() for symbol in scope.values())
+    source, runnable, lines = [], [], []
+    for name in _loading_order(modules, definitions):
+        entry, module = entries[name], modules[name]
+        edits = _linking(entry, module, scopes[name], linked)
+        source.append(edited(entry.code, module.tree, edits))
+        edits |= _for_running(entry, module, scopes[name], typed_errors)
+        runnable.append(edited(entry.code, module.tree, edits))
+        lines += origins[name]
+    runnable += [f"_robot_{name} = Robot({name!r})" for name in memory.entries]
+    return Program("\n".join(source), "\n".join(runnable), lines, definitions)
 
 
-def _parse(entry: Entry) -> ast.Module:
-    try:
-        return ast.parse(entry.code)
-    except (SyntaxError, ValueError) as error:
-        line, reason = getattr(error, "lineno", 1), getattr(error, "msg", error)
-        raise invalid_memory(f"{entry.code_path}:{line}: {reason}") from None
-    except (RecursionError, MemoryError):  # the parser's own stack
-        raise invalid_memory(f"{entry.code_path}: nested too deeply") from None
+def _scope(module: Module) -> dict[str, Symbol]:
+    """What each of its global names stands for. Unused imports and builtins are left out."""
+    bindings = module.bindings
+    used = {use.name for use in module.references if use.name in bindings}
+    names = used | module.assigned | dict(module.definitions).keys()
+    return {name: bindings.get(name, Symbol(module.name, name)) for name in sorted(names)}
 
 
-def _sign_calls(entry: Entry, tree: ast.Module) -> list[str]:
+def _linked_names(scopes: Collection[Mapping[str, Symbol]]) -> dict[Symbol, str]:
+    """A symbol keeps its name if it has only one, which means nothing else anywhere."""
+    meanings: dict[str, set[Symbol]] = defaultdict(set)
+    names: dict[Symbol, set[str]] = defaultdict(set)
+    for scope in (AMBIENT, *scopes):
+        for name, symbol in scope.items():
+            meanings[name].add(symbol)
+            names[symbol].add(name)
+    linked = {}
+    for number, (symbol, own) in enumerate(names.items()):
+        name = min(own)
+        is_free = len(own) == len(meanings[name]) == 1 and not hasattr(builtins, name)
+        linked[symbol] = name if is_free else f"_{number}_{name}"
+    return linked | {symbol: name for name, symbol in AMBIENT.items() if symbol.module == PACKAGE}
+
+
+def _definitions(
+    entries: Mapping[str, Entry],
+    scopes: Mapping[str, Mapping[str, Symbol]],
+    linked: Mapping[Symbol, str],
+) -> dict[Symbol, Definition]:
+    counts = Counter(name for entry in entries.values() for name, _ in module_of(entry).definitions)
+    definitions = {}
+    for entry in entries.values():
+        module = module_of(entry)
+        scope, own = scopes[module.name], {}
+        for name, node in module.definitions:
+            label = name if name == entry.name or counts[name] == 1 else f"{entry.name}.{name}"
+            definition = Definition(entry, node, label, linked[scope[name]], {}, set())
+            definitions[scope[name]] = own[node] = definition
+        for use in module.references:
+            if use.statement in own and use.name in scope:
+                own[use.statement].uses[use.name] = scope[use.name]
+                if use.on_loading:
+                    own[use.statement].on_loading.add(scope[use.name])
+    return definitions
+
+
+def _loading_order(modules: Collection[str], definitions: Mapping[Symbol, Definition]) -> list[str]:
+    """By layer and name, but each after those whose values or calls its constants need."""
+    needs: dict[str, set[str]] = {name: set() for name in modules}
+    for symbol, definition in definitions.items():
+        reached = definition.on_loading & definitions.keys()
+        calls = reached and any(isinstance(n, ast.Call) for n in ast.walk(definition.node))
+        waiting = list(reached) if calls else []
+        while waiting:
+            found = (definitions.keys() & definitions[waiting.pop()].uses.values()) - reached
+            reached |= found
+            waiting += found
+        needs[symbol.module] |= {other.module for other in reached}
+    order: list[str] = []
+    waiting_modules = list(modules)
+    while waiting_modules:
+        loaded = set(order)
+        ready = (name for name in waiting_modules if needs[name] - {name} <= loaded)
+        order.append(next(ready, waiting_modules[0]))
+        waiting_modules.remove(order[-1])
+    return order
+
+
+def _linking(
+    entry: Entry, module: Module, scope: Mapping[str, Symbol], linked: Mapping[Symbol, str]
+) -> _Edits:
+    new = {name: linked[symbol] for name, symbol in scope.items() if linked[symbol] != name}
+    edits: _Edits = {}
+    for use in module.references:
+        if use.name in new and isinstance(use.node, ast.Name):
+            edits[use.node] = [new[use.name]]
+        elif use.name in new:
+            text = ast.unparse(use.node)
+            edits[use.node] = [re.sub(r"(?<![\w.])\w+", lambda m: new.get(m[0], m[0]), text)]
+    kept: dict[ast.stmt, list[str]] = {item.statement: [] for item in module.imports}
+    for item in module.imports:
+        if item.symbol.module in LIBRARY and scope.get(item.name) == item.symbol:
+            kept[item.statement].append(import_line(linked[item.symbol], item.symbol))
+    edits |= {statement: ["; ".join(lines) or "pass"] for statement, lines in kept.items()}
+    for name, statement in module.definitions:
+        if call := declared_parameter(statement, module):
+            edits[call] = [repr(entry.card.parameters[name].constant)]
+        elif name in new and isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            edits[statement] = [new[name]]
+    return edits
+
+
+def _for_running(
+    entry: Entry, module: Module, scope: Mapping[str, Symbol], typed_errors: bool
+) -> _Edits:
     """Tracing callers at run time would take `finally`, through which Monty loses tracebacks."""
-    code = entry.code.encode()
-    starts = [0, *(newline.end() for newline in re.finditer(b"\n", code))]
-    uses = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == "robot"]
-    spans = sorted(
-        (starts[use.lineno - 1], use.col_offset, use.end_col_offset or 0) for use in uses
-    )
-    cuts = [0, *(line + column for line, *columns in spans for column in columns), len(code)]
-    between = [code[start:end].decode() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
-    return f"_robot_{entry.name}".join(between).split("\n")
-
-
-def _defined(entry: Entry, body: list[ast.stmt]) -> list[str]:
-    names = []
-    for node in body:
+    edits: _Edits = {}
+    errors: dict[ast.AST, str] = {}
+    for use in module.references:
+        symbol = scope.get(use.name)
+        if symbol == (PACKAGE, "robot") and isinstance(use.node, ast.Name):
+            edits[use.node] = [f"_robot_{entry.name}"]
+        elif symbol and is_error(symbol):
+            errors[use.node] = f"_{symbol.name}"
+    if not typed_errors:
+        return edits
+    for test, kinds in error_tests(module.tree):
+        if not errors.keys().isdisjoint(members(kinds)):
+            listed: list[str | ast.AST] = []
+            for member in members(kinds):
+                listed += [errors.get(member, member), ", "]
+            if isinstance(test, ast.Call):
+                edits[test] = ["_is(", test.args[0], ", ", *listed, ")"]
+            else:
+                edits[kinds] = ["_catching(", *listed, ")"]
+    for node in ast.walk(module.tree):
         match node:
-            case ast.FunctionDef(name) | ast.ClassDef(name):
-                names.append(name)
-            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
-                names.append(name)
-            case ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
-                pass
-            case _:
-                raise invalid_memory(
-                    f"{entry.code_path}:{node.lineno}: only definitions may stand outside functions"
-                )
-    return names
-
-
-def _check_references(entry: Entry, tree: ast.Module, owners: dict[str, Entry]) -> None:
-    above = {name for name, owner in owners.items() if owner.layer == "brain"} - local_names(tree)
-    lambdas = [node.args for node in ast.walk(tree) if isinstance(node, ast.Lambda)]
-    untyped = {parameter for spec in lambdas for parameter in ast.iter_child_nodes(spec)}
-    for node in ast.walk(tree):
-        fault = ""
-        match node:
-            case ast.arg(name, None) if name != "self" and node not in untyped:
-                # The type checker cannot follow calls made through such a parameter.
-                fault = f"parameter {name} needs a type annotation"
-            case ast.FunctionDef(name, returns=None):
-                fault = f"{name} needs a return annotation"
-            case ast.Name(name) if name in _FORBIDDEN or re.match("_.", name):
-                fault = f"skills may not use {name}"
-            case ast.Name("robot", ast.Store()) | ast.arg("robot"):
-                fault = "the name robot is taken"
-            case ast.Name(name) if entry.layer == "cerebellum" and name in above:
-                fault = f"the cerebellum may not use {name}, which is the brain's"
-            case ast.Constant(int(number)) if number >= TOO_LONG:
-                fault = f"an integer may have {MAX_DIGITS:,} digits"
-            case ast.Import(names) if any(alias.name not in _MODULES for alias in names):
-                fault = f"skills may import only {', '.join(_MODULES)}"
-            case ast.ImportFrom(module) if module not in _MODULES:
-                fault = f"skills may import only {', '.join(_MODULES)}"
-        if fault:
-            raise invalid_memory(f"{entry.code_path}:{getattr(node, 'lineno', 1)}: {fault}")
+            case ast.Attribute(value, "code" | "message" as field, ast.Load()):
+                edits[node] = [f"_{field}((", value, "))"]
+    return edits

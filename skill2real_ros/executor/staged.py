@@ -97,7 +97,7 @@ class ModelActor:
             key: box
             for run in reversed(runs)
             for key, box in run.sizes.items()
-            if key.partition(".")[0] in own
+            if key.rpartition(".")[0] in own
         }
         fates = [fate for run in runs for fate in run.fates]
         return Outcome(error, message, steps, stages, functions, sizes, fates)

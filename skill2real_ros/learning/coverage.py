@@ -11,9 +11,9 @@ from skill2real_ros.memory.memory import Memory
 
 def footprint(memory: Memory, functions: Iterable[str]) -> str:
     """A hash of the functions that ran, and of every constant and class that they could read."""
-    imports, definitions = _definitions(tuple(memory.files.items()))
+    imports, definitions, linked = _definitions(tuple(memory.files.items()))
     needed: dict[str, str] = {}
-    waiting = list(functions)
+    waiting = [linked.get(label, label) for label in functions]
     while waiting:
         name = waiting.pop()
         if name not in needed:
@@ -25,33 +25,33 @@ def footprint(memory: Memory, functions: Iterable[str]) -> str:
 @lru_cache(maxsize=64)
 def _definitions(
     files: tuple[tuple[str, str], ...],
-) -> tuple[list[str], dict[str, tuple[str, list[str]]]]:
-    """The imports and, for each top-level name, its code and the names that come with it."""
+) -> tuple[list[str], dict[str, tuple[str, list[str]]], dict[str, str]]:
+    """The imports, each name's code with the names that come with it, and each label's name."""
     program = assemble(Memory(dict(files)))
+    body = ast.parse(program.source).body
+    functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
     imports, definitions = set(), {}
-    for node in ast.parse(program.source).body:
+    for node in body:
         match node:
             case ast.Import() | ast.ImportFrom():
                 imports.add(ast.dump(node))
             case ast.FunctionDef(name):
                 # A function that it calls while it runs is traced. One in a default is not.
-                direct = [n for n in _names(node) if n not in program.functions]
+                direct = [n for n in _names(node) if n not in functions]
                 early = [n for part in (node.args, *node.decorator_list) for n in _names(part)]
                 definitions[name] = ast.dump(node), direct + early
             case ast.ClassDef(name) | ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
                 definitions[name] = ast.dump(node), _names(node)
     # Calls made while loading are not traced, so there every function that is named counts.
-    untraced = {
-        n for name, (_, uses) in definitions.items() for n in uses if n in program.functions
-    }
+    untraced = {n for name, (_, uses) in definitions.items() for n in uses if n in functions}
     waiting = list(untraced)
     while waiting:
-        function = program.functions[name := waiting.pop()]
+        function = functions[name := waiting.pop()]
         definitions[name] = definitions[name][0], _names(function)
-        called = {n for n in _names(function) if n in program.functions} - untraced
+        called = {n for n in _names(function) if n in functions} - untraced
         untraced |= called
         waiting += called
-    return sorted(imports), definitions
+    return sorted(imports), definitions, program.linked
 
 
 def _names(node: ast.AST) -> list[str]:

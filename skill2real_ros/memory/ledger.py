@@ -29,7 +29,7 @@ class Pair(Schema):
 
 class Record(Schema):
     format_version: Literal[1] = 1
-    event: Literal["fork", "admit", "reject", "rollback", "freeze"]
+    event: Literal["fork", "admit", "reject", "rollback", "freeze", "migrate"]
     author: str  # "search", a model's name, or "outside"
     summary: str
     parent_sha256: str

@@ -12,20 +12,19 @@ from pydantic import ValidationError
 from skill2real_ros.config.rewriting import rewritten
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.files import explain, parse_yaml, sha256_of_files
-from skill2real_ros.memory.entry import LAYERS, Card, Entry, Layer, Value
+from skill2real_ros.memory.entry import LAYERS, Entry, Layer, invalid_memory
 from skill2real_ros.memory.ledger import Change, Record
+from skill2real_ros.memory.migration import migrated
+from skill2real_ros.skill.card import Card, Value
 
 MAX_ENTRY_BYTES = 100_000
-_ENTRY_PATH = re.compile(r"(cerebellum|brain)/([a-z][a-z0-9_]{0,79})\.(py|yaml)")
-# The hashes of the shipped `empty` and `starter`, at which every validated lineage begins.
+ENTRY_NAME = "[a-z][a-z0-9_]{0,79}"
+_ENTRY_PATH = re.compile(rf"(cerebellum|brain)/({ENTRY_NAME})\.(py|yaml)")
+# The hashes of `empty` and of `starter` in format 1, at which every validated lineage begins.
 _ORIGINS = (
     "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
     "bdd2de32c0fc6b4d74d77991f665af6aebedec85c7cf75a58570f4f71f6bea9f",
 )
-
-
-def invalid_memory(message: str) -> Skill2RealError:
-    return Skill2RealError(ErrorCode.INVALID_MEMORY, message)
 
 
 def _as_read(text: str) -> str:
@@ -75,13 +74,20 @@ class Memory:
     @property
     def standing(self) -> list[Record]:
         """The admitted changes that no rollback has undone, oldest first."""
-        standing: list[Record] = []
+        return [admitted for admitted, *_ in self._undoable]
+
+    @property
+    def _undoable(self) -> list[list[Record]]:
+        """Each standing change, with the migrations since, which were made on its texts."""
+        undoable: list[list[Record]] = []
         for record in self.records:
             if record.event == "admit":
-                standing.append(record)
+                undoable.append([record])
+            elif record.event == "migrate" and undoable:
+                undoable[-1].append(record)
             elif record.event == "rollback":
-                standing.pop()
-        return standing
+                undoable.pop()
+        return undoable
 
     @property
     def unvalidated(self) -> str:
@@ -94,7 +100,7 @@ class Memory:
             if record.parent_sha256 not in validated:
                 continue
             cause = "edits by hand"
-            if record.event == "admit" and record.validation:
+            if record.event == "migrate" or (record.event == "admit" and record.validation):
                 validated.add(record.result_sha256)
             elif record.event == "admit":
                 cause = "an admitted change"
@@ -172,17 +178,28 @@ class Memory:
             frozen, event="freeze", author=author, summary=summary, reason=reason
         )
 
+    def migrate(self, author: str) -> "Memory":
+        """Write out the imports that the loader adds, and tell errors by type where it is safe."""
+        result = self.with_files(migrated(self.entries.values()))
+        if result.sha256 == self.sha256:
+            return self
+        summary = "wrote the entries as modules (format 2)"
+        return self._leading_to(result, event="migrate", author=author, summary=summary)
+
     def rollback(self, author: str) -> "Memory":
-        """Undo the latest admitted change that still stands."""
-        standing = self.standing
-        if not standing:
+        """Undo the latest admitted change that still stands, and any migration since."""
+        if not (undoable := self._undoable):
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, "no admitted change is left to undo")
-        changes = standing[-1].changes
-        for path, change in changes.items():
-            if self.files.get(path) != change.after:
-                raise invalid_memory(f"{path} was edited since; a rollback would lose the edit")
-        earlier = self.with_files({path: change.before for path, change in changes.items()})
-        summary = f"undid: {standing[-1].summary}"
+        earlier, (admitted, *migrations) = self, undoable[-1]
+        for record in reversed(undoable[-1]):
+            edited = [p for p, c in record.changes.items() if earlier.files.get(p) != c.after]
+            if edited and record is admitted:
+                raise invalid_memory(
+                    f"{edited[0]} was edited since; a rollback would lose the edit"
+                )
+            texts = {p: change.before for p, change in record.changes.items() if p not in edited}
+            earlier = earlier.with_files(texts)
+        summary = f"undid: {admitted.summary}{'; and the migration since' * bool(migrations)}"
         return self._leading_to(earlier, event="rollback", author=author, summary=summary)
 
     def _leading_to(self, result: "Memory", **facts: str) -> "Memory":

@@ -10,8 +10,8 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema, find, read_text, sha256, share_dir, validate
 from skill2real_ros.core.outputs import owning, remove_folder, sync, write_folder, write_whole
 from skill2real_ros.core.protocol import API_VERSION
-from skill2real_ros.memory.entry import LAYERS, Layer
-from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
+from skill2real_ros.memory.entry import LAYERS, Layer, invalid_memory
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory
 
 _MANIFEST = "manifest.json"
 _LEDGER = "ledger.jsonl"
@@ -20,7 +20,7 @@ _MAX_LEDGER_BYTES = 200_000_000
 
 
 class _Manifest(Schema):
-    format_version: Literal[1]
+    format_version: Literal[1, 2]  # 2 may hold modules, which the first release cannot run
     api_version: int
     parent: str | None
     frozen: list[Layer]
@@ -138,7 +138,7 @@ def _texts(memory: Memory) -> dict[str, str]:
     """Every file of the folder, the manifest last."""
     texts = {**memory.files, _LEDGER: memory.ledger}
     manifest = _Manifest(
-        format_version=1,
+        format_version=2,
         api_version=API_VERSION,
         parent=memory.parent,
         frozen=[layer for layer in LAYERS if layer in memory.frozen],

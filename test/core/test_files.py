@@ -3,11 +3,12 @@ from helpers import CARD, ROOT, refused
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.config import load_cell
-from skill2real_ros.config.job import Job, read_job
+from skill2real_ros.config.job import Job
 from skill2real_ros.config.profile import Profile
 from skill2real_ros.config.randomization import load_randomization
 from skill2real_ros.core.files import dump_yaml, load_yaml, parse_yaml, read_yaml
-from skill2real_ros.memory.entry import Card
+from skill2real_ros.skill.card import Card
+from skill2real_ros.suites.jobs.schema import read_job
 
 FILES = {
     "config/cells/tabletop.yaml": (load_cell, "depth", "dpeth"),

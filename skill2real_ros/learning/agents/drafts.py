@@ -43,23 +43,25 @@ class Draft:
         lines = zip(memory.records, self._copy.records, strict=False)
         shared = len(list(takewhile(lambda pair: pair[0] == pair[1], lines)))
         own = {(admission.line, admission.result_sha256) for admission in self._admissions.read()}
-        unseen: dict[str, Record] = {}  # for each file, the first change that the draft missed
+        unseen: dict[str, list[Record]] = {}  # for each file, the changes that the draft missed
         for line, record in enumerate(memory.records[shared:], shared):
             for path in _changed(record):
                 if (line, record.result_sha256) in own:
                     unseen.pop(path, None)
                 else:
-                    unseen.setdefault(path, record)
+                    unseen.setdefault(path, []).append(record)
 
         files, outdated = {}, []
         for path, change in memory.changes_to(self._copy).items():
-            if path not in unseen or unseen[path].changes[path].before == change.before:
+            copied = unseen[path][0].changes[path].before if path in unseen else change.before
+            rivals = [record for record in unseen.get(path, ()) if record.event != "migrate"]
+            if copied == change.after:
+                outdated += [path] * bool(rivals)
+            elif copied == change.before or not rivals:
                 files[path] = change.after
-            elif unseen[path].changes[path].before == change.after:
-                outdated.append(path)
             else:
                 raise invalid(
-                    f"{_overwrites(path, unseen[path])} since the draft was copied; fork the "
+                    f"{_overwrites(path, rivals[0])} since the draft was copied; fork the "
                     "memory again (`memory fork`) and carry the edit over"
                 )
         return Edits(files, outdated)
@@ -85,7 +87,7 @@ def require_current(memory: Memory, files: Files, based_on: str) -> None:
             break
     else:
         raise invalid(f"this memory never had the hash {based_on[:64]!r}; it has {memory.sha256}")
-    for record in later:
+    for record in (record for record in later if record.event != "migrate"):
         for path in sorted(files.keys() & _changed(record)):
             raise invalid(f"{_overwrites(path, record)} since it was read; read it again")
 

@@ -23,12 +23,12 @@ from skill2real_ros.learning.sampler import Sampler
 from skill2real_ros.learning.training_config import Plan
 from skill2real_ros.learning.trials import OnTrial
 from skill2real_ros.learning.verifier import RuleVerifier
-from skill2real_ros.memory.entry import LAYERS, Layer
+from skill2real_ros.memory.entry import LAYERS, Layer, invalid_memory
 from skill2real_ros.memory.ledger import Pair, Record
-from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory
 from skill2real_ros.memory.store import editing, update_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.suites.registry import load_task
 
 MAX_EPISODES = 10_000
 _MAX_FILES = 200

@@ -9,10 +9,10 @@ from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.roles import Case, Governor, Pairs, Proposal, Trials, Verdict
 from skill2real_ros.learning.sampler import Sampler
-from skill2real_ros.memory.entry import Layer
+from skill2real_ros.memory.entry import Layer, invalid_memory
 from skill2real_ros.memory.ledger import Change, Pair, Record
-from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory, invalid_memory
-from skill2real_ros.sim.tasks import load_task
+from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory
+from skill2real_ros.suites.registry import load_task
 
 KEPT_PER_TASK = 2  # episodes in a regression set
 

@@ -2,14 +2,17 @@
 
 import ast
 import keyword
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from skill2real_ros.core.types import Box
-from skill2real_ros.executor.program import host_names
+from skill2real_ros.executor.program import assemble
+from skill2real_ros.executor.rules import FORBIDDEN
 from skill2real_ros.learning.roles import Trial
-from skill2real_ros.memory.entry import Layer, Parameter, Value
+from skill2real_ros.memory.entry import Entry, Layer
 from skill2real_ros.memory.memory import Memory
+from skill2real_ros.memory.module import Symbol, module_of
+from skill2real_ros.skill.card import Parameter, Value
 
 # How a skill reads each size of a Detection, and the words for more and for less of it.
 _SIZES = {
@@ -89,12 +92,14 @@ class Split:
         }
         card = entry.card.model_copy(update={"parameters": entry.card.parameters | added})
         size = _SIZES[self.measure][0].format(self.argument)
-        local, test = (_unused(memory, name) for name in (old.lower(), f"is_{self._word}"))
+        local, test = (_unused(entry, name) for name in (old.lower(), f"is_{self._word}"))
         choice = [
             f"{test} = {size} {'>' if self.above else '<'} {limit}",
             f"{local} = {new} if {test} else {old}",
         ]
         code = _chosen_first(entry.code, entry.name, old, local, choice)
+        if old in module_of(entry).bindings:  # or else the loader's job
+            code = _declared_after(code, old, added)
         return memory.with_files({entry.code_path: code} | memory.carded(entry.name, card))
 
 
@@ -105,7 +110,7 @@ def find_split(
     entry = memory.entry(tuning.entry)
     function = _function(entry.code, entry.name)
     found: list[tuple[float, Split]] = []
-    for argument in _things(function) if _can_split(memory, function, tuning.name) else ():
+    for argument in _things(function) if _can_split(memory, entry, tuning.name) else ():
         key = f"{entry.name}.{argument}"
         if not mended or not broken or any(key not in t.sizes for t in (*mended, *broken)):
             continue
@@ -126,20 +131,34 @@ def _things(function: ast.FunctionDef) -> list[str]:
     return [a.arg for a in arguments if a.annotation and ast.unparse(a.annotation) == "Detection"]
 
 
-def _can_split(memory: Memory, function: ast.FunctionDef, parameter: str) -> bool:
+def _can_split(memory: Memory, entry: Entry, parameter: str) -> bool:
     """The choice needs a line of its own, and reaches only the uses in this function's body."""
-    everywhere = sum(len(_uses(ast.parse(e.code), parameter)) for e in memory.entries.values())
+    function, definitions = _function(entry.code, entry.name), assemble(memory).definitions
+    symbol = Symbol(module_of(entry).name, parameter)
+    readers = [s for s, each in definitions.items() if symbol in each.uses.values() and s != symbol]
+    own = Symbol(symbol.module, entry.name)
     own_lines = function.returns and function.body[0].lineno > function.returns.lineno
-    return bool(own_lines) and 0 < everywhere == len(_uses(function, parameter))
+    return bool(own_lines) and readers == [own] and symbol not in definitions[own].on_loading
 
 
-def _unused(memory: Memory, name: str) -> str:
-    """A local name that hides nothing: the memory's, the API's or Python's."""
-    nodes = [node for entry in memory.entries.values() for node in ast.walk(ast.parse(entry.code))]
-    taken = {getattr(node, field, "") for node in nodes for field in ("id", "arg", "name")}
-    while name in taken or name in host_names() or keyword.iskeyword(name):
+def _unused(entry: Entry, name: str) -> str:
+    """A local name that hides nothing that the entry uses."""
+    nodes = ast.walk(module_of(entry).tree)
+    fields = ("id", "arg", "name", "asname")
+    taken = {getattr(node, field, "") for node in nodes for field in fields}
+    while name in taken or name in ("robot", *FORBIDDEN) or keyword.iskeyword(name):
         name = f"chosen_{name}"
     return name
+
+
+def _declared_after(code: str, old: str, added: Mapping[str, Parameter]) -> str:
+    lines = code.split("\n")
+    for node in ast.parse(code).body:
+        match node:
+            case ast.AnnAssign(ast.Name(name), _, ast.Call(ast.Name(reader))) if name == old:
+                new = [f'{n}: {p.kind.__name__} = {reader}("{n}")' for n, p in added.items()]
+                lines[node.end_lineno : node.end_lineno] = new
+    return "\n".join(lines)
 
 
 def _size(box: Box, measure: str) -> float:
@@ -152,7 +171,7 @@ def _function(code: str, name: str) -> ast.FunctionDef:
     )
 
 
-def _uses(scope: ast.FunctionDef | ast.Module, name: str) -> list[ast.Name]:
+def _uses(scope: ast.FunctionDef, name: str) -> list[ast.Name]:
     nodes = (node for statement in scope.body for node in ast.walk(statement))
     return [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
 
