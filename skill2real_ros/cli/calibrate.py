@@ -22,7 +22,7 @@ def calibrate(
     out: Annotated[Path | None, Option(help="The cell's file to write")] = None,
     board: Annotated[Path | None, Option(help="Only write the board, as a PDF to print")] = None,
     square: Annotated[float, Option(help="Metres of a printed square, as measured")] = SQUARE,
-    poses: Annotated[int, Option(min=8, max=100, help="How many to look from")] = 20,
+    poses: Annotated[int, Option(min=8, max=100, help="How many poses of the hand to visit")] = 20,
     namespace: options.Running = "/",
     yes: Yes = False,
     as_json: options.Json = False,

@@ -24,10 +24,10 @@ def commission(
         Option(help="The last stage to run"),
     ] = "endurance",
     trials: Annotated[
-        int, Option(min=1, max=1000, help="Of the task, and of each disturbance")
+        int, Option(min=1, max=1000, help="Trials of the task and each disturbance")
     ] = 5,
     endurance: Annotated[int, Option(min=1, max=10_000, help="Trials of the last stage")] = 30,
-    least_success: Annotated[float, Option(min=0, max=1, help="That a stage needs")] = 0.8,
+    least_success: Annotated[float, Option(min=0, max=1, help="Share that must succeed")] = 0.8,
     fit: Annotated[str, Option(help="The randomisation that `identify` wrote")] = "",
     scene: Scene = "",
     namespace: options.Running = "/",

@@ -1,4 +1,4 @@
-"""`doctor`: what is missing, and how to mend it."""
+"""`doctor`: what is missing, and how to fix it."""
 
 import importlib.util
 import warnings
@@ -34,7 +34,7 @@ def doctor(
     namespace: options.Running = "/",
     as_json: options.Json = False,
 ) -> None:
-    """Check the install or a live cell, and say how to mend each fault."""
+    """Check the install or a live cell, and say how to fix each fault."""
     checks: dict[str, tuple[Callable[[], str], str]] = {
         "ros": (_ros, f"source a ROS 2 install or, {_EXTRA.format('ros')}"),
         "simulator": (_simulator, _EXTRA.format("sim")),
@@ -85,11 +85,12 @@ def _ros() -> str:
 
 
 def _simulator() -> str:
-    from skill2real_ros.sim.tasks import mujoco_version, suite_size
+    from skill2real_ros.sim.simulator import mujoco_version
+    from skill2real_ros.suites.registry import find_suite
 
     with warnings.catch_warnings(action="error"):
         version = mujoco_version()
-    return f"MuJoCo {version}, {suite_size('libero_90')} LIBERO-90 tasks"
+    return f"MuJoCo {version}, {find_suite('libero_90').size()} LIBERO-90 tasks"
 
 
 def _rendering() -> str:

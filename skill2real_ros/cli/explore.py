@@ -37,7 +37,7 @@ def explore(
     workers: options.Workers = None,
     as_json: options.Json = False,
 ) -> None:
-    """Have a model attempt new tasks, and distil what worked into entries that need no model."""
+    """Have a model attempt new tasks, and distil what worked into skills that need no model."""
     with reporting(as_json) as output, ExitStack() as held:
         from skill2real_ros.evaluation.evaluate import Rig
         from skill2real_ros.executor.executor import Executor

@@ -27,21 +27,21 @@ def identify(
     recording: Annotated[
         Path | None, Option(help="CSV, MCAP or rosbag2 to fit, in place of moving the arm")
     ] = None,
-    cell: Annotated[str, Option(help="Of the recording")] = "libero",
+    cell: Annotated[str, Option(help="The cell in which it was recorded")] = "libero",
     robot: options.Robot = "",
     randomize: Annotated[
         str, Option(help="The randomisation whose other ranges are kept")
     ] = "randomization",
-    generations: Annotated[int, Option(min=1, max=1000, help="Of CMA-ES")] = 15,
+    generations: Annotated[int, Option(min=1, max=1000, help="Generations of CMA-ES")] = 15,
     namespace: options.Running = "/",
     yes: Yes = False,
     as_json: options.Json = False,
 ) -> None:
     """Fit the simulated arm's gain, damping, friction, payload and delay to a robot's."""
     with reporting(as_json) as output, ExitStack() as held:
-        from skill2real_ros.sim.machines import machine_of
-        from skill2real_ros.sim.replay import Replayer
+        from skill2real_ros.sim.robots.registry import robot_model
         from skill2real_ros.transfer import identification, recordings
+        from skill2real_ros.transfer.replay import Replayer
 
         base = load_randomization(randomize or "randomization")
         assert base
@@ -52,7 +52,7 @@ def identify(
             recorded = recordings.read_recording(recording.expanduser(), profile)
         else:
             with running_target(namespace) as target:
-                machine_of(profile := target.cell.profile)
+                robot_model(profile := target.cell.profile)
                 confirm("The arm will go home, and move up to 20 cm around there.", yes)
                 recorded = target.excite()
             recordings.write_csv(out / "recording.csv", recorded, profile)

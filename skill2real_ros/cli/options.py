@@ -18,7 +18,7 @@ from skill2real_ros.ros.bringup.settings import DESCRIPTIONS, Settings
 
 _MAX_NUMBERS = 10_000
 
-Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output")]
 MemoryName = Annotated[str, Option("--memory", help=DESCRIPTIONS["memory"])]
 CellName = Annotated[str, Option("--cell", help=DESCRIPTIONS["cell"])]
 Randomize = Annotated[str, Option(help=DESCRIPTIONS["randomize"])]
@@ -27,7 +27,7 @@ Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
 Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
 State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
-Running = Annotated[str, Option("--namespace", help="Of the running stack")]
+Running = Annotated[str, Option("--namespace", help="Namespace of the running stack")]
 Suite = Annotated[
     str | None,
     Option(help="A LIBERO suite, practice, drill, robosuite, tabletop or a job's file [libero_90]"),
@@ -87,13 +87,15 @@ def parse_numbers(text: str, option: str) -> list[int]:
 
 
 def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None) -> list[str]:
-    from skill2real_ros.sim.tasks import load_task, suite_size, task_names
+    from skill2real_ros.suites.registry import find_suite, load_task
 
     if not bddl:
         suite = suite or "libero_90"
-        if tasks and (names := [name.lower() for name in task_names(suite)]):
+        if tasks and (names := [name.lower() for name in find_suite(suite).task_names()]):
             tasks = re.sub(r"[A-Za-z]\w*", lambda name: _number(suite, name[0], names), tasks)
-        indices = range(suite_size(suite)) if tasks is None else parse_numbers(tasks, "--tasks")
+        indices = (
+            range(find_suite(suite).size()) if tasks is None else parse_numbers(tasks, "--tasks")
+        )
         return [load_task(f"{suite}:{index}").scene for index in indices]
     if suite or tasks:
         raise invalid("give either --bddl, or --suite and --tasks")

@@ -17,7 +17,7 @@ _MAX_GOALS = 4
 def practice(
     out: Annotated[Path, Option(help="Folder for the task files")],
     seeds: Annotated[str, Option(help="One task for each, such as 0-199")] = "0-19",
-    goals: Annotated[str, Option(help="How many a task has, such as 1 or 2-3")] = "2-3",
+    goals: Annotated[str, Option(help="Goals in a task, such as 1 or 2-3")] = "2-3",
     bddl: Annotated[
         list[Path] | None, Option(help="Your own scenes, in place of LIBERO-90's; repeatable")
     ] = None,
@@ -25,15 +25,15 @@ def practice(
 ) -> None:
     """Write practice tasks: a scene's things in new places, with new goals and wording."""
     with reporting(as_json) as output:
-        from skill2real_ros.sim.practice.generate import draw, libero_scenes
-        from skill2real_ros.sim.tasks import load_task
+        from skill2real_ros.suites.libero.practice.generate import draw, libero_scenes
+        from skill2real_ros.suites.libero.suite import read_task
 
         counts = options.parse_numbers(goals, "--goals")
         if not 1 <= min(counts) <= max(counts) <= _MAX_GOALS:
             raise invalid(f"--goals: a task has 1 to {_MAX_GOALS}")
         numbers = options.parse_numbers(seeds, "--seeds")
         own = options.choose_scenes(None, None, bddl) if bddl else []
-        scenes = list(map(load_task, own)) or libero_scenes()
+        scenes = list(map(read_task, own)) or libero_scenes()
         drawn = cache(partial(draw, scenes, (min(counts), max(counts))))
 
         def is_drawn(seed: int) -> Recognizer:

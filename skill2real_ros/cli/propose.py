@@ -36,8 +36,10 @@ def propose(
     keep: Annotated[
         str | None, Option(help="Tasks of the suite that must go on working, such as 46-50")
     ] = None,
-    keep_bddl: Annotated[list[Path] | None, Option(help="The same, as task files")] = None,
-    keep_episodes: Annotated[int, Option(min=1, max=100, help="New episodes of each")] = 1,
+    keep_bddl: Annotated[list[Path] | None, Option(help="As --keep, but task files")] = None,
+    keep_episodes: Annotated[
+        int, Option(min=1, max=100, help="New episodes of each kept task")
+    ] = 1,
     cell: options.CellName = Settings.cell,
     randomize: options.Randomize = Settings.randomize,
     workers: options.Workers = None,

@@ -19,7 +19,7 @@ def record(
     namespace: options.Running = "/",
     as_json: options.Json = False,
 ) -> None:
-    """Record a running stack as a bag that rosbag2 and Foxglove read."""
+    """Record a running stack as a rosbag2 bag with one MCAP file."""
     with reporting(as_json) as output:
         from skill2real_ros.ros.bringup.stack import client_node
         from skill2real_ros.ros.interfaces.operator import Operator

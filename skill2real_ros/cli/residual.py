@@ -21,7 +21,7 @@ from skill2real_ros.cli.trials import Instruction, Scene, Yes, trial_operator
 def residual(
     out: Annotated[Path, Option(help="The file to write")],
     instruction: Instruction = "",
-    episodes: Annotated[int, Option(min=2, max=200, help="How many to watch")] = 20,
+    episodes: Annotated[int, Option(min=2, max=200, help="Episodes to watch")] = 20,
     bound: Annotated[float, Option(help="Metres that the correction never exceeds")] = 0.02,
     scene: Scene = "",
     namespace: options.Running = "/",

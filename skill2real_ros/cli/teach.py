@@ -31,7 +31,7 @@ def teach(
     ] = None,
     images: Annotated[Path | None, Option(help="A folder of saved RGB-D images")] = None,
     job: Annotated[str | None, Option(help="Show this job's parts in its simulated cell")] = None,
-    views: Annotated[int, Option(min=1, max=24, help="How many, by the live cameras")] = 3,
+    views: Annotated[int, Option(min=1, max=24, help="Views to take by the live cameras")] = 3,
     at: Annotated[str | None, Option(help="X,Y in metres, if it is not alone on the table")] = None,
     replace: Annotated[bool, Option("--replace", help="Forget what had this name")] = False,
     add: Annotated[bool, Option("--add", help="Add views to what has this name")] = False,
@@ -71,18 +71,18 @@ def teach(
 def _teach_job(job: str, name: str | None, folder: Path, clash: "Clash", output: Output) -> None:
     from skill2real_ros.core.files import find
     from skill2real_ros.perception.teaching.lesson import require_teachable
-    from skill2real_ros.sim.jobs.episodes import load_works
-    from skill2real_ros.sim.jobs.showing import lessons
+    from skill2real_ros.suites.jobs.teaching import lessons
+    from skill2real_ros.suites.jobs.workcell import load_workcell
 
-    works = load_works(find(job, "job", "config/jobs", ".yaml"))
-    parts = works.job.parts
+    workcell = load_workcell(find(job, "job", "config/jobs", ".yaml"))
+    parts = workcell.job.parts
     if name and name not in parts:
         raise unknown_name(ErrorCode.INVALID_ARGUMENT, "part", name, parts)
     names = [name] if name else [own for own, part in parts.items() if part.taught]
     for own in names:
         require_teachable(folder, own, parts[own].synonyms, clash)
-    for lesson in lessons(works, names):
-        _store(lesson, folder, clash, works.cell, output)
+    for lesson in lessons(workcell, names):
+        _store(lesson, folder, clash, workcell.cell, output)
 
 
 def _store(

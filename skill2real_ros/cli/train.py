@@ -49,7 +49,7 @@ def train(
     replay: options.Replay = "",
     cerebellum_rounds: Annotated[int | None, Option(help="0 leaves that layer alone [3]")] = None,
     brain_rounds: Annotated[int | None, Option(help="0 leaves that layer alone [4]")] = None,
-    rollouts: Annotated[int | None, Option(help="Episodes a task a round [5]")] = None,
+    rollouts: Annotated[int | None, Option(help="Episodes of each task in a round [5]")] = None,
     proposals: Annotated[int | None, Option(help="Most candidates judged in a round [3]")] = None,
     max_pairs: Annotated[int | None, Option(help="Most validation pairs a candidate [60]")] = None,
     curve_states: Annotated[

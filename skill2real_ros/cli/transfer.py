@@ -18,10 +18,10 @@ def transfer(
     simulation: Annotated[Path, Argument(help="A folder from `eval --out`")],
     target: Annotated[Path, Argument(help="One from `commission`, or from `eval --via twin`")],
     out: Annotated[Path, Option(help="The page to write")] = Path("transfer.html"),
-    cell: Annotated[str, Option(help="Whose catalogue names the objects")] = "libero",
+    cell: Annotated[str, Option(help="The cell whose catalogue names the objects")] = "libero",
     as_json: options.Json = False,
 ) -> None:
-    """Report how results on a target stand to those in simulation."""
+    """Compare results on a robot or the twin with those in simulation."""
     with reporting(as_json) as output:
         from skill2real_ros.perception.recognition.catalogue import load_catalogue
         from skill2real_ros.reporting.transfer_page import compare, is_report, read_trials, render
