@@ -1,4 +1,4 @@
-# A real cell. Copy this file, and replace every value with your own: docs/hardware.md says how.
+# A real cell. Copy this file, and replace every value with your own: docs/how-to/hardware.md says how.
 # Metres, radians, kilograms and newtons, in the arm's base frame.
 format_version: 1
 robot: ur5e  # or fr3, or the path of a profile

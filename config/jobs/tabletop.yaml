@@ -1,4 +1,4 @@
-# Four jobs like Skill2Real's real-world tasks. docs/own-cell.md explains the keys.
+# Four jobs like Skill2Real's real-world tasks. docs/reference/configuration.md has the keys.
 format_version: 1
 cell: tabletop
 scatter: {low: [0.42, -0.19], high: [0.66, 0.19]}

@@ -1,4 +1,4 @@
-# The Skill2Real experiment: from nothing, with a model in every role. See docs/models.md.
+# The Skill2Real experiment: from nothing, with a model in every role. See docs/how-to/language-models.md.
 # With no --tasks it trains on all of LIBERO-90. The models named here are our choice.
 format_version: 1
 memory: empty

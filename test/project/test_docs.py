@@ -1,6 +1,7 @@
 """The manual's examples. The tutorial and the example skill have tests of their own."""
 
 import re
+import runpy
 import shlex
 from contextlib import closing
 from textwrap import dedent
@@ -17,9 +18,10 @@ from skill2real_ros.config import load_cell
 from skill2real_ros.learning.loop import train
 from skill2real_ros.learning.training_config import load_plan
 from skill2real_ros.memory.store import load_memory
+from skill2real_ros.ros.bringup.settings import NODE_PARAMETERS
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def blocks(page, kind):
@@ -30,6 +32,32 @@ def command_lines(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
     typed = [shlex.split(line.rstrip("&"), comments=True) for line in lines]
     return [words[1:] for words in typed if words[:1] == ["skill2real"]]
+
+
+def test_the_generated_reference_is_current():
+    for path, text in runpy.run_path(str(ROOT / "tools/generate_reference.py"))["pages"]().items():
+        assert path.read_text() == text, "run `make docs`"
+
+
+def test_the_index_lists_every_page():
+    linked = re.findall(r"\]\((.*?)\)", (ROOT / "docs/README.md").read_text())
+    pages = {str(page.relative_to(ROOT / "docs")) for page in ROOT.glob("docs/**/*.md")}
+    assert pages == {"README.md", *linked}
+
+
+def test_the_manual_names_every_node_and_interface():
+    source = "".join(path.read_text() for path in ROOT.glob("skill2real_ros/**/*.py"))
+    names = set(re.findall(r'"((?:robot|skills|sim|pvg)/\w+)"', source)) | set(NODE_PARAMETERS)
+    manual = "".join(page.read_text() for page in PAGES)
+    assert len(names) > 20
+    assert {name for name in names if f"`{name}`" not in manual} == set()
+
+
+def test_pages_that_code_and_configuration_name_exist():
+    folders = ["skill2real_ros", "config", "launch", "examples", "tools", "benchmarks"]
+    files = [f for d in folders for f in (ROOT / d).rglob("*") if f.suffix in (".py", ".yaml")]
+    named = {page for file in files for page in re.findall(r"docs/[\w/-]+\.md", file.read_text())}
+    assert named and {page for page in named if not (ROOT / page).exists()} == set()
 
 
 def test_every_command_has_the_options_that_the_manual_gives_it():
@@ -49,33 +77,34 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            prose = re.sub("(?s)```.*?```", "", target.read_text())
+            headings = re.findall(r"(?m)^#+ (.*)", prose.lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], file
 
 
-@pytest.mark.parametrize("page", ["own-cell", "unfamiliar-objects"])
+@pytest.mark.parametrize("page", ["teach", "find-untaught-objects"])
 def test_additions_to_a_cell_load(page, tmp_path):
     cell = yaml.safe_load((ROOT / "config/cells/tabletop.yaml").read_text())
-    for addition in map(yaml.safe_load, blocks(f"docs/{page}.md", "yaml")):
+    for addition in map(yaml.safe_load, blocks(f"docs/how-to/{page}.md", "yaml")):
         (tmp_path / "cell.yaml").write_text(yaml.safe_dump(cell | addition))
         assert load_cell(tmp_path / "cell.yaml") != load_cell("tabletop")
 
 
 def test_the_configuration_of_models_loads(tmp_path):
-    (tmp_path / "plan.yaml").write_text(blocks("docs/models.md", "yaml")[0])
+    (tmp_path / "plan.yaml").write_text(blocks("docs/how-to/language-models.md", "yaml")[0])
     assert load_plan(str(tmp_path / "plan.yaml")).models.verifier.images is False
 
 
 def test_a_memory_is_forked_checked_and_frozen_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for words in command_lines("docs/memory.md"):
+    for words in command_lines("docs/how-to/write-a-skill.md"):
         if words[0] == "memory":
             assert CliRunner().invoke(commands(), words).exit_code == 0, words
     assert load_memory("mine").frozen == {"cerebellum", "brain"}
 
 
-def test_the_example_proposer_mends_what_is_too_fast(cell, tmp_path, monkeypatch):
-    (tmp_path / "halving.py").write_text(blocks("docs/training.md", "python")[0])
+def test_the_example_proposer_fixes_what_is_too_fast(cell, tmp_path, monkeypatch):
+    (tmp_path / "halving.py").write_text(blocks("docs/how-to/train.md", "python")[0])
     monkeypatch.syspath_prepend(tmp_path)
     bench = ToyBench(lambda now: "hit_rim" * (now.scene == CARTON and now.speed > 0.3))
     with closing(bench.stage):
