@@ -42,11 +42,11 @@ def residual(
             attendant.confirm(f"The robot will try the task {episodes} times.")
             for number in range(episodes):
                 words = attendant.prepare(number, records.PLAIN)
-                with target.watching() as sightings:
+                with target.watching() as observations:
                     outcome = target.skills.run_task(words)
-                watched.append(sightings)
+                watched.append(observations)
                 output.say(
-                    f"episode {number + 1}: {outcome.error.label}, {len(sightings)} sightings"
+                    f"episode {number + 1}: {outcome.error.label}, {len(observations)} observations"
                 )
         found, whole = fit_residual(watched, bound)
         write_file(out, dump_yaml(found).encode(), _is_residual)

@@ -11,7 +11,7 @@ from skill2real_ros.executor.trace import Outcome
 
 if TYPE_CHECKING:
     from skill2real_ros.transfer.target import Target
-    from skill2real_ros.transfer.trial_operator import Attendant
+    from skill2real_ros.transfer.trial_operator import TrialOperator
 
 
 Instruction = Annotated[str, Argument(help="The task; with --scene, its own if left out")]
@@ -40,11 +40,11 @@ class _Person:
         return success, prompts.count("How many times did you step in?")
 
 
-def trial_operator(target: "Target", instruction: str, scene: str, yes: bool) -> "Attendant":
-    from skill2real_ros.transfer.trial_operator import Simulated
+def trial_operator(target: "Target", instruction: str, scene: str, yes: bool) -> "TrialOperator":
+    from skill2real_ros.transfer.trial_operator import SimulatedOperator
 
     if scene and target.operator.setting("target") == "twin":
-        return Simulated(target, scene, instruction, partial(prompts.confirm, yes=yes))
+        return SimulatedOperator(target, scene, instruction, partial(prompts.confirm, yes=yes))
     if scene or yes or not instruction.strip():
         raise invalid("give an instruction; only the twin, with --scene, runs without an operator")
     return _Person(target, instruction)

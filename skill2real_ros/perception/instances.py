@@ -11,12 +11,12 @@ import numpy as np
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
-from skill2real_ros.perception.recognition.template_matching import Reading
-from skill2real_ros.perception.recognition.top_views import plans_of
+from skill2real_ros.perception.recognition.template_matching import Recognition
+from skill2real_ros.perception.recognition.top_views import top_views_of
 from skill2real_ros.perception.registration import fitting
-from skill2real_ros.perception.registration.shapes import Placed, Shape
+from skill2real_ros.perception.registration.shapes import PosedShape, Shape
 from skill2real_ros.perception.segmentation import Cloud, Cluster
-from skill2real_ros.perception.tracker import Trace, parted
+from skill2real_ros.perception.tracker import Track, split_by_tracks
 
 _OWN = 0.005  # metres from a shape within which a point is the shape's
 _CLEAR = 0.011  # what reaches no farther from a shape than this is an error of its fit
@@ -33,16 +33,16 @@ _MIN_PIECE = 40  # points
 
 
 @dataclass(frozen=True, eq=False)
-class Thing:
+class Instance:
     cluster: Cluster
     support: float  # z of what it stands on
-    placed: Placed | None = None
+    placed: PosedShape | None = None
     score: float = 0.0  # of its likeness, if it is placed
     expected: str = ""  # the name of what was seen or put there before
-    reading: Reading | None = None  # of its plan view, if any object was taught by those
+    reading: Recognition | None = None  # of its plan view, if any object was taught by those
 
 
-class Survey:
+class InstanceFinder:
     def __init__(
         self,
         cloud: Cloud,
@@ -56,11 +56,14 @@ class Survey:
         self._recognizer = recognizer
         self._test = fitting.DepthTest(frames)
         self._gaps = np.full(len(cloud.points), np.inf)  # to the nearest placed shape
-        self._placed: list[Thing] = []
+        self._placed: list[Instance] = []
 
     def things(
-        self, earlier: Sequence[Thing], traces: Sequence[Trace], places: Sequence[Placed] = ()
-    ) -> list[Thing]:
+        self,
+        earlier: Sequence[Instance],
+        tracks: Sequence[Track],
+        places: Sequence[PosedShape] = (),
+    ) -> list[Instance]:
         """Shapes from an earlier look are kept for as long as no camera refutes them."""
         before = {thing.placed.shape: thing.placed for thing in earlier if thing.placed}
         for place in places:
@@ -76,25 +79,25 @@ class Survey:
                 queue = [group for group in self._groups() if not settled[group].all()]
             else:
                 settled[group] = True
-        return self._placed + [thing for g in self._groups() for thing in self._loose(g, traces)]
+        return self._placed + [thing for g in self._groups() for thing in self._loose(g, tracks)]
 
-    def _loose(self, group: Array, traces: Sequence[Trace]) -> list[Thing]:
-        things, pieces = [], parted(self._cloud.points[group], traces, self._test)
-        for own, trace in pieces:
+    def _loose(self, group: Array, tracks: Sequence[Track]) -> list[Instance]:
+        things, pieces = [], split_by_tracks(self._cloud.points[group], tracks, self._test)
+        for own, track in pieces:
             cluster = self._cloud.cluster(group[own])
-            below = [other.points for _, other in pieces if other and other is not trace]
+            below = [other.points for _, other in pieces if other and other is not track]
             support = self._support(cluster.points, below)
-            thing = Thing(cluster, support, expected=trace.name if trace else "")
+            thing = Instance(cluster, support, expected=track.name if track else "")
             things += self._read(thing, group[own]) if self._recognizer.plans else [thing]
         if self._recognizer.plans and len(pieces) > 1 and _unread(things):
             # An earlier look may have parted them wrongly.
             return min(things, self._loose(group, ()), key=_unread)
         return things
 
-    def _read(self, thing: Thing, own: Array) -> list[Thing]:
+    def _read(self, thing: Instance, own: Array) -> list[Instance]:
         """As one taught thing, or else as several that touch."""
         reader = self._recognizer.plans
-        views = plans_of(thing.cluster.pixels, self._frames, thing.support)
+        views = top_views_of(thing.cluster.pixels, self._frames, thing.support)
         whole = reader.confirm(views, thing.expected) or reader.read(views)
         if views and not whole.name:
             owners = reader.pieces(views[0])[views[0].cells_of(self._cloud.points[own])]
@@ -106,12 +109,12 @@ class Survey:
             whole = reader.read(views, thing.expected)
         return [replace(thing, reading=whole)]
 
-    def _piece(self, own: Array, support: float) -> Thing:
+    def _piece(self, own: Array, support: float) -> Instance:
         cluster = self._cloud.cluster(own)
-        reading = self._recognizer.plans.read(plans_of(cluster.pixels, self._frames, support))
-        return Thing(cluster, support, reading=reading)
+        reading = self._recognizer.plans.read(top_views_of(cluster.pixels, self._frames, support))
+        return Instance(cluster, support, reading=reading)
 
-    def _confirm(self, place: Placed, before: Placed | None) -> None:
+    def _confirm(self, place: PosedShape, before: PosedShape | None) -> None:
         """A place is there unless the cameras see through it. Nothing shows of a flat one."""
         own = np.empty(0, int)
         if len(place.probes()):
@@ -124,7 +127,7 @@ class Survey:
             gaps = fitting.distances(place, self._cloud.points, _CLEAR)
             own, self._gaps = np.flatnonzero(gaps <= _OWN), np.minimum(self._gaps, gaps)
         cluster = Cluster(place.sparse, self._cloud.cluster(own).pixels)
-        self._placed.append(Thing(cluster, self._cloud.surface, place, 1.0))
+        self._placed.append(Instance(cluster, self._cloud.surface, place, 1.0))
 
     def _groups(self) -> list[Array]:
         """Of the points that no shape has claimed, the widest last."""
@@ -132,7 +135,7 @@ class Survey:
         real = [group for group in groups if (self._gaps[group] > _CLEAR).mean() > 0.1]
         return sorted(real, key=lambda group: np.ptp(self._cloud.points[group, :2], axis=0).prod())
 
-    def _follow(self, before: Placed, score: float) -> None:
+    def _follow(self, before: PosedShape, score: float) -> None:
         placed = fitting.follow(before, self._cloud.points[self._gaps > _OWN], self._test)
         agreement = self._test.of(placed)
         if agreement.refuted < _MAX_REFUTED and agreement.confirmed > 0.02:
@@ -158,7 +161,7 @@ class Survey:
         by_size = sorted(filter(None, others), key=lambda placed: -len(placed.sparse))
         return any(self._claim(placed, None) for placed in by_size)
 
-    def _fit(self, name: str, points: Array, support: float) -> Placed | None:
+    def _fit(self, name: str, points: Array, support: float) -> PosedShape | None:
         shape = self._shapes[name]
         if points[:, 2].max() - support < shape.skyline[:, 2].max() - 0.02:
             return None
@@ -168,7 +171,7 @@ class Survey:
                 return placed
         return None
 
-    def _claim(self, placed: Placed, score: float | None) -> bool:
+    def _claim(self, placed: PosedShape, score: float | None) -> bool:
         """With no `score`, only if the points also look like the thing."""
         gaps = fitting.distances(placed, self._cloud.points, _CLEAR)
         own = np.flatnonzero((gaps <= _OWN) & (self._gaps > _OWN))
@@ -183,7 +186,7 @@ class Survey:
             best = max(scores.values())
             if score < (max(_LIKE_IF_FLAT, best) if flat else max(_LIKE, best - _BEHIND)):
                 return False
-        self._placed.append(Thing(cluster, self._support(placed.sparse), placed, score))
+        self._placed.append(Instance(cluster, self._support(placed.sparse), placed, score))
         self._gaps = np.minimum(self._gaps, gaps)
         return True
 
@@ -197,6 +200,6 @@ class Survey:
         return max(heights)
 
 
-def _unread(things: Sequence[Thing]) -> int:
+def _unread(things: Sequence[Instance]) -> int:
     """How many of their points are of nothing that a plan view names."""
     return sum(len(t.cluster.points) for t in things if not (t.reading and t.reading.name))

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from skill2real_ros.config import Bounds
 from skill2real_ros.core.driver import Array, Frame
-from skill2real_ros.perception.instances import Thing
+from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.segmentation import Cloud
 
 _FLAT = 0.005  # metres from the surface
@@ -17,14 +17,16 @@ _LIGHTNESS = np.array([0.5, 1.0, 1.0], np.float32)
 _EDGE = 2  # pixels around whatever is not the surface, whose colour may bleed
 
 
-def find_marks(frames: Mapping[str, Frame], workspace: Bounds, surface: float) -> list[Thing]:
+def find_marks(frames: Mapping[str, Frame], workspace: Bounds, surface: float) -> list[Instance]:
     """The largest first. The surface must be mostly of one colour."""
     found = [_unlike_the_surface(frame, workspace, surface) for frame in frames.values()]
     points, pixels = (np.concatenate(kind) for kind in zip(*found, strict=True))
     sources = np.repeat(np.arange(len(frames)), [len(own) for own, _ in found])
     cloud = Cloud(surface, points, list(frames), sources, pixels)
     clusters = map(cloud.cluster, cloud.groups(np.arange(len(points))))
-    return [Thing(cluster, surface) for cluster in sorted(clusters, key=lambda c: -len(c.points))]
+    return [
+        Instance(cluster, surface) for cluster in sorted(clusters, key=lambda c: -len(c.points))
+    ]
 
 
 def _unlike_the_surface(frame: Frame, workspace: Bounds, surface: float) -> tuple[Array, Array]:

@@ -34,7 +34,7 @@ class _Plane:
     roughness: float
 
 
-class Conditioner:
+class Preprocessor:
     """It remembers each camera's correction, for looks that show too little of the surface."""
 
     def __init__(self, workspace: Bounds) -> None:
@@ -53,7 +53,7 @@ class Conditioner:
             self._gain = 1 / exposure
         return {name: self._brightened(frame) for name, frame in frames.items()}
 
-    def mend(self, frames: Mapping[str, Frame]) -> dict[str, Frame]:
+    def correct(self, frames: Mapping[str, Frame]) -> dict[str, Frame]:
         planes = self._planes(frames)
         level = np.mean([plane.center[2] for plane in planes.values()] or [0.0])
         for name, plane in planes.items():

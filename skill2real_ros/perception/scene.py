@@ -10,11 +10,11 @@ from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.geometry import inverse, transform
 from skill2real_ros.core.types import Box, Detection, Part, Vec3
-from skill2real_ros.perception.instances import Thing
+from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.splitting import by_color
-from skill2real_ros.perception.tracker import Trace
+from skill2real_ros.perception.tracker import Track
 
 _PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
 _UNMOVED = 0.004  # a thing whose box has changed by less since the last look keeps its name
@@ -41,7 +41,7 @@ class Scene:
         time: float,
         frames: Mapping[str, Frame],
         surface: float,
-        things: list[Thing],
+        things: list[Instance],
         handles: Iterator[int],
         known: Sequence[Detection] = (),
     ) -> None:
@@ -60,20 +60,20 @@ class Scene:
         self._detections: dict[int, Detection] = {}
         self._known = known
         self._pieces: set[int] = set()  # which may be of one thing, so the next look joins them
-        self._released: dict[int, Trace] = {}
+        self._released: dict[int, Track] = {}
 
     @property
     def recognised(self) -> list[Detection]:
         return [detection for detection in self._detections.values() if detection.name]
 
-    def traces(self) -> list[Trace]:
+    def tracks(self) -> list[Track]:
         """Of the things without a shape that have not been taken, and of those let go."""
         still = [
-            Trace(self.name_of(handle), thing.cluster.points)
+            Track(self.name_of(handle), thing.cluster.points)
             for handle, thing in self.things.items()
             if not thing.placed and handle in self._solids and handle not in self._pieces
         ]
-        return still + [trace for handle, trace in self._released.items() if handle in self._solids]
+        return still + [track for handle, track in self._released.items() if handle in self._solids]
 
     def name_of(self, handle: int) -> str:
         """As far as it is known without recognising anything anew."""
@@ -118,7 +118,7 @@ class Scene:
             raise Skill2RealError(ErrorCode.NOT_FOUND, f"nothing stands in {box} of {camera}")
         return self._detect(max(shares, key=shares.__getitem__), recognizer)
 
-    def add_region(self, thing: Thing) -> int:
+    def add_region(self, thing: Instance) -> int:
         """A handle for points that were picked out of this look. They add no obstacle."""
         handle = next(self._handles)
         self.regions[handle] = self._region(thing)
@@ -154,10 +154,10 @@ class Scene:
         """Add something just released to the obstacles."""
         handle, points = next(self._handles), transform(tool, held.points)
         self._solids[handle] = points
-        self._released[handle] = Trace(held.name, points, released=True)
+        self._released[handle] = Track(held.name, points, released=True)
         self.regions[handle] = Region(points, float(points[:, 2].min()), (), held.colors)
 
-    def _region(self, thing: Thing) -> Region:
+    def _region(self, thing: Instance) -> Region:
         seen = thing.cluster.pixels.items()
         colors = np.vstack([self.frames[camera].color.reshape(-1, 3)[at] for camera, at in seen])
         parts = thing.placed.parts() if thing.placed else _face(thing)
@@ -197,7 +197,7 @@ class Scene:
         return self._detections[handle]
 
 
-def _face(thing: Thing) -> list[Part]:
+def _face(thing: Instance) -> list[Part]:
     """Of a thing known by its plan view. The axis points to where the top of its print is."""
     if not thing.reading or not thing.reading.name:
         return []

@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import thin
 from skill2real_ros.perception.appearance import hues
-from skill2real_ros.perception.instances import Thing
+from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.segmentation import POINT_SPACING, Cluster
 
 _EDGE = 2  # pixels on each side of a mask's outline that are not trusted
@@ -21,8 +21,8 @@ _RESTING = 0.01  # metres by which a thing may seem to sink into what it stands 
 
 
 def part(
-    thing: Thing, frames: Mapping[str, Frame], camera: str, mask: Array
-) -> tuple[Thing, Array] | None:
+    thing: Instance, frames: Mapping[str, Frame], camera: str, mask: Array
+) -> tuple[Instance, Array] | None:
     """The masked piece of a thing and the points of the rest, or None if it is all one.
 
     Each point, whichever camera saw it, joins the side whose trusted pixels lie nearest in space.
@@ -42,10 +42,10 @@ def part(
         return None
     points, rest = thing.cluster.points[own], thing.cluster.points[~own]
     kept = {name: at[sides[seeds.query(seen[name])[1]]] for name, at in pixels.items()}
-    return Thing(Cluster(points, kept), _support(points, rest, thing.support)), rest
+    return Instance(Cluster(points, kept), _support(points, rest, thing.support)), rest
 
 
-def by_color(thing: Thing, frames: Mapping[str, Frame]) -> list[Thing]:
+def by_color(thing: Instance, frames: Mapping[str, Frame]) -> list[Instance]:
     """A piece for each colour that covers enough of a thing, the largest first."""
     seen = thing.cluster.pixels.items()
     points = np.vstack([frames[name].points().reshape(-1, 3)[at] for name, at in seen]).astype(
@@ -65,7 +65,7 @@ def by_color(thing: Thing, frames: Mapping[str, Frame]) -> list[Thing]:
         if _MIN_PIXELS <= own.sum() < len(own):
             kept = {n: at[mine] for (n, at), mine in zip(seen, np.split(own, ends), strict=True)}
             cluster = Cluster(thin(points[own], POINT_SPACING), kept)
-            pieces.append(Thing(cluster, _support(points[own], points[~own], thing.support)))
+            pieces.append(Instance(cluster, _support(points[own], points[~own], thing.support)))
     return pieces or [thing]
 
 

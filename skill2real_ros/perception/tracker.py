@@ -17,29 +17,29 @@ _MIN_POINTS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Track:
     name: str  # empty if it was not recognised
     points: Array
     released: bool = False  # so its points are where the hand left it, and were not seen there
 
 
-def parted(
-    points: Array, traces: Sequence[Trace], test: DepthTest
-) -> list[tuple[Array, Trace | None]]:
+def split_by_tracks(
+    points: Array, tracks: Sequence[Track], test: DepthTest
+) -> list[tuple[Array, Track | None]]:
     """Indices into a cluster's points, each with the thing that they are expected to be."""
     low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
-    gaps: dict[Trace, Array] = {}
-    for trace in traces:
-        footprint = trace.points[:, :2]
+    gaps: dict[Track, Array] = {}
+    for track in tracks:
+        footprint = track.points[:, :2]
         if (footprint.min(axis=0) > high).any() or (footprint.max(axis=0) < low).any():
             continue
-        if trace.released:
-            fallen = np.vstack([trace.points[::2] - [0, 0, drop] for drop in _DROPS])
-            gaps[trace] = KDTree(fallen).query(points, distance_upper_bound=_SETTLED)[0] + _STILL
-        elif test.shares(trace.points)[1] < _MAX_REFUTED:
-            gaps[trace] = KDTree(trace.points).query(points, distance_upper_bound=_SETTLED)[0]
-            if (gaps[trace] < _STILL).mean() < 0.05:
-                del gaps[trace]
+        if track.released:
+            fallen = np.vstack([track.points[::2] - [0, 0, drop] for drop in _DROPS])
+            gaps[track] = KDTree(fallen).query(points, distance_upper_bound=_SETTLED)[0] + _STILL
+        elif test.shares(track.points)[1] < _MAX_REFUTED:
+            gaps[track] = KDTree(track.points).query(points, distance_upper_bound=_SETTLED)[0]
+            if (gaps[track] < _STILL).mean() < 0.05:
+                del gaps[track]
     everything = np.arange(len(points))
     if not gaps:
         return [(everything, None)]
@@ -47,10 +47,10 @@ def parted(
     owners = table.argmin(axis=0)
     # A thing that toppled reaches beyond its trace, and one that stood still does not.
     strays = np.isinf(table).all(axis=0)
-    moved = [index for index, trace in enumerate(gaps) if trace.released]
+    moved = [index for index, track in enumerate(gaps) if track.released]
     owners[strays] = moved[-1] if moved else np.bincount(owners[~strays], minlength=1).argmax()
-    pieces = [(np.flatnonzero(owners == i), trace) for i, trace in enumerate(gaps)]
-    large: list[tuple[Array, Trace | None]] = [p for p in pieces if len(p[0]) >= _MIN_POINTS]
+    pieces = [(np.flatnonzero(owners == i), track) for i, track in enumerate(gaps)]
+    large: list[tuple[Array, Track | None]] = [p for p in pieces if len(p[0]) >= _MIN_POINTS]
     if len(large) > 1:
         return large
     return [(everything, large[0][1] if large and strays.mean() < 0.7 else None)]

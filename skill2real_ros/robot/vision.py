@@ -17,8 +17,8 @@ from skill2real_ros.core.hull import Hull
 from skill2real_ros.core.names import plain
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
-from skill2real_ros.perception.instances import Survey
-from skill2real_ros.perception.preprocessing import Conditioner
+from skill2real_ros.perception.instances import InstanceFinder
+from skill2real_ros.perception.preprocessing import Preprocessor
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.registration.places import Places
@@ -50,7 +50,7 @@ class Vision:
         self.places = Places(cell.places)
         if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
             raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
-        self._conditioner = Conditioner(cell.workspace)
+        self._preprocessor = Preprocessor(cell.workspace)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
         self._handles = count(1)
@@ -86,8 +86,10 @@ class Vision:
             if (same := self._no_older_than(0)) and list(same.frames) == list(names):
                 return same  # in lockstep, nothing has happened since
             if not (earlier := self.usable()):
-                self._conditioner = Conditioner(self._cell.workspace)
-            frames = self._conditioner.mend({name: self._driver.capture(name) for name in names})
+                self._preprocessor = Preprocessor(self._cell.workspace)
+            frames = self._preprocessor.correct(
+                {name: self._driver.capture(name) for name in names}
+            )
             robot, loads = list(self._obstacles), {}
             for arm in self._arms:
                 reading = arm.driver.read()
@@ -100,12 +102,12 @@ class Vision:
                 groups = cloud.groups(np.arange(len(cloud.points)))
                 groups = [g for g in groups if not self.places.cover(cloud.points[g].mean(axis=0))]
                 crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
-                frames = self._conditioner.relit(frames, self.recognizer.exposure(crops))
-            self.recognizer.noisy = self._conditioner.noisy
-            survey = Survey(cloud, frames, self.catalogue.shapes, self.recognizer)
-            things = survey.things(
+                frames = self._preprocessor.relit(frames, self.recognizer.exposure(crops))
+            self.recognizer.noisy = self._preprocessor.noisy
+            finder = InstanceFinder(cloud, frames, self.catalogue.shapes, self.recognizer)
+            things = finder.things(
                 list(earlier.things.values()) if earlier else [],
-                earlier.traces() if earlier else [],
+                earlier.tracks() if earlier else [],
                 self.places.expected(cloud.surface),
             )
             known = earlier.recognised if earlier else []

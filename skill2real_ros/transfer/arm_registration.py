@@ -19,29 +19,29 @@ _DISAGREEMENT = 0.008
 
 
 @dataclass(frozen=True)
-class Sighting:
+class ArmObservation:
     camera: str
     hulls: list[PlacedHull]
     points: Array
 
 
-def sighting(camera: str, frame: Frame, hulls: list[PlacedHull]) -> Sighting | None:
+def observe_arm(camera: str, frame: Frame, hulls: list[PlacedHull]) -> ArmObservation | None:
     """Of an arm at rest. None if too little of it shows."""
     points = frame.points(2).reshape(-1, 3).astype(float)
     points = points[points[:, 2] > min(hull.lowest(pose) for hull, pose in hulls) + _ABOVE]
     points = points[_distances(hulls, points) < _REACH]
     return (
-        Sighting(camera, hulls, points[:: len(points) // _MOST + 1])
+        ArmObservation(camera, hulls, points[:: len(points) // _MOST + 1])
         if len(points) > _FEWEST
         else None
     )
 
 
-def offset_of(sightings: Sequence[Sighting]) -> Array:
+def offset_of(observations: Sequence[ArmObservation]) -> Array:
     """The shift of the arm's shapes that best explains the points."""
 
     def gaps(offset: Array) -> Array:
-        each = np.concatenate([_distances(s.hulls, s.points - offset / 1000) for s in sightings])
+        each = np.concatenate([_distances(s.hulls, s.points - offset / 1000) for s in observations])
         return 1000 * np.where(each > 0, each, each * _INSIDE)
 
     def slopes(offset: Array) -> Array:  # wide steps, since the shapes are in single precision
@@ -55,12 +55,14 @@ def offset_of(sightings: Sequence[Sighting]) -> Array:
     return offset / 1000
 
 
-def offsets_by_camera(sightings: Sequence[Sighting]) -> dict[str, Array]:
-    cameras = dict.fromkeys(seen.camera for seen in sightings)
-    return {name: offset_of([s for s in sightings if s.camera == name]) for name in cameras}
+def offsets_by_camera(observations: Sequence[ArmObservation]) -> dict[str, Array]:
+    cameras = dict.fromkeys(seen.camera for seen in observations)
+    return {name: offset_of([s for s in observations if s.camera == name]) for name in cameras}
 
 
-def fit_residual(episodes: Sequence[Sequence[Sighting]], bound: float) -> tuple[Residual, float]:
+def fit_residual(
+    episodes: Sequence[Sequence[ArmObservation]], bound: float
+) -> tuple[Residual, float]:
     """The residual, which is cut down to its bound, and the length of the whole offset."""
     episodes = [episode for episode in episodes if episode]
     if len(episodes) < 2:

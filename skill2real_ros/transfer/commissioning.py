@@ -22,7 +22,7 @@ from skill2real_ros.transfer.records import (
     recoveries,
 )
 from skill2real_ros.transfer.target import Target
-from skill2real_ros.transfer.trial_operator import DISTURBANCES, Attendant
+from skill2real_ros.transfer.trial_operator import DISTURBANCES, TrialOperator
 
 STAGES = {
     "poses": "The arm goes home and to four poses 8 cm around it.",
@@ -50,7 +50,7 @@ class Commissioning:
     def __init__(
         self,
         target: Target,
-        attendant: Attendant,
+        attendant: TrialOperator,
         folder: Path,
         terms: Terms,
         say: Callable[[str], None],
@@ -87,16 +87,16 @@ class Commissioning:
         return [latest[name] for name in STAGES if name in latest]
 
     def _poses(self) -> tuple[bool, str]:
-        target, sightings = self._target, []
+        target, observations = self._target, []
         home = target.robot.home().state.tool
         for step in [*_AROUND, Vec3(0, 0, 0)]:
             pose = home.at(home.position + step)
             if (outcome := target.robot.move_to(pose, speed=_SLOW).outcome) != "arrived":
                 return False, f"a move to a known pose ended with {outcome!r}"
-            sightings += target.sightings()
+            observations += target.observations()
         corrected = target.cell.residual.offset if target.cell.residual else (0, 0, 0)
         offsets = {
-            n: np.linalg.norm(o - corrected) for n, o in offsets_by_camera(sightings).items()
+            n: np.linalg.norm(o - corrected) for n, o in offsets_by_camera(observations).items()
         }
         words = [f"{name} sees the arm {1000 * gap:.0f} mm off" for name, gap in offsets.items()]
         words += [f"{name} does not see it" for name in target.cell.cameras if name not in offsets]

@@ -12,7 +12,7 @@ from scipy.optimize import least_squares
 from skill2real_ros.config.randomization import PLAIN, Conditions, Randomization
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array
-from skill2real_ros.transfer.recordings import Tracking
+from skill2real_ros.transfer.recordings import Recording
 from skill2real_ros.transfer.replay import Replayer
 
 BOUNDS = {
@@ -34,7 +34,7 @@ class Fit:
     values: dict[str, float]
     spreads: dict[str, float]  # standard errors
     errors: dict[str, tuple[float, float]]  # radians before and after, on "fitted" and "unfitted"
-    shown: tuple[Tracking, Array, Array]  # an unfitted motion, and its replays before and after
+    shown: tuple[Recording, Array, Array]  # an unfitted motion, and its replays before and after
 
     @property
     def improvement(self) -> float:
@@ -70,7 +70,7 @@ class Fit:
 
 def identify(
     replayer: Replayer,
-    tracking: Tracking,
+    tracking: Recording,
     generations: int = 15,
     on_generation: Callable[[], None] = lambda: None,
 ) -> Fit:
@@ -113,7 +113,7 @@ def identify(
     )
 
 
-def misfits(replayer: Replayer, motions: Sequence[Tracking], conditions: Conditions) -> Array:
+def misfits(replayer: Replayer, motions: Sequence[Recording], conditions: Conditions) -> Array:
     """Simulated less measured, sample by sample."""
     gaps = [
         replayer.replay(m.times, m.commanded, m.measured, conditions) - m.measured for m in motions
@@ -130,7 +130,7 @@ def _conditions(unit: Array) -> Conditions:
     return Conditions.model_validate(dict(zip(BOUNDS, values.tolist(), strict=True)))
 
 
-def _split(tracking: Tracking) -> tuple[list[Tracking], list[Tracking]]:
+def _split(tracking: Recording) -> tuple[list[Recording], list[Recording]]:
     """Every third motion is kept from the fit."""
     motions = tracking.motions()
     seconds = sum(np.ptp(motion.times) for motion in motions)

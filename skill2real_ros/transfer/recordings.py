@@ -36,13 +36,13 @@ _LEAD, _TAIL = 0.05, 0.15  # kept before and after one
 
 
 @dataclass(frozen=True)
-class Tracking:
+class Recording:
     times: Array  # seconds
     commanded: Array  # (samples, joints) radians, in the profile's order
     measured: Array
 
-    def __getitem__(self, rows: slice) -> "Tracking":
-        return Tracking(self.times[rows], self.commanded[rows], self.measured[rows])
+    def __getitem__(self, rows: slice) -> "Recording":
+        return Recording(self.times[rows], self.commanded[rows], self.measured[rows])
 
     @property
     def error(self) -> float:
@@ -51,7 +51,7 @@ class Tracking:
         gaps = (self.commanded - self.measured)[1:][moving]
         return float(np.sqrt(np.mean(gaps**2))) if len(gaps) else 0.0
 
-    def motions(self) -> list["Tracking"]:
+    def motions(self) -> list["Recording"]:
         """The stretches in which the command moves, each with some rest on either side."""
         moving = self.times[1:][np.abs(np.diff(self.commanded, axis=0)).max(axis=1) > 1e-6]
         runs = np.split(moving, np.flatnonzero(np.diff(moving) > _REST) + 1)
@@ -59,7 +59,7 @@ class Tracking:
         return [self[slice(*np.searchsorted(self.times, span))] for span in ends]
 
 
-def write_csv(path: Path, tracking: Tracking, profile: Profile) -> None:
+def write_csv(path: Path, tracking: Recording, profile: Profile) -> None:
     names = [f"{joint}_{kind[0]}" for kind in _SUFFIXES for joint in profile.joints]
     table = np.column_stack(
         [tracking.times - tracking.times[0], tracking.commanded, tracking.measured]
@@ -69,7 +69,7 @@ def write_csv(path: Path, tracking: Tracking, profile: Profile) -> None:
     write_file(path, text.getvalue().encode())
 
 
-def read_recording(path: Path, profile: Profile) -> Tracking:
+def read_recording(path: Path, profile: Profile) -> Recording:
     if path.suffix.lower() == ".bag":
         raise invalid_file(path, "a ROS 1 bag; convert it with rosbags-convert")
     if bags.is_bag(path):
@@ -82,7 +82,7 @@ def read_recording(path: Path, profile: Profile) -> Tracking:
     return checked(read_columns(path, angles, MAX_SAMPLES), path)
 
 
-def checked(table: Array, source: Path | str) -> Tracking:
+def checked(table: Array, source: Path | str) -> Recording:
     """From rows of a time, the commands and the positions. A repeated row is dropped."""
     if not 20 <= len(table) <= MAX_SAMPLES:
         raise invalid_file(source, f"has {len(table):,} samples; 20 to {MAX_SAMPLES:,} are needed")
@@ -99,7 +99,7 @@ def checked(table: Array, source: Path | str) -> Tracking:
     if (largest := np.abs(table[:, 1:]).max()) > 4.05 * np.pi:
         raise invalid_file(source, f"a joint reaches {largest:.0f}; give radians, and not degrees")
     table = table[np.append(True, steps > 0)]
-    return Tracking(table[:, 0] - table[0, 0], *np.hsplit(table[:, 1:], 2))
+    return Recording(table[:, 0] - table[0, 0], *np.hsplit(table[:, 1:], 2))
 
 
 def _from_bag(path: Path, profile: Profile) -> Array:

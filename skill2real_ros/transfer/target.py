@@ -28,7 +28,7 @@ from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.interfaces.skills import SkillsClient
 from skill2real_ros.ros.session import Node
 from skill2real_ros.transfer import calibration, excitation, recordings
-from skill2real_ros.transfer.arm_registration import Sighting, sighting
+from skill2real_ros.transfer.arm_registration import ArmObservation, observe_arm
 
 _GENTLE = 25.0  # newtons at which a motion of these tools ends
 _PAUSE = 0.4  # seconds between motions
@@ -54,7 +54,7 @@ class Target:
         interlock = Interlock(Caution(live=True, speed=self.speed))
         self._arm = Arm(self._driver, self.cell, interlock, self.cell.profile.base_frame)
 
-    def excite(self, speed: float = 1.0) -> recordings.Tracking:
+    def excite(self, speed: float = 1.0) -> recordings.Recording:
         """Go home, and run the motions of `excitation` under the same guards as a skill's."""
         if (mode := self.operator.setting("mode")) != "run":
             why = f"these motions go straight to the controller, which mode {mode} forbids"
@@ -102,7 +102,7 @@ class Target:
             self._move_straight(start)
         return views
 
-    def sightings(self) -> list[Sighting]:
+    def observations(self) -> list[ArmObservation]:
         """One from each camera that sees the arm, if the arm is at rest throughout."""
         found = []
         for camera in self.cell.cameras:
@@ -112,13 +112,13 @@ class Target:
             frame, after = self._driver.capture(camera), self._driver.read()
             if np.abs(after.joints - before.joints).max() < 1e-3:
                 hulls = self._arm.body.moving_hulls(after.joints, after.jaw_width)
-                found.append(sighting(camera, frame, hulls))
+                found.append(observe_arm(camera, frame, hulls))
         return list(filter(None, found))
 
     @contextmanager
-    def watching(self) -> Iterator[list[Sighting]]:
-        """Sightings of the arm wherever it rests during the block."""
-        found: list[Sighting] = []
+    def watching(self) -> Iterator[list[ArmObservation]]:
+        """Observations of the arm wherever it rests during the block."""
+        found: list[ArmObservation] = []
         done = threading.Event()
 
         def watch() -> None:
@@ -126,7 +126,7 @@ class Target:
             while not done.wait(0.05) and len(found) < _SIGHTINGS:
                 with suppress(Skill2RealError):  # the task reports whatever is amiss
                     joints = self._driver.read().joints
-                    if np.abs(joints - last).max() > 0.1 and (seen := self.sightings()):
+                    if np.abs(joints - last).max() > 0.1 and (seen := self.observations()):
                         found.extend(seen)
                         last = joints
 
@@ -146,7 +146,7 @@ class Target:
             return outcome, self._tracking(states).error
         return outcome, None
 
-    def _tracking(self, states: Sequence[Any]) -> recordings.Tracking:
+    def _tracking(self, states: Sequence[Any]) -> recordings.Recording:
         topic = self.cell.profile.controller_state_topic
         rows = [recordings.row_of(state, self.cell.profile, topic) for state in states]
         return recordings.checked(np.array(rows), topic)

@@ -19,7 +19,7 @@ RECOVERY = 30.0  # seconds for the streams to come back
 _TRAINING_STATES = 20
 
 
-class Attendant(Protocol):
+class TrialOperator(Protocol):
     def confirm(self, text: str) -> None:
         """Raises if the answer is no."""
 
@@ -30,7 +30,7 @@ class Attendant(Protocol):
         """Whether the task was done, and how many times someone stepped in."""
 
 
-class Simulated:
+class SimulatedOperator:
     """It resets the twin to training states, and reads the benchmark's verdict."""
 
     def __init__(

@@ -16,7 +16,7 @@ from skill2real_ros.api import ErrorCode
 from skill2real_ros.cli import doctor
 from skill2real_ros.config import Cell, VisionModels, load_cell
 from skill2real_ros.llm.calls import CallLog
-from skill2real_ros.perception.detection.boxes import Sighting
+from skill2real_ros.perception.detection.boxes import ImageBox
 from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary, load_open_vocabulary
 from skill2real_ros.robot.driven import DrivenRobot
 
@@ -57,7 +57,7 @@ def pointing(world, *things, camera="scene", confidence=0.9):
 def with_true_masks(world, *things):
     """Perfect boxes and masks, for the geometry alone."""
     masks = {tuple(box_of(mask)): mask for mask in (true_mask(world, t) for t in things)}
-    sightings = [Sighting("scene", box, 0.9) for box in masks]
+    sightings = [ImageBox("scene", box, 0.9) for box in masks]
     return OpenVocabulary(VisionModels(), lambda *_: sightings, lambda _, box: masks[box])
 
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import BASKET
 
 from skill2real_ros.config.randomization import Conditions
-from skill2real_ros.perception.preprocessing import Conditioner, smoothed
+from skill2real_ros.perception.preprocessing import Preprocessor, smoothed
 
 THINGS = {"alphabet soup", "cream cheese", "ketchup", "tomato sauce", "basket"}
 
@@ -25,7 +25,7 @@ def test_things_are_found_by_cameras_that_are_noisy_and_disagree(simulator, robo
 
 def test_exact_images_are_not_touched(simulator, cell):
     frames = {"scene": look(simulator, None), "wrist": simulator.capture("wrist")}
-    mended = Conditioner(cell.workspace).mend(frames)
+    mended = Preprocessor(cell.workspace).correct(frames)
     assert all(mended[name] is frames[name] for name in frames)
 
 

@@ -27,7 +27,7 @@ from skill2real_ros.transfer import arm_registration, calibration, records
 from skill2real_ros.transfer.commissioning import Commissioning, Terms
 from skill2real_ros.transfer.excitation import excitation
 from skill2real_ros.transfer.identification import identify
-from skill2real_ros.transfer.recordings import Tracking, read_recording, write_csv
+from skill2real_ros.transfer.recordings import Recording, read_recording, write_csv
 
 UR5E = load_cell(robot="ur5e")
 PROFILE = UR5E.profile
@@ -54,7 +54,7 @@ def recorded(bench):
             rows.append([reading.time, *simulator.servos.reference, *reading.joints])
     table = np.array(rows)
     table[:, 7:] += np.random.default_rng(0).normal(0, 1e-5, table[:, 7:].shape)
-    return Tracking(table[:, 0] - table[0, 0], table[:, 1:7], table[:, 7:])
+    return Recording(table[:, 0] - table[0, 0], table[:, 1:7], table[:, 7:])
 
 
 @pytest.fixture
@@ -186,7 +186,8 @@ def sightings(simulator, robot, cell):
         robot.move_to(home.at(Vec3(0.5, y, 0.22)).turned(3 * y), straight=True)
         hulls = body.moving_hulls(simulator.read().joints, simulator.read().jaw_width)
         seen = (
-            arm_registration.sighting(n, simulator.capture(n), hulls) for n in ("scene", "overhead")
+            arm_registration.observe_arm(n, simulator.capture(n), hulls)
+            for n in ("scene", "overhead")
         )
         episodes.append(list(filter(None, seen)))
     return episodes, base_error(conditions)[:3, 3]

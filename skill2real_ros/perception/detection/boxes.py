@@ -10,13 +10,13 @@ from skill2real_ros.core.driver import Array
 Rectangle = tuple[float, float, float, float]  # left, top, right, bottom, in pixels
 
 
-class Sighting(NamedTuple):
+class ImageBox(NamedTuple):
     camera: str
     box: Rectangle
     score: float  # from 0 to 1
 
 
-Detector = Callable[[str, Mapping[str, Array]], list[Sighting]]  # of a name, in RGB images
+Detector = Callable[[str, Mapping[str, Array]], list[ImageBox]]  # of a name, in RGB images
 Masker = Callable[[Array, Rectangle], Array]  # which pixels of an RGB image are the boxed thing
 
 

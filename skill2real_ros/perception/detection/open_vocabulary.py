@@ -19,8 +19,8 @@ from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.types import Detection
-from skill2real_ros.perception.detection.boxes import Detector, Masker, Rectangle, Sighting, fit
-from skill2real_ros.perception.instances import Thing
+from skill2real_ros.perception.detection.boxes import Detector, ImageBox, Masker, Rectangle, fit
+from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.scene import Region, Scene
@@ -36,7 +36,7 @@ _TURN = 50.0  # wall seconds that a call waits for another's
 
 class _Pick(NamedTuple):
     handle: int  # of the look's thing
-    thing: Thing  # that, or a piece of it
+    thing: Instance  # that, or a piece of it
     rest: Array | None = None  # the points that a piece leaves
 
 
@@ -60,7 +60,7 @@ class OpenVocabulary:
             if name not in self._named:
                 self._named[name] = [
                     replace(self._detection(scene, pick, recognizer), name=name, score=score)
-                    for pick, score in self._picks(scene, self._sightings(scene, name))
+                    for pick, score in self._picks(scene, self._detect(scene, name))
                 ]
             return list(self._named[name])
 
@@ -97,18 +97,18 @@ class OpenVocabulary:
         finally:
             self._lock.release()
 
-    def _sightings(self, scene: Scene, name: str) -> list[Sighting]:
+    def _detect(self, scene: Scene, name: str) -> list[ImageBox]:
         cameras = [c for c in scene.frames if c in (self._models.cameras or scene.frames)]
         if not (self._detector and cameras and scene.things):
             return []
-        sightings = self._detector(name, {c: scene.frames[c].color for c in cameras})
-        confident = [s for s in sightings if s.score >= self._models.threshold]
-        return sorted(confident, key=lambda sighting: -sighting.score)[:_MAX_BOXES]
+        detected = self._detector(name, {c: scene.frames[c].color for c in cameras})
+        confident = [s for s in detected if s.score >= self._models.threshold]
+        return sorted(confident, key=lambda box: -box.score)[:_MAX_BOXES]
 
-    def _picks(self, scene: Scene, sightings: list[Sighting]) -> Iterator[tuple[_Pick, float]]:
+    def _picks(self, scene: Scene, detected: list[ImageBox]) -> Iterator[tuple[_Pick, float]]:
         """Each thing once, however many boxes and cameras show it."""
         picks: list[_Pick] = []
-        for camera, box, score in sightings:
+        for camera, box, score in detected:
             raise_if_cancelled()
             box = _clipped(scene, camera, box)
             if _fill(scene, camera, box) < _MIN_FILL:

@@ -13,7 +13,7 @@ from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.perception.detection.boxes import Rectangle, Sighting
+from skill2real_ros.perception.detection.boxes import ImageBox, Rectangle
 
 _QUERY = "a photo of a {}"  # OWL-ViT scores a bare name about a quarter as high
 _MEAN, _SPREAD = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
@@ -31,11 +31,11 @@ class ZeroShotDetector:
         self._processor = _load(transformers.AutoProcessor, name, download)
         self._min_score = min_score
 
-    def __call__(self, name: str, images: Mapping[str, Array]) -> list[Sighting]:
+    def __call__(self, name: str, images: Mapping[str, Array]) -> list[ImageBox]:
         query, tokenizer = _QUERY.format(name), self._processor.tokenizer
         if len(tokenizer(query).input_ids) > tokenizer.model_max_length:
             raise invalid(f"{name[:80]!r} is too long a name for the detector")
-        sightings = []
+        detected = []
         for camera, image in images.items():
             raise_if_cancelled()
             inputs = self._processor(text=[[query]], images=image, return_tensors="pt")
@@ -46,8 +46,8 @@ class ZeroShotDetector:
                     target_sizes=[image.shape[:2]],
                 )
             pairs = zip(found["boxes"].tolist(), found["scores"].tolist(), strict=True)
-            sightings += [Sighting(camera, tuple(box), score) for box, score in pairs]
-        return sightings
+            detected += [ImageBox(camera, tuple(box), score) for box, score in pairs]
+        return detected
 
 
 class Sam2:

@@ -15,7 +15,7 @@ from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.llm.client import Client
 from skill2real_ros.llm.prompt import Picture
-from skill2real_ros.perception.detection.boxes import Sighting
+from skill2real_ros.perception.detection.boxes import ImageBox
 
 _GRID = 1000  # boxes are in thousandths, since servers resize images
 _THINKING = 40.0  # wall seconds; a caller over ROS waits for 60
@@ -42,7 +42,7 @@ class Pointer:
         models = Models(default=settings.pointer, prompts=settings.prompts)
         self._client = Client("pointer", models, CallLog.of_run(settings.out), settings.max_tokens)
 
-    def __call__(self, name: str, images: Mapping[str, Array]) -> list[Sighting]:
+    def __call__(self, name: str, images: Mapping[str, Array]) -> list[ImageBox]:
         if len(name) > _MAX_NAME:
             raise invalid(f"a name may have {_MAX_NAME} characters, not {len(name)}")
 
@@ -62,7 +62,7 @@ class Pointer:
         return [_in_pixels(box, images[box.camera]) for box in reply.boxes]
 
 
-def _in_pixels(box: _Box, image: Array) -> Sighting:
+def _in_pixels(box: _Box, image: Array) -> ImageBox:
     y, x = (side / _GRID for side in image.shape[:2])
     corners = box.left * x, box.top * y, box.right * x, box.bottom * y
-    return Sighting(box.camera, corners, box.confidence)
+    return ImageBox(box.camera, corners, box.confidence)

@@ -31,7 +31,7 @@ from skill2real_ros.core.files import (
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.perception.recognition.dinov2 import SIDE
-from skill2real_ros.perception.recognition.top_views import Plan
+from skill2real_ros.perception.recognition.top_views import TopView
 from skill2real_ros.perception.registration.shapes import Shape, ShapeSpec
 
 INDEX = "catalogue.yaml"
@@ -58,7 +58,7 @@ class Catalogue:
     source: str
     images: dict[str, bytes]
     shapes: dict[str, Shape]
-    plans: dict[str, list[Plan]]
+    plans: dict[str, list[TopView]]
     sha256: str
 
     def resolve(self, phrase: str) -> set[str]:
@@ -93,18 +93,18 @@ def load_catalogue(name_or_path: str | Path) -> Catalogue:
     return Catalogue(index.objects, index.source, images, shapes, plans, sha256_of_files(files))
 
 
-def _plans(name: str, archive: bytes) -> list[Plan]:
+def _plans(name: str, archive: bytes) -> list[TopView]:
     try:
         with np.load(io.BytesIO(archive)) as arrays:
             return [
-                Plan(arrays[f"heights_{n}"], arrays[f"color_{n}"], np.zeros(2), float(up))
+                TopView(arrays[f"heights_{n}"], arrays[f"color_{n}"], np.zeros(2), float(up))
                 for n, up in enumerate(arrays["ups"])
             ]
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
         raise invalid_file(f"the plans of {name}", f"damaged ({error}); teach it again") from None
 
 
-def save_plans(path: Path, plans: Sequence[Plan]) -> None:
+def save_plans(path: Path, plans: Sequence[TopView]) -> None:
     arrays: dict[str, Any] = {"ups": [plan.up for plan in plans]}
     for n, plan in enumerate(plans):
         arrays |= {f"heights_{n}": plan.heights, f"color_{n}": plan.color}

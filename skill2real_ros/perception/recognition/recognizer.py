@@ -15,7 +15,7 @@ from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.core.types import Box
 from skill2real_ros.perception.recognition import dinov2
 from skill2real_ros.perception.recognition.catalogue import Catalogue
-from skill2real_ros.perception.recognition.template_matching import PlanReader
+from skill2real_ros.perception.recognition.template_matching import TemplateMatcher
 from skill2real_ros.perception.segmentation import Cluster
 
 _DESCRIPTOR_VERSION = 2  # part of the cache key
@@ -40,7 +40,7 @@ class Recognizer:
         self._names = list(catalogue.items)
         self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
         self._by_crops = [name for name in self._names if name not in catalogue.plans]
-        self.plans = PlanReader(catalogue.plans)
+        self.plans = TemplateMatcher(catalogue.plans)
         described = [_described(catalogue, name) for name in catalogue.items]
         self._starts = np.cumsum([0, *map(len, described[:-1])])
         rows = np.vstack(described or [np.empty((0, 1))])

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from skill2real_ros.core.driver import Array
 from skill2real_ros.perception.recognition import top_views
-from skill2real_ros.perception.recognition.top_views import Match, Plan
+from skill2real_ros.perception.recognition.top_views import Match, TopView
 
 SURE = 0.78  # the score that gives a name
 LEAD = 0.07  # if no other object's is this near
@@ -18,45 +18,45 @@ _OFFCUT = 0.35  # of the smallest match, below which what is left over belongs t
 _CRUMB = 3  # cells across, of what is left over between matches
 
 
-class Reading(NamedTuple):
+class Recognition(NamedTuple):
     name: str  # empty if nothing is like enough, or two things are
     score: float
     up: float = 0.0  # heading of the direction in which it is upright
 
 
-class PlanReader:
-    def __init__(self, taught: Mapping[str, Sequence[Plan]]) -> None:
+class TemplateMatcher:
+    def __init__(self, taught: Mapping[str, Sequence[TopView]]) -> None:
         self._taught = [(name, plan) for name, own in taught.items() for plan in own]
 
     def __bool__(self) -> bool:
         return bool(self._taught)
 
-    def ranking(self, views: Sequence[Plan], only: str = "") -> list[Reading]:
+    def ranking(self, views: Sequence[TopView], only: str = "") -> list[Recognition]:
         """Every object, the likest first."""
-        best: dict[str, Reading] = {}
+        best: dict[str, Recognition] = {}
         for name, plan in (own for own in self._taught if only in ("", own[0])):
             for match in (top_views.match_whole(plan, seen) for seen in views):
                 if name not in best or match.score > best[name].score:
-                    best[name] = Reading(name, match.score, plan.up + match.turn)
+                    best[name] = Recognition(name, match.score, plan.up + match.turn)
         return sorted(best.values(), key=lambda reading: -reading.score)
 
-    def read(self, views: Sequence[Plan], expected: str = "") -> Reading:
+    def read(self, views: Sequence[TopView], expected: str = "") -> Recognition:
         """Less is asked of the object that is `expected` there, having been seen or put there."""
         ranking = self.ranking(views[:1])
         if not _is_clear(ranking) and len(views) > 1:
             ranking = self.ranking(views)
         if not ranking or _is_clear(ranking):
-            return ranking[0] if ranking else Reading("", 0.0)
+            return ranking[0] if ranking else Recognition("", 0.0)
         least = max(_IF_EXPECTED, ranking[0].score - LEAD)
         known = (own for own in ranking if own.name == expected and own.score >= least)
-        return next(known, Reading("", ranking[0].score))
+        return next(known, Recognition("", ranking[0].score))
 
-    def confirm(self, views: Sequence[Plan], expected: str) -> Reading | None:
+    def confirm(self, views: Sequence[TopView], expected: str) -> Recognition | None:
         """The quick way, for a thing that was named before and looks just as it should."""
         ranking = self.ranking(views[:1], expected) if expected else []
         return ranking[0] if ranking and ranking[0].score >= 1 - LEAD else None
 
-    def pieces(self, seen: Plan) -> Array:
+    def pieces(self, seen: TopView) -> Array:
         """For each cell, the number of the taught thing that is nearest, or 0 for what is none.
 
         A match that goes on into something unknown of its own height and colour is part of that.
@@ -84,19 +84,19 @@ class PlanReader:
         return np.maximum(labels[tuple(nearest)], 0)
 
 
-def _is_clear(ranking: Sequence[Reading]) -> bool:
+def _is_clear(ranking: Sequence[Recognition]) -> bool:
     first, second, *_ = [reading.score for reading in ranking] + [0.0, 0.0]
     return first >= max(SURE, second + LEAD)
 
 
-def _merit(match: Match, plan: Plan, seen: Plan) -> float:
+def _merit(match: Match, plan: TopView, seen: TopView) -> float:
     """A large thing goes before a small one that fits within it, and an end before a middle."""
     own = top_views.covered(plan, seen, match)
     rim = ndimage.binary_dilation(own, iterations=2) & ~own
     return match.score + 0.1 * np.log(plan.area) - 0.2 * seen.mask[rim].mean()
 
 
-def _runs_on(piece: Array, unknown: Array, seen: Plan) -> bool:
+def _runs_on(piece: Array, unknown: Array, seen: TopView) -> bool:
     beyond = ndimage.binary_dilation(piece, iterations=3) & unknown
     if beyond.sum() < 0.08 * piece.sum():
         return False

@@ -30,7 +30,7 @@ _SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class TopView:
     """Arrays are indexed by x and then y."""
 
     heights: Array  # metres above what it stands on; 0 beside it
@@ -91,8 +91,8 @@ class Plan:
         cells = np.argwhere(np.abs(self.depths) < 0.8)
         return (cells - self.middle) @ [1, 1j], self.depths[tuple(cells.T)]
 
-    def only(self, cells: Array) -> "Plan":
-        return Plan(self.heights * cells, self.color, self.corner, self.up)
+    def only(self, cells: Array) -> "TopView":
+        return TopView(self.heights * cells, self.color, self.corner, self.up)
 
     def cells_of(self, points: Array) -> tuple[Array, ...]:
         cells = np.floor((points[:, :2] - self.corner) / CELL).astype(int)
@@ -105,9 +105,9 @@ class Match(NamedTuple):
     turn: float
 
 
-def plans_of(
+def top_views_of(
     pixels: Mapping[str, Array], frames: Mapping[str, Frame], support: float
-) -> list[Plan]:
+) -> list[TopView]:
     """From each camera that sees nearly all that any does, the sharpest first."""
     views = [_plan(frames[camera], own, support) for camera, own in pixels.items() if len(own) > 20]
     seen = [view for view in views if view]
@@ -115,7 +115,7 @@ def plans_of(
     return [plan for plan, _ in sorted(seen, key=lambda v: -v[1]) if plan.area >= 0.88 * most]
 
 
-def match_whole(taught: Plan, seen: Plan) -> Match:
+def match_whole(taught: TopView, seen: TopView) -> Match:
     """With the seen plan as one thing."""
     if not 0.5 < seen.area / taught.area < 1.7 or not _could_be_in(taught, seen):
         return Match(0.0, 0j, 0.0)
@@ -126,7 +126,7 @@ def match_whole(taught: Plan, seen: Plan) -> Match:
     return match._replace(score=max(0.0, match.score - _OUTLINE_WEIGHT * excess - misshapen))
 
 
-def match_within(taught: Plan, seen: Plan) -> Match:
+def match_within(taught: TopView, seen: TopView) -> Match:
     """With the seen plan as several things, of which this may be one."""
     if seen.area < 0.8 * taught.area or not _could_be_in(taught, seen):
         return Match(0.0, 0j, 0.0)
@@ -135,7 +135,7 @@ def match_within(taught: Plan, seen: Plan) -> Match:
     return _search(taught, seen, spots @ [1, 1j], 24) if len(spots) else Match(0.0, 0j, 0.0)
 
 
-def covered(taught: Plan, seen: Plan, match: Match) -> Array:
+def covered(taught: TopView, seen: TopView, match: Match) -> Array:
     """The cells of the seen plan that a match lies on."""
     cells = np.moveaxis(np.indices(seen.mask.shape), 0, -1) @ [1, 1j]
     own = (cells - match.at) * np.exp(-1j * match.turn) + taught.middle @ [1, 1j]
@@ -148,7 +148,7 @@ def differs(a: Array, b: Array) -> Array:
     return np.minimum(1, np.maximum(gaps[..., 0], gaps[..., 1] + gaps[..., 2])) ** 2
 
 
-def _lobes(taught: Plan, seen: Plan, match: Match) -> float:
+def _lobes(taught: TopView, seen: TopView, match: Match) -> float:
     """Cells between the outlines, in two to six waves: fewer are a shift, and more are pixels."""
     offsets, own = taught.outline
     cells = match.at + offsets * np.exp(1j * match.turn)
@@ -159,12 +159,12 @@ def _lobes(taught: Plan, seen: Plan, match: Match) -> float:
     return float(np.std(waves[:, 4:] @ sizes[4:]))
 
 
-def _could_be_in(taught: Plan, seen: Plan) -> bool:
+def _could_be_in(taught: TopView, seen: TopView) -> bool:
     """Whether most of its heights and tints occur at all."""
     return bool(differs(taught.samples[1][:20, None], seen.samples[1]).min(axis=1).mean() < 0.3)
 
 
-def _search(taught: Plan, seen: Plan, spots: Array, turns: int) -> Match:
+def _search(taught: TopView, seen: TopView, spots: Array, turns: int) -> Match:
     step = 2 * np.pi / turns
     spots, angles = (grid.ravel() for grid in np.meshgrid(spots, np.arange(turns) * step))
     scores = _scores(taught, seen, spots, angles, 60 if len(spots) > 500 else 200)
@@ -183,7 +183,7 @@ def _search(taught: Plan, seen: Plan, spots: Array, turns: int) -> Match:
     return max(matches, key=lambda match: match.score)
 
 
-def _scores(taught: Plan, seen: Plan, spots: Array, turns: Array, count: int) -> Array:
+def _scores(taught: TopView, seen: TopView, spots: Array, turns: Array, count: int) -> Array:
     offsets, own = (part[:count] for part in taught.samples)
     cells = _flat(spots[:, None] + offsets * np.exp(1j * turns)[:, None], seen)
     found, there = seen.features.reshape(-1, 4)[cells], seen.mask.ravel()[cells]
@@ -196,14 +196,14 @@ def _scores(taught: Plan, seen: Plan, spots: Array, turns: Array, count: int) ->
     return 1 - wrong - _PRINT_WEIGHT * print_gap - light_gap
 
 
-def _flat(cells: Array, plan: Plan) -> Array:
+def _flat(cells: Array, plan: TopView) -> Array:
     """Flat indices of complex cells. Those beyond the plan fall on its empty border."""
     rows, columns = plan.mask.shape
     x, y = np.rint(cells.real).clip(0, rows - 1), np.rint(cells.imag).clip(0, columns - 1)
     return (x * columns + y).astype(np.intp)
 
 
-def _plan(frame: Frame, pixels: Array, support: float) -> tuple[Plan, float] | None:
+def _plan(frame: Frame, pixels: Array, support: float) -> tuple[TopView, float] | None:
     """And how many pixels fall in a cell."""
     points = frame.points_at(pixels)
     corner = points[:, :2].min(axis=0) - (_BORDER + 0.5) * CELL
@@ -223,4 +223,4 @@ def _plan(frame: Frame, pixels: Array, support: float) -> tuple[Plan, float] | N
     rays = transform(inverse(frame.base_from_camera), tops) @ frame.intrinsics.T
     where = (rays[..., :2] / rays[..., 2:]).astype(np.float32)
     color = cv2.remap(frame.color, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return Plan(heights, color, corner), float(density)
+    return TopView(heights, color, corner), float(density)

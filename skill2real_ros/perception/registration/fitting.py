@@ -10,7 +10,7 @@ from scipy import ndimage
 from skill2real_ros.config.places import BODY
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import in_box, inverse, thin, transform
-from skill2real_ros.perception.registration.shapes import Placed, Shape
+from skill2real_ros.perception.registration.shapes import PosedShape, Shape
 
 _CELL = 0.012  # metres, of the height map that is searched first
 _LEVEL = 0.016  # heights within this agree
@@ -45,7 +45,7 @@ class DepthTest:
             projection = frame.intrinsics @ inverse(frame.base_from_camera)[:3]
             self._views.append((projection, frame.depth, nearest))
 
-    def of(self, placed: Placed) -> Agreement:
+    def of(self, placed: PosedShape) -> Agreement:
         return Agreement(*(float(share) for share in self.shares(placed.probes())))
 
     def shares(self, points: Array) -> tuple[Array, Array]:
@@ -62,7 +62,7 @@ class DepthTest:
         return (confirmed & ~refuted).mean(axis=-1), refuted.mean(axis=-1)
 
 
-def fit(shape: Shape, points: Array, surface: float, test: DepthTest) -> Placed | None:
+def fit(shape: Shape, points: Array, surface: float, test: DepthTest) -> PosedShape | None:
     """The best placement among some points, which may hold other things too."""
     points = thin(points, 0.004)
     surface += _FEET
@@ -77,17 +77,17 @@ def fit(shape: Shape, points: Array, surface: float, test: DepthTest) -> Placed 
     return follow(replace(best, positions={}), points, test) if best and best.positions else best
 
 
-def follow(placed: Placed, points: Array, test: DepthTest) -> Placed:
+def follow(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     """Bring a placement that is nearly right up to date."""
     return _refined(_with_joints(placed, test), points, _REACH[2:])
 
 
-def settle(placed: Placed, points: Array, test: DepthTest) -> Placed:
+def settle(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     """The same, for one that may be 2 cm off."""
     return follow(_refined(_with_joints(placed, test), points, _REACH[:3]), points, test)
 
 
-def distances(placed: Placed, points: Array, limit: float) -> Array:
+def distances(placed: PosedShape, points: Array, limit: float) -> Array:
     """From each point to the shape, or infinity beyond `limit`."""
     nearest = np.full(len(points), np.inf)
     for _, surface, pose in placed.links():
@@ -99,7 +99,7 @@ def distances(placed: Placed, points: Array, limit: float) -> Array:
     return nearest
 
 
-def _guesses(shape: Shape, points: Array, surface: float) -> list[Placed]:
+def _guesses(shape: Shape, points: Array, surface: float) -> list[PosedShape]:
     """Slide and turn the shape's skyline over the points' height map."""
     centroid = shape.skyline[:, :2].mean(axis=0)
     skyline = shape.skyline - [*centroid, 0]
@@ -118,7 +118,7 @@ def _guesses(shape: Shape, points: Array, surface: float) -> list[Placed]:
     too_low = excess < -_LEVEL
     scores = ((excess < _LEVEL) & ~too_low).mean(axis=2) - too_low.mean(axis=2)
 
-    by_yaw, guesses = scores.max(axis=0), list[Placed]()
+    by_yaw, guesses = scores.max(axis=0), list[PosedShape]()
     while len(guesses) < _GUESSES and by_yaw.max() > max(0.1, scores.max() - 0.5):
         turn = int(by_yaw.argmax())
         by_yaw[np.arange(turn - 4, turn + 5) % len(_YAWS)] = -np.inf
@@ -126,11 +126,11 @@ def _guesses(shape: Shape, points: Array, surface: float) -> list[Placed]:
         middle = best[np.linalg.norm(best - best.mean(axis=0), axis=1).argmin()]
         shift = complex(*centroid) * np.exp(1j * _YAWS[turn])
         origin = corner + (middle + 0.5) * _CELL - [shift.real, shift.imag]
-        guesses.append(Placed(shape, np.array([*origin, surface]), _YAWS[turn], {}))
+        guesses.append(PosedShape(shape, np.array([*origin, surface]), _YAWS[turn], {}))
     return guesses
 
 
-def _nudged(placed: Placed, test: DepthTest) -> Placed:
+def _nudged(placed: PosedShape, test: DepthTest) -> PosedShape:
     """Pairing points cannot tell that a flat top overhangs free space, but the cameras can."""
     for step in _NUDGES:
         shifts = step * np.array([(x, y, 0) for x in (0, -1, 1) for y in (0, -1, 1)])
@@ -139,7 +139,7 @@ def _nudged(placed: Placed, test: DepthTest) -> Placed:
     return placed
 
 
-def _with_joints(placed: Placed, test: DepthTest) -> Placed:
+def _with_joints(placed: PosedShape, test: DepthTest) -> PosedShape:
     """Try each joint over its travel. One that cannot be seen stays as it was, or shut."""
     positions = {}
     for link, joint in placed.shape.spec.joints.items():
@@ -152,7 +152,7 @@ def _with_joints(placed: Placed, test: DepthTest) -> Placed:
     return replace(placed, positions=positions)
 
 
-def _refined(placed: Placed, points: Array, reaches: tuple[float, ...]) -> Placed:
+def _refined(placed: PosedShape, points: Array, reaches: tuple[float, ...]) -> PosedShape:
     """Point-to-plane ICP over position, yaw and the joints."""
     low, high = placed.sparse.min(axis=0) - _REACH[0], placed.sparse.max(axis=0) + _REACH[0]
     points = thin(points[((points > low) & (points < high)).all(axis=1)], 0.004)
@@ -190,11 +190,11 @@ def _refined(placed: Placed, points: Array, reaches: tuple[float, ...]) -> Place
         jacobian = np.vstack(rows)
         step = np.linalg.solve(jacobian.T @ jacobian + damping, jacobian.T @ np.concatenate(errors))
         positions = {link: placed.positions[link] + step[4 + i] for i, link in enumerate(joints)}
-        placed = Placed(placed.shape, placed.origin + step[:3], placed.yaw + step[3], positions)
+        placed = PosedShape(placed.shape, placed.origin + step[:3], placed.yaw + step[3], positions)
     return placed
 
 
-def _sweep(placed: Placed, link: str, points: Array) -> Array:
+def _sweep(placed: PosedShape, link: str, points: Array) -> Array:
     """How points of a link move as its joint opens."""
     joint, body = placed.shape.spec.joints[link], placed.pose()
     axis = body[:3, :3] @ joint.axis

@@ -9,7 +9,13 @@ from skill2real_ros.config.places import BODY, DRAWER, Slab
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.geometry import box_faces
 from skill2real_ros.core.names import plain
-from skill2real_ros.perception.registration.shapes import Joint, PartSpec, Placed, Shape, ShapeSpec
+from skill2real_ros.perception.registration.shapes import (
+    Joint,
+    PartSpec,
+    PosedShape,
+    Shape,
+    ShapeSpec,
+)
 
 _SPACING = 0.004
 
@@ -31,10 +37,10 @@ class Places:
     def cover(self, point: Array) -> bool:
         return any(place.covers(point, place.wall) for place in self._places.values())
 
-    def expected(self, surface: float) -> list[Placed]:
+    def expected(self, surface: float) -> list[PosedShape]:
         """Where the cell's file says that they stand."""
         return [
-            Placed(
+            PosedShape(
                 shape,
                 np.array([*self._places[name].center, surface]),
                 self._places[name].yaw,

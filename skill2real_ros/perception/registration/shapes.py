@@ -92,7 +92,7 @@ class Shape:
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class PosedShape:
     """A shape where it stands, upright, with its joints as they are."""
 
     shape: Shape

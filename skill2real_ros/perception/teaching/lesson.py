@@ -21,8 +21,8 @@ from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import catalogue as stored
 from skill2real_ros.perception.recognition.catalogue import Catalogue, Item
 from skill2real_ros.perception.recognition.recognizer import crops_of, size_of
-from skill2real_ros.perception.recognition.template_matching import SURE, PlanReader
-from skill2real_ros.perception.recognition.top_views import Plan, plans_of
+from skill2real_ros.perception.recognition.template_matching import SURE, TemplateMatcher
+from skill2real_ros.perception.recognition.top_views import TopView, top_views_of
 from skill2real_ros.perception.segmentation import Cluster
 
 MAX_VIEWS = 24
@@ -42,7 +42,7 @@ _SOURCE = "Views of objects, named by whoever taught them"
 class View:
     """One way in which the object lay, by every camera that saw it."""
 
-    plans: list[Plan]
+    plans: list[TopView]
     crops: list[Array]
     size: tuple[float, float, float]
 
@@ -63,7 +63,7 @@ def view_of(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> Vi
     """It is taken to lie upright as the first camera sees it."""
     x, y, _ = next(iter(frames.values())).base_from_camera[:3, 0]
     up = float(np.arctan2(x, -y))
-    plans = [replace(plan, up=up) for plan in plans_of(cluster.pixels, frames, support)]
+    plans = [replace(plan, up=up) for plan in top_views_of(cluster.pixels, frames, support)]
     size = size_of(bounding_box(cluster.points, support))
     if not plans or not (crops := crops_of(cluster, frames)):
         why = "over 0.37 m long" if size[0] > 0.37 else "too small in the images; bring it nearer"
@@ -144,24 +144,26 @@ def _key(catalogue: Catalogue, name: str) -> str:
     return next((key for key in catalogue.items if plain(key) == plain(name)), "")
 
 
-def _distinct(earlier: Sequence[Plan], views: Sequence[View]) -> list[Plan]:
+def _distinct(earlier: Sequence[TopView], views: Sequence[View]) -> list[TopView]:
     """A view that resembles an earlier one learns from that which way is up."""
     kept = list(earlier)
     for view in views:
-        likest = PlanReader({"it": kept}).ranking(view.plans)
+        likest = TemplateMatcher({"it": kept}).ranking(view.plans)
         up = likest[0].up if likest and likest[0].score > SURE - 0.15 else view.plans[0].up
         for plan in view.plans:
-            ranking = PlanReader({"it": kept}).ranking([plan])
+            ranking = TemplateMatcher({"it": kept}).ranking([plan])
             if not ranking or ranking[0].score < _KNOWN:
                 kept.append(replace(plan, up=up))
     return kept[:_MOST_PLANS]
 
 
 def _warnings(
-    name: str, plans: Sequence[Plan], views: Sequence[View], others: Catalogue, jaws: float
+    name: str, plans: Sequence[TopView], views: Sequence[View], others: Catalogue, jaws: float
 ) -> list[str]:
     scores = {
-        other: max(PlanReader({"": a}).ranking(b)[0].score for a, b in ((own, plans), (plans, own)))
+        other: max(
+            TemplateMatcher({"": a}).ranking(b)[0].score for a, b in ((own, plans), (plans, own))
+        )
         for other, own in others.plans.items()
         if other != name
     }

@@ -11,7 +11,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.geometry import inverse, rigid
 from skill2real_ros.perception.measurement import bounding_box
-from skill2real_ros.perception.preprocessing import Conditioner
+from skill2real_ros.perception.preprocessing import Preprocessor
 from skill2real_ros.perception.recognition.recognizer import size_of
 from skill2real_ros.perception.segmentation import segment
 from skill2real_ros.perception.teaching.lesson import MAX_VIEWS, View, view_of, without_crumbs
@@ -82,7 +82,7 @@ def _surface(points: Array) -> Array:
 
 def _in_the_middle(frame: Frame) -> View:
     """Of the thing nearest the middle, crumbs aside, unless it is doubtful which is meant."""
-    frames = Conditioner(_AROUND).mend({"saved": frame})
+    frames = Preprocessor(_AROUND).correct({"saved": frame})
     cloud = segment(frames, _AROUND, [])
     clusters = map(cloud.cluster, cloud.groups(np.arange(len(cloud.points))))
     boxes = {cluster: bounding_box(cluster.points, cloud.surface) for cluster in clusters}
