@@ -26,7 +26,7 @@ class Controller(ABC):
     def __init__(
         self, node: Node, kind: Any, name: str, arm: SimulatedArm, profile: Profile
     ) -> None:
-        self._node, self._kind = node, kind
+        self._node = node
         self._arm = arm
         self._profile = profile
         self._goal: Any = None

@@ -8,13 +8,14 @@ from builtin_interfaces.msg import Duration
 from rclpy.node import Node
 from trajectory_msgs.msg import JointTrajectoryPoint
 
-from control_msgs.action import FollowJointTrajectory, GripperCommand, ParallelGripperCommand
+from control_msgs.action import FollowJointTrajectory
 from control_msgs.msg import JointTolerance
 from skill2real_ros.config import Gripper, Profile
 from skill2real_ros.core.driver import Playback, Trajectory
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import Action, wait_for
 from skill2real_ros.ros.conversions import to_stamp
+from skill2real_ros.ros.grippers.kind import gripper_kind
 
 
 class Brake:
@@ -82,37 +83,16 @@ class GripperController:
     """Its goals are never cancelled: that would let go of what the jaws hold."""
 
     def __init__(self, node: Node, gripper: Gripper, patience: float) -> None:
-        self._gripper = gripper
         self._patience = patience
         self._result: Any = None
-        if gripper.kind == "franka":
-            from franka_msgs.action import Grasp, Move  # only where franka_ros2 is installed
-
-            kinds = {f"{gripper.action}/move": Move, f"{gripper.action}/grasp": Grasp}
-        elif gripper.kind == "none":
-            kinds = {}
-        else:
-            kind = ParallelGripperCommand if gripper.kind == "parallel" else GripperCommand
-            kinds = {gripper.action: kind}
-        self.actions = [Action(node, kind, name) for name, kind in kinds.items()]
+        self.actions: list[Action] = []
+        if gripper.kind != "none":
+            self._kind = gripper_kind(gripper)
+            self.actions = [Action(node, kind, name) for name, kind in self._kind.actions().items()]
 
     def grip(self, width: float) -> None:
-        gripper = self._gripper
-        joint, position = next(iter(gripper.positions(width).items()))
-        shutting = width < gripper.tolerance  # only then does a Franka hand squeeze
-        action = self.actions[-1 if shutting else 0]
-        goal = action.request()
-        if gripper.kind == "command":
-            goal.command.position, goal.command.max_effort = position, gripper.force
-        elif gripper.kind == "parallel":
-            goal.command.name, goal.command.position = [joint], [position]
-            goal.command.effort = [gripper.force] if gripper.force else []
-        else:
-            goal.width, goal.speed = width, gripper.speed
-        if gripper.kind == "franka" and shutting:
-            # Whatever width it stops at is a grasp; otherwise the hand calls that a failure.
-            goal.force = gripper.force
-            goal.epsilon.inner = goal.epsilon.outer = gripper.max_width
+        goal = self._kind.goal(width)
+        action = next(action for action in self.actions if isinstance(goal, action.request))
         self._result = None
         self._result = _start(action, goal, self._patience)
 
@@ -121,12 +101,8 @@ class GripperController:
         if not self._result or not self._result.done():
             return bool(self._result)
         ending, self._result = self._result.result(), None
-        # A Franka hand that is merely in something's way gives no reason.
-        stalled = (
-            getattr(ending.result, "stalled", None) or getattr(ending.result, "error", 1) == ""
-        )
-        if ending.status != GoalStatus.STATUS_SUCCEEDED and not stalled:
-            reason = getattr(ending.result, "error", "its goal was aborted")
+        succeeded = ending.status == GoalStatus.STATUS_SUCCEEDED
+        if not succeeded and (reason := self._kind.failure(ending.result)):
             raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"the gripper gave up: {reason}")
         return False
 

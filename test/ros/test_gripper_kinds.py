@@ -1,0 +1,70 @@
+"""One class serves a kind of gripper's client, and the simulator's server for it."""
+
+import sys
+import time
+from types import SimpleNamespace
+
+import pytest
+from helpers import refused
+
+from control_msgs.action import GripperCommand
+from skill2real_ros.config import Gripper
+from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.files import validate
+from skill2real_ros.nodes.sim.grippers import gripper_controllers
+from skill2real_ros.ros.drivers.controllers import GripperController
+from skill2real_ros.ros.grippers.kind import GripperKind, gripper_kind
+from skill2real_ros.ros.session import open_node
+
+
+class Millimetres(GripperKind):
+    def actions(self):
+        return {self.gripper.action: GripperCommand}
+
+    def goal(self, width):
+        goal = GripperCommand.Goal()
+        goal.command.position = 1000 * width
+        return goal
+
+    def width(self, goal):
+        return goal.command.position / 1000
+
+    def result(self, goal, width, reached, failure):
+        return GripperCommand.Result(position=1000 * width, reached_goal=reached)
+
+
+def gripper_of(cell, kind):
+    return validate(Gripper, dict(cell.profile.gripper) | {"kind": kind}, "the profile")
+
+
+def test_a_kind_of_ones_own_works_the_simulators_jaws(cell, monkeypatch):
+    monkeypatch.setitem(sys.modules, "my_gripper", SimpleNamespace(Millimetres=Millimetres))
+    gripper = gripper_of(cell, "my_gripper:Millimetres")
+    servos = SimpleNamespace(jaw_width=0.08, jaw_command=0.08)
+    arm = SimpleNamespace(time=0.0, servos=servos)
+    arm.grip = lambda width: vars(servos).update(jaw_width=width, jaw_command=width)
+    with open_node("jaws", "/own_gripper") as node:
+        profile = cell.profile.model_copy(update={"gripper": gripper})
+        [server] = gripper_controllers(node, arm, profile)
+        client, deadline = GripperController(node, gripper, 10), time.monotonic() + 10
+        client.grip(0.03)
+        while client.busy() and time.monotonic() < deadline:
+            arm.time += 0.05
+            node.executor.create_task(server.update)
+            time.sleep(0.01)
+        assert not client.busy() and servos.jaw_width == pytest.approx(0.03)
+        with refused(ErrorCode.GOAL_REJECTED):
+            client.grip(0.2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [
+        ("paralel", "command, parallel, franka, none or MODULE:CLASS"),
+        ("absent:Kind", "No module named 'absent'"),
+        ("math:pi", "is no GripperKind"),
+    ],
+)
+def test_a_faulty_kind_is_refused_with_its_cause(cell, kind, cause):
+    with refused(ErrorCode.INVALID_FILE, cause):
+        gripper_kind(gripper_of(cell, kind))
