@@ -266,7 +266,8 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         return Camera.model_validate(dict(entry) | topics | {"profile": model})
 
     def profile(name: str) -> Profile:
-        return read_yaml(Profile, find(robot or beside(name), "robot", "config/robots", ".yaml"))
+        source = find(robot or beside(name), "robot", "config/robots", ".yaml")
+        return read_yaml(Profile, source).anchored(source.parent)
 
     vision = cell.vision and cell.vision.anchored(path.parent)
     if vision and not set(vision.cameras) <= set(cell.cameras):

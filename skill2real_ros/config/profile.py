@@ -1,7 +1,9 @@
 """What a kind of arm or camera is, and the interfaces that its vendor's driver offers."""
 
 import posixpath
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -16,6 +18,13 @@ _Finger = Annotated[float, between(-3.1416, 3.1416, "rad or m")]
 _TurnSpeed = Annotated[float, up_to(9, "rad/s")]  # a UR3e's wrist does 6.3
 _Angle = Annotated[float, between(-12.6, 12.6, "rad")]  # two turns, for an endless joint
 _Arrival = tuple[Annotated[float, up_to(0.05, "m")], Annotated[float, up_to(0.35, "rad")]]
+_GRIPPER_KINDS = ("command", "parallel", "franka", "none")  # each but "none" is in ros/grippers/
+
+
+def _gripper_kind(kind: str) -> str:
+    if kind not in _GRIPPER_KINDS and not re.fullmatch(r"\w+(\.\w+)*:\w+", kind):
+        raise ValueError(f"a gripper's kind is {', '.join(_GRIPPER_KINDS)} or MODULE:CLASS")
+    return kind
 
 
 class Offset(Schema):
@@ -48,8 +57,9 @@ class FingerJoint(Schema):
 
 
 class Gripper(Schema):
-    kind: Literal["command", "parallel", "franka", "none"] = "command"
-    """The action's type: `GripperCommand`, `ParallelGripperCommand`, or Franka's two."""
+    kind: Annotated[str, AfterValidator(_gripper_kind)] = "command"
+    """The action's type: `command` (`GripperCommand`), `parallel` (`ParallelGripperCommand`),
+    `franka` (Franka's two), `none`, or the `MODULE:CLASS` of your own `GripperKind`."""
     action: str
     """The action's name. For `franka`, the namespace of `move` and `grasp`."""
     states_topic: str = ""
@@ -66,6 +76,8 @@ class Gripper(Schema):
     """The jaws' speed, for `franka`."""
     joints: dict[str, FingerJoint]
     """Its joints. The action commands the first."""
+    model: str = ""
+    """Its URDF or MJCF file, if the arm's `model` lacks it. Its root is fixed to `tool_frame`."""
 
     @model_validator(mode="after")
     def _widths_rise(self) -> Self:
@@ -181,8 +193,10 @@ class Profile(Schema):
     watched too."""
     driver: VendorDriver | None = None
     """What the hardware launch file starts."""
-    simulated_as: Literal["", "panda", "panda_wiper", "ur5e"] = ""
-    """The built-in simulated arm that stands in for it."""
+    simulated_as: str = ""
+    """The built-in simulated arm that stands in for it: `panda`, `panda_wiper` or `ur5e`."""
+    model: str = ""
+    """In place of that, its own URDF or MJCF file, relative to the profile, for use in jobs."""
 
     @model_validator(mode="after")
     def _one_value_a_joint(self) -> Self:
@@ -196,6 +210,10 @@ class Profile(Schema):
             raise ValueError(f"limits.joint_ranges names {min(unknown)}, which is not in joints")
         if self.wrench_topic and not {"wrench_frame", "hand_mass"} <= self.model_fields_set:
             raise ValueError("a wrench_topic needs a wrench_frame and a hand_mass")
+        if self.model and self.simulated_as:
+            raise ValueError("give either model or simulated_as")
+        if self.gripper.model and not self.model:
+            raise ValueError("gripper.model needs the arm's model")
         return self
 
     @property
@@ -215,6 +233,15 @@ class Profile(Schema):
     def status_topic(self, name: str) -> str:
         """One of those that a UR has beside `running_topic`."""
         return posixpath.join(posixpath.dirname(self.running_topic), name)
+
+    def anchored(self, folder: Path) -> Self:
+        """With its models' paths made absolute, so that any process finds them."""
+
+        def whole(file: str) -> dict[str, str]:
+            return {"model": str(folder / Path(file).expanduser())} if file else {}
+
+        gripper = self.gripper.model_copy(update=whole(self.gripper.model))
+        return self.model_copy(update=whole(self.model) | {"gripper": gripper})
 
     def under(self, namespace: str) -> Self:
         """The same arm, with its driver in a namespace."""

@@ -32,7 +32,7 @@ class InstrumentedArm:
     def __init__(self, scene: SimScene, arm: Arm, profile: Profile) -> None:
         self._model, self._data = model, data = scene.model, scene.data
         self._profile = profile
-        self._hand, self._tool_axes = data.body(arm.hand), arm.hand_from_tool[:3, :3]
+        self._hand = data.body(arm.hand)
         self._force, self._torque = (data.sensor(name).data for name in arm.sensors)
         self._sensor = data.site(model.sensor(arm.sensors[0]).objid[0])
         self.sensor_body = int(model.site_bodyid[self._sensor.id])
@@ -51,14 +51,15 @@ class InstrumentedArm:
             return np.zeros(6)
         # MuJoCo reports what the wrist exerts on the hand; a real sensor reports the reverse.
         wrench = -np.concatenate([self._force, self._torque])
-        if profile.wrench_frame != profile.tool_frame:
+        if profile.wrench_frame != profile.tool_frame and not profile.model:
             return wrench
         # A vendor's arm gives it along the tool's axes, less the weight that its controller knows.
         model, data, body = self._model, self._data, self.sensor_body
         weight = (model.body_subtreemass[body] - profile.hand_mass) * model.opt.gravity
         load = [weight, np.cross(data.subtree_com[body] - self._sensor.xpos, weight)]
         in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - load
-        return (in_world @ self._hand.xmat.reshape(3, 3) @ self._tool_axes).ravel()
+        axes = self._sensor if profile.model else self._hand  # there, it lies in `wrench_frame`
+        return (in_world @ axes.xmat.reshape(3, 3)).ravel()
 
 
 class InstrumentedScene:

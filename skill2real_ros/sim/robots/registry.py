@@ -1,8 +1,12 @@
 """Which simulated robot stands in for a profile."""
 
+from functools import lru_cache
+from pathlib import Path
+
 from skill2real_ros.config import Cell, Profile
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import invalid_file
+from skill2real_ros.sim.robots.described import DescribedRobot
 from skill2real_ros.sim.robots.model import RobotModel
 from skill2real_ros.sim.robots.panda import PANDA, PANDA_WIPER
 from skill2real_ros.sim.robots.ur5e import UR5E
@@ -11,10 +15,13 @@ STOCK = {"panda": PANDA, "panda_wiper": PANDA_WIPER, "ur5e": UR5E}  # by `simula
 
 
 def robot_model(profile: Profile) -> RobotModel:
+    if profile.model:
+        files = map(Path, (profile.model, profile.gripper.model))
+        saved = tuple(file.stat().st_mtime_ns for file in files if file.is_file())
+        return _described(profile.model_dump_json(), saved)
     if not (name := profile.simulated_as):
-        raise invalid_file(
-            "the robot's profile", "it has no simulated_as, so it cannot be simulated"
-        )
+        why = "it has no model and no simulated_as, so it cannot be simulated"
+        raise invalid_file("the robot's profile", why)
     if name not in STOCK:
         raise unknown_name(ErrorCode.INVALID_FILE, "simulated_as", name, STOCK)
     wanted = (STOCK[name].joints, len(STOCK[name].fingers))
@@ -33,3 +40,9 @@ def simulated(cell: Cell) -> Cell:
             why = f"to be simulated, the {name} camera must be mounted on {' or '.join(links)}"
             raise invalid_file("the cell", why)
     return cell
+
+
+@lru_cache(4)
+def _described(profile: str, saved: tuple[int, ...]) -> DescribedRobot:
+    """Reading a model takes half a second, so it is kept until its files are `saved` again."""
+    return DescribedRobot(Profile.model_validate_json(profile))

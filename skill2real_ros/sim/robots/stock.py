@@ -94,6 +94,17 @@ def table_arena(*arguments: Any, **options: Any) -> Any:
     return TableArena(*arguments, **options)
 
 
+def arena_xml(setting: Setting) -> str:
+    """The scene with no robot, under robosuite's options of physics."""
+    from robosuite.models.world import MujocoWorldBase
+
+    world = MujocoWorldBase()
+    world.merge(setting.arena)
+    world.asset.extend(setting.assets)
+    world.worldbody.extend(setting.world)
+    return with_small_textures(world.get_xml())
+
+
 @contextmanager
 def building(robots: Sequence[StockRobot]) -> Iterator[None]:
     """Within this, robosuite knows these arms and compiles scenes with small textures."""
