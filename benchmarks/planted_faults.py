@@ -40,9 +40,11 @@ class Fault:
     def job(self, task: int, state: int) -> Job:
         memory = _sound_starter()
         entry = memory.entry(self.entry)
-        if self.old not in entry.code:
+        header, start, body = entry.code.partition("\ndef ")
+        if self.old not in body:
             raise ValueError(f"{self.entry} no longer has {self.old!r}")
-        planted = memory.with_files({entry.code_path: entry.code.replace(self.old, self.new, 1)})
+        code = header + start + body.replace(self.old, self.new, 1)
+        planted = memory.with_files({entry.code_path: code}).migrate("benchmark")  # for imports
         return Job(planted, Episode(f"libero_90:{task}", state, time_limit=self.time_limit))
 
 

@@ -38,10 +38,8 @@ class Definition:
     def text(self) -> str:
         """What it does, without comments, layout or imports."""
         parameter = self.entry.card.parameters.get(self.label.rpartition(".")[2])
-        imports = rf"(?m)^ +from (\.|{PACKAGE} ).*\n"
-        return (
-            repr(parameter.constant) if parameter else re.sub(imports, "", ast.unparse(self.node))
-        )
+        imports = r"ImportFrom\(module='[\w.]+', names=\[[\w(),=' ]+\], level=[12]\), "
+        return repr(parameter.constant) if parameter else re.sub(imports, "", ast.dump(self.node))
 
 
 @dataclass(frozen=True)
@@ -79,6 +77,13 @@ class Program:
 
 def assemble(memory: Memory) -> Program:
     """Raises if an entry breaks a rule of form."""
+    try:
+        return _assembled(memory)
+    except (RecursionError, ValueError) as error:  # from `ast`, on code that is absurdly nested
+        raise invalid_memory(f"the entries cannot be linked: {error}") from None
+
+
+def _assembled(memory: Memory) -> Program:
     completed = {module_of(c.entry).name: c for c in with_imports(memory.entries.values())}
     entries = {name: each.entry for name, each in completed.items()}
     modules = {name: module_of(entry) for name, entry in entries.items()}

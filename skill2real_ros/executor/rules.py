@@ -146,8 +146,10 @@ def _imports(entry: Entry, module: Module, modules: Mapping[str, Module]) -> Fau
         if not is_linked(item.statement):
             continue
         level = getattr(item.statement, "level", 0)
-        if level > 2 or name == "*" or (level and source not in modules):
-            yield item.statement, f"there is no such entry as {source}; {_IMPORTS}"
+        if level > 2 or name == "*" or not getattr(item.statement, "module", None):
+            yield item.statement, _IMPORTS
+        elif level and source not in modules:
+            yield item.statement, f"there is no entry {source}"
         elif name not in (dict(modules[source].definitions) if level else API):
             yield item.statement, f"{source} defines no {name} for skills"
         elif entry.layer == "cerebellum" and source.startswith("brain."):

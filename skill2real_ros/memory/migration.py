@@ -60,20 +60,23 @@ def with_imports(entries: Collection[Entry], only_bare: bool = True) -> list[Com
 
 
 def shared_names(entries: Iterable[Entry]) -> dict[str, Symbol]:
-    """What a name means to an entry that does not import it. One that is ambiguous is left out."""
-    imported, private, skills, bare, ambient = ranks = [defaultdict(set) for _ in range(5)]
+    """What a name means to an entry that does not import it. One that is ambiguous is left out.
+
+    Bare entries share their names as they always did, even one that the API has taken since.
+    """
+    ranks: list[dict[str, set[Symbol]]] = [defaultdict(set) for _ in range(5)]
+    imported, private, skills, ambient, bare = ranks  # each outranks those before it
+    ambient |= {name: {symbol} for name, symbol in AMBIENT.items()}
     for entry in entries:
         module = module_of(entry)
         for item in module.imports:
             if item.symbol.module in LIBRARY:
                 (bare if module.is_bare else imported)[item.name].add(item.symbol)
         for name in {*entry.card.parameters, *(name for name, _ in module.definitions)}:
-            rank = bare if module.is_bare else skills if name == entry.name else private
-            if rank is bare or not (name in AMBIENT or hasattr(builtins, name)):
+            if module.is_bare or not hasattr(builtins, name):
+                rank = bare if module.is_bare else skills if name == entry.name else private
                 rank[name].add(Symbol(module.name, name))
-    ambient |= {name: {symbol} for name, symbol in AMBIENT.items() if name not in bare}
     meanings = {name: symbols for rank in ranks for name, symbols in rank.items()}
-    meanings |= skills
     return {name: min(symbols) for name, symbols in meanings.items() if len(symbols) == 1}
 
 
@@ -145,7 +148,7 @@ def _completed(
     if not after_imports or (library and after_imports > after_docstring):
         header = header[1:]
     if header and not after_imports and lines[0].strip():
-        is_assignment = isinstance(module.tree.body[0], ast.Assign | ast.AnnAssign)
+        is_assignment = any(isinstance(n, ast.Assign | ast.AnnAssign) for n in module.tree.body[:1])
         header += [""] if is_assignment else ["", ""]
     added[after_imports][:0] = header
     if (annotations or _refers_forward(module)) and "annotations" not in module.bindings:

@@ -78,9 +78,8 @@ def not_understood(message: str) -> NoReturn:
     raise NotUnderstood(message)
 
 
+_NAMED = ("frame", "arm", "camera", "region", "object", "skill")
+_TYPES: list[type[SkillError]] = [*SkillError.__subclasses__(), UnknownObject]
 # The codes that each subclass catches, for the sandbox, which has no exception subclasses.
-CODES = {kind.__name__: (kind.code,) for kind in (*SkillError.__subclasses__(), UnknownObject)} | {
-    "UnknownName": tuple(
-        f"unknown_{what}" for what in ("frame", "arm", "camera", "region", "object", "skill")
-    )
-}
+CODES: dict[str, tuple[str, ...]] = {kind.__name__: (kind.code,) for kind in _TYPES}
+CODES["UnknownName"] = tuple(f"unknown_{what}" for what in _NAMED)

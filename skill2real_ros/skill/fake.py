@@ -159,7 +159,8 @@ class FakeRobot:
         """A name's last words stand for it, as "bowl" does for "black bowl"."""
         names = {taught for taught in self._taught if f" {taught}".endswith(f" {plain(name)}")}
         if not names:
-            raise UnknownObject(f"no taught object {name!r}")
+            unknown = unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", name, self._taught)
+            raise UnknownObject(unknown.message)
         return [thing.seen for thing in self._things if thing.seen.name in names]
 
     def _locate(self, name: str, part: str) -> Detection:

@@ -30,14 +30,15 @@ def run(code, robot=None, arguments="", **options):
         (skill("thing.fly()", signature="(thing) -> None"), "act.py:1.*annotation"),
         (skill("open('/etc/hostname')"), "act.py:2.*open"),
         (skill("import os"), "act.py:2.*import only"),
+        (skill("pass") + "def _1_act() -> None: ...\n", "act.py:3.*underscore"),
         (skill("_call('act', 'stop', [], {})"), "act.py:2.*_call"),
         (skill("pass") + "robot.home()\n", "act.py:3.*only definitions"),
         (skill("pass") + "HERE = robot.home()\n", "do not load"),
-        (skill("pass") + "def helper() -> None: ...\n", "helper, and so does"),
+        (skill("pass") + skill("pass"), "act.py:3.*act is defined twice"),
         ("def act(:\n", "act.py:1"),
         ("def other() -> None: ...\n", "must define a function named act"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_faulty_entry_is_refused_before_anything_runs(code, cause):
     others = {"helper": "def helper(n: int) -> None: ...", "brain_plan": "def plan() -> None: ..."}
@@ -124,7 +125,7 @@ def test_calls_to_the_robot_have_a_budget(simulator, robot):
 
 
 def test_the_manuals_skill_feels_the_top_of_a_can(simulator, robot):
-    manual = (ROOT / "docs" / "memory.md").read_text()
+    manual = (ROOT / "docs" / "how-to" / "write-a-skill.md").read_text()
     code, card = (re.search(f"(?s)```{kind}\n(.*?)```", manual)[1] for kind in ("python", "yaml"))
     files = {"cerebellum/touch.py": code, "cerebellum/touch.yaml": card}
     simulator.reset(BASKET, 0)

@@ -28,7 +28,7 @@ HELPERS = {
         ("doubled", "= 2", "= 3", True),  # these three ran while loading, untraced
         ("inner", "0", "1", True),
         ("usual", "3", "4", True),
-        ("rare", "LIMIT = 4", "import re as math\nLIMIT = 4", True),
+        ("main", "import math", "import re as math", True),
     ],
 )
 def test_only_code_that_an_episode_met_is_in_its_footprint(entry, old, new, matters):
@@ -37,3 +37,12 @@ def test_only_code_that_an_episode_met_is_in_its_footprint(entry, old, new, matt
     assert changed != code
     before, after = (footprint(memory_of(**entries), ["main"]) for entries in (code, changed))
     assert (before != after) == matters
+
+
+def test_helpers_of_one_name_are_told_apart():
+    def of(mine, other):
+        code = "def {}() -> int:\n    return cost()\ndef cost() -> int:\n    return {}\n"
+        memory = memory_of(main=code.format("main", mine), rare=code.format("rare", other))
+        return footprint(memory, ["main", "main.cost"])
+
+    assert of(1, 2) == of(1, 3) != of(3, 2)

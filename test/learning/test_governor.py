@@ -11,6 +11,7 @@ from toy import BOX, CAN, CARTON, LOOK, MEMORY, PICK, RUN_TASK, ToyBench, Verifi
 from skill2real_ros.evaluation.episode import Episode, Job, act_directly
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.learning.governor.decision import Court, mastered
+from skill2real_ros.learning.governor.inspection import never_ran
 from skill2real_ros.learning.governor.paired import PairedGovernor
 from skill2real_ros.learning.governor.statistics import HARM, Tally, is_better, is_harmless
 from skill2real_ros.learning.roles import Context, Proposal, Trial, Trials
@@ -118,7 +119,7 @@ def test_every_task_of_a_proposal_has_a_turn_before_it_is_admitted():
         ({"cerebellum/\ud800.py": ""}, "entry names"),
         ({CODE: PICK.replace("\n", "\r\n")}, "changes nothing"),
         ({PICK_CARD: None}, f"has no {PICK_CARD}"),
-        ({PICK_CARD: "rule: 2020-13-45"}, "not valid YAML"),
+        ({PICK_CARD: "rule: !!int x"}, "not valid YAML"),
         ({CODE: "#" * 1_000_000}, "larger than the limit"),
         (with_line("robot.teleport()"), "teleport"),
         (with_line("open('notes.txt')"), "pick.py:5: skills may not use open"),
@@ -176,6 +177,18 @@ def test_merging_and_retiring_need_only_do_no_harm():
     retired = decide(dict.fromkeys(unused), parent=PARENT.with_files(unused), **REFACTOR)
     assert retired.files == PARENT.files
     assert "look" in reason_against({"brain/look.py": None, "brain/look.yaml": None}, **REFACTOR)
+
+
+def test_a_definition_that_moves_or_gains_a_namesake_has_not_changed():
+    spare, cost = "def spare() -> int:\n    return cost()\n", "def cost() -> int:\n    return {}\n"
+    other = "from skill2real_ros.skill import robot\ndef other() -> None: ...\n"
+    parent = memory_of(spare=spare + cost.format(1), other=other)
+    assert never_ran(parent, memory_of(spare=spare, other=other + cost.format(1)), []) == ""
+    twins = memory_of(spare=spare + cost.format(1), other=other + cost.format(0))
+    assert never_ran(parent, twins, ["other.cost"]) == ""
+    assert "other.cost changed" in never_ran(parent, twins, ["spare", "spare.cost"])
+    redirected = memory_of(spare=f"from .other import cost\n{spare}", other=other + cost.format(0))
+    assert "spare changed" in never_ran(twins, redirected, [])
 
 
 def test_a_refactoring_must_be_seen_to_work():

@@ -88,8 +88,9 @@ def split_of(code):
         PICK.replace("    ", "\t"),
         PICK + "    print('µ', DEPTH, f'{DEPTH:.2f} of {DEPTH}', [DEPTH for _ in 'ab'])\n",
         PICK + "    depth = 'taken'\n    is_tall = 'too'\n    print(depth + is_tall, DEPTH + 1)\n",
+        MEMORY.migrate("test").entry("pick").code,
     ],
-    ids=["tabs", "many uses", "names in use"],
+    ids=["tabs", "many uses", "names in use", "a module"],
 )
 def test_a_split_entry_still_runs_however_it_was_written(code):
     memory, split = split_of(code)

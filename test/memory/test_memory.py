@@ -21,7 +21,8 @@ from skill2real_ros.ros.bringup.settings import ARGUMENTS, Settings
 
 @pytest.fixture(scope="module")
 def frozen(tmp_path_factory):
-    return shutil.copytree(memory_path("default"), tmp_path_factory.mktemp("memory") / "default")
+    copy = tmp_path_factory.mktemp("memory") / "default"
+    return shutil.copytree(memory_path("default"), copy, ignore=shutil.ignore_patterns("__py*"))
 
 
 @pytest.fixture
@@ -176,13 +177,13 @@ def test_the_default_memory_is_the_starter_plus_its_admitted_changes():
     default, starter = load_memory("default"), load_memory("starter")
     admitted = [record for record in default.records if record.event == "admit"]
     forks = [record.parent_sha256 for record in default.records if record.event == "fork"]
-    assert admitted and (forks[0], forks[-1]) == (starter.sha256, default.parent)
+    assert admitted and (forks[0], forks[-1]) == (starter.parent, default.parent)
     assert default.frozen == {"cerebellum", "brain"}
     memory = default.fork("test")
     for record in reversed(admitted):
-        assert memory.sha256 == record.result_sha256
         memory = memory.rollback("test")
-    assert memory.sha256 == starter.sha256
+        assert memory.sha256 == record.parent_sha256
+    assert memory.migrate("test").sha256 == starter.sha256
     assert memory.ledger.startswith(default.ledger)
     with refused(ErrorCode.INVALID_ARGUMENT, "no admitted change"):
         memory.rollback("test")

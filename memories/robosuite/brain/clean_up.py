@@ -1,3 +1,10 @@
+from skill2real_ros.skill import fail, parameter, robot
+
+from ..cerebellum.wipe import wipe
+
+PASSES: int = parameter("PASSES")
+
+
 def clean_up() -> None:
     for passes in range(PASSES + 1):
         robot.home()

@@ -1,3 +1,6 @@
+from skill2real_ros.skill import Detection, fail, robot
+
+
 def find(name: str, piled: bool = False) -> Detection:
     """The arms may hide it, so they go home before it is given up."""
     for attempt in range(2):

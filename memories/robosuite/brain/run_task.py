@@ -1,5 +1,27 @@
 import re
 
+from skill2real_ros.skill import (
+    NoPath,
+    SkillError,
+    SkillFailed,
+    Unreachable,
+    not_understood,
+    parameter,
+    robot,
+)
+
+from ..cerebellum.fit_over import fit_over
+from ..cerebellum.hand_over import hand_over
+from ..cerebellum.lift_together import lift_together
+from ..cerebellum.pick import pick
+from ..cerebellum.step_back import step_back
+from .clean_up import clean_up
+from .find import find
+from .stack import stack
+
+ATTEMPTS: int = parameter("ATTEMPTS")
+LIFT: float = parameter("LIFT")
+
 
 def run_task(instruction: str) -> None:
     words = " ".join(re.findall(r"[a-z0-9]+", instruction.lower()))
@@ -8,8 +30,8 @@ def run_task(instruction: str) -> None:
         try:
             carry_out(words)
             return
-        except RuntimeError as error:
-            if attempt == ATTEMPTS - 1 or not re.match("skill_failed|no_path|unreach", str(error)):
+        except SkillError as error:
+            if attempt == ATTEMPTS - 1 or not isinstance(error, (NoPath, SkillFailed, Unreachable)):
                 raise
         for arm in robot.arms():
             if arm.has_jaws:

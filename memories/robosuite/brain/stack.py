@@ -1,5 +1,16 @@
 import math
 
+from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
+
+from ..cerebellum.facing import heading
+from ..cerebellum.pick import pick
+from ..cerebellum.set_down import set_down
+from ..cerebellum.take import HOVER
+from .find import find
+
+TRIES: int = parameter("TRIES")
+ASIDE: float = parameter("ASIDE")
+
 
 def stack(upper: str, lower: str) -> None:
     for _ in range(TRIES):

@@ -1,5 +1,7 @@
 import math
 
+from skill2real_ros.skill import Pose, Quaternion, Vec3, robot
+
 UP = Vec3(0.0, 0.0, 1.0)
 DOWN = Vec3(0.0, 0.0, -1.0)
 

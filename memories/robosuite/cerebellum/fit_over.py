@@ -1,5 +1,15 @@
 import math
 
+from skill2real_ros.skill import Detection, Pose, fail, parameter, robot
+
+from .facing import DOWN, UP, facing, feels, heading, nearer_way
+from .set_down import let_go
+from .take import take
+
+TAB_HOLD: float = parameter("TAB_HOLD")
+PUSH: float = parameter("PUSH")
+SEARCH: float = parameter("SEARCH")
+
 
 def fit_over(ring: Detection, post: Detection) -> None:
     """Take a square ring by its tab, and slide it down a post."""

@@ -1,5 +1,14 @@
 import math
 
+from skill2real_ros.skill import ArmInfo, Detection, Pose, Vec3, fail, parameter, robot
+
+from .facing import UP, facing, heading, nearer_way
+from .set_down import let_go
+from .take import HOVER, take
+
+MEETING_HEIGHT: float = parameter("MEETING_HEIGHT")
+TAKER_HOLD: float = parameter("TAKER_HOLD")
+
 
 def hand_over(tool: Detection, giver: ArmInfo, taker: ArmInfo) -> None:
     """The giver holds a handle by the head, from above. The taker comes at its end, leaning."""

@@ -1,3 +1,11 @@
+from skill2real_ros.skill import Detection, fail, parameter, robot
+
+from .facing import facing, heading, nearer_way
+from .take import HOVER
+
+BAR: float = parameter("BAR")
+
+
 def lift_together(thing: Detection, height: float) -> None:
     """By a bar at each end of its length."""
     box, arms = thing.box, robot.arms()

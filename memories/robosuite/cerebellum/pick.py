@@ -1,3 +1,10 @@
+from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
+
+from .take import HOVER, take
+
+GRASP_DEPTH: float = parameter("GRASP_DEPTH")
+
+
 def pick(thing: Detection) -> Vec3:
     """Returns where the middle of the thing's base is, from the tool."""
     box = thing.box

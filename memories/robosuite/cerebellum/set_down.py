@@ -1,3 +1,11 @@
+from skill2real_ros.skill import Vec3, parameter, robot
+
+from .facing import DOWN, feels
+from .take import FEEL_FROM, HOVER
+
+SEATED: float = parameter("SEATED")
+
+
 def set_down(spot: Vec3, hang: Vec3) -> None:
     """Put the base of the held thing, which is `hang` from the tool, at a spot."""
     rest = robot.state().tool.at(spot - hang)

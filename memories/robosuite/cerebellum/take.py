@@ -1,3 +1,11 @@
+from skill2real_ros.skill import Pose, parameter, robot
+
+from .facing import DOWN, feels
+
+HOVER: float = parameter("HOVER")
+FEEL_FROM: float = parameter("FEEL_FROM")
+
+
 def take(pose: Pose, opening: float, arm: str = "") -> bool:
     """Whether the jaws have hold of something, and have raised it."""
     robot.grip(min(opening, robot.state(arm).max_jaw_width), arm)

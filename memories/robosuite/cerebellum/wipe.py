@@ -1,5 +1,15 @@
 import math
 
+from skill2real_ros.skill import Vec3, parameter, robot
+
+from .facing import DOWN, facing, feels, nearer_way
+from .take import FEEL_FROM
+
+PRESS: float = parameter("PRESS")
+BAND: float = parameter("BAND")
+STROKE_SPEED: float = parameter("STROKE_SPEED")
+SINK: float = parameter("SINK")
+
 
 def wipe(points: list[Vec3], surface: float, passes: int = 0) -> None:
     """Go over points of the surface with the pad. `passes` were made before, and left these."""

@@ -1,5 +1,9 @@
 import re
 
+from skill2real_ros.skill import Detection, robot
+
+from .toward import toward
+
 SIDES = "(left|right|front|back|middle)"
 
 

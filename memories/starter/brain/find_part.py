@@ -1,3 +1,8 @@
+from skill2real_ros.skill import Part, not_understood, robot
+
+from .find import find
+
+
 def find_part(phrase: str, usual: list[str]) -> Part | None:
     """The part in "top drawer of cabinet", or else one of the `usual` parts of the whole."""
     named, _, whole = phrase.rpartition(" of ")

@@ -1,3 +1,13 @@
+from skill2real_ros.skill import Vec3, fail, robot
+
+from ..cerebellum.pick import pick
+from ..cerebellum.place_in import place_in
+from ..cerebellum.set_down import set_down
+from .find import find
+from .find_part import find_part
+from .spot_beside import spot_beside
+
+
 def move_thing(thing_phrase: str, relation: str, place_phrase: str) -> None:
     thing, place = find(thing_phrase), find(place_phrase.rpartition(" of ")[2])
     if thing.region == place.region:

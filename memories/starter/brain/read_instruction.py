@@ -1,5 +1,7 @@
 import re
 
+from skill2real_ros.skill import not_understood
+
 FILLERS = "the a an please kindly can could would you then".split()
 TAKE = "(?:pick up|pick|take|grab|get)"
 PUT = "(?:put|place|drop|move|set|stack)"

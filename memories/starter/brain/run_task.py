@@ -1,3 +1,12 @@
+from skill2real_ros.skill import NotUnderstood, SkillError, UnknownName, parameter, robot
+
+from .move_thing import move_thing
+from .read_instruction import read_instruction
+from .work_joint import work_joint
+
+ATTEMPTS: int = parameter("ATTEMPTS")
+
+
 def run_task(instruction: str) -> None:
     action, thing, place = read_instruction(instruction)
     robot.observe()
@@ -6,8 +15,8 @@ def run_task(instruction: str) -> None:
             if place:
                 return move_thing(thing, action, place)
             return work_joint(thing, action == "open")
-        except RuntimeError as error:
-            if attempt == ATTEMPTS - 1 or str(error).startswith(("not_under", "unknown")):
+        except SkillError as error:
+            if attempt == ATTEMPTS - 1 or isinstance(error, (NotUnderstood, UnknownName)):
                 raise
         robot.grip(robot.state().max_jaw_width)
         robot.home()

@@ -1,5 +1,11 @@
 import math
 
+from skill2real_ros.skill import Detection, Vec3, parameter
+
+from .toward import toward
+
+BESIDE_GAP: float = parameter("BESIDE_GAP")
+
 
 def spot_beside(thing: Detection, side: str, neighbour: Detection) -> Vec3:
     axis = toward(side)

@@ -1,3 +1,13 @@
+from skill2real_ros.skill import Part, fail, not_understood, parameter, robot
+
+from ..cerebellum.pull import pull
+from ..cerebellum.turn_knob import turn_knob
+from .find_part import find_part
+
+PAST_OPEN: float = parameter("PAST_OPEN")
+PAST_SHUT: float = parameter("PAST_SHUT")
+
+
 def work_joint(phrase: str, opening: bool) -> None:
     handle = handle_of(phrase)
     goal = handle.travel * (1 + PAST_OPEN if opening else -PAST_SHUT)

@@ -1,3 +1,9 @@
+from skill2real_ros.skill import Detection, Grasp, fail, parameter, robot
+
+GRASP_DEPTH: float = parameter("GRASP_DEPTH")
+CROWDING_COST: float = parameter("CROWDING_COST")
+
+
 def choose_grasp(thing: Detection) -> Grasp:
     def cost(grasp: Grasp) -> float:
         crowding = max(0.0, 0.015 - grasp.clearance)

@@ -1,3 +1,12 @@
+from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
+
+from .choose_grasp import choose_grasp
+
+APPROACH_HEIGHT: float = parameter("APPROACH_HEIGHT")
+DESCENT_SPEED: float = parameter("DESCENT_SPEED")
+LIFT_HEIGHT: float = parameter("LIFT_HEIGHT")
+
+
 def pick(thing: Detection) -> Vec3:
     """Returns the offset from the tool to the middle of the held thing's base."""
     grasp = choose_grasp(thing)

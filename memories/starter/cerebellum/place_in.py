@@ -1,5 +1,12 @@
 import math
 
+from skill2real_ros.skill import Box, Detection, Quaternion, Vec3, fail, parameter, robot
+
+RIM_CLEARANCE: float = parameter("RIM_CLEARANCE")
+CARRY_SPEED: float = parameter("CARRY_SPEED")
+RELEASE: str = parameter("RELEASE")
+HEADING: str = parameter("HEADING")
+
 
 def place_in(thing: Detection, hollow: Box, hang: Vec3) -> None:
     """`hang` is what `pick` returned."""

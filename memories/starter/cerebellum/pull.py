@@ -1,5 +1,12 @@
 import math
 
+from skill2real_ros.skill import Part, Pose, Quaternion, Vec3, parameter, robot
+
+HAND_TILT: float = parameter("HAND_TILT")
+HANDLE_STANDOFF: float = parameter("HANDLE_STANDOFF")
+PULL_SPEED: float = parameter("PULL_SPEED")
+PULL_FORCE: float = parameter("PULL_FORCE")
+
 
 def pull(handle: Part, goal: float) -> None:
     grasp = Pose(handle.box.center, facing_hand(handle))

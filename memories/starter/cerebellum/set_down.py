@@ -1,3 +1,10 @@
+from skill2real_ros.skill import Vec3, fail, parameter, robot
+
+SET_CLEARANCE: float = parameter("SET_CLEARANCE")
+SET_CARRY_SPEED: float = parameter("SET_CARRY_SPEED")
+LET_GO: str = parameter("LET_GO")
+
+
 def set_down(spot: Vec3, hang: Vec3) -> None:
     """`hang` is what `pick` returned."""
     above = robot.state().tool.at(spot - hang).raised(SET_CLEARANCE)

@@ -1,0 +1,1 @@
+def nearest(phrase: str) -> Detection: return find(phrase[5:])

@@ -1,0 +1,3 @@
+rule: A rule.
+applies_when: Always.
+refuted_by: Nothing.
