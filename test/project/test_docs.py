@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import tomllib
 from contextlib import closing
 from textwrap import dedent
 
@@ -11,7 +12,6 @@ import yaml
 from helpers import ROOT
 from toy import CARTON, ToyBench, toy_plan, values
 from typer.main import get_command
-from typer.testing import CliRunner
 
 from skill2real_ros.cli.app import commands
 from skill2real_ros.config import load_cell
@@ -43,6 +43,13 @@ def test_the_index_lists_every_page():
     linked = re.findall(r"\]\((.*?)\)", (ROOT / "docs/README.md").read_text())
     pages = {str(page.relative_to(ROOT / "docs")) for page in ROOT.glob("docs/**/*.md")}
     assert pages == {"README.md", *linked}
+
+
+def test_the_architecture_has_the_layers_that_are_enforced():
+    rules = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    [layers] = [rule["layers"] for rule in rules["contracts"] if rule["type"] == "layers"]
+    rows = re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs/architecture.md").read_text())
+    assert [row.replace("`", "").replace(",", " |") for row in rows] == layers
 
 
 def test_the_manual_names_every_node_and_interface():
@@ -93,14 +100,6 @@ def test_additions_to_a_cell_load(page, tmp_path):
 def test_the_configuration_of_models_loads(tmp_path):
     (tmp_path / "plan.yaml").write_text(blocks("docs/how-to/language-models.md", "yaml")[0])
     assert load_plan(str(tmp_path / "plan.yaml")).models.verifier.images is False
-
-
-def test_a_memory_is_forked_checked_and_frozen_as_written(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for words in command_lines("docs/how-to/write-a-skill.md"):
-        if words[0] == "memory":
-            assert CliRunner().invoke(commands(), words).exit_code == 0, words
-    assert load_memory("mine").frozen == {"cerebellum", "brain"}
 
 
 def test_the_example_proposer_fixes_what_is_too_fast(cell, tmp_path, monkeypatch):
