@@ -218,7 +218,7 @@ def _for_running(
             errors[use.node] = f"_{symbol.name}"
     if not typed_errors:
         return edits
-    for test, kinds in error_tests(module.tree):
+    for test, kinds in error_tests(module):
         if not errors.keys().isdisjoint(members(kinds)):
             listed: list[str | ast.AST] = []
             for member in members(kinds):
@@ -227,7 +227,7 @@ def _for_running(
                 edits[test] = ["_is(", test.args[0], ", ", *listed, ")"]
             else:
                 edits[kinds] = ["_catching(", *listed, ")"]
-    for node in ast.walk(module.tree):
+    for node in module.nodes:
         match node:
             case ast.Attribute(value, "code" | "message" as field, ast.Load()):
                 edits[node] = [f"_{field}((", value, "))"]

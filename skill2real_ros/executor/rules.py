@@ -31,9 +31,9 @@ def is_error(symbol: Symbol) -> bool:
     return symbol.module == PACKAGE and symbol.name in ERRORS
 
 
-def error_tests(tree: ast.Module) -> Iterator[tuple[ast.ExceptHandler | ast.Call, ast.expr]]:
+def error_tests(module: Module) -> Iterator[tuple[ast.ExceptHandler | ast.Call, ast.expr]]:
     """Each `except` and `isinstance`, with the types that it tests for."""
-    for node in ast.walk(tree):
+    for node in module.nodes:
         match node:
             case ast.ExceptHandler(ast.expr() as kinds):
                 yield node, kinds
@@ -71,10 +71,9 @@ def _form(module: Module) -> Faults:
                 pass
             case _ if statement not in definitions:
                 yield statement, "only definitions may stand outside functions"
-    nodes = list(ast.walk(module.tree))
-    lambdas = [node.args for node in nodes if isinstance(node, ast.Lambda)]
+    lambdas = [node.args for node in module.nodes if isinstance(node, ast.Lambda)]
     untyped = {parameter for spec in lambdas for parameter in ast.iter_child_nodes(spec)}
-    for node in nodes:
+    for node in module.nodes:
         match node:
             case ast.arg(name, None) if name != "self" and node not in untyped:
                 # The type checker cannot follow calls made through such a parameter.
@@ -120,7 +119,7 @@ def _declare(name: str, entry: Entry) -> str:
 
 def _uses(entry: Entry, module: Module, shared: Mapping[str, Symbol]) -> Faults:
     bindings, assigned = module.bindings, module.assigned
-    tested = {member for _, kinds in error_tests(module.tree) for member in members(kinds)}
+    tested = {member for _, kinds in error_tests(module) for member in members(kinds)}
     for use in module.references:
         if not (symbol := bindings.get(use.name)):
             if use.name in assigned or hasattr(builtins, use.name):

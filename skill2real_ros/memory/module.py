@@ -35,7 +35,7 @@ class Import:
     statement: ast.stmt
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Module:
     name: str  # LAYER.NAME
     tree: ast.Module
@@ -47,6 +47,10 @@ class Module:
     def is_bare(self) -> bool:
         """As in format 1, it imports nothing from the API or from another entry."""
         return not any(is_linked(item.statement) for item in self.imports)
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
 
     @cached_property
     def assigned(self) -> set[str]:

@@ -23,7 +23,7 @@ def with_typed_errors(entries: Collection[Entry]) -> list[Entry]:
 
 def _only_catches(entry: Entry) -> bool:
     module = module_of(entry)
-    nodes = list(ast.walk(module.tree))
+    nodes = module.nodes
     stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     stored |= {n.arg for n in nodes if isinstance(n, ast.arg)} | dict(module.definitions).keys()
     raises = any(isinstance(node, ast.Raise) and node.exc for node in nodes)
@@ -33,7 +33,7 @@ def _only_catches(entry: Entry) -> bool:
 def _typed(entry: Entry) -> str:
     module = module_of(entry)
     edits: dict[ast.AST, Sequence[str]] = {}
-    for handler in ast.walk(module.tree):
+    for handler in module.nodes:
         match handler:
             case ast.ExceptHandler(ast.Name("RuntimeError") as kind, name):
                 edits[kind] = ["SkillError"]
