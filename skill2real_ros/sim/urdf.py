@@ -25,7 +25,8 @@ def generate_urdf(model: mujoco.MjModel, arm: Arm, profile: Profile) -> str:
     base = model.body(arm.base).id
     robot = Element("robot", name="simulated_arm")
     links = {base: profile.base_frame}
-    _add_link(robot, profile.base_frame, _shapes(model, base))
+    # A stock arm's base stands on its pedestal, outside any workspace.
+    _add_link(robot, profile.base_frame, _shapes(model, base) if profile.model else [])
     listed = dict(zip(arm.fingers, profile.gripper.joints.items(), strict=False))
     names = dict(zip(arm.joints, profile.joints, strict=True))
     senses = {}  # a vendor may count a finger's joint the other way
