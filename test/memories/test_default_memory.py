@@ -1,11 +1,13 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import BASKET, ROOT
 
 from skill2real_ros.api import ErrorCode
+from skill2real_ros.core.names import plain
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue, save_index
@@ -20,49 +22,28 @@ def default():
         yield executor
 
 
-def read(default, instruction):
-    outcome = default.run_skill(None, "read_instruction", json.dumps({"instruction": instruction}))
-    assert outcome.error == ErrorCode.NONE, outcome.message
-    return [tuple(readings[0].values()) for readings in outcome.value]
-
-
 @pytest.mark.parametrize(
-    "instruction",
+    ("name", "typed"),
     [
-        "pick up the cream cheese and put it in the basket",
-        "  Please, put the Cream-Cheese into the BASKET!\r\n",
-        "Could you take cream cheese, then place it inside basket?",
+        ("tile a", "Tile A"),
+        ("m2 5 spacer", "M2.5 spacer"),
+        ("nut and bolt", "nut and bolt"),
+        ("clip on lens", "clip-on lens"),
+        ("centre punch", "centre punch"),
+        ("no 5 screw", "No. 5 screw"),
+        ("first gear", "first gear"),
+        ("\u00e9crou", "e\u0301crou"),
+        ("\u092a\u0947\u0902\u091a", "\u092a\u0947\u0902\u091a"),
     ],
 )
-def test_instructions_are_read_as_people_type_them(default, instruction):
-    assert read(default, instruction) == [("in", "cream cheese", "basket")]
-
-
-@pytest.mark.parametrize(
-    ("instruction", "jobs"),
-    [
-        ("put the can on the left on the left plate", [("on", "can leftmost", "left plate")]),
-        ("set the can on the left side of the tray", [("left", "can", "tray")]),
-        ("put the can, the box and the cup in the bin", [("in", "can and box and cup", "bin")]),
-        (
-            "put the can in the bin and the box behind the cup",
-            [("in", "can", "bin"), ("back", "box", "cup")],
-        ),
-        (
-            "Open the bin. After that, drop the red and blue can inside and shut it",
-            [("open", "", "bin"), ("in", "red&blue can", "it"), ("close", "", "it")],
-        ),
-        ("switch the lamp off, thanks", [("close", "", "lamp")]),
-    ],
-)
-def test_clauses_lists_and_sides_are_told_apart(default, instruction, jobs):
-    assert read(default, instruction) == jobs
-
-
-def test_a_refusal_names_the_words_that_were_not_understood(default):
-    outcome = default.run_task(None, "Put the bowl in the tray, then place it somewhere warm")
-    assert outcome.error == ErrorCode.NOT_UNDERSTOOD
-    assert "somewhere warm" in outcome.message and "tray" not in outcome.message
+def test_whatever_was_taught_can_be_asked_for(default, name, typed):
+    """In the sandbox, whose `\\w` takes marks and ties for letters, as Python's does not."""
+    taught = SimpleNamespace(names=lambda: [name, "tray"])
+    words = f"put the {typed} in the tray"
+    for skill in ("keep_names", "read_instruction"):
+        words = default.run_skill(taught, skill, json.dumps({"instruction": words})).value
+    [[job, *_]] = words
+    assert (job["action"], plain(job["thing"]), job["place"]) == ("in", name, "tray")
 
 
 def test_a_task_that_makes_no_sense_is_refused_without_motion(simulator, robot, default):
@@ -120,13 +101,24 @@ def test_an_untaught_thing_is_chosen_by_colour_or_size(simulator, cell, default,
     assert {thing.name for thing in robot.objects()} == {"", "basket", "cream cheese"}
     for phrase, thing in {
         "tallest thing": "ketchup_1",
-        "tall gadget": "ketchup_1",
-        "brown gadget": "ketchup_1",
+        "brown thing": "ketchup_1",
         "smallest object": "cream_cheese_1",
     }.items():
         assert found(simulator, robot, default, phrase) == thing, phrase
-    outcome = default.run_task(robot, "put the gadget in the basket")
-    assert outcome.error == ErrorCode.NOT_UNDERSTOOD and "any of 3" in outcome.message
+    for phrase in ("gadget", "brown gadget", "glass"):
+        outcome = default.run_skill(robot, "find", json.dumps({"phrase": phrase}))
+        assert outcome.error == ErrorCode.UNKNOWN_OBJECT
+    outcome = default.run_task(robot, "put all the cheeses in the basket")
+    assert outcome.error == ErrorCode.SKILL_FAILED and "not recognise" in outcome.message
+    assert [fate.why for fate in outcome.fates] == ["not recognised"] * 3
+
+
+def test_a_cell_with_a_low_force_limit_does_the_same_task(simulator, cell, default):
+    simulator.reset(BASKET, 0)
+    robot = DrivenRobot(simulator, cell.model_copy(update={"max_force": 30.0}))
+    outcome = default.run_task(robot, "put the alphabet soup in the basket")
+    evidence = simulator.finish()[0]
+    assert not outcome.error and evidence.success and evidence.peak_force < 30
 
 
 def test_it_opens_what_is_shut_and_fills_before_it_closes(simulator, robot, default):

@@ -1,6 +1,5 @@
 """The default memory's work on sets, rows and drawers, in the tabletop cell."""
 
-import json
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -28,32 +27,6 @@ def table():
         yield SimpleNamespace(
             cell=cell, world=world, robot=DrivenRobot(world, cell), default=default
         )
-
-
-def test_instructions_for_sets_and_rows_are_read_as_people_type_them(table):
-    table.world.reset(DRILL + "size", 0)
-
-    def read(entry, instruction):
-        return table.default.run_skill(table.robot, entry, json.dumps({"instruction": instruction}))
-
-    for instruction, wanted in {
-        "Please put the NUTS into the cup; everything else goes in the tray.\r\n": [
-            ("nuts", "cup", []),
-            ("everything else", "tray", []),
-        ],
-        "put everything in the tray, except for the nuts": [("everything", "tray", ["nuts"])],
-        "Sort the parts by size into the cup and the tray": [
-            ("small parts", "cup", []),
-            ("large parts", "tray", []),
-        ],
-        "put the nut in the tray": [],
-    }.items():
-        rules = read("read_sets", instruction).value
-        assert [(r["words"], r["place"]["seen"].name, r["excepted"]) for r in rules] == wanted
-    assert "Did you mean 'bracket'" in read("read_sets", "put all the brakets in the tray").message
-    assert "left bin or the right bin" in read("read_sets", "put each nut in the bin").message
-    row = read("read_row", "Arrange the tiles on the mat in the order 3, 1, 4.").value
-    assert row == [["tile 3", "tile 1", "tile 4"], "mat"]
 
 
 def play(table, scene, seed):

@@ -1,5 +1,17 @@
 import math
 
+from skill2real_ros.skill import Box, Part, Vec3, parameter, robot
+
+from ..cerebellum.pick import middle_of
+from ..cerebellum.span import NOWHERE, UP, direction, heading, height_of, span
+from .ground import USUAL_PARTS, Goal, part_of
+from .look_again import Known, longest
+from .tell_apart import apart, lies_within
+from .toward import toward
+
+BESIDE_GAP: float = parameter("BESIDE_GAP")
+ELBOW_ROOM: float = parameter("ELBOW_ROOM")
+
 
 def choose_spot(goal: Goal, thing: Known, world: list[Known], later: list[Goal]) -> Part:
     """Where a thing goes: all of its place if it has that to itself, or else a share of it."""

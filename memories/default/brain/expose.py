@@ -1,5 +1,12 @@
 import re
 
+from .find import taught, things_in_view
+from .ground import Goal, handle_of, whole_of
+from .keep_names import require_known
+from .look_again import Known, first_seen
+from .read_instruction import Job
+from .work_joint import work_joint
+
 
 def expose(fixture: Known, named: str) -> None:
     """Does nothing to what has no drawer, or has it open."""

@@ -1,5 +1,13 @@
 import re
 
+from skill2real_ros.skill import Detection, SkillError, fail, not_understood, robot
+
+from ..cerebellum.span import height_of
+from .keep_names import logic_in
+from .loose_things import is_furniture
+from .read_instruction import COLORS
+from .tell_apart import lies_within, qualifier_of, tell_apart
+
 COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "all": 0, "every": 0, "each": 0}
 ANYTHING = ("thing", "object", "item", "one")
 PACKAGING = ("box", "can", "bottle", "carton", "jar")
@@ -90,7 +98,7 @@ def taught(name: str) -> list[Detection] | None:
         return None
     try:
         return robot.objects(name.replace("&", " and "))
-    except RuntimeError:
+    except SkillError:
         return None
 
 

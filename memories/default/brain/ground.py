@@ -1,6 +1,12 @@
 import re
 from dataclasses import dataclass
 
+from skill2real_ros.skill import Detection, Part, SkillError, fail, not_understood, robot
+
+from .find import find, find_all, matching
+from .look_again import Known, first_seen
+from .read_instruction import Job
+
 PARTS = ("drawer", "door", "compartment", "knob")
 USUAL_PARTS = {"in": ["inside"], "under": ["underneath"], "top": ["top"], "on": ["top"]}
 HANDLES = ["handle", "door handle", "knob"]
@@ -22,7 +28,7 @@ def ground(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
             try:
                 goals += goals_of(job, world, goals)
                 break
-            except RuntimeError:
+            except SkillError:
                 if job is readings[-1]:
                     raise
     return goals
@@ -69,6 +75,8 @@ def things_of(phrase: str, world: list[Known], earlier: list[Goal]) -> list[Know
 
 def place_of(job: Job, world: list[Known], earlier: list[Goal]) -> tuple[Known, str]:
     """The whole, and the part of it that is named, if any."""
+    from .read_sets import open_place
+
     if job.place in ("it", "there"):
         if not earlier:
             not_understood(f"cannot tell what '{job.place}' stands for")

@@ -1,3 +1,10 @@
+from ..cerebellum.span import height_of
+from .choose_spot import gap_between
+from .ground import Goal, part_of
+from .look_again import Known, longest
+from .make_way import sweep_of
+
+
 def in_order(goals: list[Goal]) -> list[Goal]:
     """As they were said, except that each waits for those that must come first."""
     ordered: list[Goal] = []

@@ -1,6 +1,33 @@
 import math
 import re
 
+from skill2real_ros.skill import (
+    Box,
+    Detection,
+    SkillError,
+    Vec3,
+    fail,
+    not_understood,
+    parameter,
+    report_fate,
+    robot,
+)
+
+from ..cerebellum.set_upright import set_upright
+from ..cerebellum.span import UP, heading, span
+from .find import find, things_in_view
+from .ground import known_as
+from .look_again import first_seen, step_back
+from .loose_things import loose_things
+from .make_way import put_aside
+from .move_thing import set_aside
+from .read_sets import open_place
+from .tell_apart import apart
+from .toward import toward
+from .work_on_set import PART_ATTEMPTS, inspect
+
+ROW_GAP: float = parameter("ROW_GAP")
+
 
 def lay_out(names: list[str], phrase: str) -> None:
     place = open_place(phrase)
@@ -39,8 +66,8 @@ def lay_out(names: list[str], phrase: str) -> None:
                 reported.append(waiting[0])
                 report_fate(thing, place.seen.name)
             trouble = ""
-        except RuntimeError as error:
-            trouble = str(error).partition(": ")[2]
+        except SkillError as error:
+            trouble = error.message
             set_aside(thing)
         step_back([], trouble != "")
     fail(trouble or "the row is not as it should be")

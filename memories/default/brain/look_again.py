@@ -1,5 +1,15 @@
 from dataclasses import dataclass
 
+from skill2real_ros.skill import Box, Detection, Part, Pose, SkillError, Vec3, parameter, robot
+
+from ..cerebellum.choose_grasps import DOWN, backed
+from ..cerebellum.span import height_of
+from ..cerebellum.try_move import try_line, try_move
+from .find import things_in_view
+from .tell_apart import apart
+
+CLOSE_LOOK: float = parameter("CLOSE_LOOK")
+
 
 @dataclass
 class Known:
@@ -50,7 +60,7 @@ def step_back(world: list[Known], after_a_change: bool = False) -> None:
         try:
             if robot.home().outcome == "arrived":
                 break
-        except RuntimeError:
+        except SkillError:
             pass
         tool = robot.state().tool  # it may stand too near something to plan from
         ways_out = [tool.raised(0.08), backed(tool, 0.06), tool.raised(0.04)]

@@ -1,4 +1,18 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from skill2real_ros.skill import Box, Detection, robot
+
+from .tell_apart import lies_within
+
+if TYPE_CHECKING:
+    from .look_again import Known
+
+
 def loose_things() -> list[Detection]:
+    from .find import things_in_view
+
     return [thing for thing in things_in_view() if not is_furniture(thing)]
 
 

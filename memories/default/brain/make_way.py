@@ -1,5 +1,16 @@
 import math
 
+from skill2real_ros.skill import Box, Part, Quaternion, SkillError, Vec3, parameter, robot
+
+from ..cerebellum.put_on import put_on
+from ..cerebellum.span import direction, heading, span
+from .choose_spot import area_of, gap_between, room_at
+from .ground import Goal, part_of
+from .look_again import Known, step_back
+from .move_thing import set_aside
+
+WAY_MARGIN: float = parameter("WAY_MARGIN")
+
 
 def make_way(zone: Box, spared: list[Known], world: list[Known], goals: list[Goal]) -> None:
     """Moves whatever loose thing stands in a zone to the nearest free spot on the table."""
@@ -40,7 +51,7 @@ def put_aside(
     try:
         put_on(thing.seen, spot)
         thing.expected = spot
-    except RuntimeError:
+    except SkillError:
         set_aside(thing.seen)
     step_back(world)
 

@@ -1,6 +1,8 @@
 import re
 from dataclasses import dataclass
 
+from skill2real_ros.skill import not_understood
+
 FILLERS = (
     r"\b(?:(?:can|could|would|will) you|i (?:want|need) you to|thank you|thanks|please|kindly"
     r"|the|also|now|finally|(?:that|which) (?:is|are)|side(?= of))\b"

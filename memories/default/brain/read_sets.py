@@ -1,6 +1,18 @@
 import re
 from dataclasses import dataclass
 
+from skill2real_ros.skill import SkillError, fail, not_understood, parameter, robot
+
+from ..cerebellum.snug_holds import has_face
+from .find import ANYTHING, COUNTS, is_plural, taught
+from .ground import whole_of
+from .look_again import Known, first_seen, longest
+from .loose_things import hollows, on_the_table
+from .read_instruction import PUT, RELATION, SIDES, TAKE, spelt_out, splits, tidied
+from .selected import are_taught, main_color, qualities, selected, taught_plural
+
+PART_SIZE: float = parameter("PART_SIZE")
+
 ALL = "(?:all of|each of|all|each|every)"
 REST = "(?:rest(?: of \\w+)?|everything else|others|(?:all )?(?:other|remaining) \\w+|what is left)"
 PIECES = "(?:part|piece|thing|object|item|one)s?"
@@ -99,7 +111,7 @@ def open_place(phrase: str) -> Known | None:
     """A bin, or a surface that is more than one thing's seat."""
     try:
         place = first_seen(whole_of(phrase))
-    except RuntimeError:
+    except SkillError:
         return None
     for part in place.parts:
         is_open = part.facing.z > 0.95 and part.joint == "none" and len(place.parts) == 1

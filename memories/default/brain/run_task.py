@@ -1,3 +1,23 @@
+from skill2real_ros.skill import Detection, SkillError, fail, parameter, report_fate, robot
+
+from .expose import expose_sources
+from .find import things_in_view
+from .ground import Goal, ground, part_of
+from .in_order import in_order, is_door_of, way_in
+from .keep_names import keep_names
+from .lay_out import lay_out
+from .look_again import Known, first_seen, look_closer
+from .loose_things import comes_from
+from .move_thing import is_placed, move_thing
+from .read_instruction import Job, read_instruction
+from .read_row import read_row
+from .read_sets import is_set, read_sets
+from .work_joint import is_worked, work_joint
+from .work_on_set import work_on_set
+
+LOOKS: int = parameter("LOOKS")
+
+
 def run_task(instruction: str) -> None:
     instruction = keep_names(instruction)
     row = read_row(instruction)
@@ -36,7 +56,7 @@ def survey(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
             goals = ground(clauses, world)
             if turn > 0 or not any(thing.score > 0.65 for thing in doubtful):
                 return goals
-        except RuntimeError as error:
+        except SkillError as error:
             is_missing = " in view" in str(error) or "sees " in str(error)
             if turn == LOOKS or not (is_missing or (doubtful and "unknown" in str(error))):
                 raise
@@ -66,8 +86,8 @@ def pursue(goal: Goal, later: list[Goal], world: list[Known]) -> str:
         if way_in(goal):
             work_joint(Goal("open", None, goal.place, way_in(goal)), world, [goal, *later])
         move_thing(goal, goal.thing, world, later)
-    except RuntimeError as error:
-        return str(error).partition(": ")[2]
+    except SkillError as error:
+        return error.message
     return ""
 
 

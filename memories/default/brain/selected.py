@@ -1,11 +1,19 @@
 import re
 
+from skill2real_ros.skill import Detection, not_understood, robot
+
+from ..cerebellum.span import height_of
+from .find import ANYTHING, require_short, taught, things_in_view
+from .read_instruction import COLORS
+
 BIG = ("big", "large", "tall", "long")
 SMALL = ("small", "little", "short")
 
 
 def selected(words: str, things: list[Detection], divides: dict[str, float]) -> list[Detection]:
     """`divides` remembers where large was first found to begin, since the large may be gone."""
+    from .read_sets import PIECES, REST
+
     colors, size, noun = qualities(words)
     if not re.fullmatch(f"{PIECES}|{REST}|everything", noun):
         regions = [thing.region for thing in taught_plural(noun) or []]
@@ -37,6 +45,8 @@ def qualities(words: str) -> tuple[list[str], str, str]:
 
 def are_taught(words: str) -> bool:
     """Untaught things can be asked for as objects or things of a colour, but not as parts."""
+    from .read_sets import PIECES, REST
+
     colors, _, noun = qualities(words)
     if re.sub("s$", "", noun) in ANYTHING and colors:
         return all(thing.name for thing in things_in_view() if main_color(thing) in colors)

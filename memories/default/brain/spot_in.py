@@ -1,3 +1,12 @@
+from skill2real_ros.skill import Box, Vec3, parameter, robot
+
+from ..cerebellum.span import UP, direction, height_of
+from .tell_apart import lies_within
+
+FINGER_ROOM: float = parameter("FINGER_ROOM")
+BRIM: float = parameter("BRIM")
+
+
 def spot_in(area: Box, size: Box, delivered: list[Box]) -> list[Vec3]:
     """A few spots for its base, the best first. None if the place is full."""
     # The hand may hide what has just been put there, and the place is no neighbour to itself.

@@ -1,10 +1,18 @@
 import re
 
+from skill2real_ros.skill import Box, Detection, Vec3, fail, robot
+
+from ..cerebellum.span import UP, direction, height_of
+from .read_instruction import SIDES, splits
+from .toward import toward
+
 SIZES = "(big|bigg|large|larg|small|little|tall|short|round|square)(?:er|est)?"
 
 
 def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Detection]:
     """Those that have the quality, best first."""
+    from .ground import whole_of
+
     if quality in ("left", "right", "front", "back") and not landmark:
         axis = toward(quality)
         return [max(things, key=lambda thing: thing.box.center.dot(axis))]
@@ -29,6 +37,8 @@ def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Det
 
 def qualifier_of(phrase: str) -> tuple[str, str, str] | None:
     """The rest of the phrase, a quality, and the landmark to which that refers, if any."""
+    from .find import require_short, taught
+
     require_short(phrase)
     for quality, words in (
         ("far", "f[au]rthest(?: away)? from"),

@@ -1,3 +1,17 @@
+from skill2real_ros.skill import Part, SkillError, fail, parameter, robot
+
+from ..cerebellum.pull import pull
+from ..cerebellum.push import drag, push
+from ..cerebellum.put_down import let_go
+from ..cerebellum.swing import crack_open, swing
+from ..cerebellum.turn_knob import turn_knob
+from .ground import Goal, part_of
+from .look_again import Known, step_back
+from .make_way import make_way, sweep_of
+
+JOINT_ATTEMPTS: int = parameter("JOINT_ATTEMPTS")
+
+
 def work_joint(goal: Goal, world: list[Known], goals: list[Goal]) -> None:
     opening, trouble = goal.action == "open", ""
     for attempt in range(JOINT_ATTEMPTS + 1):
@@ -11,8 +25,8 @@ def work_joint(goal: Goal, world: list[Known], goals: list[Goal]) -> None:
             try:
                 trouble = ""
                 move_joint(part_of(goal.place, goal.part), goal.place, opening, attempt)
-            except RuntimeError as error:
-                trouble = str(error).partition(": ")[2]
+            except SkillError as error:
+                trouble = error.message
                 let_go(robot.state().tool)
             step_back(world, handle.name != "knob")
     fail(trouble or f"the {goal.part} of the {goal.place.seen.name} did not move far enough")
@@ -32,7 +46,7 @@ def move_joint(handle: Part, fixture: Known, opening: bool, attempt: int) -> Non
     elif handle.joint == "hinge":
         try:
             swing(part_of(fixture, "door"), 0.72 * handle.travel if opening else 0.0)
-        except RuntimeError:
+        except SkillError:
             if not opening:
                 raise
             crack_open(handle)  # to make more room behind it

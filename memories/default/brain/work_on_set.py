@@ -1,6 +1,33 @@
 import re
 from dataclasses import dataclass
 
+from skill2real_ros.skill import (
+    Box,
+    Detection,
+    SkillError,
+    Vec3,
+    fail,
+    parameter,
+    report_fate,
+    robot,
+)
+
+from ..cerebellum.drop_in import drop_in
+from ..cerebellum.span import height_of
+from .choose_spot import gap_between
+from .expose import expose
+from .look_again import look_closer, step_back
+from .loose_things import comes_from, hollows, loose_things
+from .move_thing import set_aside
+from .read_sets import REST, Rule
+from .selected import selected
+from .spot_in import spot_in
+from .tell_apart import apart, lies_within
+
+PART_ATTEMPTS: int = parameter("PART_ATTEMPTS")
+MOST_INSPECTIONS: int = parameter("MOST_INSPECTIONS")
+MOST_TURNS: int = parameter("MOST_TURNS")
+
 
 @dataclass
 class Setback:
@@ -78,8 +105,8 @@ def carry_one(
         return setbacks.append(Setback(thing, f"the {place.seen.name} is full", True))
     try:
         spot = drop_in(thing, spots, area.top, len(setbacks_of(thing, setbacks)))
-    except RuntimeError as error:
-        setbacks.append(Setback(thing, str(error).partition(": ")[2], False))
+    except SkillError as error:
+        setbacks.append(Setback(thing, error.message, False))
         set_aside(thing)
         return step_back([], True)
     for now in loose_things():  # one that fell out is new, and beside the place

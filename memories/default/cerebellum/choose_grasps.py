@@ -1,6 +1,16 @@
 import math
 from dataclasses import dataclass
 
+from skill2real_ros.skill import Detection, Grasp, Pose, Quaternion, Vec3, parameter, robot
+
+from .span import UP, heading, height_of, wrapped
+
+GRASP_DEPTH: float = parameter("GRASP_DEPTH")
+RIM_DEPTH: float = parameter("RIM_DEPTH")
+CROWDING_COST: float = parameter("CROWDING_COST")
+APPROACH_HEIGHT: float = parameter("APPROACH_HEIGHT")
+SKEW_COST: float = parameter("SKEW_COST")
+
 DOWN = Quaternion(1, 0, 0, 0)  # the hand points down, and its jaws close along y
 
 

@@ -1,3 +1,16 @@
+from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
+
+from .put_down import Turn, posed
+from .put_on import ANY_TURN
+from .snug_holds import snug_holds
+from .span import UP
+from .take import Load, require_hold, take
+from .try_move import guard, try_line, try_move
+
+DROP: float = parameter("DROP")
+DROP_SPEED: float = parameter("DROP_SPEED")
+
+
 def drop_in(thing: Detection, spots: list[Vec3], rim: float, attempt: int) -> Vec3:
     """Uses and returns the first of the spots at which the hand gets lowest."""
     load = pick_part(thing, attempt)

@@ -1,5 +1,15 @@
 import math
 
+from skill2real_ros.skill import Detection, Vec3, parameter, robot
+
+from .choose_grasps import Hold, pointing
+from .pick_dish import CARE
+from .put_down import Descent, Turn, put_down
+from .span import NOWHERE, UP, direction, heading
+from .take import take
+
+SIDE_LEAN: float = parameter("SIDE_LEAN")
+
 
 def lay_down(thing: Detection, middle: Vec3, axes: list[Vec3], attempt: int = 0) -> None:
     """Leaves the thing with its middle at `middle`, and its top toward one of `axes`."""

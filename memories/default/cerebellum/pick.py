@@ -1,3 +1,17 @@
+from skill2real_ros.skill import Detection, Vec3, parameter, robot
+
+from .choose_grasps import Hold, choose_grasps, pointing
+from .drop_in import pick_part
+from .pick_dish import is_dish, pick_dish
+from .put_down import Turn, posed
+from .snug_holds import has_face
+from .span import UP, height_of
+from .take import Load, has_room, take
+
+REACH_LEAN: float = parameter("REACH_LEAN")
+SWING_SHARE: float = parameter("SWING_SHARE")
+
+
 def pick(thing: Detection, goal: Vec3 | None = None, attempt: int = 0) -> Load:
     """Steers the middle of the thing's base. With a `goal`, by a hold that can get there."""
     box, leans = thing.box, [0.0, REACH_LEAN, -REACH_LEAN]

@@ -1,5 +1,18 @@
 import math
 
+from skill2real_ros.skill import Part, Pose, Quaternion, SkillError, Vec3, parameter, robot
+
+from .choose_grasps import DOWN, backed
+from .push import drag
+from .put_down import let_go
+from .span import UP, heading
+from .try_move import guard, try_line, try_move
+
+HAND_TILT: float = parameter("HAND_TILT")
+HANDLE_STANDOFF: float = parameter("HANDLE_STANDOFF")
+PULL_SPEED: float = parameter("PULL_SPEED")
+PULL_FORCE: float = parameter("PULL_FORCE")
+
 
 def pull(handle: Part, goal: float) -> None:
     for grasp in handle_grasps(handle):
@@ -13,7 +26,7 @@ def pull(handle: Part, goal: float) -> None:
         robot.grip(0.0)
         try:
             tool = robot.move_to(end, True, PULL_SPEED, guard(PULL_FORCE)).state.tool
-        except RuntimeError:
+        except SkillError:
             let_go(backed(grasp, 0.03))
             continue
         robot.grip(jaws)

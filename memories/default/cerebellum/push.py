@@ -1,3 +1,13 @@
+from skill2real_ros.skill import Part, SkillError, fail, parameter, robot
+
+from .choose_grasps import backed, pointing
+from .span import UP
+from .try_move import guard, try_line, try_move
+
+PUSH_LEAN: float = parameter("PUSH_LEAN")
+DRAG_PRESS: float = parameter("DRAG_PRESS")
+
+
 def push(handle: Part) -> None:
     """Shuts a drawer."""
     inward = handle.axis * -1
@@ -30,6 +40,6 @@ def drag(handle: Part, goal: float) -> None:
         try:
             robot.move_along([pressed, end], speed=0.1, max_force=guard(90.0))
             break
-        except RuntimeError:
+        except SkillError:
             continue
     try_line([backed(robot.state().tool, 0.05)], 0.6)

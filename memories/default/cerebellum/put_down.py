@@ -1,5 +1,15 @@
 from dataclasses import dataclass
 
+from skill2real_ros.skill import Pose, Quaternion, SkillError, Vec3, fail, parameter, robot
+
+from .choose_grasps import backed
+from .span import UP
+from .take import Load, require_hold
+from .try_move import guard, retreat, try_move
+
+HOVER: float = parameter("HOVER")
+LOWERING_SPEED: float = parameter("LOWERING_SPEED")
+
 
 @dataclass
 class Turn:
@@ -42,7 +52,7 @@ def lower(end: Pose, descent: Descent, speed: float) -> None:
         try:
             robot.move_until(UP * -1, max(0.0, distance + sink), 4.0, speed * LOWERING_SPEED)
             return
-        except RuntimeError:
+        except SkillError:
             continue
 
 

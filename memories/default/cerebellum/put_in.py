@@ -1,3 +1,15 @@
+from skill2real_ros.skill import Box, Detection, Vec3, parameter
+
+from .choose_grasps import jaw_line
+from .pick import pick
+from .put_down import Descent, Turn, put_down
+from .put_on import ANY_TURN, both_ways
+from .span import NOWHERE, UP, heading, height_of
+
+OVERHANG: float = parameter("OVERHANG")
+RIM_REACH: float = parameter("RIM_REACH")
+
+
 def put_in(thing: Detection, hollow: Box, rim: float, way_out: Vec3, attempt: int = 0) -> None:
     """`rim` is the height of the tallest wall near the hand.
 

@@ -1,5 +1,11 @@
 import math
 
+from skill2real_ros.skill import Detection, Vec3, robot
+
+from .drop_in import pick_part
+from .put_down import Descent, Turn, put_down
+from .span import NOWHERE, UP, heading, wrapped
+
 
 def set_upright(thing: Detection, spot: Vec3, up: float, attempt: int) -> None:
     faces = [part.axis for part in robot.parts(thing.region) if part.name == "face"]

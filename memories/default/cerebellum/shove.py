@@ -1,3 +1,12 @@
+from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
+
+from .choose_grasps import backed, pointing
+from .span import height_of, span
+from .try_move import guard, try_line, try_move
+
+SHOVE_GAP: float = parameter("SHOVE_GAP")
+
+
 def shove(thing: Detection, ahead: Vec3, distance: float) -> None:
     """Parted a little, the fingertips keep a round thing in line."""
     box = thing.box

@@ -1,5 +1,23 @@
 import math
 
+from skill2real_ros.skill import Detection, Part, Vec3, fail, parameter, robot
+
+from .choose_grasps import backed, choose_grasps
+from .pick import handle_holds, pick
+from .pick_dish import CARE
+from .put_down import Descent, Turn, posed, put_down
+from .put_on import both_ways, put_on
+from .shove import shove
+from .span import NOWHERE, UP, heading, height_of, span
+from .take import Load, has_room, require_hold, take
+from .try_move import retreat, try_line, try_move
+
+SLIDE_GAP: float = parameter("SLIDE_GAP")
+SLIDE_DEPTH: float = parameter("SLIDE_DEPTH")
+TIP_LEAN: float = parameter("TIP_LEAN")
+DOORSTEP: float = parameter("DOORSTEP")
+FALL_TILT: float = parameter("FALL_TILT")
+
 SHIFTS = (0.025, -0.025, 0.05, -0.05)  # across the opening
 
 

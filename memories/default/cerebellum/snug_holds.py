@@ -1,3 +1,12 @@
+from skill2real_ros.skill import Box, Detection, Pose, Vec3, parameter, robot
+
+from .choose_grasps import Hold, choose_grasps, jaw_line, leaned
+from .span import UP, direction
+
+SNUG_PLAY: float = parameter("SNUG_PLAY")
+SNUG_LEAN: float = parameter("SNUG_LEAN")
+
+
 def snug_holds(thing: Detection) -> list[Hold]:
     """Best first. If none is clear, those that come nearest to it."""
     holds = choose_grasps(thing, [0.0]) or choose_grasps(thing, [0.0], edges=True)

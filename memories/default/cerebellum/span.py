@@ -1,5 +1,7 @@
 import math
 
+from skill2real_ros.skill import Box, Vec3
+
 UP = Vec3(0, 0, 1)
 NOWHERE = Vec3(0, 0, 0)
 

@@ -1,3 +1,14 @@
+from skill2real_ros.skill import Part, Pose, Quaternion, Vec3, fail, parameter, robot
+
+from .choose_grasps import backed, pointing
+from .pull import carried
+from .span import UP
+from .try_move import guard, try_line, try_move
+
+AJAR: float = parameter("AJAR")
+SWING_SPEED: float = parameter("SWING_SPEED")
+
+
 def swing(door: Part, goal: float) -> None:
     """Pushes a door by its top edge: on its face to shut it, and on its back to open it."""
     side = door.facing * (1 if goal < door.position else -1)

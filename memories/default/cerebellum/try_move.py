@@ -1,8 +1,11 @@
+from skill2real_ros.skill import Pose, SkillError, fail, robot
+
+
 def try_move(pose: Pose, speed: float = 1.0) -> bool:
     """False if the planner refuses, in which case nothing has moved."""
     try:
         motion = robot.move_to(pose, speed=speed)
-    except RuntimeError as error:
+    except SkillError as error:
         if not is_no_way(error):
             raise
         return False
@@ -24,7 +27,7 @@ def try_line(poses: list[Pose], speed: float) -> bool:
         try:
             robot.move_to(pose, straight=True, speed=speed)
             return True
-        except RuntimeError as error:
+        except SkillError as error:
             if not is_no_way(error):
                 raise
     return False

@@ -1,5 +1,11 @@
 import math
 
+from skill2real_ros.skill import Part, Pose, Quaternion, parameter, robot
+
+from .pull import carried
+
+KNOB_SPEED: float = parameter("KNOB_SPEED")
+
 
 def turn_knob(knob: Part, goal: float) -> None:
     change = goal - knob.position
