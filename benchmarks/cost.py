@@ -27,7 +27,7 @@ STOCK_STEPS = 10
 SAMPLING = 0.005  # CPU seconds
 # A sample goes to the first of these that has a module or a function on its stack.
 STAGES = {
-    "rendering": ("sim.loaded.render",),
+    "rendering": ("sim.scene_cache.render",),
     "physics": ("sim.simulator._step",),
     "scene loading": ("sim.simulator.begin",),
     "recognition": ("perception.",),

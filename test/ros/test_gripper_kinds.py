@@ -37,22 +37,25 @@ def gripper_of(cell, kind):
     return validate(Gripper, dict(cell.profile.gripper) | {"kind": kind}, "the profile")
 
 
-def test_a_kind_of_ones_own_works_the_simulators_jaws(cell, monkeypatch):
+@pytest.mark.parametrize("kind", ["my_gripper:Millimetres", "command", "parallel", "franka"])
+def test_a_kind_works_the_simulators_jaws_and_a_stall_is_no_fault(cell, monkeypatch, kind):
     monkeypatch.setitem(sys.modules, "my_gripper", SimpleNamespace(Millimetres=Millimetres))
-    gripper = gripper_of(cell, "my_gripper:Millimetres")
+    gripper = gripper_of(cell, kind)
     servos = SimpleNamespace(jaw_width=0.08, jaw_command=0.08)
     arm = SimpleNamespace(time=0.0, servos=servos)
-    arm.grip = lambda width: vars(servos).update(jaw_width=width, jaw_command=width)
-    with open_node("jaws", "/own_gripper") as node:
+    arm.grip = lambda width: vars(servos).update(jaw_width=max(width, 0.02), jaw_command=width)
+    with open_node("jaws", f"/{kind.partition(':')[0]}") as node:
         profile = cell.profile.model_copy(update={"gripper": gripper})
-        [server] = gripper_controllers(node, arm, profile)
+        servers = gripper_controllers(node, arm, profile)
         client, deadline = GripperController(node, gripper, 10), time.monotonic() + 10
-        client.grip(0.03)
-        while client.busy() and time.monotonic() < deadline:
-            arm.time += 0.05
-            node.executor.create_task(server.update)
-            time.sleep(0.01)
-        assert not client.busy() and servos.jaw_width == pytest.approx(0.03)
+        for width in (0.03, 0.01, 0.0):
+            client.grip(width)
+            while client.busy() and time.monotonic() < deadline:
+                arm.time += 0.05
+                for server in servers:
+                    node.executor.create_task(server.update)
+                time.sleep(0.01)
+            assert not client.busy() and servos.jaw_command == pytest.approx(width)
         with refused(ErrorCode.GOAL_REJECTED):
             client.grip(0.2)
 

@@ -9,12 +9,15 @@ from helpers import refused
 from own_cell import cell_copy, job_copy
 
 from skill2real_ros.config import load_cell
+from skill2real_ros.config.profile import NO_GRIPPER
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.robots.registry import simulated
+from skill2real_ros.sim.robots.model import BASE_HEIGHT
+from skill2real_ros.sim.robots.registry import robot_model, simulated
+from skill2real_ros.suites.registry import load_task
 from skill2real_ros.suites.simulator import SuiteSimulator
 
 # For each link: its joint's type and axis, and its length.
@@ -146,6 +149,26 @@ def test_it_holds_the_calibration_board_and_is_refused_by_a_benchmark(shop):
     assert model.geom("board").matid[0] == model.material("board").id
     with refused(ErrorCode.INVALID_ARGUMENT, "a `model` runs only in jobs"):
         world.reset("robosuite:cube_stack", 0)
+
+
+@pytest.mark.slow
+def test_an_mjcf_may_have_a_floor_a_stand_and_a_site_for_its_tool(tmp_path):
+    (
+        file := tmp_path / "arm.xml"
+    ).write_text("""<mujoco><worldbody><geom type="plane" size="1 1 1"/>
+      <body name="base_link" pos="1 2 3" euler="0 0 30"><body>
+        <joint name="j0" range="-90 90"/><geom size="0.1"/>
+        <site name="tool0" pos="0 0 0.2" euler="180 0 0"/>
+      </body></body></worldbody></mujoco>""")
+    one = {"model": str(file), "joints": ["j0"], "home": [1.5], "wrench_frame": "tool0"}
+    profile = own_cell(tmp_path).profile
+    limits = profile.limits.model_copy(update={"joint_speeds": [1.0]})
+    profile = profile.model_copy(update=one | {"limits": limits, "gripper": NO_GRIPPER})
+    scene = load_task("bench:empty").build([robot_model(profile)], 0, 0)
+    scene.reset(None, 0, 0, [0.0])
+    tool = scene.data.body(scene.hand_body)
+    assert tool.xpos == pytest.approx([-0.56, 0, BASE_HEIGHT + 0.2])
+    assert tool.xmat == pytest.approx(np.diag([1, -1, -1]).ravel())
 
 
 @pytest.mark.parametrize(
