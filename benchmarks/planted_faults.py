@@ -40,10 +40,14 @@ class Fault:
     def job(self, task: int, state: int) -> Job:
         memory = _sound_starter()
         entry = memory.entry(self.entry)
-        header, start, body = entry.code.partition("\ndef ")
-        if self.old not in body:
+        before, found, after = entry.code.partition(self.old)
+        if found in entry.card.parameters:  # its first use, which follows its declaration
+            header, start, body = entry.code.partition("\ndef ")
+            before, found, after = body.partition(self.old)
+            before = header + start + before
+        if not found:
             raise ValueError(f"{self.entry} no longer has {self.old!r}")
-        code = header + start + body.replace(self.old, self.new, 1)
+        code = before + self.new + after
         planted = memory.with_files({entry.code_path: code}).migrate("benchmark")  # for imports
         return Job(planted, Episode(f"libero_90:{task}", state, time_limit=self.time_limit))
 
