@@ -91,6 +91,8 @@ def test_a_search_finds_the_way_onto_a_peg_that_a_straight_push_misses(jaws, rad
     _, simulator, robot = jaws
     simulator.reset(NUT, 2)
     astray = """
+from skill2real_ros.skill import Vec3
+
 def slide_down(above: Pose, height: float) -> None:
     robot.move_to(above.at(above.position + Vec3(0.0, 0.011, 0.03)))
     robot.move_to(above.at(above.position + Vec3(0.0, 0.011, 0.0)), straight=True, speed=0.3)
