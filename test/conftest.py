@@ -1,14 +1,20 @@
 import os
 import subprocess
 import sys
+import time
+from copy import deepcopy
+from functools import lru_cache
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
 from skill2real_ros.config import load_cell
+from skill2real_ros.core import files
 from skill2real_ros.core.processes import SINGLE_THREADED, shorten_pauses
+from skill2real_ros.evaluation import stage
 from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
+from skill2real_ros.executor.executor import Executor
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.simulated import RosDriver
@@ -74,6 +80,24 @@ def _quick_tier(pytestconfig):
         if pytestconfig.option.quick:
             patch.setattr(Simulator, "__init__", lambda *_, **__: pytest.skip("starts a simulator"))
             patch.setattr(subprocess.Popen, "__init__", start_unless_python)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_overheads():
+    """What would be most of the time of a toy episode. Commands in processes still do all of it."""
+    load, check, checked = lru_cache(1024)(files.load_yaml), Executor._type_check, set()
+
+    def check_once(executor):
+        if (program := hash((executor.program.source, executor.program.runnable))) not in checked:
+            check(executor)
+            checked.add(program)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Executor, "_type_check", check_once)
+        patch.setattr(files, "load_yaml", lambda *arguments: deepcopy(load(*arguments)))
+        patch.setattr(stage, "cpu_seconds", time.process_time)  # it lists every process
+        patch.setattr(os, "fsync", lambda _: None)  # which only a power cut would miss
         yield
 
 

@@ -3,12 +3,11 @@ from helpers import CARD, ROOT, refused
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.config import load_cell
-from skill2real_ros.config.job import Job
 from skill2real_ros.config.profile import Profile
 from skill2real_ros.config.randomization import load_randomization
 from skill2real_ros.core.files import dump_yaml, load_yaml, parse_yaml, read_yaml
 from skill2real_ros.skill.card import Card
-from skill2real_ros.suites.jobs.schema import read_job
+from skill2real_ros.suites.jobs.schema import job_schema, read_job
 
 FILES = {
     "config/cells/tabletop.yaml": (load_cell, "depth", "dpeth"),
@@ -66,12 +65,12 @@ cell: 010
 scatter: {{low: [0, 0], high: [1, 1]}}
 tasks: {{no: {{instruction: 1.10, goals: {{010: on}}, draw: {{a: [{", ".join(NAMES)}]}}}}}}
 parts:\n{parts}"""
-    job = parse_yaml(Job, text, "job")
+    job = parse_yaml(job_schema(), text, "job")
     assert {name: part.synonyms for name, part in job.parts.items()} == {n: [n] for n in NAMES}
     task = job.tasks["no"]
     assert (job.cell, task.instruction, task.goals) == ("010", "1.10", {"010": "on"})
     assert task.draw == {"a": NAMES}
-    assert parse_yaml(Job, dump_yaml(job), "copy") == job
+    assert parse_yaml(job_schema(), dump_yaml(job), "copy") == job
 
 
 def cell_with(folder, line):

@@ -13,6 +13,7 @@ from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.evaluation.runners.worker import Worker
 
 
+@pytest.mark.slow
 def test_one_process_gives_results_and_errors_and_ends_with_the_worker():
     with closing(Worker()) as worker:
         process = psutil.Process(worker.submit(os.getpid).result(60))
@@ -24,6 +25,7 @@ def test_one_process_gives_results_and_errors_and_ends_with_the_worker():
     assert all_gone([process])
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_in_the_middle_of_a_result_is_not_waited_for():
     with closing(Worker()) as worker:
         process = psutil.Process(worker.submit(os.getpid).result(60))

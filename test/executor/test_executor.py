@@ -46,6 +46,7 @@ def test_a_faulty_entry_is_refused_before_anything_runs(code, cause):
         Executor(memory_of(act=code, **others))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "cause"),
     [

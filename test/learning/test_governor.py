@@ -111,6 +111,7 @@ def test_every_task_of_a_proposal_has_a_turn_before_it_is_admitted():
     assert record.event == "admit" and [pair.scene for pair in record.validation] == scenes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "reason"),
     [

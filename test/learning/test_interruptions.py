@@ -118,12 +118,15 @@ class RememberingBench(ToyBench):
             yield known[key]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("interruptions", [after_every_kill, after_every_full_disk])
 def test_an_interrupted_run_ends_as_an_unbroken_one(interruptions, cell, tmp_path, monkeypatch):
-    for module in ("loop", "governor.decision"):  # other tests cover the type check, which takes longest
+    for module in (
+        "loop",
+        "governor.decision",
+    ):  # other tests cover the type check, which takes longest
         monkeypatch.setattr(f"skill2real_ros.learning.{module}.Executor", lambda _: io.StringIO())
     monkeypatch.setattr("skill2real_ros.memory.memory.parse_yaml", cache(parse_yaml))
-    monkeypatch.setattr(os, "fsync", lambda _: None)  # which only a power cut would miss
     catalogue = type("Catalogue", (), {"sha256": "0"})
     monkeypatch.setattr("skill2real_ros.learning.loop.load_catalogue", lambda _: catalogue)
     bench = RememberingBench()

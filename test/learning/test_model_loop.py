@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 import pytest
-from helpers import BASKET, CARD, memory_of, refused
+from helpers import BASKET, CABINET, CARD, memory_of, refused
 from scripted_model import DONE, REFUSAL, Raw, act, edit, scripted
 
 from skill2real_ros.config.models import Models
@@ -190,6 +190,7 @@ def learn(cell, tmp_path):
         roles = dict.fromkeys(("proposer", "verifier", "governor"), "model")
         small = {"cerebellum_rounds": 1, "brain_rounds": 0, "rollouts": 1, "max_pairs": 6}
         start = {"scenes": [BASKET], "memory": str(tmp_path / "start"), "videos": 0}
+        start |= {"keep": [CABINET]}  # in place of the suite's 89 others
         plan = Plan(**roles | small | start | {"curve_states": [20], "models": models} | changes)
         result = train(Toy(), cell, plan, tmp_path / out, resume, on_progress)
         records = load_memory(result.memory).records

@@ -19,9 +19,10 @@ from skill2real_ros.llm.prompt import Picture
 httpx2 = pytest.importorskip("httpx2", reason="the llm extra is not installed")
 FOLDER = Path(sys.prefix, "llama")
 KEY = secrets.token_hex(12)
-pytestmark = pytest.mark.skipif(
+needs_server = pytest.mark.skipif(
     not (FOLDER / "model.gguf").exists(), reason="run tools/install_test_model.py for llama-server"
 )
+pytestmark = [needs_server, pytest.mark.slow]
 
 
 class Choice(Schema):

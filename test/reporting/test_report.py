@@ -124,6 +124,7 @@ def test_an_interval_has_width_even_with_one_task_and_no_failure():
     assert (found.low, found.high) == (pytest.approx(0.025 ** (1 / 10)), 1)
 
 
+@pytest.mark.slow
 def test_a_large_evaluation_is_bounded_and_says_what_it_lacks(tmp_path):
     folder = evaluation(tmp_path / "large", 90, 10, b"film", "x" * 10_000)
     for video in folder.glob("*.mp4"):
@@ -144,6 +145,7 @@ def test_a_video_outside_the_run_is_not_embedded(tmp_path):
     assert "<video" not in page.html and page.left_out == ["run: 1 of 1 videos of failures"]
 
 
+@pytest.mark.slow
 def test_the_page_in_a_browser(tmp_path, film):
     playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
     if not (chromium := shutil.which("chromium")):
