@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -128,7 +128,7 @@ class _Setup(Schema):
     """How long a stream may be silent or frozen while a real arm moves."""
     kinematics: str = ""
     """The file of the arm's factory calibration, which is handed to its driver."""
-    driver_arguments: dict[str, str | bool] = Field(default_factory=dict)
+    driver_arguments: dict[str, str | bool | int] = Field(default_factory=dict)
     """More arguments for the vendor's launch file."""
     vision: VisionModels | None = None
     """Models that find untaught objects and separate touching ones."""
@@ -234,6 +234,18 @@ class Cell(_Setup):
             "obstacles": {name: box.shifted(by) for name, box in self.obstacles.items()},
         }
         return self.model_copy(update=moved | {"residual": None})
+
+    def essence(self, *without: str) -> str:
+        """As JSON with no default and nothing unused, so that a new key leaves its hash alone."""
+
+        def unused(arm: Cell | None) -> dict[str, Any]:
+            senses = arm and arm.profile.wrench_topic
+            return {"profile": {"limits": {"joint_stiffness"}}} if senses else {}
+
+        exclude = {"second_arm": unused(self.second_arm), **unused(self)}
+        return self.model_dump_json(
+            exclude=exclude | dict.fromkeys(without, True), exclude_defaults=True
+        )
 
     def with_cameras(self, names: Sequence[str]) -> "Cell":
         """The same cell with only the named cameras, or with all if none is named."""

@@ -63,6 +63,8 @@ def _meaning(text: str, kinds: Kinds) -> Any:
         return number if exact else {"true": True, "false": False}.get(text, text)
     if bool in kinds and word in _FLAGS:
         return _FLAGS[word]
+    if {str, int} <= set(kinds) and float not in kinds:  # 24 is a number, and 010 or 1.10 a word
+        return number if isinstance(number, int) and str(number) == text else text
     if number is not None and (int in kinds or float in kinds or str not in kinds):
         return number
     return text

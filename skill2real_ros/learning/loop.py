@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from skill2real_ros.config import Cell
 from skill2real_ros.core.cancellation import raise_if_cancelled
@@ -95,14 +94,7 @@ def train(
 
 
 def setup_sha256(cell: Cell) -> str:
-    """Without defaults or what goes unused, so that a new key leaves earlier runs resumable."""
-
-    def unused(arm: Cell | None) -> dict[str, Any]:
-        senses = arm and arm.profile.wrench_topic
-        return {"profile": {"limits": {"joint_stiffness"}}} if senses else {}
-
-    exclude = {"catalogue": True, "second_arm": unused(cell.second_arm), **unused(cell)}
-    return sha256(cell.model_dump_json(exclude=exclude, exclude_defaults=True))
+    return sha256(cell.essence("catalogue"))
 
 
 def _first_checkpoint(plan: Plan) -> Memory:

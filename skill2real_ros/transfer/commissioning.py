@@ -57,8 +57,7 @@ class Commissioning:
     ) -> None:
         self._target, self._attendant, self._terms, self._say = target, attendant, terms, say
         self._trials, self._stages = journals(folder)
-        cell = target.cell.model_dump_json(exclude_defaults=True)
-        self._setup = sha256(target.skills.memory_sha256() + cell)
+        self._setup = sha256(target.skills.memory_sha256() + target.cell.essence())
 
     def run(self, until: str = "endurance") -> list[StageRecord]:
         """From the first stage that this memory and cell have not passed. It ends at a failure."""
@@ -104,7 +103,8 @@ class Commissioning:
         return passed, f"every pose was reached; {', '.join(words)}" + "; calibrate" * (not passed)
 
     def _trajectories(self) -> tuple[bool, str]:
-        if not self._target.cell.profile.simulated_as:
+        profile = self._target.cell.profile
+        if not (profile.simulated_as or profile.model):
             lag = self._target.excite(_SLOW).error
             finding = f"the joints are {1000 * lag:.1f} mrad from their commands; no simulation"
             return lag <= _MAX_LAG, finding
