@@ -89,6 +89,7 @@ def format_1_default():
     return memory
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [lambda: load_memory(STORED).fork("test"), format_1_default])
 def test_python_imports_a_migrated_memory_despite_its_cycles(make, tmp_path, monkeypatch):
     memory = make().migrate("test")
