@@ -153,9 +153,8 @@ def test_it_holds_the_calibration_board_and_is_refused_by_a_benchmark(shop):
 
 @pytest.mark.slow
 def test_an_mjcf_may_have_a_floor_a_stand_and_a_site_for_its_tool(tmp_path):
-    (
-        file := tmp_path / "arm.xml"
-    ).write_text("""<mujoco><worldbody><geom type="plane" size="1 1 1"/>
+    file = tmp_path / "arm.xml"
+    file.write_text("""<mujoco><worldbody><geom type="plane" size="1 1 1"/>
       <body name="base_link" pos="1 2 3" euler="0 0 30"><body>
         <joint name="j0" range="-90 90"/><geom size="0.1"/>
         <site name="tool0" pos="0 0 0.2" euler="180 0 0"/>
