@@ -26,8 +26,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-REAL_TIME = {"twin", "arm"}  # fixtures
-SHARED = {"simulator", "stack", "rig"}
+SHARED = {"simulator", "stack", "rig"}  # fixtures
 
 
 def pytest_addoption(parser):
@@ -47,14 +46,12 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` reads the markers
 def pytest_collection_modifyitems(items):
-    """Tests that start stacks of their own go first, so that few simulators are alive at once.
-
-    Those in real time go last.
-    """
-    for item in items:
-        if REAL_TIME & set(item.fixturenames):
-            item.add_marker("end_to_end")
-    items.sort(key=lambda item: [bool(s & set(item.fixturenames)) for s in (REAL_TIME, SHARED)])
+    """The longest go first. Those that share go last, so that few simulators are alive at once."""
+    on_twin = [item for item in items if "twin" in item.fixturenames]
+    for item in on_twin:
+        item.add_marker("end_to_end")
+    longest = {item.path for item in on_twin}
+    items.sort(key=lambda item: (item.path not in longest, bool(SHARED & set(item.fixturenames))))
 
 
 def pytest_collection_finish():

@@ -13,6 +13,7 @@ from twin import PATIENT
 from skill2real_ros.memory.store import load_memory
 
 
+@pytest.mark.end_to_end
 def test_the_tutorial_runs_as_it_is_written(tmp_path):
     text = (ROOT / "docs/tutorial.md").read_text()
     for name, content in re.findall(r"(?s)```yaml\n# (\S+)\n(.*?)```", text):

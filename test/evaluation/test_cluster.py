@@ -30,6 +30,7 @@ def free_port():
         return server.getsockname()[1]
 
 
+@pytest.mark.end_to_end
 @alone
 def test_no_episode_is_lost_or_counted_twice_when_a_node_dies(tmp_path, simulator, robot):
     port, out = free_port(), tmp_path / "out"

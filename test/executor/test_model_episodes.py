@@ -59,6 +59,7 @@ def is_photograph(jpeg):
     return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).std() > 10
 
 
+@pytest.mark.end_to_end
 def test_the_paper_configuration_learns_from_an_empty_memory(tmp_path):
     def script(request):
         if request.wants == "Change" and "Only files in brain/" in request.facts:
@@ -121,6 +122,7 @@ def run_task(instruction: str) -> None:
     assert all(pair.candidate and not pair.parent for pair in memory.records[-1].validation)
 
 
+@pytest.mark.end_to_end
 def test_skill_executor_falls_back_on_its_model_and_shows_it_the_cameras(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_memory(memory_of(stow=STOW), tmp_path / "memory")

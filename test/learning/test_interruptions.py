@@ -218,6 +218,7 @@ def test_a_disk_that_is_really_full(tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.end_to_end
 def test_the_command_is_killed_between_real_episodes_and_resumed(tmp_path):
     """The skill only looks, so its episodes are short."""
     idle = "def run_task(instruction: str) -> None:\n    fail(robot.locate('basket').name)\n"

@@ -51,7 +51,7 @@ def workers():
     return [p for p in servers[0].children() if "spawn_main" in " ".join(p.cmdline())]
 
 
-@pytest.mark.slow
+@pytest.mark.end_to_end
 def test_an_agent_improves_a_memory(tmp_path):
     good = load_memory("starter").files
     folder = tmp_path / "mine"

@@ -23,6 +23,7 @@ def twin(tmp_path_factory):
         yield twin
 
 
+@pytest.mark.end_to_end
 def test_two_arms_over_ros_do_what_they_do_in_process():
     records, settings = [], Settings(memory="robosuite")
     for via in ("direct", "ros"):

@@ -14,6 +14,7 @@ from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.bringup.stack import client_node
 
+pytestmark = pytest.mark.end_to_end
 NODES = ("watchdog", "robot_api", "skill_executor")
 EXPECTED = {"robot", "skills", *NODES}
 

@@ -17,6 +17,7 @@ launch_pytest = pytest.importorskip(
     reason="needs a ROS 2 install: `ros2 launch` is on neither PyPI nor conda-forge",
 )
 launch = pytest.importorskip("launch")
+pytestmark = pytest.mark.end_to_end
 NAMESPACE = "/launched"
 
 

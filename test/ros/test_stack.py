@@ -14,6 +14,7 @@ from skill2real_ros.evaluation.runners.over_ros import private_stack
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 
+pytestmark = pytest.mark.end_to_end
 INSTRUCTION = "put the ketchup in the basket"
 
 
