@@ -102,6 +102,7 @@ def test_a_changed_byte_stops_every_command_before_it_starts_anything(tmp_path):
     assert [check["name"] for check in report["checks"] if not check["ok"]] == ["memory"]
 
 
+@pytest.mark.slow
 def test_fork_roll_back_and_freeze(tmp_path):
     folder = tmp_path / "my memory"
     assert in_process("memory", "fork", "default", folder)[0] == 0

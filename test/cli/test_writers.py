@@ -20,6 +20,8 @@ from skill2real_ros.learning.loop import train
 from skill2real_ros.memory.store import save_memory
 from skill2real_ros.ros.visualization.recording import Recorder
 
+pytestmark = pytest.mark.slow
+
 APP = get_command(commands())
 EVAL = "eval --memory toy --tasks 46 --states 0-1 --video --out"
 

@@ -60,6 +60,7 @@ def test_names_the_planted_cause_and_nothing_hidden(simulator, robot, task, caus
 ROBOSUITES = {"not_pressed", "left_marks", "not_handed_over", "arms_touched"}
 
 
+@pytest.mark.slow
 def test_every_cause_has_a_planted_fault_that_loads():
     assert {fault.cause for fault in FAULTS} == set(HINTS) - ROBOSUITES
     for fault in FAULTS:

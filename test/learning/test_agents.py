@@ -27,6 +27,8 @@ from skill2real_ros.learning.verifier import RuleVerifier
 from skill2real_ros.memory.store import load_memory, save_memory, update_memory
 from skill2real_ros.sim.evidence import Evidence, KeyFrame
 
+pytestmark = pytest.mark.slow
+
 HIDDEN = "secret_body_1"
 RUN_TASK = "def run_task(instruction: str) -> None:\n    robot.home()\n"
 SPARE = "def spare() -> None:\n    robot.home()\n"

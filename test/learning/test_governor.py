@@ -159,6 +159,7 @@ def test_what_validation_never_ran_cannot_ride_along_with_a_gain():
 REFACTOR = {"kind": "refactor", "scenes": [CAN], "layer": None}
 
 
+@pytest.mark.slow
 def test_merging_and_retiring_need_only_do_no_harm():
     look_card = PARENT.files["brain/look.yaml"]
     merge = {

@@ -24,6 +24,8 @@ from skill2real_ros.learning.loop import train
 from skill2real_ros.learning.run_folder import RunFolder
 from skill2real_ros.memory.store import load_memory, save_memory, update_memory
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def watching(on_change):
@@ -118,7 +120,6 @@ class RememberingBench(ToyBench):
             yield known[key]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("interruptions", [after_every_kill, after_every_full_disk])
 def test_an_interrupted_run_ends_as_an_unbroken_one(interruptions, cell, tmp_path, monkeypatch):
     for module in (

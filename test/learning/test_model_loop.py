@@ -23,6 +23,8 @@ from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.sim.evidence import BodyState, Evidence, Goal, KeyFrame, Moment
 
+pytestmark = pytest.mark.slow
+
 SQUEEZE = (
     "def squeeze() -> None:\n    robot.measure(robot.locate('can').region)\n    robot.grip({})\n"
 )

@@ -22,6 +22,8 @@ from skill2real_ros.learning.training_config import load_plan
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.suites.registry import load_task
 
+pytestmark = pytest.mark.slow
+
 LEARNED = values(MEMORY) | {"DEPTH": 0.04, "CAMERA": "overhead"}
 DEEPER = Proposal("mine", "deeper", "slips", MEMORY.tuned("pick", {"DEPTH": 0.05}), [CARTON])
 

@@ -76,6 +76,7 @@ def test_faults_go_back_to_the_model_until_it_mends_them(protocol, tmp_path):
     assert "word: Field required" in turns[3] and "say yes" in turns[5]
 
 
+@pytest.mark.slow
 @PROTOCOLS
 @pytest.mark.parametrize(
     ("reply", "requests"),
@@ -104,6 +105,7 @@ def test_a_bad_reply_is_one_error_and_leaves_a_usable_record(protocol, reply, re
         assert ask(model.models(protocol), tmp_path, "And now?") == "yes"
 
 
+@pytest.mark.slow
 @PROTOCOLS
 def test_a_rate_limit_is_waited_out_and_a_denial_is_not(protocol, tmp_path):
     times = []

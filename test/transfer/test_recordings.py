@@ -111,6 +111,7 @@ KINDS = [("MCAP", mode) for mode in ("NONE", "STORAGE", "FILE", "MESSAGE")]
 KINDS += [("SQLITE3", mode) for mode in ("NONE", "FILE", "MESSAGE")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("storage", "mode"), KINDS)
 def test_a_bag_without_metadata_is_read_as_far_as_it_goes(tmp_path, storage, mode):
     name = bag(tmp_path / "run", storage, mode).name
