@@ -21,6 +21,7 @@ from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.llm.client import Client
 from skill2real_ros.llm.prompt import Picture
 
+pytestmark = pytest.mark.slow  # the clients take seconds to import
 PROTOCOLS = pytest.mark.parametrize("protocol", ["openai", "anthropic"])
 GOOD = {"word": "yes"}
 KEY = "made-up/key-for-this-test"
@@ -76,7 +77,6 @@ def test_faults_go_back_to_the_model_until_it_mends_them(protocol, tmp_path):
     assert "word: Field required" in turns[3] and "say yes" in turns[5]
 
 
-@pytest.mark.slow
 @PROTOCOLS
 @pytest.mark.parametrize(
     ("reply", "requests"),
@@ -105,7 +105,6 @@ def test_a_bad_reply_is_one_error_and_leaves_a_usable_record(protocol, reply, re
         assert ask(model.models(protocol), tmp_path, "And now?") == "yes"
 
 
-@pytest.mark.slow
 @PROTOCOLS
 def test_a_rate_limit_is_waited_out_and_a_denial_is_not(protocol, tmp_path):
     times = []

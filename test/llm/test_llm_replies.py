@@ -92,6 +92,7 @@ SERVED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SERVED)
 def test_a_reply_is_read_at_once_and_stays_charged_without_a_count(name, tmp_path):
     with scripted(SERVED[name]) as model:
@@ -101,6 +102,7 @@ def test_a_reply_is_read_at_once_and_stays_charged_without_a_count(name, tmp_pat
     assert len(model.requests) == 1 and usage(tmp_path).held_tokens
 
 
+@pytest.mark.slow
 @PROTOCOLS
 def test_the_longest_reply_is_asked_for_whole(protocol, tmp_path):
     with scripted(YES) as model:
@@ -108,6 +110,7 @@ def test_the_longest_reply_is_asked_for_whole(protocol, tmp_path):
     assert not model.requests[0].body.get("stream")
 
 
+@pytest.mark.slow
 def test_tags_inside_the_answer_are_kept_and_a_thought_alone_is_asked_again(tmp_path):
     word = "<think>a</think> b"
     unfinished = chat({"content": f"<think>{THOUGHT}"})
@@ -117,6 +120,7 @@ def test_tags_inside_the_answer_are_kept_and_a_thought_alone_is_asked_again(tmp_
         assert ask(model.models(), tmp_path) == word
 
 
+@pytest.mark.slow
 @PROTOCOLS
 def test_a_reply_that_was_cut_off_is_never_used_nor_replayed(protocol, tmp_path):
     counts = {"input_tokens": 1, "output_tokens": 1}

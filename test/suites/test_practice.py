@@ -19,6 +19,7 @@ def goals_of(bddl):
     return sections_of(bddl)[":goal"][0][1:]
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(st.sampled_from([BASKET, CABINET, MUGS]), st.integers(0, 10**6))
 def test_a_seed_gives_one_task_of_distinct_goals_in_plain_words(scene, seed):
