@@ -79,12 +79,10 @@ def test_a_task_fills_every_rviz_display_and_a_recording(twin, tmp_path):
         assert drawn, topic
         for frame in {part.header.frame_id for part in drawn if hasattr(part, "header")}:
             tf.base_from(frame, 0)
-    said = [
-        m.text
-        for n in ("objects", "status")
-        for a in heard[f"robot/markers/{n}"]
-        for m in a.markers
-    ]
+    shown = [a for n in ("objects", "status") for a in heard[f"robot/markers/{n}"]]
+    labels = [marker for array in shown for marker in array.markers if marker.text]
+    assert all(0 < label.scale.x < label.scale.z for label in labels)  # the width of a space
+    said = [label.text for label in labels]
     assert "alphabet soup" in said and "put the alphabet soup in the basket: take" in said
     for link in re.findall(r'<link name="(\w+)"', heard["robot_description"][0].data):
         tf.base_from(link, 0)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -165,6 +166,8 @@ class LiveDriver:
         if error.code == ErrorCode.DRIVER_FAULT:
             self.brake()
             time.sleep(0.1)
+            with suppress(Skill2RealError):  # it takes this long to tell that it is silence
+                self.sensors.reading(time.time(), self._cell.watchdog.sensors)
         return next((f for f in self._unfit() if f.code == ErrorCode.PROTECTIVE_STOP), error)
 
     def _unfit(self) -> Iterator[Skill2RealError]:
