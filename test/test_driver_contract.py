@@ -50,11 +50,13 @@ def test_follows_replaces_and_cancels(driver):
 def test_cancel_after_the_end_stops_pressing(driver, cell):
     kinematics = Kinematics(driver.description(), cell)
     start = driver.read().joints
-    into_table = kinematics.pose(start)
-    into_table[2, 3] = 0.015
-    positions = np.array([start, kinematics.solve(into_table, start)])
-    driver.follow(Trajectory(np.array([0.0, 2.0]), positions, np.zeros_like(positions)))
-    pressing = np.linalg.norm(driver.wait(2.5).wrench[:3])
+    positions, pose = [start], kinematics.pose(start)
+    for height in (0.032, 0.0248):  # slowly, and only so deep as the force limit allows
+        pose[2, 3] = height
+        positions.append(kinematics.solve(pose, positions[-1]))
+    positions = np.array(positions)
+    driver.follow(Trajectory(np.array([0.0, 2.0, 4.5]), positions, np.zeros_like(positions)))
+    pressing = np.linalg.norm(driver.wait(5.0).wrench[:3])
     driver.cancel()
     assert pressing > 30
     assert np.linalg.norm(driver.wait(0.5).wrench[:3]) < 15
