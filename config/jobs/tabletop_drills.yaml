@@ -91,3 +91,13 @@ tasks:
     draw: {a: *kinds, b: *kinds}
     parts: {$a: 1, $b: 1}
     goals: {$a: left bin, $b: right bin}
+  counted:
+    instruction: put two ${a}s in the left bin
+    draw: {a: *kinds}
+    parts: {$a: 2}
+    goals: {$a: left bin}
+  short_row:
+    instruction: line up tiles $a and $b on the mat
+    draw: {a: *digits, b: *digits}
+    parts: {tile $a: 1, tile $b: 1}
+    rows: {mat: [tile $a, tile $b]}
