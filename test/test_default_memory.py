@@ -1,5 +1,6 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from skill2real_ros.api import ErrorCode
 from skill2real_ros.api.robot import DrivenRobot
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
+from skill2real_ros.names import plain
 from skill2real_ros.perception.catalogue import load_catalogue, save_index
 
 MUGS = "libero_90:65"  # red, white, and yellow and white mugs, and two plates
@@ -52,17 +54,69 @@ def test_instructions_are_read_as_people_type_them(default, instruction):
             "Open the bin. After that, drop the red and blue can inside and shut it",
             [("open", "", "bin"), ("in", "red&blue can", "it"), ("close", "", "it")],
         ),
-        ("switch the lamp off, thanks", [("close", "", "lamp")]),
+        ("put tile A in a tray", [("in", "tile a", "tray")]),
+        (
+            "take a can and put it in the bin and the box on the mat",
+            [("in", "can", "bin"), ("on", "box", "mat")],
+        ),
+        ("switch the lamp off, thanks", [("turn off", "", "lamp")]),
     ],
 )
 def test_clauses_lists_and_sides_are_told_apart(default, instruction, jobs):
     assert read(default, instruction) == jobs
 
 
-def test_a_refusal_names_the_words_that_were_not_understood(default):
-    outcome = default.run_task(None, "Put the bowl in the tray, then place it somewhere warm")
+def test_a_refusal_names_the_words_that_were_not_understood(robot, default):
+    outcome = default.run_task(robot, "Put the bowl in the tray, then place it somewhere warm")
     assert outcome.error == ErrorCode.NOT_UNDERSTOOD
     assert "somewhere warm" in outcome.message and "tray" not in outcome.message
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("tile a", "Tile A"),
+        ("m2 5 spacer", "M2.5 spacer"),
+        ("nut and bolt", "nut and bolt"),
+        ("clip on lens", "clip-on lens"),
+        ("centre punch", "centre punch"),
+        ("no 5 screw", "No. 5 screw"),
+        ("first gear", "first gear"),
+        ("\u00e9crou", "e\u0301crou"),
+        ("\u092a\u0947\u0902\u091a", "\u092a\u0947\u0902\u091a"),
+    ],
+)
+def test_whatever_was_taught_can_be_asked_for(default, name, typed):
+    taught = SimpleNamespace(names=lambda: [name, "tray"])
+    words = json.dumps({"instruction": f"put the {typed} in the tray"})
+    [(action, thing, place)] = read(default, default.run_skill(taught, "keep_names", words).value)
+    assert (action, plain(thing), place) == ("in", name, "tray")
+
+
+@pytest.mark.parametrize(
+    ("instruction", "named"),
+    [
+        ("put the ketchup but not the soup in the basket", "but"),
+        ("put the ketchup or the soup in the basket", "or"),
+        ("pick up the soup, put the ketchup in the basket", "soup"),
+        ("pick up the ketchup and put it not in the basket", "ketchup"),
+        ("put the red spicy ketchup in the basket", "spicy"),
+        ("put the first soup in the basket", "first"),
+        ("put the ketchup in the basket gently", "gently"),
+        ("put everything except the ketchpu in the basket", "ketchpu"),
+        ("put the left soups in the basket", "left soups"),
+        ("put the thing in the basket", "any of 4"),
+        ("open x" + " and x" * 165, "over 40"),
+        ("put " + "left " * 190 + "soup in basket", "over 20"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_word_with_no_use_is_refused_by_name(simulator, robot, default, instruction, named):
+    simulator.reset(BASKET, 0)
+    before = robot.state()
+    outcome = default.run_task(robot, instruction)
+    assert outcome.error in (ErrorCode.NOT_UNDERSTOOD, ErrorCode.UNKNOWN_OBJECT)
+    assert named in outcome.message and robot.state() == before
 
 
 def test_a_task_that_makes_no_sense_is_refused_without_motion(simulator, robot, default):
@@ -120,13 +174,24 @@ def test_an_untaught_thing_is_chosen_by_colour_or_size(simulator, cell, default,
     assert {thing.name for thing in robot.objects()} == {"", "basket", "cream cheese"}
     for phrase, thing in {
         "tallest thing": "ketchup_1",
-        "tall gadget": "ketchup_1",
-        "brown gadget": "ketchup_1",
+        "brown thing": "ketchup_1",
         "smallest object": "cream_cheese_1",
     }.items():
         assert found(simulator, robot, default, phrase) == thing, phrase
-    outcome = default.run_task(robot, "put the gadget in the basket")
-    assert outcome.error == ErrorCode.NOT_UNDERSTOOD and "any of 3" in outcome.message
+    for phrase in ("gadget", "brown gadget", "glass"):
+        outcome = default.run_skill(robot, "find", json.dumps({"phrase": phrase}))
+        assert outcome.error == ErrorCode.UNKNOWN_OBJECT
+    outcome = default.run_task(robot, "put all the cheeses in the basket")
+    assert outcome.error == ErrorCode.SKILL_FAILED and "not recognise" in outcome.message
+    assert [fate.why for fate in outcome.fates] == ["not recognised"] * 3
+
+
+def test_a_cell_with_a_low_force_limit_does_the_same_task(simulator, cell, default):
+    simulator.reset(BASKET, 0)
+    robot = DrivenRobot(simulator, cell.model_copy(update={"max_force": 30.0}))
+    outcome = default.run_task(robot, "put the alphabet soup in the basket")
+    evidence = simulator.finish()[0]
+    assert not outcome.error and evidence.success and evidence.peak_force < 30
 
 
 def test_it_opens_what_is_shut_and_fills_before_it_closes(simulator, robot, default):

@@ -19,4 +19,5 @@ def expose_sources(clauses: list[list[Job]]) -> None:
             is_filled = any("drawer" in other.place or other.place == "it" for other in jobs[1:])
             drawer = "" if is_filled or not name or taught(name) != [] else jobs[0].place
         if drawer:
+            require_known(" and ".join(f"{other.thing} {other.place}" for other in jobs))
             expose(first_seen(whole_of(drawer)), drawer.partition(" of ")[0])

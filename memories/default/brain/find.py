@@ -3,12 +3,13 @@ import re
 COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "all": 0, "every": 0, "each": 0}
 ANYTHING = ("thing", "object", "item", "one")
 PACKAGING = ("box", "can", "bottle", "carton", "jar")
+LONGEST_PHRASE = 20  # words
 
 
 def find(phrase: str) -> Detection:
     found = matching(phrase)
-    if len(found) > 1 and not found[0].name:
-        not_understood(f"'{phrase}' was never taught, and could be any of {len(found)} things")
+    if len(found) > 1 and head_of(phrase).split()[-1] in ANYTHING:
+        not_understood(f"'{phrase}' could be any of {len(found)} things")
     return found[0]
 
 
@@ -19,12 +20,38 @@ def find_all(phrase: str) -> list[Detection]:
         parts = re.sub("^both ", "", phrase).split(" and ")
         return [thing for part in parts for thing in find_all(part)]
     if words[0] not in COUNTS or len(words) == 1:
-        is_plural = phrase.endswith("s") and taught(phrase) is None
-        return matching(phrase) if is_plural else [find(phrase)]
-    found, count = matching(" ".join(words[1:])), COUNTS[words[0]]
+        return every(phrase) if is_plural(head_of(phrase)) else [find(phrase)]
+    found, count = every(" ".join(words[1:])), COUNTS[words[0]]
     if len(found) < count:
         fail(f"sees only {len(found)} for '{phrase}'")
     return found[:count] if count else found
+
+
+def every(phrase: str) -> list[Detection]:
+    """Words that pick out one thing, such as "left" or "near", do not say where a set ends."""
+    rest = phrase
+    for _ in phrase.split():
+        qualified = qualifier_of(rest)
+        if not qualified:
+            break
+        if not qualified[2] or qualified[1] in ("beside", "far"):
+            not_understood(f"cannot tell how many are meant by '{phrase}'")
+        rest = qualified[0]
+    return matching(phrase)
+
+
+def head_of(phrase: str) -> str:
+    qualified = qualifier_of(phrase)
+    return head_of(qualified[0]) if qualified else phrase
+
+
+def is_plural(name: str) -> bool:
+    return name.endswith("s") and taught(name) is None
+
+
+def require_short(phrase: str) -> None:
+    if len(phrase.split()) > LONGEST_PHRASE:
+        not_understood(f"cannot follow over {LONGEST_PHRASE} words for one thing: '{phrase[:80]}'")
 
 
 def matching(phrase: str) -> list[Detection]:
@@ -36,31 +63,31 @@ def matching(phrase: str) -> list[Detection]:
 
 
 def called(name: str) -> list[Detection]:
-    """By a taught name, or else by colour and by being none of the things that were taught."""
+    """By a taught name or a word for anything, and perhaps a colour. Every word counts."""
     words = name.split()
+    if logic_in(name):
+        not_understood(f"cannot act on the word '{logic_in(name)}' in '{name}'")
     forms = [name, re.sub("s$", "", name), re.sub("es$", "", name)]
     forms += [" ".join(words[:-1])] if len(words) > 1 and words[-1] in PACKAGING else []
-    forms += [words[-1]] if re.match(f"(?:{'|'.join(PACKAGING)}) of ", name) else []
+    forms += [" ".join(words[2:])] if re.match(f"(?:{'|'.join(PACKAGING)}) of ", name) else []
     for form in forms:
         found = taught(form)
         if found is not None:
             return found or [robot.locate(form.replace("&", " and "))]  # which says what it sees
     if forms[1] in ANYTHING:
         return [thing for thing in things_in_view() if not is_furniture(thing)]
-    strangers = [thing for thing in things_in_view() if not thing.name]
-    kin = taught(words[-1]) or []  # for "glass bowl", the bowls
+    found = []
     if re.fullmatch(f"{COLORS}(&{COLORS})?", words[0]) and len(words) > 1:
-        found = []
-        for thing in called(words[-1]) if words[-1] in ANYTHING else kin + strangers:
+        for thing in called(" ".join(words[1:])):
             seen = robot.appearance(thing.region).colors
             found += [thing] if all(color in seen for color in words[0].split("&")) else []
-    else:
-        found = strangers or (kin if len(kin) == 1 else [])
     return found or [robot.locate(name)]
 
 
 def taught(name: str) -> list[Detection] | None:
     """None if nothing was taught by that name."""
+    if logic_in(name):  # which a detector would pass over
+        return None
     try:
         return robot.objects(name.replace("&", " and "))
     except RuntimeError:

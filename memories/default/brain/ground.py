@@ -31,7 +31,10 @@ def ground(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
 def goals_of(job: Job, world: list[Known], earlier: list[Goal]) -> list[Goal]:
     place, named = place_of(job, world, earlier)
     if not job.thing:
-        return [Goal(job.action, None, place, handle_of(place, named))]
+        handle = handle_of(place, named)
+        if job.action.startswith("turn") != handle.endswith("knob"):
+            not_understood(f"cannot {job.action} the {place.seen.name}, which has a {handle}")
+        return [Goal("open" if job.action in ("open", "turn on") else "close", None, place, handle)]
     is_shelf = job.action == "on" and job.place.endswith("shelf")
     usual = ["inside"] if is_shelf else USUAL_PARTS.get(job.action, [])
     part = part_for(place, named, usual) if usual else ""
@@ -51,7 +54,10 @@ def things_of(phrase: str, world: list[Known], earlier: list[Goal]) -> list[Know
         found = find_all(re.sub("^(other|another|second) ", "all ", phrase))
         things = [known_as(thing, world) for thing in found]
         if re.match("(other|another|second) ", phrase):
-            return [thing for thing in things if all(thing is not m for m in moved)][:1]
+            others = [thing for thing in things if all(thing is not m for m in moved)]
+            if not others or (len(others) > 1 and not phrase.startswith("another")):
+                not_understood(f"'{phrase}' could be any of {len(others)} things")
+            return others[:1]
         return things
     if not moved:
         not_understood(f"cannot tell what '{phrase}' stands for")
@@ -67,7 +73,7 @@ def place_of(job: Job, world: list[Known], earlier: list[Goal]) -> tuple[Known, 
         if not earlier:
             not_understood(f"cannot tell what '{job.place}' stands for")
         part = re.sub(" ?(handle|knob|door handle)$", "", earlier[-1].part)
-        is_kept = job.action in ("in", "open", "close") and part.endswith(PARTS)
+        is_kept = (job.action == "in" or not job.thing) and part.endswith(PARTS)
         return earlier[-1].place, part if is_kept else ""
     open_place(job.place)  # raises if the name fits several bins
     named = job.place.partition(" of ")[0]
@@ -80,9 +86,12 @@ def whole_of(phrase: str) -> Detection:
     if not part.endswith(PARTS):
         return find(phrase)
     for thing in matching(whole) if whole else robot.objects():
-        if any(part.split()[-1] in other.name for other in robot.parts(thing.region)):
+        own = " ".join(other.name for other in robot.parts(thing.region)).split()
+        said = part.replace("upper", "top").replace("lower", "bottom").split()
+        if said[-1] in own and all(word in own + thing.name.split() for word in said):
             return thing
-    return find(whole or " ".join(part.split()[:-1]) or part)
+    thing = find(whole or " ".join(part.split()[:-1]) or part)
+    not_understood(f"the {thing.name or 'thing'} has no part called '{part}'")
 
 
 def part_for(whole: Known, named: str, usual: list[str]) -> str:

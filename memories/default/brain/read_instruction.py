@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 FILLERS = (
     r"\b(?:(?:can|could|would|will) you|i (?:want|need) you to|thank you|thanks|please|kindly"
-    r"|the|an?|also|first|now|finally|carefully|gently|(?:that|which) (?:is|are)|side(?= of))\b"
+    r"|the|also|now|finally|(?:that|which) (?:is|are)|side(?= of))\b"
 )
 LINKS = r"[,.;]|\b(?:then|after that|afterwards|next(?! to))\b"
 TAKE = "(?:pick up|pick|take|grab|get|lift|fetch)"
@@ -23,12 +23,18 @@ RELATIONS = {
     "under": "underneath|under|beneath|below",
 }
 RELATION = f"(?:{'|'.join(RELATIONS.values())})"
+# Anywhere else, "a" may be a name, as in "tile A".
+ARTICLE = (
+    f"(?<![^ ])({TAKE}|{PUT}|{WORK}|{RELATION}|and|of|to|at|from|between|except) an?"
+    f"(?= )(?! (?:and|to|[a-z]|{RELATION})\\b)"
+)
+MOST_LISTED = 40
 
 
 @dataclass
 class Job:
-    action: str  # open, close, or a key of RELATIONS
-    thing: str  # empty for open and close
+    action: str  # open, close, turn on, turn off, or a key of RELATIONS
+    thing: str  # empty for the first four
     place: str
 
 
@@ -38,23 +44,26 @@ def read_instruction(instruction: str) -> list[list[Job]]:
     readings, taken = [], ""
     for clause in clauses:
         fetch = re.fullmatch(f"{TAKE} (.+?)(?: up)?", clause)
-        if fetch and clause != clauses[-1]:
+        if fetch and not taken and clause != clauses[-1]:
             taken = str(fetch.group(1))
             continue
-        if taken and re.match(f"{PUT} (it|them) ", clause):
-            jobs = read_clause(clause)
-            readings.append([Job(job.action, taken, job.place) for job in jobs])
-        else:
-            readings += [read_clause(part) for part in spelt_out(clause)]
-        taken = ""
+        own = [read_clause(part) for part in spelt_out(clause)]
+        if taken:
+            same = [job for job in own[0] if job.thing in ("it", "them", "it down", taken)]
+            if not same:
+                not_understood(f"was not told where to put the {taken}")
+            own[0] = [Job(job.action, taken, job.place) for job in same]
+        readings, taken = readings + own, ""
     return readings
 
 
 def tidied(instruction: str) -> str:
     """Only "and" joins clauses and things, and "bowl on the left" becomes "bowl leftmost"."""
-    text = re.sub(FILLERS, " ", re.sub(LINKS, " and ", instruction.lower()))
-    text = re.sub(r"\b(?:centre|center)\b", "middle", " ".join(re.findall(r"[^\W_]+", text)))
-    text = re.sub(r"^(?:and )+|(?: and)+$| and(?= and )", "", text)
+    text = " ".join(re.findall(r"[^\W_]+", re.sub(LINKS, " and ", instruction.lower())))
+    text = " ".join(re.sub(FILLERS, " ", re.sub(ARTICLE, r"\1", text)).split())
+    text = re.sub(r"\b(?:centre|center)\b", "middle", text)
+    text = re.sub(r"^(?:and |first )+|(?: and)+$| and(?= and )", "", text)
+    text = re.sub(r"^((?:(?! and ).)*) first(?= and )", r"\1", text)  # which it does anyway
     text = re.sub(f"\\b({COLORS}) and ({COLORS})\\b", r"\1&\2", text)
     ending = f"(?=$| and | {RELATION}\\b| off$| off and )"
     return re.sub(f" (?:on|at|in|to) {SIDES}(?: side)?{ending}", r" \g<1>most", text)
@@ -62,6 +71,8 @@ def tidied(instruction: str) -> str:
 
 def spelt_out(clause: str) -> list[str]:
     """Gives "put A on B and C on D" and "open A and B" their second verb."""
+    if clause.count(" and ") > MOST_LISTED:
+        not_understood(f"cannot keep track of a list of over {MOST_LISTED}")
     twice = re.fullmatch(f"({PUT}) (.+ {RELATION} .+?) and (.+ {RELATION} .+)", clause)
     twice = twice or re.fullmatch(f"({WORK}(?: on| off)?) (.+?) and (.+)", clause)
     if not twice or " between " in clause:
@@ -71,11 +82,15 @@ def spelt_out(clause: str) -> list[str]:
 
 
 def read_clause(clause: str) -> list[Job]:
-    for action, verbs, state in (("open", "open up|open", "on"), ("close", "close|shut", "off")):
-        for form in (f"(?:{verbs}|(?:turn|switch) {state}) (.+)", f"(?:turn|switch) (.+) {state}"):
-            match = re.fullmatch(form, clause)
-            if match:
-                return [Job(action, "", str(match.group(1)))]
+    for action, form in (
+        ("open", "open(?: up)? (.+)"),
+        ("close", "(?:close|shut) (.+)"),
+        ("turn on", "(?:turn|switch) (?:on (.+)|(.+) on)"),
+        ("turn off", "(?:turn|switch) (?:off (.+)|(.+) off)"),
+    ):
+        match = re.fullmatch(form, clause)
+        if match:
+            return [Job(action, "", str(match.group(1) or match.group(2)))]
     words = re.sub(f"^{PUT} ", "", clause)
     whole = re.sub(r" (inside|in|underneath)$", r" \1 it", re.sub(" on top$", " atop it", words))
     jobs = [Job(action, thing, place) for thing, action, place in splits(whole)]

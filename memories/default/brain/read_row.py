@@ -24,17 +24,23 @@ def read_row(instruction: str) -> tuple[list[str], str] | None:
     return names_in([word for word in words if word != "and"]), listed
 
 
+def is_named(kind: str, words: list[str]) -> bool:
+    return any(taught(" ".join([kind, *words[:n]])) is not None for n in (1, 2, 3, 4))
+
+
 def names_in(words: list[str]) -> list[str]:
     """Longest names first. After a plural, as in "tiles 3 and 1", each word is one of those."""
     names, kind = [], ""
+    if len(words) > 2 * MOST_LISTED:
+        not_understood(f"cannot keep track of a row of over {MOST_LISTED}")
     while words:
         forms = [
             (n, f"{k} {' '.join(words[:n])}".strip()) for n in (4, 3, 2, 1) for k in (kind, "")
         ]
         known = [(n, name) for n, name in forms if n <= len(words) and taught(name) is not None]
         if known:
-            names.append(known[0][1])
-        elif words[0].endswith("s"):
+            names.append(known[0][1].replace(TIE, " "))
+        elif words[0].endswith("s") and words[1:] and is_named(words[0][:-1], words[1:]):
             kind = words[0][:-1]
         else:
             not_understood(f"nothing was taught as '{f'{kind} {words[0]}'.strip()}'")

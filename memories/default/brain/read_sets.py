@@ -4,6 +4,7 @@ from dataclasses import dataclass
 ALL = "(?:all of|each of|all|each|every)"
 REST = "(?:rest(?: of \\w+)?|everything else|others|(?:all )?(?:other|remaining) \\w+|what is left)"
 PIECES = "(?:part|piece|thing|object|item|one)s?"
+SORTED_BY = "(?:size|colou?r|kind|type|name)"
 ON_AND_ON = (
     "until (?:there (?:is|are) )?(?:none|nothing|no more|no \\w+)(?: is| are)?(?: remains?| left)?"
     "|until table is (?:clear|empty)|one at time|one by one"
@@ -22,6 +23,9 @@ class Rule:
 def read_sets(instruction: str) -> list[Rule]:
     """Empty unless the instruction is about sets, and all its places are open from above."""
     text = tidied(instruction)
+    for noun in re.findall(r"until (?:there \w+ )?no (\w+)", text):
+        if not re.fullmatch(f"more|{PIECES}", noun) and text.count(noun.rstrip("s")) < 2:
+            not_understood(f"cannot act on 'until no {noun}'")
     text = re.sub(f"(?: and)? (?:{ON_AND_ON})|^(?:{ON_AND_ON})(?: and)? ", "", text)
     text = re.sub("^keep (?:on )?(?:putting|moving|placing) ", "put ", text)
     text = re.sub(f"^(?:{TAKE}) (.+?) and ({PUT}) (?:it|them) ", r"\2 \1 ", text)
@@ -39,7 +43,7 @@ def read_sets(instruction: str) -> list[Rule]:
     if text.startswith("sort ") and not splits(text):
         not_understood("say where things go, as in 'sort the parts by size into A and B'")
     text = re.sub(
-        f"^sort (?:(?:all )?{PIECES} (?:by \\w+ )?(?:and )?(?!{RELATION} ))?", "put ", text
+        f"^sort (?:(?:all )?{PIECES} (?:by {SORTED_BY} )?(?:and )?(?!{RELATION} ))?", "put ", text
     )
     if not re.match(f"{PUT} ", text) or not re.search(
         f"\\b(?:{ALL}|{REST}|everything)\\b|s ", text
@@ -55,6 +59,9 @@ def read_sets(instruction: str) -> list[Rule]:
         if not place or (re.match(f"(?:{'|'.join(COUNTS)}|them) ", things) and not is_set(things)):
             return []
         rules += rules_of(things, place)
+    for words in [words for rule in rules for words in rule.excepted]:
+        if not are_taught(words):
+            not_understood(f"cannot tell which things to leave: '{words}'")
     for rule in rules:
         if not are_taught(rule.words):
             # Among taught parts, a name that is not known is likelier a slip than a stranger's.
@@ -72,12 +79,13 @@ def is_set(phrase: str) -> bool:
     if re.match(f"(?:{ALL}|{REST}|everything)\\b", phrase):
         return True
     noun = re.sub(" (?:from|out of) .+", "", phrase)
-    return noun.split()[0] not in COUNTS and noun.endswith("s") and taught(noun) is None
+    return noun.split()[0] not in COUNTS and is_plural(noun)
 
 
 def rules_of(phrase: str, place: Known) -> list[Rule]:
     wanted, _, excepted = phrase.partition(" except ")
-    wanted, _, origin = re.sub(f" (?:out of|{RELATION}) ", " from ", wanted).partition(" from ")
+    wanted = re.sub(" (?:out of|inside of|inside|in|on top of|on) ", " from ", wanted)
+    wanted, _, origin = wanted.partition(" from ")
     source = first_seen(whole_of(origin)) if origin and origin != "table" else None
     spared = excepted.split(" and ") if excepted else []
     rules, many = [], False
@@ -107,6 +115,8 @@ def sorting_rules(things: str, quality: str, places: str) -> list[Rule]:
     """Kinds and colours take the places in alphabetical order, and sizes from the smallest up."""
     bins = [open_place(phrase) for phrase in places.split(" and ")]
     words = re.sub(f"^{ALL} ", "", things)
+    if not are_taught(words):
+        not_understood(f"cannot tell which things to sort: '{words}'")
     chosen = selected(words, on_the_table(hollows()), {})
     if quality == "size":
         groups = [f"small {words}", f"large {words}"]

@@ -1,4 +1,5 @@
 def run_task(instruction: str) -> None:
+    instruction = keep_names(instruction)
     row = read_row(instruction)
     if row:
         return lay_out(row[0], row[1])
@@ -9,12 +10,16 @@ def run_task(instruction: str) -> None:
     expose_sources(clauses)
     world: list[Known] = []
     goals = in_order(survey(clauses, world))
+    strangers = unaccounted_for(clauses, goals, world)
     troubles = [pursue(goal, goals[i + 1 :], world) for i, goal in enumerate(goals)]
     for i, goal in enumerate(goals[:-1]):  # a later step may have undone it, or made way for it
         if not still_holds(goal, goals[i + 1 :]):
             troubles[i] = pursue(goal, [], world)
         elif goal.thing and goal.thing.in_view and is_placed(goal, goal.thing):
             troubles[i] = ""
+    for thing in strangers:
+        report_fate(thing, "", "not recognised")
+        troubles.append("left something that it does not recognise, which may be one of them")
     if any(troubles):
         fail("; ".join(trouble for trouble in troubles if trouble))
 
@@ -38,6 +43,18 @@ def survey(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
         tops = [thing.box.center.with_z(thing.box.top) for thing in doubtful]
         look_closer(tops[turn] if turn < len(tops) else None, 1 if turn % 2 else -1)
     return []
+
+
+def unaccounted_for(
+    clauses: list[list[Job]], goals: list[Goal], world: list[Known]
+) -> list[Detection]:
+    """Where all of a kind were asked for, what is not recognised may be one more."""
+    if not any(job.thing and is_set(job.thing) for job, *_ in clauses):
+        return []
+    moved = [goal.thing.seen.region for goal in goals if goal.thing]
+    places = [goal.place.seen.box for goal in goals]
+    unnamed = [k.seen for k in world if not k.seen.name and k.seen.region not in moved]
+    return [thing for thing in unnamed if comes_from(thing, None, places)]
 
 
 def pursue(goal: Goal, later: list[Goal], world: list[Known]) -> str:

@@ -20,6 +20,8 @@ def selected(words: str, things: list[Detection], divides: dict[str, float]) -> 
 
 def qualities(words: str) -> tuple[list[str], str, str]:
     """Colours, a size and the noun. Words of a taught name stay with it."""
+    require_short(words)
+    words = re.sub("^(?:all )?(?:rest of|other|remaining) (?!them$)", "", words)
     colors, size, rest = [], "", words.split()
     while len(rest) > 1 and taught_plural(" ".join(rest)) is None:
         stem = re.sub("(?:er|est)$", "", rest[0]).replace("bigg", "big").replace("larg", "large")

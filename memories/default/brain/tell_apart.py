@@ -24,11 +24,12 @@ def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Det
         nearest = [thing for thing in nearest if lies_within(thing.box.center, marks[0].box, 0.0)]
     if not nearest:
         fail(f"sees no {things[0].name or 'such thing'} there, by the {landmark}")
-    return nearest[-1:] if quality == "far" else nearest[:1]
+    return nearest[-1:] if quality == "far" else nearest[:1] if quality == "beside" else nearest
 
 
 def qualifier_of(phrase: str) -> tuple[str, str, str] | None:
     """The rest of the phrase, a quality, and the landmark to which that refers, if any."""
+    require_short(phrase)
     for quality, words in (
         ("far", "f[au]rthest(?: away)? from"),
         ("beside", "closest to|close to|nearest to|nearest|between"),

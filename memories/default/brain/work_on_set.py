@@ -11,8 +11,7 @@ class Setback:
 
 @dataclass
 class Delivery:
-    thing: Detection
-    place: Known
+    rule: Rule
     box: Box  # that it should now take up
 
 
@@ -32,14 +31,14 @@ def work_on_set(rules: list[Rule]) -> None:
         if hopeful:
             others = loose_things()
             thing, rule = max(hopeful, key=lambda pair: ease(pair[0], others, setbacks))
-            carry_one(thing, rule.place, others, setbacks, done)
+            carry_one(thing, rule, others, setbacks, done)
             is_home = False
         elif not is_home:
             step_back([])
             is_home = True
-        elif not inspect(on_the_table(areas), inspected):
+        elif not inspect(unrecognised(rules, areas), inspected):
             break
-    account_for_the_rest(assigned(rules, areas, divides, done), rules, areas, setbacks)
+    account_for_the_rest(assigned(rules, areas, divides, done), rules, areas, setbacks, done)
 
 
 def assigned(
@@ -54,9 +53,7 @@ def assigned(
         claimed += [t.region for words in rule.excepted for t in selected(words, there, divides)]
         own = [t for t in selected(rule.words, there, divides) if t.region not in claimed]
         if rule.most:
-            gone = [
-                d for d in done if d.place is rule.place and own and d.thing.name == own[0].name
-            ]
+            gone = [delivery for delivery in done if delivery.rule is rule]
             own = own[: max(0, rule.most - len(gone))]
         claimed += [thing.region for thing in own]
         pairs += [(thing, rule) for thing in own]
@@ -65,13 +62,14 @@ def assigned(
 
 def carry_one(
     thing: Detection,
-    place: Known,
+    rule: Rule,
     before: list[Detection],
     setbacks: list[Setback],
     done: list[Delivery],
 ) -> None:
+    place = rule.place
     area, jaws = place.parts[0].box, robot.state().max_jaw_width
-    spots = spot_in(area, thing.box, [d.box for d in done if d.place is place])
+    spots = spot_in(area, thing.box, [d.box for d in done if d.rule.place is place])
     if thing.box.width > jaws - 0.004 and not robot.grasps(thing.region, edges=True):
         return setbacks.append(Setback(thing, "too wide for the gripper", True))
     if thing.box.length > area.length or thing.box.width > area.width:
@@ -92,7 +90,7 @@ def carry_one(
         if now.name == thing.name and is_new and is_beside:
             return setbacks.append(Setback(now, f"it fell out of the {place.seen.name}", False))
     box = Box(spot, thing.box.length, thing.box.width, 0.0, spot.z, spot.z + height_of(thing.box))
-    done.append(Delivery(thing, place, box))
+    done.append(Delivery(rule, box))
     report_fate(thing, place.seen.name)
 
 
@@ -127,20 +125,44 @@ def inspect(things: list[Detection], inspected: list[Vec3]) -> bool:
     return False
 
 
+def unrecognised(rules: list[Rule], areas: list[Box]) -> list[Detection]:
+    """Where the rules' parts come from, however flat it is."""
+    seen = robot.objects()
+    named = [thing.box for thing in seen if thing.name and thing.box.length < 0.15]
+    return [
+        thing
+        for thing in seen
+        if not thing.name
+        and 0.01 < thing.box.width <= thing.box.length < 0.5
+        and comes_from(thing, None, named)
+        and any(comes_from(thing, rule.source, areas) for rule in rules)
+    ]
+
+
 def account_for_the_rest(
     wanted: list[tuple[Detection, Rule]],
     rules: list[Rule],
     areas: list[Box],
     setbacks: list[Setback],
+    done: list[Delivery],
 ) -> None:
-    """Fails if a part that a rule is for is among them."""
-    troubles = []
-    for thing in loose_things():
+    """Fails if a part that a rule is for is among them, or may be."""
+    troubles, strangers = [], unrecognised(rules, areas)
+    for rule in [rule for rule in rules if rule.most]:
+        is_seen = any(rule is other for other in [d.rule for d in done] + [r for _, r in wanted])
+        placed = [thing for thing in loose_things() if comes_from(thing, rule.place, areas)]
+        if not is_seen and not selected(rule.words, placed, {}):
+            troubles.append(f"sees no {rule.words}")
+    for thing in [thing for thing in loose_things() if thing.name]:
         if any(thing.region == other.region for other, _ in wanted):
             why = ["there were too many", *[s.why for s in setbacks_of(thing, setbacks)]][-1]
             troubles.append(f"left the {thing.name}: {why}")
             report_fate(thing, "", why)
         elif any(comes_from(thing, rule.source, areas) for rule in rules):
-            report_fate(thing, "", "not asked for" if thing.name else "not recognised")
+            report_fate(thing, "", "not asked for")
+    for thing in strangers:
+        report_fate(thing, "", "not recognised")
+    if strangers:
+        troubles.append(f"left {len(strangers)} not recognised, which may have been asked for")
     if troubles:
         fail("; ".join(troubles))

@@ -1,7 +1,7 @@
 rule: Look, move the freest part that a rule is for, and look again, until none remains. Leave what
-  is not recognised, has no room or cannot be held, and report each part.
+  is not recognised, has no room or cannot be held, report each part, and then fail.
 applies_when: The instruction was read as rules for sets.
-refuted_by: A recognised part that a rule is for stays on the table, and the result does not say so.
+refuted_by: A part that a rule is for stays on the table, and the task ends as a success.
 parameters:
   PART_ATTEMPTS:
     value: 3

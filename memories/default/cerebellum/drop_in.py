@@ -9,7 +9,7 @@ def drop_in(thing: Detection, spots: list[Vec3], rim: float, attempt: int) -> Ve
             start = posed(load, spot.with_z(max(rim, spot.z) + 0.03), [Turn(UP, angle)])
             if robot.clearance(end, jaws) > 0.003 and try_move(start):
                 require_hold()
-                robot.move_to(end, True, DROP_SPEED, max_force=12.0)
+                robot.move_to(end, True, DROP_SPEED, max_force=guard(12.0))
                 robot.grip(jaws)
                 try_line([start.raised(0.03), start], 1.0)
                 return spot

@@ -13,7 +13,7 @@ def pick_dish(dish: Detection, goal: Vec3 | None, attempt: int) -> Load:
     for _ in range(4):
         if robot.state().jaw_width < THICK_RIM:
             break
-        robot.move_to(grasp, True, 0.3, max_force=15.0)
+        robot.move_to(grasp, True, 0.3, max_force=guard(15.0))
         robot.grip(0.045)
         offset = Quaternion(0, 0, 0, 1).turned(UP, RIM_STEP).rotate(grasp.position - box.center)
         farther = Hold(grasp.at(box.center + offset).turned(RIM_STEP), 0.045, 0.025)

@@ -12,7 +12,7 @@ def pull(handle: Part, goal: float) -> None:
             continue
         robot.grip(0.0)
         try:
-            tool = robot.move_to(end, True, PULL_SPEED, PULL_FORCE).state.tool
+            tool = robot.move_to(end, True, PULL_SPEED, guard(PULL_FORCE)).state.tool
         except RuntimeError:
             let_go(backed(grasp, 0.03))
             continue

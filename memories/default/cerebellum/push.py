@@ -4,8 +4,8 @@ def push(handle: Part) -> None:
     robot.grip(0.0)
     for lean in (PUSH_LEAN, 0.5, 0.2):
         if try_move(pointing(handle.box.center + handle.axis * 0.04, inward, lean)):
-            robot.move_until(inward, handle.position + 0.01, force=70.0, speed=0.2)
-            tool = robot.move_until(inward, 0.04, force=12.0, speed=0.04).state.tool
+            robot.move_until(inward, handle.position + 0.01, force=guard(70.0), speed=0.2)
+            tool = robot.move_until(inward, 0.04, force=guard(12.0), speed=0.04).state.tool
             try_line([backed(tool, 0.05)], 0.6)
             return
     drag(handle, handle.position / 3)  # until there is room before it
@@ -28,7 +28,7 @@ def drag(handle: Part, goal: float) -> None:
     for share in (1.0, 0.75, 0.5, 0.25):  # as far as the arm can in one line
         end = pressed.at(pressed.position + shift * share + handle.axis * 0.01)
         try:
-            robot.move_along([pressed, end], speed=0.1, max_force=90.0)
+            robot.move_along([pressed, end], speed=0.1, max_force=guard(90.0))
             break
         except RuntimeError:
             continue

@@ -36,7 +36,7 @@ def put_down(load: Load, spot: Vec3, ways: list[list[Turn]], descent: Descent) -
 
 def lower(end: Pose, descent: Descent, speed: float) -> None:
     if descent.aside.norm() > 0:
-        robot.move_to(end.raised(descent.rise), True, 0.15, max_force=25.0)
+        robot.move_to(end.raised(descent.rise), True, 0.15, max_force=guard(25.0))
     distance = robot.state().tool.position.z - end.position.z
     for sink in (descent.sink, 0.0):
         try:

@@ -9,7 +9,7 @@ def shove(thing: Detection, ahead: Vec3, distance: float) -> None:
             first = pointing(tail - ahead * 0.035, ahead, lean)
             last = first.at(tail + ahead * (way - 0.005))
             if robot.clearance(last, SHOVE_GAP, thing.region) > -0.002 and try_move(first):
-                tool = robot.move_until(ahead, way + 0.03, force=45.0, speed=0.07).state.tool
+                tool = robot.move_until(ahead, way + 0.03, force=guard(45.0), speed=0.07).state.tool
                 try_line([tool.at(first.position), backed(tool, 0.03)], 0.4)
                 return
     fail(f"found no way to push the {thing.name}")

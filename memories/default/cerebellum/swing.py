@@ -12,7 +12,7 @@ def swing(door: Part, goal: float) -> None:
         start = hand.at(touch + side * 0.02)
         fits = robot.reachable(path[-1]) and robot.clearance(start, 0.0) > 0.002
         if fits and try_move(start.raised(0.05)):
-            tool = robot.move_along([start, *path[1:]], SWING_SPEED, max_force=40.0).state.tool
+            tool = robot.move_along([start, *path[1:]], SWING_SPEED, guard(40.0)).state.tool
             if goal <= 0:  # feel it home
                 inward = Quaternion(0, 0, 0, 1).turned(door.axis, -door.position).rotate(side * -1)
                 tool = robot.move_until(inward, 0.03, force=10.0, speed=0.04).state.tool

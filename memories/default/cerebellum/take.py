@@ -21,7 +21,7 @@ def take(thing: Detection, holds: list[Hold], steered: Vec3) -> Load:
         may_catch = hold.is_rim and hold.pose.orientation.rotate(UP).z > -0.95  # as it leans
         speed = 0.07 if is_tight or may_catch else DESCENT_SPEED
         try:
-            tool = robot.move_to(hold.pose, True, speed, max_force=25.0).state.tool
+            tool = robot.move_to(hold.pose, True, speed, max_force=guard(25.0)).state.tool
         except RuntimeError:
             continue
         if (tool.position - hold.pose.position).norm() > 0.012:  # something is in the way

@@ -2,7 +2,9 @@ def try_move(pose: Pose, speed: float = 1.0) -> bool:
     """False if the planner refuses, in which case nothing has moved."""
     try:
         motion = robot.move_to(pose, speed=speed)
-    except RuntimeError:
+    except RuntimeError as error:
+        if not is_no_way(error):
+            raise
         return False
     if motion.outcome == "contact":
         fail("met something on the way")
@@ -22,6 +24,16 @@ def try_line(poses: list[Pose], speed: float) -> bool:
         try:
             robot.move_to(pose, straight=True, speed=speed)
             return True
-        except RuntimeError:
-            continue
+        except RuntimeError as error:
+            if not is_no_way(error):
+                raise
     return False
+
+
+def is_no_way(error: RuntimeError) -> bool:
+    return str(error).startswith(("no_path", "unreachable"))
+
+
+def guard(force: float) -> float:
+    """That force, or what the cell allows with some room for an overshoot."""
+    return min(force, 0.75 * robot.arms()[0].max_force)
