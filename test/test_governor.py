@@ -118,7 +118,7 @@ def test_every_task_of_a_proposal_has_a_turn_before_it_is_admitted():
         ({"cerebellum/\ud800.py": ""}, "entry names"),
         ({CODE: PICK.replace("\n", "\r\n")}, "changes nothing"),
         ({PICK_CARD: None}, f"has no {PICK_CARD}"),
-        ({PICK_CARD: "rule: 2020-13-45"}, "not valid YAML"),
+        ({PICK_CARD: "rule: [unclosed"}, "not valid YAML"),
         ({CODE: "#" * 1_000_000}, "larger than the limit"),
         (with_line("robot.teleport()"), "teleport"),
         (with_line("open('notes.txt')"), "pick.py:5: skills may not use open"),

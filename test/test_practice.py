@@ -62,7 +62,8 @@ def test_users_get_tasks_for_their_own_scene(tmp_path):
     assert len({task.layout for task in tasks}) == 3
     assert all(len(goals_of(task.bddl)) == 2 and "wooden_cabinet_1" in task.bddl for task in tasks)
 
+    (tmp_path / "t/practice-3.bddl").write_text("edited")
     status, result, _ = skill2real(*command)
-    assert status == 2 and "practice-3.bddl exists" in result["message"]
+    assert status == 2 and "practice-3.bddl already exists" in result["message"]
     status, result, _ = skill2real("practice", "--goals", "9", "--out", tmp_path)
     assert status == 2 and "1 to 4" in result["message"]

@@ -183,7 +183,7 @@ def sightings(simulator, robot, cell):
     simulator.reset(BASKET, 0, conditions=conditions)
     body, home = Body(Kinematics(simulator.description(), cell)), robot.state().tool
     for y in (-0.15, 0.0, 0.15):
-        robot.move_to(home.at(Vec3(0.5, y, 0.22)).turned(3 * y), straight=True)
+        robot.move_to(home.at(Vec3(0.5, y, 0.22)).turned(3 * y), True, max_force=20.0)
         hulls = body.moving_hulls(simulator.read().joints, simulator.read().jaw_width)
         seen = (sighting.sighting(n, simulator.capture(n), hulls) for n in ("scene", "overhead"))
         episodes.append(list(filter(None, seen)))
@@ -221,7 +221,7 @@ def test_a_residual_shifts_commands_and_leaves_the_limits_where_they_are(simulat
         DrivenRobot(simulator, c) for c in (load_cell(tmp_path / "cell.yaml"), cell)
     )
     pose = plain.state().tool.at(Vec3(0.45, 0.05, 0.3))
-    said = corrected.move_to(pose, straight=True).state.tool.position
+    said = corrected.move_to(pose, straight=True, max_force=20.0).state.tool.position
     assert to_array(said) == pytest.approx([0.45, 0.05, 0.3], abs=1e-3)
     assert to_array(plain.state().tool.position) == pytest.approx([0.45, 0.065, 0.3], abs=1e-3)
     with refused(ErrorCode.UNREACHABLE, "outside the workspace"):
