@@ -108,13 +108,12 @@ def test_fork_roll_back_and_freeze(tmp_path):
     assert in_process("memory", "fork", "default", folder)[0] == 0
     undone = load_memory("default").standing[-1]
     assert in_process("memory", "rollback", folder)[1]["memory_sha256"] == undone.parent_sha256
-    assert in_process("memory", "migrate", folder)[0] == 0  # which the rollback undid too
     changed = in_process("memory", "diff", "default", folder)[1]["changed"]
     assert set(changed) >= set(undone.changes) and "cerebellum/span.py" not in changed
     assert in_process("memory", "freeze", folder)[0] == 0
     shown = in_process("memory", "show", folder)[1]
     assert shown["frozen"] == ["cerebellum", "brain"]
-    assert [record["event"] for record in shown["ledger"][-3:]] == ["rollback", "migrate", "freeze"]
+    assert [record["event"] for record in shown["ledger"][-3:]] == ["fork", "rollback", "freeze"]
     assert in_process("memory", "verify", folder)[1]["ok"]
     status, result, _ = in_process("memory", "path", "defualt")
     assert status == 2 and "mean 'default'" in result["message"]

@@ -5,8 +5,8 @@ from skill2real_ros.skill import Box, Part, Vec3, parameter, robot
 from ..cerebellum.pick import middle_of
 from ..cerebellum.span import NOWHERE, UP, direction, heading, height_of, span
 from .ground import USUAL_PARTS, Goal, part_of
+from .lies_within import apart, lies_within
 from .look_again import Known, longest
-from .tell_apart import apart, lies_within
 from .toward import toward
 
 BESIDE_GAP: float = parameter("BESIDE_GAP")

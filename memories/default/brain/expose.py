@@ -1,10 +1,12 @@
 import re
 
-from .find import taught, things_in_view
-from .ground import Goal, handle_of, whole_of
+from .find import whole_of
+from .ground import Goal, handle_of
 from .keep_names import require_known
 from .look_again import Known, first_seen
 from .read_instruction import Job
+from .taught import taught
+from .things_in_view import things_in_view
 from .work_joint import work_joint
 
 

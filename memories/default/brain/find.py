@@ -1,17 +1,11 @@
 import re
 
-from skill2real_ros.skill import Detection, SkillError, fail, not_understood, robot
+from skill2real_ros.skill import Detection, fail, not_understood, robot
 
-from ..cerebellum.span import height_of
-from .keep_names import logic_in
-from .loose_things import is_furniture
 from .read_instruction import COLORS
-from .tell_apart import lies_within, qualifier_of, tell_apart
-
-COUNTS = {"both": 2, "two": 2, "three": 3, "four": 4, "all": 0, "every": 0, "each": 0}
-ANYTHING = ("thing", "object", "item", "one")
-PACKAGING = ("box", "can", "bottle", "carton", "jar")
-LONGEST_PHRASE = 20  # words
+from .taught import ANYTHING, COUNTS, PACKAGING, PARTS, is_plural, logic_in, taught
+from .tell_apart import qualifier_of, tell_apart
+from .things_in_view import is_furniture, things_in_view
 
 
 def find(phrase: str) -> Detection:
@@ -53,21 +47,15 @@ def head_of(phrase: str) -> str:
     return head_of(qualified[0]) if qualified else phrase
 
 
-def is_plural(name: str) -> bool:
-    return name.endswith("s") and taught(name) is None
-
-
-def require_short(phrase: str) -> None:
-    if len(phrase.split()) > LONGEST_PHRASE:
-        not_understood(f"cannot follow over {LONGEST_PHRASE} words for one thing: '{phrase[:80]}'")
-
-
 def matching(phrase: str) -> list[Detection]:
     """All that a phrase may mean, the likeliest first. Raises if there is nothing."""
     qualified = qualifier_of(phrase)
     if not qualified:
         return called(phrase)
-    return tell_apart(matching(qualified[0]), qualified[1], qualified[2])
+    rest, quality, landmark = qualified
+    things = matching(rest)
+    marks = [whole_of(name) for name in landmark.split(" and ")] if landmark else []
+    return tell_apart(things, quality, landmark, marks)
 
 
 def called(name: str) -> list[Detection]:
@@ -92,28 +80,15 @@ def called(name: str) -> list[Detection]:
     return found or [robot.locate(name)]
 
 
-def taught(name: str) -> list[Detection] | None:
-    """None if nothing was taught by that name."""
-    if logic_in(name):  # which a detector would pass over
-        return None
-    try:
-        return robot.objects(name.replace("&", " and "))
-    except SkillError:
-        return None
-
-
-def things_in_view() -> list[Detection]:
-    """Without slivers, and stray pieces of what was recognised."""
-    seen = robot.objects()
-    named = [thing for thing in seen if thing.name]
-    return named + [
-        thing
-        for thing in seen
-        if not thing.name
-        and 0.015 < thing.box.width <= thing.box.length < 0.5
-        and height_of(thing.box) > 0.012
-        and not any(
-            lies_within(thing.box.center, other.box, 0.0) and other.box.length < 0.15
-            for other in named
-        )
-    ]
+def whole_of(phrase: str) -> Detection:
+    """A part stands for its whole."""
+    part, _, whole = phrase.partition(" of ")
+    if not part.endswith(PARTS):
+        return find(phrase)
+    for thing in matching(whole) if whole else robot.objects():
+        own = " ".join(other.name for other in robot.parts(thing.region)).split()
+        said = part.replace("upper", "top").replace("lower", "bottom").split()
+        if said[-1] in own and all(word in own + thing.name.split() for word in said):
+            return thing
+    thing = find(whole or " ".join(part.split()[:-1]) or part)
+    not_understood(f"the {thing.name or 'thing'} has no part called '{part}'")

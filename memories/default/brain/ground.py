@@ -3,11 +3,12 @@ from dataclasses import dataclass
 
 from skill2real_ros.skill import Detection, Part, SkillError, fail, not_understood, robot
 
-from .find import find, find_all, matching
+from .find import find_all, whole_of
 from .look_again import Known, first_seen
 from .read_instruction import Job
+from .read_sets import open_place
+from .taught import PARTS
 
-PARTS = ("drawer", "door", "compartment", "knob")
 USUAL_PARTS = {"in": ["inside"], "under": ["underneath"], "top": ["top"], "on": ["top"]}
 HANDLES = ["handle", "door handle", "knob"]
 
@@ -75,8 +76,6 @@ def things_of(phrase: str, world: list[Known], earlier: list[Goal]) -> list[Know
 
 def place_of(job: Job, world: list[Known], earlier: list[Goal]) -> tuple[Known, str]:
     """The whole, and the part of it that is named, if any."""
-    from .read_sets import open_place
-
     if job.place in ("it", "there"):
         if not earlier:
             not_understood(f"cannot tell what '{job.place}' stands for")
@@ -86,20 +85,6 @@ def place_of(job: Job, world: list[Known], earlier: list[Goal]) -> tuple[Known, 
     open_place(job.place)  # raises if the name fits several bins
     named = job.place.partition(" of ")[0]
     return known_as(whole_of(job.place), world), named if named.endswith(PARTS) else ""
-
-
-def whole_of(phrase: str) -> Detection:
-    """A part stands for its whole."""
-    part, _, whole = phrase.partition(" of ")
-    if not part.endswith(PARTS):
-        return find(phrase)
-    for thing in matching(whole) if whole else robot.objects():
-        own = " ".join(other.name for other in robot.parts(thing.region)).split()
-        said = part.replace("upper", "top").replace("lower", "bottom").split()
-        if said[-1] in own and all(word in own + thing.name.split() for word in said):
-            return thing
-    thing = find(whole or " ".join(part.split()[:-1]) or part)
-    not_understood(f"the {thing.name or 'thing'} has no part called '{part}'")
 
 
 def part_for(whole: Known, named: str, usual: list[str]) -> str:

@@ -3,13 +3,10 @@ import re
 from skill2real_ros.skill import not_understood, robot
 
 from .read_instruction import COLORS, RELATION, SIDES, tidied
+from .taught import ALL, COUNTS, LOGIC, PACKAGING, PARTS, PIECES, REST, logic_in, taught_plural
 from .tell_apart import SIZES
 
 TIE = "\u203f"  # a letter to the grammar, and a space to the robot
-LOGIC = (
-    "not|no|never|neither|nor|t|dont|but|except|without|instead|rather|or|if|unless|until|while"
-    "|when|before|after|only"
-)
 
 
 def keep_names(instruction: str) -> str:
@@ -26,27 +23,13 @@ def keep_names(instruction: str) -> str:
 
 
 def is_fragile(name: str) -> bool:
-    from .find import COUNTS
-    from .read_sets import ALL
-
     grammar = f"{RELATION}|{LOGIC}|{ALL}|{'|'.join(COUNTS)}|and|an?|of|to|from|first|other|rest"
     has_grammar = re.search(f"\\b(?:{grammar}|second|another|between|nearest)\\b", name) is not None
     return has_grammar or tidied(name) != " ".join(re.findall(r"[^\W_]+", name))
 
 
-def logic_in(phrase: str) -> str:
-    """A word that would change what is asked for, and that no name has taken."""
-    found = re.findall(f"\\b(?:{LOGIC})\\b", phrase) if " " in phrase else []
-    return str(found[0]) if found else ""
-
-
 def require_known(phrase: str) -> None:
     """Raises at a word that is in no name and has no use, without finding any thing."""
-    from .find import COUNTS, PACKAGING
-    from .ground import PARTS
-    from .read_sets import PIECES, REST
-    from .selected import taught_plural
-
     parts = [part.name for thing in robot.objects() for part in robot.parts(thing.region)]
     known = re.findall(r"[^\W_]+", " ".join(robot.names() + parts).lower())
     known += re.findall("[a-z]+", f"{RELATION} {COLORS} {REST} {PIECES}")

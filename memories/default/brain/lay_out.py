@@ -15,14 +15,15 @@ from skill2real_ros.skill import (
 
 from ..cerebellum.set_upright import set_upright
 from ..cerebellum.span import UP, heading, span
-from .find import find, things_in_view
+from .find import find
 from .ground import known_as
+from .lies_within import apart
 from .look_again import first_seen, step_back
 from .loose_things import loose_things
 from .make_way import put_aside
-from .move_thing import set_aside
 from .read_sets import open_place
-from .tell_apart import apart
+from .set_aside import set_aside
+from .things_in_view import things_in_view
 from .toward import toward
 from .work_on_set import PART_ATTEMPTS, inspect
 
@@ -42,16 +43,17 @@ def lay_out(names: list[str], phrase: str) -> None:
     sizes = [robot.objects(name)[0].box for name in names]
     slots, trouble = slots_along(area, right, max(box.length for box in sizes), len(names)), ""
     reported: list[int] = []
+    is_lost = False
     for turn in range(PART_ATTEMPTS * (len(names) + 1)):
         held = [in_slot(name, slots[n], right) for n, name in enumerate(names)]
         waiting = [n for n in range(len(names)) if not held[n]]
         spare = [t for n in waiting[:1] for t in robot.objects(names[n]) if t not in held]
         if not waiting:
             return
-        if not spare and turn and trouble.startswith("lost"):
+        if not spare and turn and is_lost:
             break
         if not spare:
-            trouble = f"lost sight of the {names[waiting[0]]}"
+            trouble, is_lost = f"lost sight of the {names[waiting[0]]}", True
             step_back([])
             continue
         slot, thing = slots[waiting[0]], spare[0]
@@ -60,6 +62,7 @@ def lay_out(names: list[str], phrase: str) -> None:
             world = [first_seen(other) for other in things_in_view()]
             put_aside(known_as(blockers[0], world), slot, 0.03, [area], world, [])
             continue
+        is_lost = False
         try:
             set_upright(thing, slot, heading(UP.cross(right)), turn // (len(names) + 1))
             if waiting[0] not in reported:

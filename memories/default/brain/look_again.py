@@ -1,12 +1,22 @@
 from dataclasses import dataclass
 
-from skill2real_ros.skill import Box, Detection, Part, Pose, SkillError, Vec3, parameter, robot
+from skill2real_ros.skill import (
+    Box,
+    Detection,
+    NoPath,
+    Part,
+    Pose,
+    Unreachable,
+    Vec3,
+    parameter,
+    robot,
+)
 
 from ..cerebellum.choose_grasps import DOWN, backed
 from ..cerebellum.span import height_of
 from ..cerebellum.try_move import try_line, try_move
-from .find import things_in_view
-from .tell_apart import apart
+from .lies_within import apart
+from .things_in_view import things_in_view
 
 CLOSE_LOOK: float = parameter("CLOSE_LOOK")
 
@@ -60,7 +70,7 @@ def step_back(world: list[Known], after_a_change: bool = False) -> None:
         try:
             if robot.home().outcome == "arrived":
                 break
-        except SkillError:
+        except (NoPath, Unreachable):
             pass
         tool = robot.state().tool  # it may stand too near something to plan from
         ways_out = [tool.raised(0.08), backed(tool, 0.06), tool.raised(0.04)]

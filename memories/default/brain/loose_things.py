@@ -1,24 +1,12 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from skill2real_ros.skill import Box, Detection, robot
 
-from .tell_apart import lies_within
-
-if TYPE_CHECKING:
-    from .look_again import Known
+from .lies_within import lies_within
+from .look_again import Known
+from .things_in_view import is_furniture, things_in_view
 
 
 def loose_things() -> list[Detection]:
-    from .find import things_in_view
-
     return [thing for thing in things_in_view() if not is_furniture(thing)]
-
-
-def is_furniture(thing: Detection) -> bool:
-    """It has parts, other than the face of a small thing."""
-    return thing.box.length > 0.06 and any(p.name != "face" for p in robot.parts(thing.region))
 
 
 def hollows() -> list[Box]:

@@ -7,7 +7,7 @@ from ..cerebellum.span import direction, heading, span
 from .choose_spot import area_of, gap_between, room_at
 from .ground import Goal, part_of
 from .look_again import Known, step_back
-from .move_thing import set_aside
+from .set_aside import set_aside
 
 WAY_MARGIN: float = parameter("WAY_MARGIN")
 

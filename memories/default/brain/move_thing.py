@@ -2,23 +2,22 @@ from skill2real_ros.skill import Box, Detection, Part, SkillError, fail, paramet
 
 from ..cerebellum.lay_down import lay_down
 from ..cerebellum.pick import middle_of
-from ..cerebellum.pick_dish import CARE
-from ..cerebellum.put_down import let_go
 from ..cerebellum.put_in import put_in
 from ..cerebellum.put_on import put_on
 from ..cerebellum.slide_in import slide_in
 from ..cerebellum.span import NOWHERE, UP, height_of, span
 from .choose_spot import area_of, choose_spot
 from .ground import USUAL_PARTS, Goal
+from .in_order import way_in
+from .lies_within import lies_within
 from .look_again import Known, longest, look_again, look_closer, step_back
-from .tell_apart import lies_within
+from .make_way import doorstep_of, make_room, make_way
+from .set_aside import set_aside
 
 ATTEMPTS: int = parameter("ATTEMPTS")
 
 
 def move_thing(goal: Goal, thing: Known, world: list[Known], later: list[Goal]) -> None:
-    from .make_way import doorstep_of, make_room, make_way
-
     trouble = ""
     for attempt in range(ATTEMPTS):
         for point in (thing.expected + UP * height_of(thing.size), None):
@@ -47,8 +46,6 @@ def move_thing(goal: Goal, thing: Known, world: list[Known], later: list[Goal]) 
 
 
 def is_placed(goal: Goal, thing: Known) -> bool:
-    from .in_order import way_in
-
     area, box = area_of(goal, thing), thing.seen.box
     if not thing.in_view:
         return lies_within(thing.expected, area.box, 0.01) and may_be_hidden(goal, thing, area)
@@ -113,22 +110,3 @@ def deliver(known: Known, spot: Part, place: Detection, attempt: int) -> None:
         lay_down(thing, middle, [along, along * -1], attempt)
     else:
         put_in(thing, box, place.box.top if spot.joint == "none" else box.top, spot.axis, attempt)
-
-
-def set_aside(thing: Detection) -> None:
-    """Puts back whatever is still in the hand."""
-    state = robot.state()
-    if state.jaw_width < state.max_jaw_width - 0.004 and robot.grip(0.0).outcome == "contact":
-        home = thing.box.center.with_z(thing.box.top + 0.08)
-        try:
-            tool = robot.move_to(state.tool.at(home), speed=CARE).state.tool
-        except SkillError:
-            tool = state.tool
-        height = tool.position.z - thing.box.bottom
-        for distance in (height, height / 2):
-            try:
-                robot.move_until(UP * -1, distance, force=4.0, speed=0.08)
-                break
-            except SkillError:
-                continue
-    let_go(robot.state().tool.raised(0.04))

@@ -43,7 +43,8 @@ class Job:
 def read_instruction(instruction: str) -> list[list[Job]]:
     """The readings of each clause, likeliest first. Pronouns are left as they are."""
     clauses = re.sub(f" and ({TAKE}|{PUT}|{WORK}) ", r"|\1 ", tidied(instruction)).split("|")
-    readings, taken = [], ""
+    readings: list[list[Job]] = []
+    taken = ""
     for clause in clauses:
         fetch = re.fullmatch(f"{TAKE} (.+?)(?: up)?", clause)
         if fetch and not taken and clause != clauses[-1]:
@@ -106,7 +107,8 @@ def read_clause(clause: str) -> list[Job]:
 
 def splits(phrase: str) -> list[tuple[str, str, str]]:
     """What stands before and after each relation in a phrase, the last one first."""
-    found, start = [], 0
+    found: list[tuple[str, str, str]] = []
+    start = 0
     for words in re.findall(f" ({RELATION})(?= )", phrase):
         start = phrase.index(f" {words} ", start) + 1
         action = min(key for key, forms in RELATIONS.items() if re.fullmatch(forms, words))

@@ -2,9 +2,9 @@ import re
 
 from skill2real_ros.skill import not_understood
 
-from .find import taught
 from .keep_names import TIE
 from .read_instruction import MOST_LISTED, PUT, tidied
+from .taught import taught
 
 IN_A_ROW = (
     "in (?:that |this |given |following )?order|in (?:row|line)|from left to right|left to right"

@@ -4,18 +4,15 @@ from dataclasses import dataclass
 from skill2real_ros.skill import SkillError, fail, not_understood, parameter, robot
 
 from ..cerebellum.snug_holds import has_face
-from .find import ANYTHING, COUNTS, is_plural, taught
-from .ground import whole_of
+from .find import whole_of
 from .look_again import Known, first_seen, longest
 from .loose_things import hollows, on_the_table
 from .read_instruction import PUT, RELATION, SIDES, TAKE, spelt_out, splits, tidied
-from .selected import are_taught, main_color, qualities, selected, taught_plural
+from .selected import are_taught, main_color, qualities, selected
+from .taught import ALL, ANYTHING, COUNTS, PIECES, REST, is_plural, taught, taught_plural
 
 PART_SIZE: float = parameter("PART_SIZE")
 
-ALL = "(?:all of|each of|all|each|every)"
-REST = "(?:rest(?: of \\w+)?|everything else|others|(?:all )?(?:other|remaining) \\w+|what is left)"
-PIECES = "(?:part|piece|thing|object|item|one)s?"
 SORTED_BY = "(?:size|colou?r|kind|type|name)"
 ON_AND_ON = (
     "until (?:there (?:is|are) )?(?:none|nothing|no more|no \\w+)(?: is| are)?(?: remains?| left)?"

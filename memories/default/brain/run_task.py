@@ -1,7 +1,14 @@
-from skill2real_ros.skill import Detection, SkillError, fail, parameter, report_fate, robot
+from skill2real_ros.skill import (
+    Detection,
+    SkillError,
+    UnknownName,
+    fail,
+    parameter,
+    report_fate,
+    robot,
+)
 
 from .expose import expose_sources
-from .find import things_in_view
 from .ground import Goal, ground, part_of
 from .in_order import in_order, is_door_of, way_in
 from .keep_names import keep_names
@@ -12,6 +19,7 @@ from .move_thing import is_placed, move_thing
 from .read_instruction import Job, read_instruction
 from .read_row import read_row
 from .read_sets import is_set, read_sets
+from .things_in_view import things_in_view
 from .work_joint import is_worked, work_joint
 from .work_on_set import work_on_set
 
@@ -57,8 +65,8 @@ def survey(clauses: list[list[Job]], world: list[Known]) -> list[Goal]:
             if turn > 0 or not any(thing.score > 0.65 for thing in doubtful):
                 return goals
         except SkillError as error:
-            is_missing = " in view" in str(error) or "sees " in str(error)
-            if turn == LOOKS or not (is_missing or (doubtful and "unknown" in str(error))):
+            is_missing = " in view" in error.message or "sees " in error.message
+            if turn == LOOKS or not (is_missing or (doubtful and isinstance(error, UnknownName))):
                 raise
         tops = [thing.box.center.with_z(thing.box.top) for thing in doubtful]
         look_closer(tops[turn] if turn < len(tops) else None, 1 if turn % 2 else -1)

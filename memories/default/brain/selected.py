@@ -3,8 +3,9 @@ import re
 from skill2real_ros.skill import Detection, not_understood, robot
 
 from ..cerebellum.span import height_of
-from .find import ANYTHING, require_short, taught, things_in_view
 from .read_instruction import COLORS
+from .taught import ANYTHING, PIECES, REST, require_short, taught_plural
+from .things_in_view import things_in_view
 
 BIG = ("big", "large", "tall", "long")
 SMALL = ("small", "little", "short")
@@ -12,8 +13,6 @@ SMALL = ("small", "little", "short")
 
 def selected(words: str, things: list[Detection], divides: dict[str, float]) -> list[Detection]:
     """`divides` remembers where large was first found to begin, since the large may be gone."""
-    from .read_sets import PIECES, REST
-
     colors, size, noun = qualities(words)
     if not re.fullmatch(f"{PIECES}|{REST}|everything", noun):
         regions = [thing.region for thing in taught_plural(noun) or []]
@@ -45,21 +44,11 @@ def qualities(words: str) -> tuple[list[str], str, str]:
 
 def are_taught(words: str) -> bool:
     """Untaught things can be asked for as objects or things of a colour, but not as parts."""
-    from .read_sets import PIECES, REST
-
     colors, _, noun = qualities(words)
     if re.sub("s$", "", noun) in ANYTHING and colors:
         return all(thing.name for thing in things_in_view() if main_color(thing) in colors)
     is_general = re.fullmatch(f"{PIECES}|{REST}|everything", noun) is not None
     return is_general or taught_plural(noun) is not None
-
-
-def taught_plural(noun: str) -> list[Detection] | None:
-    for form in (noun, re.sub("s$", "", noun), re.sub("es$", "", noun), re.sub("ies$", "y", noun)):
-        found = taught(form)
-        if found is not None:
-            return found
-    return None
 
 
 def main_color(thing: Detection) -> str:

@@ -1,7 +1,7 @@
 from skill2real_ros.skill import Box, Vec3, parameter, robot
 
 from ..cerebellum.span import UP, direction, height_of
-from .tell_apart import lies_within
+from .lies_within import lies_within
 
 FINGER_ROOM: float = parameter("FINGER_ROOM")
 BRIM: float = parameter("BRIM")

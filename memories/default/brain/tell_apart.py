@@ -1,18 +1,20 @@
 import re
 
-from skill2real_ros.skill import Box, Detection, Vec3, fail, robot
+from skill2real_ros.skill import Detection, fail, robot
 
-from ..cerebellum.span import UP, direction, height_of
+from ..cerebellum.span import height_of
+from .lies_within import apart, lies_within
 from .read_instruction import SIDES, splits
+from .taught import require_short, taught
 from .toward import toward
 
 SIZES = "(big|bigg|large|larg|small|little|tall|short|round|square)(?:er|est)?"
 
 
-def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Detection]:
-    """Those that have the quality, best first."""
-    from .ground import whole_of
-
+def tell_apart(
+    things: list[Detection], quality: str, landmark: str, marks: list[Detection]
+) -> list[Detection]:
+    """Those that have the quality, best first. `marks` are the things that `landmark` names."""
     if quality in ("left", "right", "front", "back") and not landmark:
         axis = toward(quality)
         return [max(things, key=lambda thing: thing.box.center.dot(axis))]
@@ -21,7 +23,6 @@ def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Det
     if not landmark:
         merits = [merit(thing, quality) for thing in things]
         return [things[merits.index(max(merits))]]
-    marks = [whole_of(name) for name in landmark.split(" and ")]
     others = [thing for thing in things if all(thing.region != mark.region for mark in marks)]
     middle = (marks[0].box.center + marks[-1].box.center) * 0.5
     nearest = sorted(others, key=lambda thing: apart(thing, middle))
@@ -37,8 +38,6 @@ def tell_apart(things: list[Detection], quality: str, landmark: str) -> list[Det
 
 def qualifier_of(phrase: str) -> tuple[str, str, str] | None:
     """The rest of the phrase, a quality, and the landmark to which that refers, if any."""
-    from .find import require_short, taught
-
     require_short(phrase)
     for quality, words in (
         ("far", "f[au]rthest(?: away)? from"),
@@ -66,13 +65,3 @@ def merit(thing: Detection, quality: str) -> float:
         return height_of(thing.box) * (1 if quality == "tall" else -1)
     volume = thing.box.length * thing.box.width * height_of(thing.box)
     return -volume if quality in ("small", "little") else volume
-
-
-def apart(thing: Detection, point: Vec3) -> float:
-    return (thing.box.center - point).with_z(0).norm()
-
-
-def lies_within(point: Vec3, box: Box, slack: float) -> bool:
-    offset, along = point - box.center, direction(box.yaw)
-    is_along = abs(offset.dot(along)) < box.length / 2 + slack
-    return is_along and abs(offset.dot(UP.cross(along))) < box.width / 2 + slack

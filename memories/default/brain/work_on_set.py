@@ -16,13 +16,14 @@ from ..cerebellum.drop_in import drop_in
 from ..cerebellum.span import height_of
 from .choose_spot import gap_between
 from .expose import expose
+from .lies_within import apart, lies_within
 from .look_again import look_closer, step_back
 from .loose_things import comes_from, hollows, loose_things
-from .move_thing import set_aside
-from .read_sets import REST, Rule
+from .read_sets import Rule
 from .selected import selected
+from .set_aside import set_aside
 from .spot_in import spot_in
-from .tell_apart import apart, lies_within
+from .taught import REST
 
 PART_ATTEMPTS: int = parameter("PART_ATTEMPTS")
 MOST_INSPECTIONS: int = parameter("MOST_INSPECTIONS")

@@ -1,10 +1,10 @@
 from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
 
+from .pick_part import pick_part
 from .put_down import Turn, posed
 from .put_on import ANY_TURN
-from .snug_holds import snug_holds
 from .span import UP
-from .take import Load, require_hold, take
+from .take import require_hold
 from .try_move import guard, try_line, try_move
 
 DROP: float = parameter("DROP")
@@ -27,9 +27,3 @@ def drop_in(thing: Detection, spots: list[Vec3], rim: float, attempt: int) -> Ve
                 try_line([start.raised(0.03), start], 1.0)
                 return spot
     fail("found no way to bring the load to its place")
-
-
-def pick_part(thing: Detection, attempt: int) -> Load:
-    holds = snug_holds(thing)
-    turn = attempt % max(1, len(holds))
-    return take(thing, holds[turn:] + holds[:turn], thing.box.center.with_z(thing.box.bottom))

@@ -3,6 +3,7 @@ import math
 from skill2real_ros.skill import Detection, Pose, Quaternion, Vec3, parameter, robot
 
 from .choose_grasps import Hold, pointing
+from .deliverable_first import deliverable_first
 from .span import UP, direction, heading, height_of
 from .take import Load, require_hold, take
 from .try_move import guard, try_line
@@ -16,8 +17,6 @@ CARE: float = parameter("CARE")
 
 def pick_dish(dish: Detection, goal: Vec3 | None, attempt: int) -> Load:
     """It soon hangs from the jaws, which the planner does not know, so it is carried high."""
-    from .pick import deliverable_first
-
     box, holds = dish.box, []
     base, skyline = box.center.with_z(box.top - 0.02), max(t.box.top for t in robot.objects())
     for step in (2, -2, 3, -3, 4, 1, -1, 0):

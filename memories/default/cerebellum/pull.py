@@ -1,6 +1,6 @@
 import math
 
-from skill2real_ros.skill import Part, Pose, Quaternion, SkillError, Vec3, parameter, robot
+from skill2real_ros.skill import NoPath, Part, Pose, Quaternion, Unreachable, Vec3, parameter, robot
 
 from .choose_grasps import DOWN, backed
 from .push import drag
@@ -26,7 +26,7 @@ def pull(handle: Part, goal: float) -> None:
         robot.grip(0.0)
         try:
             tool = robot.move_to(end, True, PULL_SPEED, guard(PULL_FORCE)).state.tool
-        except SkillError:
+        except (NoPath, Unreachable):
             let_go(backed(grasp, 0.03))
             continue
         robot.grip(jaws)

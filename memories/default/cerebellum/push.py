@@ -1,4 +1,4 @@
-from skill2real_ros.skill import Part, SkillError, fail, parameter, robot
+from skill2real_ros.skill import NoPath, Part, Unreachable, fail, parameter, robot
 
 from .choose_grasps import backed, pointing
 from .span import UP
@@ -40,6 +40,6 @@ def drag(handle: Part, goal: float) -> None:
         try:
             robot.move_along([pressed, end], speed=0.1, max_force=guard(90.0))
             break
-        except SkillError:
+        except (NoPath, Unreachable):
             continue
     try_line([backed(robot.state().tool, 0.05)], 0.6)

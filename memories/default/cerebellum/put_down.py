@@ -1,6 +1,16 @@
 from dataclasses import dataclass
 
-from skill2real_ros.skill import Pose, Quaternion, SkillError, Vec3, fail, parameter, robot
+from skill2real_ros.skill import (
+    NoPath,
+    NotFitted,
+    Pose,
+    Quaternion,
+    Unreachable,
+    Vec3,
+    fail,
+    parameter,
+    robot,
+)
 
 from .choose_grasps import backed
 from .span import UP
@@ -52,7 +62,7 @@ def lower(end: Pose, descent: Descent, speed: float) -> None:
         try:
             robot.move_until(UP * -1, max(0.0, distance + sink), 4.0, speed * LOWERING_SPEED)
             return
-        except SkillError:
+        except (NoPath, NotFitted, Unreachable):  # with no force sensor, it is let go from above
             continue
 
 

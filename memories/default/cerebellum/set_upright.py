@@ -2,7 +2,7 @@ import math
 
 from skill2real_ros.skill import Detection, Vec3, robot
 
-from .drop_in import pick_part
+from .pick_part import pick_part
 from .put_down import Descent, Turn, put_down
 from .span import NOWHERE, UP, heading, wrapped
 

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from skill2real_ros.skill import Detection, Pose, SkillError, Vec3, fail, parameter, robot
+from skill2real_ros.skill import Detection, NoPath, Pose, Unreachable, Vec3, fail, parameter, robot
 
 from .choose_grasps import Hold, backed
 from .span import UP
@@ -31,7 +31,7 @@ def take(thing: Detection, holds: list[Hold], steered: Vec3) -> Load:
         speed = 0.07 if is_tight or may_catch else DESCENT_SPEED
         try:
             tool = robot.move_to(hold.pose, True, speed, max_force=guard(25.0)).state.tool
-        except SkillError:
+        except (NoPath, Unreachable):
             continue
         if (tool.position - hold.pose.position).norm() > 0.012:  # something is in the way
             try_line([start], 0.6)

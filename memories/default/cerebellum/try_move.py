@@ -1,13 +1,11 @@
-from skill2real_ros.skill import Pose, SkillError, fail, robot
+from skill2real_ros.skill import NoPath, Pose, Unreachable, fail, robot
 
 
 def try_move(pose: Pose, speed: float = 1.0) -> bool:
     """False if the planner refuses, in which case nothing has moved."""
     try:
         motion = robot.move_to(pose, speed=speed)
-    except SkillError as error:
-        if not is_no_way(error):
-            raise
+    except (NoPath, Unreachable):
         return False
     if motion.outcome == "contact":
         fail("met something on the way")
@@ -27,14 +25,9 @@ def try_line(poses: list[Pose], speed: float) -> bool:
         try:
             robot.move_to(pose, straight=True, speed=speed)
             return True
-        except SkillError as error:
-            if not is_no_way(error):
-                raise
+        except (NoPath, Unreachable):
+            continue
     return False
-
-
-def is_no_way(error: RuntimeError) -> bool:
-    return str(error).startswith(("no_path", "unreachable"))
 
 
 def guard(force: float) -> float:
