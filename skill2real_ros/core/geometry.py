@@ -1,11 +1,13 @@
 """Rigid transforms as 4x4 matrices, named `target_from_source`, and their API counterparts."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.types import Pose, Quaternion, Vec3
+from skill2real_ros.core.types import Box, Pose, Quaternion, Vec3
 
 Triple = tuple[float, float, float]
 
@@ -87,3 +89,10 @@ def thin(points: Array, spacing: ArrayLike) -> Array:
     cells = np.floor(points / spacing).astype(np.int64)
     _, first = np.unique(cells @ [1 << 40, 1 << 20, 1], return_index=True)
     return points[first]
+
+
+def lies_within(point: Vec3, box: Box, slack: float = 0.0) -> bool:
+    """Seen from above."""
+    offset, cosine, sine = point - box.center, math.cos(box.yaw), math.sin(box.yaw)
+    along, across = offset.x * cosine + offset.y * sine, offset.y * cosine - offset.x * sine
+    return abs(along) < box.length / 2 + slack and abs(across) < box.width / 2 + slack

@@ -1,9 +1,10 @@
 """What a run of a skill did, in terms that the robot could observe."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.core.types import (
     ArmInfo,
     Box,
@@ -15,6 +16,9 @@ from skill2real_ros.core.types import (
     RobotState,
     Vec3,
 )
+from skill2real_ros.core.verdicts import GoalReport, Verdict
+
+_REFUSALS = (ErrorCode.NOT_UNDERSTOOD, ErrorCode.UNKNOWN_OBJECT, ErrorCode.INVALID_ARGUMENT)
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,17 @@ class Outcome:
     # The box of each Detection that a function was first given, by FUNCTION.PARAMETER.
     sizes: dict[str, Box] = field(default_factory=dict)
     fates: list[Fate] = field(default_factory=list)
+    goals: list[GoalReport] = field(default_factory=list)  # if the memory states any
+    doubt: Literal["", "unsure", "question", "refused"] = ""  # why an error is no plain failure
+    candidates: list[str] = field(default_factory=list)  # answers that a question offers
+    is_unread: bool = False  # the question is about the sentence, which a model might restate
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.error == ErrorCode.NONE:
+            return "done"
+        is_refusal = self.error in _REFUSALS and all(s.call not in MOTIONS for s in self.steps)
+        return self.doubt or ("refused" if is_refusal else "failed")
 
 
 def summarize(value: Any) -> str:

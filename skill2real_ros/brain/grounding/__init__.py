@@ -1,0 +1,1 @@
+"""From an instruction to goals about the things in view."""

@@ -1,0 +1,117 @@
+"""The things of one task. They keep their identity while they are held, hidden or moved."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from skill2real_ros.brain.terms import Thing
+from skill2real_ros.core.geometry import lies_within
+from skill2real_ros.core.protocol import Robot
+from skill2real_ros.core.types import Box, Detection, Vec3
+
+_NEAR = 0.08  # metres within which a thing that is not recognised may be a known one
+_UNNAMED, _APART = 2.0, 100.0  # costs of a pairing, against metres
+
+
+class World:
+    def __init__(self, robot: Robot) -> None:
+        self.robot = robot
+        self.things: list[Thing] = []  # all that have been seen
+        self.version = 0  # changes with any of them
+        self._regions: list[int] | None = None
+
+    @property
+    def in_view(self) -> list[Thing]:
+        return [thing for thing in self.things if thing.in_view]
+
+    @property
+    def held(self) -> list[Thing]:
+        return [thing for thing in self.things if thing.held]
+
+    def look(self) -> None:
+        """Pair what is in view with what is known. Whatever is left over is a new thing."""
+        seen = _without_slivers(self.robot.objects())
+        if (regions := [thing.region for thing in seen]) == self._regions:
+            return
+        self._regions = regions
+        costs = np.array([[_cost(known, now) for now in seen] for known in self.things])
+        rows, columns = linear_sum_assignment(costs.reshape(len(self.things), len(seen)))
+        pairs = {
+            c: self.things[r] for r, c in zip(rows, columns, strict=True) if costs[r, c] < _APART
+        }
+        for known in self.things:
+            known.in_view = known.held = False
+        for index, now in enumerate(seen):
+            self._note(pairs[index], now) if index in pairs else self._add(now)
+        self._feel()
+        self.version += 1
+
+    def called(self, name: str) -> list[Thing]:
+        """Those in view that the robot knows by a name. Raises as `Robot.objects` does."""
+        self.look()
+        return [self.thing_of(seen) for seen in self.robot.objects(name)]
+
+    def thing_of(self, seen: Detection) -> Thing:
+        known = [thing for thing in self.in_view if thing.seen.region == seen.region]
+        return known[0] if known else self._add(seen)
+
+    def expect(self, thing: Thing, point: Vec3) -> None:
+        """It was let go there, so that is where the next look seeks it."""
+        thing.expected, thing.in_view, thing.held = point, False, False
+        self._regions = None
+        self.version += 1
+
+    def spare(self, thing: Thing) -> None:
+        thing.spared = True
+        self.version += 1
+
+    def _add(self, seen: Detection) -> Thing:
+        parts = self.robot.parts(seen.region)
+        self.things.append(Thing(len(self.things), seen, seen.box, seen.box.center, parts))
+        self.version += 1
+        return self.things[-1]
+
+    def _note(self, known: Thing, now: Detection) -> None:
+        known.seen = replace(now, name=known.seen.name or now.name)
+        known.expected, known.in_view = now.box.center, True
+        known.parts = (self.robot.parts(now.region) if now.name else []) or known.parts
+
+    def _feel(self) -> None:
+        """The robot reports a thing in its hand with no score."""
+        for arm in self.robot.arms():
+            carried = [thing for thing in self.in_view if thing.seen.score == 0]
+            if carried and arm.has_jaws and self.robot.slip(arm.name).status in ("firm", "slipped"):
+                tool = self.robot.state(arm.name).tool.position
+                nearest = min(carried, key=lambda thing: (thing.seen.box.center - tool).norm())
+                nearest.held = lies_within(tool, nearest.seen.box, 0.03)
+
+
+def _cost(known: Thing, now: Detection) -> float:
+    expected, last = (_apart(now.box, point) for point in (known.expected, known.seen.box.center))
+    distance = expected + 0.3 * last
+    if now.name and known.seen.name:
+        return distance if now.name == known.seen.name else _APART
+    size = known.size
+    is_small_enough = now.box.length < 1.3 * max(size.length, size.top - size.bottom)
+    if min(expected, last) < _NEAR and (is_small_enough or not known.seen.name):
+        return distance + (_UNNAMED if now.name or known.seen.name else 0.0)
+    return _APART
+
+
+def _apart(box: Box, point: Vec3) -> float:
+    return (box.center - point).with_z(0).norm()
+
+
+def _without_slivers(seen: list[Detection]) -> list[Detection]:
+    """Or stray pieces of what was recognised."""
+    small = [thing.box for thing in seen if thing.name and thing.box.length < 0.15]
+    return [
+        thing
+        for thing in seen
+        if thing.name
+        or (
+            0.01 < thing.box.width <= thing.box.length < 0.5
+            and not any(lies_within(thing.box.center, box) for box in small)
+        )
+    ]

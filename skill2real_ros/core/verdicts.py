@@ -1,0 +1,38 @@
+"""What the robot says of a task: what it would do, how far it has got, and how it ended."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from skill2real_ros.core.errors import ErrorCode
+
+Verdict = Literal["done", "failed", "unsure", "question", "refused"]
+
+
+@dataclass(frozen=True)
+class GoalReport:
+    text: str  # such as "the milk in the basket"
+    relation: str
+    thing: str = ""  # names, which are empty where the goal has no such role
+    place: str = ""
+    part: str = ""
+    verdict: Literal["", "done", "failed", "unsure"] = ""  # empty in a plan
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    status: Literal["ready", "question", "refused"]
+    goals: list[GoalReport] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)
+    message: str = ""  # the question, or why it is refused
+    candidates: list[str] = field(default_factory=list)  # answers that the question offers
+    error: ErrorCode = ErrorCode.NONE
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A step is about to begin."""
+
+    goals: list[str]  # all that are known so far
+    goal: int  # the index of the one that it serves, or -1 for none
+    step: str
