@@ -63,14 +63,16 @@ class Operator:
 
     name: str
     effects: list[str]  # relations
-    run: Callable[[Goal, int], None]  # also takes the number of its attempts at the goal so far
+    # Also takes the number of its attempts at the goal so far. It may return what it felt.
+    run: Callable[[Goal, int], Finding | None]
     applies: Callable[[Goal], bool] | None = None
     needs: Callable[[Goal, int], list[Goal]] | None = None
+    prefers: Callable[[Goal, int], list[Goal]] | None = None  # it goes ahead if these fail
     # Of some other goals, those that it would undo or bar, and those that would undo it.
     waits_for: Callable[[Goal, list[Goal]], list[Goal]] | None = None
     requires: str = "jaws"  # of the cell: "jaws", "pad", "two arms", or empty
     attempts: int = 3
-    cost: float = 1.0  # the cheapest that applies is tried first
+    cost: float = 1.0  # the cheapest is tried first, and each attempt adds as much again
 
 
 @dataclass(frozen=True)

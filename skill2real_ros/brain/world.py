@@ -18,8 +18,7 @@ class World:
     def __init__(self, robot: Robot) -> None:
         self.robot = robot
         self.things: list[Thing] = []  # all that have been seen
-        self.version = 0  # changes with any of them
-        self._regions: list[int] | None = None
+        self._seen: list[Detection] | None = None
 
     @property
     def in_view(self) -> list[Thing]:
@@ -32,9 +31,9 @@ class World:
     def look(self) -> None:
         """Pair what is in view with what is known. Whatever is left over is a new thing."""
         seen = _without_slivers(self.robot.objects())
-        if (regions := [thing.region for thing in seen]) == self._regions:
+        if seen == self._seen:
             return
-        self._regions = regions
+        self._seen = seen
         costs = np.array([[_cost(known, now) for now in seen] for known in self.things])
         rows, columns = linear_sum_assignment(costs.reshape(len(self.things), len(seen)))
         pairs = {
@@ -45,7 +44,6 @@ class World:
         for index, now in enumerate(seen):
             self._note(pairs[index], now) if index in pairs else self._add(now)
         self._feel()
-        self.version += 1
 
     def called(self, name: str) -> list[Thing]:
         """Those in view that the robot knows by a name. Raises as `Robot.objects` does."""
@@ -54,22 +52,21 @@ class World:
 
     def thing_of(self, seen: Detection) -> Thing:
         known = [thing for thing in self.in_view if thing.seen.region == seen.region]
+        if known and not known[0].seen.name:  # its score is its likeness to what was asked for
+            known[0].seen = replace(known[0].seen, score=seen.score)
         return known[0] if known else self._add(seen)
 
     def expect(self, thing: Thing, point: Vec3) -> None:
         """It was let go there, so that is where the next look seeks it."""
         thing.expected, thing.in_view, thing.held = point, False, False
-        self._regions = None
-        self.version += 1
+        self._seen = None
 
     def spare(self, thing: Thing) -> None:
         thing.spared = True
-        self.version += 1
 
     def _add(self, seen: Detection) -> Thing:
         parts = self.robot.parts(seen.region)
         self.things.append(Thing(len(self.things), seen, seen.box, seen.box.center, parts))
-        self.version += 1
         return self.things[-1]
 
     def _note(self, known: Thing, now: Detection) -> None:

@@ -6,13 +6,16 @@ no operators, and their methods could not be called from a sort key.
 
 import ast
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import is_dataclass
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from pydantic_monty import MontyClassProxy
 
+from skill2real_ros.brain import knowledge, terms, words
+from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core import protocol, types
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import CALLS
@@ -22,13 +25,21 @@ from skill2real_ros.skill.errors import CODES
 MAX_VALUES, MAX_CHARACTERS, MAX_DEPTH = 1_000_000, 10_000_000, 100
 MAX_DIGITS = 4300  # Python prints no longer integer
 TOO_LONG = 10**MAX_DIGITS
-_TYPES: dict[str, Any] = {name: kind for name, kind in vars(types).items() if is_dataclass(kind)}
+_SHARED = (types, terms, words, knowledge)
+_TYPES: dict[str, Any] = {
+    name: kind for module in _SHARED for name, kind in vars(module).items() if is_dataclass(kind)
+}
 ERRORS = ("SkillError", *CODES)
 HOST_STUBS = """
 robot: Robot
 def fail(message: str) -> NoReturn: ...
 def not_understood(message: str) -> NoReturn: ...
 def report_fate(thing: Detection, place: str, why: str = "") -> None: ...
+def carry_out(instruction: str) -> None: ...
+def known_things() -> list[Thing]: ...
+def goals_left() -> list[Goal]: ...
+def take_stock() -> None: ...
+def expect_at(thing: Thing, point: Vec3) -> None: ...
 """
 _ERROR_STUB = """
 class SkillError(RuntimeError):
@@ -62,10 +73,12 @@ def _message(value):
 _SUPPORT = """
 _entered = set()
 _sizes = {}
+_things = {}
+_knowing = []
 
 def _revive(value):
     if isinstance(value, tuple):
-        return _TYPES[value[0]](**_revive(value[1]))
+        return _things[value[1]] if value[0] == "Thing" else _TYPES[value[0]](**_revive(value[1]))
     if isinstance(value, dict):
         return {key: _revive(item) for key, item in value.items()}
     return [_revive(item) for item in value] if isinstance(value, list) else value
@@ -79,6 +92,40 @@ def _traced(name, parameters, function):
                     _sizes[name + "." + parameter] = value.box
         return function(*args, **kwargs)
     return traced
+
+def _synced(reply):
+    for fields in _revive(reply[0]):
+        if fields["id"] in _things:
+            for name, value in fields.items():
+                setattr(_things[fields["id"]], name, value)
+        else:
+            _things[fields["id"]] = Thing(**fields)
+    return _revive(reply[1])
+
+def known_things():
+    return _synced(_world("known_things"))
+
+def goals_left():
+    return _synced(_world("goals_left"))
+
+def take_stock():
+    _synced(_world("take_stock"))
+
+def expect_at(thing, point):
+    _synced(_world("expect_at", thing, point))
+
+def carry_out(instruction):
+    known = [entry() for entry in _knowing]
+    call = _synced(_begin(instruction, known))
+    while call:
+        function = known
+        for key in call[0]:
+            function = function[key] if isinstance(key, int) else getattr(function, key)
+        try:
+            reply = [function(*call[1]), None]
+        except RuntimeError as error:
+            reply = [None, str(error)]
+        call = _synced(_reply(*reply))
 
 class Robot:
     def __init__(self, skill):
@@ -97,39 +144,47 @@ def prelude() -> str:
     methods = "".join(map(_METHOD.format, CALLS))
     errors = "".join(f"_{name} = {list(codes)}\n" for name, codes in CODES.items())
     support = f"{errors}{_ERROR_SUPPORT}{_SUPPORT}{methods}"
-    return f"{inspect.getsource(types)}\n_TYPES = {{{table}}}\n{support}"
+    own = "\n".join(ast.unparse(node) for module in _SHARED[1:] for node in _classes(module))
+    return f"{inspect.getsource(types)}\n{own}\n_TYPES = {{{table}}}\n{support}"
 
 
 @cache
 def stubs() -> str:
     """What skills are type-checked against, taken from the API's own source."""
-    classes = [
-        node
-        for module in (types, protocol)
-        for node in ast.parse(inspect.getsource(module)).body
-        if isinstance(node, ast.ClassDef)
-    ]
+    classes = [node for module in (*_SHARED, protocol) for node in _classes(module)]
     for node in ast.walk(ast.Module(list(classes), [])):
         if isinstance(node, ast.FunctionDef):
             node.body = [ast.Expr(ast.Constant(...))]
-    header = "from dataclasses import dataclass\nfrom typing import Literal, NoReturn, Protocol\n"
+    header = "from dataclasses import dataclass\n"
+    header += "from typing import Callable, Literal, NoReturn, Protocol\n"
     errors = "".join(f"class {name}(SkillError): ...\n" for name in CODES)
     return header + "\n".join(map(ast.unparse, classes)) + HOST_STUBS + _ERROR_STUB + errors
 
 
+def _classes(module: ModuleType) -> list[ast.ClassDef]:
+    body = ast.parse(inspect.getsource(module)).body
+    return [node for node in body if isinstance(node, ast.ClassDef)]
+
+
 def invocation(
-    entry: str, functions: Mapping[str, ast.FunctionDef], linked: Mapping[str, str]
+    entry: str,
+    functions: Mapping[str, ast.FunctionDef],
+    linked: Mapping[str, str],
+    knowing: Sequence[str],
 ) -> str:
     """Code that calls an entry with `_arguments`, noting which of the memory's functions run."""
     wrappers = [
         f"{name} = _traced({label!r}, {[a.arg for a in functions[label].args.args]}, {name})\n"
         for label, name in linked.items()
     ]
+    wrappers += [f"_knowing.append({linked[label]})\n" for label in knowing]
     return f"{''.join(wrappers)}{linked[entry]}(**_revive(_arguments))"
 
 
 def to_sandbox(value: Any) -> Any:
     """Plain data, in which a tuple stands for one of the API's values."""
+    if isinstance(value, Thing):
+        return "Thing", value.id
     if type(value) in _TYPES.values():
         return type(value).__name__, to_sandbox(vars(value))
     if isinstance(value, dict):
@@ -144,7 +199,8 @@ class Intake:
     run has one allowance, since this work is not on the sandbox's clock.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, things: Sequence[Thing] = ()) -> None:
+        self._things = things
         self._values = self._characters = 0
 
     def __call__(self, value: Any, depth: int = 0) -> Any:
@@ -167,6 +223,10 @@ class Intake:
             case dict():
                 self(list(value), depth)  # keys count too
                 return {key: self(item, depth + 1) for key, item in value.items()}
+            case MontyClassProxy(name="Thing", attributes={"id": int(index)}) if (
+                0 <= index < len(self._things)
+            ):
+                return self._things[index]
             case MontyClassProxy():
                 fields = {key: self(item, depth + 1) for key, item in value.attributes.items()}
                 kind = _TYPES.get(value.name)

@@ -1,9 +1,9 @@
 """Runs a memory's entries against a robot, in the Monty sandbox."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import Any, Final, Self
 
 from pydantic_monty import (
     Monty,
@@ -17,10 +17,12 @@ from pydantic_monty import (
 
 from skill2real_ros.core.checks import check_text, invalid, sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.protocol import Robot
+from skill2real_ros.core.protocol import MOTIONS, Robot
 from skill2real_ros.core.types import Box
+from skill2real_ros.core.verdicts import Plan, Progress
 from skill2real_ros.executor.arguments import read_arguments
 from skill2real_ros.executor.bridge import TRACED, Intake, invocation, prelude, stubs, to_sandbox
+from skill2real_ros.executor.dialogue import Dialogue, Errand
 from skill2real_ros.executor.host import Host
 from skill2real_ros.executor.program import SCRIPT, assemble
 from skill2real_ros.executor.signatures import is_finite
@@ -30,6 +32,7 @@ from skill2real_ros.memory.memory import Memory
 
 TASK_ENTRY = "run_task"
 MAX_INSTRUCTION_CHARACTERS = 1000
+MAX_ANSWERS = 20
 _LIMITS = ResourceLimits(
     max_feed_duration_secs=5.0,  # of the skill's own computing; time in the robot is not counted
     max_memory=64_000_000,
@@ -65,17 +68,42 @@ class Executor:
     def close(self) -> None:
         self._resources.close()
 
-    def run_task(self, robot: Robot, instruction: str, on_step: OnStep = lambda _: None) -> Outcome:
-        """Hand an instruction to the Brain."""
+    def run_task(
+        self,
+        robot: Robot,
+        instruction: str,
+        on_step: OnStep = lambda _: None,
+        answers: Sequence[str] = (),
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> Outcome:
+        """Hand an instruction to the Brain, with the answers to its questions so far."""
+        return self._run_task(robot, instruction, on_step, Errand(answers, on_progress))
 
+    def plan(self, robot: Robot, instruction: str, answers: Sequence[str] = ()) -> Plan:
+        """What the Brain would do. One that states no goals runs up to its first motion."""
+        errand = Errand(answers, plan_only=True)
+        outcome = self._run_task(robot, instruction, lambda _: None, errand)
+        if errand.plan:
+            return errand.plan
+        if outcome.error in (ErrorCode.NONE, ErrorCode.PLAN_ONLY):
+            motions = [step for step in outcome.steps if step.call in MOTIONS]
+            first = [f"{step.skill}: {step.call}({step.arguments})" for step in motions]
+            return Plan("ready", [], first, "this memory states no goals; it would begin so")
+        status: Final = "question" if outcome.verdict == "question" else "refused"
+        return Plan(status, [], [], outcome.message, outcome.candidates, outcome.error)
+
+    def _run_task(self, robot: Robot, instruction: str, on_step: OnStep, errand: Errand) -> Outcome:
         def arguments() -> dict[str, Any]:
-            check_instruction(instruction)
+            if len(errand.answers) > MAX_ANSWERS:
+                raise invalid(f"a task takes at most {MAX_ANSWERS} answers")
+            for text in (instruction, *errand.answers):
+                check_instruction(text)
             return {"instruction": instruction}
 
         if TASK_ENTRY not in self.memory.entries:
             why = f"cannot read {instruction[:200]!r}: the memory has no {TASK_ENTRY} entry"
             return Outcome(ErrorCode.NOT_UNDERSTOOD, why, [])
-        return self._run(robot, TASK_ENTRY, arguments, on_step)
+        return self._run(robot, TASK_ENTRY, arguments, on_step, errand)
 
     def run_skill(
         self, robot: Robot, name: str, arguments: str = "", on_step: OnStep = lambda _: None
@@ -83,11 +111,20 @@ class Executor:
         """Run one entry, with arguments as a JSON object."""
         functions = self.program.functions
         return self._run(
-            robot, name, lambda: read_arguments(functions[name], arguments, robot), on_step
+            robot,
+            name,
+            lambda: read_arguments(functions[name], arguments, robot),
+            on_step,
+            Errand(),
         )
 
     def _run(
-        self, robot: Robot, name: str, read: Callable[[], dict[str, Any]], on_step: OnStep
+        self,
+        robot: Robot,
+        name: str,
+        read: Callable[[], dict[str, Any]],
+        on_step: OnStep,
+        errand: Errand,
     ) -> Outcome:
         try:
             self.memory.entry(name)
@@ -98,16 +135,19 @@ class Executor:
         value, failure = None, Skill2RealError(ErrorCode.NONE, "")
         with self._session() as session:
             assert session.worker_pid is not None
-            host = Host(robot, session.worker_pid, on_step)
+            host = Host(robot, session.worker_pid, on_step, may_move=not errand.plan_only)
+            dialogue = Dialogue(host, errand)
+            program = self.program
             try:
                 with host.watching():
                     _load(session, self.program.runnable)
-                    returned = session.feed_run(
-                        invocation(name, self.program.functions, self.program.linked),
+                    started = session.feed_start(
+                        invocation(name, program.functions, program.linked, program.knowing),
                         inputs={"_arguments": arguments},
-                        external_lookup=host.names(),
+                        external_lookup=host.names(_world=dialogue.serve_world),
                         print_callback=_ignore,
                     )
+                    returned = dialogue.finish(started)
                 value = host.take(returned)
             except MontyError as error:
                 failure = self._explain(error, host)
@@ -122,7 +162,9 @@ class Executor:
         elif host.fatal:
             raise host.fatal
         code, message = failure.code, sendable(failure.message)
-        return Outcome(code, message, host.steps, value, functions, sizes, host.fates)
+        return dialogue.with_verdicts(
+            Outcome(code, message, host.steps, value, functions, sizes, host.fates)
+        )
 
     def _explain(self, error: MontyError, host: Host) -> Skill2RealError:
         if not isinstance(error, MontyRuntimeError):

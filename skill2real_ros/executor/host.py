@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
+from skill2real_ros.brain.world import World
 from skill2real_ros.core.cancellation import interruption, raise_if_cancelled
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
-from skill2real_ros.core.protocol import CALLS, Robot
+from skill2real_ros.core.protocol import CALLS, MOTIONS, Robot
 from skill2real_ros.core.types import Detection
 from skill2real_ros.executor.bridge import Intake, to_sandbox
 from skill2real_ros.executor.signatures import check_call, is_finite
@@ -37,26 +38,39 @@ FATAL = (
 )
 
 
+class _Looking:
+    def __init__(self, call: Callable[..., Any]) -> None:
+        self._call = call
+
+    def __getattr__(self, name: str) -> Any:
+        return partial(self._call, name)
+
+
 class Host:
-    def __init__(self, robot: Robot, worker: int, on_step: Callable[[Step], None]) -> None:
+    def __init__(
+        self, robot: Robot, worker: int, on_step: Callable[[Step], None], may_move: bool = True
+    ) -> None:
         self._robot = robot
+        self._may_move = may_move
         self._worker = worker
         self._on_step = on_step
         self._time = 0.0
         self._computing_since: float | None = time.monotonic()  # None during a robot call
-        self.take = Intake()
+        self.world = World(cast(Robot, _Looking(self._look)))
+        self.take = Intake(self.world.things)
         self.steps: list[Step] = []
         self.fates: list[Fate] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
         self.fatal: BaseException | None = None
 
-    def names(self) -> dict[str, Any]:
+    def names(self, **more: Callable[..., Any]) -> dict[str, Any]:
         """Bound only after the definitions have loaded, so that loading cannot move anything."""
         functions: dict[str, Callable[..., Any]] = {
             "_call": self._call,
-            "fail": partial(self._raise, ErrorCode.SKILL_FAILED),
-            "not_understood": partial(self._raise, ErrorCode.NOT_UNDERSTOOD),
+            "fail": partial(self.refuse, ErrorCode.SKILL_FAILED),
+            "not_understood": partial(self.refuse, ErrorCode.NOT_UNDERSTOOD),
             "report_fate": self._report_fate,
+            **more,
         }
         return {name: partial(self._serve, function) for name, function in functions.items()}
 
@@ -89,7 +103,7 @@ class Host:
     def _report_fate(self, thing: Any, place: Any, why: Any = "") -> None:
         if not (isinstance(thing, Detection) and is_finite(thing)) or len(self.fates) >= MAX_FATES:
             why = f"report_fate takes a Detection, up to {MAX_FATES} times"
-            self._raise(ErrorCode.SKILL_CRASHED, why)
+            self.refuse(ErrorCode.SKILL_CRASHED, why)
         name, place, why = (sendable(str(text)[:500]) for text in (thing.name, place, why))
         self.fates.append(Fate(name, thing.box.center, place[:200], why))
 
@@ -104,19 +118,21 @@ class Host:
         if self.fatal:
             self._end(self.fatal)
         if name not in CALLS:
-            self._raise(ErrorCode.SKILL_CRASHED, f"the robot has no call {name!r}")
+            self.refuse(ErrorCode.SKILL_CRASHED, f"the robot has no call {name!r}")
         if len(self.steps) >= MAX_ROBOT_CALLS:
-            self._raise(ErrorCode.SKILL_CRASHED, f"made over {MAX_ROBOT_CALLS} calls to the robot")
+            self.refuse(ErrorCode.SKILL_CRASHED, f"made over {MAX_ROBOT_CALLS} calls to the robot")
         try:
             shown = [*map(summarize, args), *(f"{k}={summarize(v)}" for k, v in kwargs.items())]
             raise_if_cancelled()
             check_call(name, args, kwargs)
+            if name in MOTIONS and not self._may_move:
+                raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")
             result = getattr(self._robot, name)(*args, **kwargs)
         except Skill2RealError as error:
             self._record(caller, name, shown, error.code.label)
-            self._raise(error.code, error.message)
+            self.refuse(error.code, error.message)
         except Exception as error:  # such as an argument of a type that the checker could not see
-            self._raise(ErrorCode.SKILL_CRASHED, f"robot.{name} raised {error!r}")
+            self.refuse(ErrorCode.SKILL_CRASHED, f"robot.{name} raised {error!r}")
         except BaseException as interrupt:
             self._end(interrupt)
         timed = result[0] if name == "move_both" else result
@@ -124,17 +140,38 @@ class Host:
         self._record(caller, name, shown, summarize(result))
         return to_sandbox(result)
 
+    def _look(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        """A call of the Brain's machinery, which is not on the skill's allowance."""
+        if self.fatal:
+            raise self.fatal
+        try:
+            raise_if_cancelled()
+            return getattr(self._robot, name)(*args, **kwargs)
+        except Skill2RealError as error:
+            if error.code in FATAL:
+                self._kill(error)
+            raise
+
     def _record(self, caller: str, call: str, arguments: list[str], result: str) -> None:
         texts = map(sendable, (str(caller), call, ", ".join(arguments), result))
         self.steps.append(Step(self._time, *texts))
         self._on_step(self.steps[-1])
 
-    def _raise(self, code: ErrorCode, message: object) -> NoReturn:
-        error = Skill2RealError(code, sendable(str(message)[:2000]))
+    def refuse(self, code: ErrorCode, message: object) -> NoReturn:
+        """Raises an error in the skill, or ends the run if it is one that no skill may catch."""
         if code in FATAL:
-            self._end(error)
-        self.errors.append(error)
-        raise RuntimeError(str(error))  # the sandbox has no exception subclasses
+            self._end(Skill2RealError(code, sendable(str(message)[:2000])))
+        raise self.shown(code, message)
+
+    def shown(self, code: ErrorCode, message: object) -> RuntimeError:
+        self.errors.append(Skill2RealError(code, sendable(str(message)[:2000])))
+        return RuntimeError(str(self.errors[-1]))  # the sandbox has no exception subclasses
+
+    def end_run(self, why: str) -> NoReturn:
+        """As a crash of the skill, from outside the sandbox."""
+        error = Skill2RealError(ErrorCode.SKILL_CRASHED, why[:2000])
+        self._kill(error)
+        raise error
 
     def _end(self, cause: BaseException) -> NoReturn:
         self._kill(cause)

@@ -60,6 +60,18 @@ class Program:
         """Each function's name in the sandbox, by label."""
         return {d.label: d.linked for d in self.definitions.values() if d.label in self.functions}
 
+    @cached_property
+    def knowing(self) -> list[str]:
+        """The entries whose functions return knowledge, for `carry_out`."""
+        return [
+            d.label
+            for d in self.definitions.values()
+            if isinstance(d.node, ast.FunctionDef)
+            and d.label == d.entry.name
+            and not d.node.args.args
+            and d.uses.get(ast.unparse(d.node.returns or d.node)) == (PACKAGE, "Knowledge")
+        ]
+
     def relocate(self, message: str) -> str:
         """Give a message the entries' own names, files and line numbers."""
         pattern = rf"{re.escape(SCRIPT)}:(\d+)(:\d+)?"

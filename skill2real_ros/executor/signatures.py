@@ -5,7 +5,7 @@ A robot in process and one behind ROS messages thus get, and refuse, the same ca
 
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
@@ -24,7 +24,7 @@ def check_call(name: str, args: list[Any], kwargs: dict[str, Any]) -> None:
     call = getattr(Robot, name)
     _, *given = _signature(call).bind(None, *args, **kwargs).arguments.items()
     for parameter, value in given:
-        if not _fits(value, _hints(call)[parameter]):
+        if not fits(value, _hints(call)[parameter]):
             raise TypeError(f"{parameter} cannot be this {type(value).__name__}")
         for leaf in leaves(value):
             if isinstance(leaf, str):
@@ -36,7 +36,7 @@ def check_call(name: str, args: list[Any], kwargs: dict[str, Any]) -> None:
 def fit_fields(fields: Mapping[str, Any], kind: Any) -> bool:
     hints = _hints(kind)
     return fields.keys() == hints.keys() and all(
-        _fits(value, hints[name]) and not (isinstance(value, int) and not is_finite(value))
+        fits(value, hints[name]) and not (isinstance(value, int) and not is_finite(value))
         for name, value in fields.items()
     )
 
@@ -54,13 +54,15 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _fits(value: Any, hint: Any) -> bool:
+def fits(value: Any, hint: Any) -> bool:
     """The fields of one of the API's values were checked when it was made."""
     origin, inner = get_origin(hint), get_args(hint)
     if origin is UnionType:
-        return any(_fits(value, option) for option in inner)
+        return any(fits(value, option) for option in inner)
     if origin is list:
-        return isinstance(value, list) and all(_fits(item, inner[0]) for item in value)
+        return isinstance(value, list) and all(fits(item, inner[0]) for item in value)
+    if origin is Callable:  # a function leaves the sandbox as its description
+        return isinstance(value, str)
     if origin is Literal:
         return value in inner
     return isinstance(value, int | float if hint in (float, bool) else hint)

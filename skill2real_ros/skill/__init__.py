@@ -3,6 +3,9 @@
 In a run, the loader links these names to the sandbox's own. This Python serves editors and tests.
 """
 
+from skill2real_ros.brain.knowledge import Knowledge
+from skill2real_ros.brain.terms import Check, Finding, Goal, Method, Operator, Request, Thing
+from skill2real_ros.brain.words import Selector, Word
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.types import (
     Appearance,
@@ -19,6 +22,7 @@ from skill2real_ros.core.types import (
     RobotState,
     Vec3,
 )
+from skill2real_ros.skill.brain import carry_out, expect_at, goals_left, known_things, take_stock
 from skill2real_ros.skill.card import parameter
 from skill2real_ros.skill.errors import (
     InvalidArgument,
@@ -41,10 +45,15 @@ __all__ = [
     "Appearance",
     "ArmInfo",
     "Box",
+    "Check",
     "Detection",
     "FakeRobot",
+    "Finding",
+    "Goal",
     "Grasp",
     "InvalidArgument",
+    "Knowledge",
+    "Method",
     "Motion",
     "NoDepth",
     "NoPath",
@@ -52,21 +61,31 @@ __all__ = [
     "NotFound",
     "NotUnderstood",
     "Observation",
+    "Operator",
     "Part",
     "Pose",
     "Purchase",
     "Quaternion",
+    "Request",
     "Robot",
     "RobotState",
+    "Selector",
     "SkillError",
     "SkillFailed",
+    "Thing",
     "UnknownName",
     "UnknownObject",
     "Unreachable",
     "Vec3",
+    "Word",
+    "carry_out",
+    "expect_at",
     "fail",
+    "goals_left",
+    "known_things",
     "not_understood",
     "parameter",
     "report_fate",
     "robot",
+    "take_stock",
 ]

@@ -83,3 +83,8 @@ _TYPES: list[type[SkillError]] = [*SkillError.__subclasses__(), UnknownObject]
 # The codes that each subclass catches, for the sandbox, which has no exception subclasses.
 CODES: dict[str, tuple[str, ...]] = {kind.__name__: (kind.code,) for kind in _TYPES}
 CODES["UnknownName"] = tuple(f"unknown_{what}" for what in _NAMED)
+
+
+def error_of(code: str, message: str) -> SkillError:
+    kinds = [kind for kind in reversed(_TYPES) if code in CODES[kind.__name__]]
+    return (kinds[0] if kinds else SkillError)(message, code)

@@ -195,7 +195,7 @@ class FakeRobot:
         return self.motion("contact" if self._held else "arrived")
 
 
-def _current() -> FakeRobot:
+def in_use() -> FakeRobot:
     if (fake := _in_use.get(None)) is None:
         raise invalid("outside the sandbox, call a skill within `with FakeRobot():`")
     return fake
@@ -205,7 +205,7 @@ class _Proxy:
     def __getattr__(self, call: str) -> Any:
         if call not in CALLS:
             raise AttributeError(f"the robot has no call {call!r}")
-        return partial(_current()._call, call)
+        return partial(in_use()._call, call)
 
 
 robot = cast(Robot, _Proxy())
@@ -213,4 +213,4 @@ robot = cast(Robot, _Proxy())
 
 def report_fate(thing: Detection, place: str, why: str = "") -> None:
     """Add a line to the task's result: where a thing was put or, with no place, why it was left."""
-    _current().fates.append((thing, place, why))
+    in_use().fates.append((thing, place, why))

@@ -1,0 +1,304 @@
+"""Carries out one instruction: grounds it, takes one planned step at a time, and judges the result.
+
+A memory serves four relations of the monitor's own. Operators for `rested` take the arm out of
+view, for `seen` bring a camera to a spot, and for `searched` look around. A check for
+`undisturbed` judges each thing that the task did not move on purpose.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from skill2real_ros.brain.agenda import Agenda, Question
+from skill2real_ros.brain.evidence import Evidence, may_hide, shares_subject
+from skill2real_ros.brain.grounding.grounder import Grounder
+from skill2real_ros.brain.planner import Planner, Step
+from skill2real_ros.brain.repertoire import Repertoire
+from skill2real_ros.brain.terms import Finding, Goal, Thing
+from skill2real_ros.brain.wording import Wording
+from skill2real_ros.brain.world import World
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.types import Vec3
+from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
+
+_MOST_STEPS = 400
+_MOST_INSPECTIONS = 8  # of things that are not recognised
+_NOT_BEGUN = "it was not begun"
+
+
+class Monitor:
+    def __init__(
+        self,
+        world: World,
+        repertoire: Repertoire,
+        instruction: str,
+        answers: Sequence[str] = (),
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> None:
+        self._world, self._repertoire, self._on_progress = world, repertoire, on_progress
+        self._grounder = Grounder(instruction, answers, world, repertoire)
+        self._planner, self._evidence = Planner(repertoire), Evidence(repertoire)
+        self._wording = Wording(world, repertoire)
+        self.agenda = Agenda()
+        self._pursued: set[Goal] = set()  # until the next audit finds it undone
+        self._given_up: set[Goal] = set()
+        self._troubles: dict[Goal, str] = {}  # the error of the latest attempt
+        self._moved: set[Thing | None] = set()
+        self._bystanders: list[Thing] = []
+        self._inspected: set[Thing] = set()
+        self._loose_ends: list[GoalReport] = []
+        self._steps = 0
+        self._is_rested = True
+
+    @property
+    def goals_left(self) -> list[Goal]:
+        return [goal for goal in self.agenda.goals if goal not in self._pursued]
+
+    def plan(self) -> Plan:
+        """What it would do, going by one look."""
+        self._world.look()
+        self._adopt(self._grounder.start())
+        steps: list[Step] = []
+        for goal in self._planner.in_order(self.agenda.goals, self._order()):
+            is_upset = any(shares_subject(goal, step.goal) for step in steps)
+            if is_upset or not self._repertoire.test(goal).holds:
+                if not (own := self._planner.steps(goal, _standing(steps))):
+                    raise _refusal(self._wording.goal(goal), self._no_way(goal))
+                steps += own
+        texts = [self._text(step) for step in steps]
+        texts += [f"look again, for '{self.agenda.waiting}'"] if self.agenda.waiting else []
+        goals = list(map(self._wording.report, self.agenda.goals))
+        return Plan("ready", goals, texts, self.agenda.note)
+
+    def run(self) -> None:
+        """Raises a question or a refusal before anything is touched. `reports` has the result."""
+        self._adopt(self._ground())
+        self._bystanders = self._world.in_view
+        while True:
+            while self.goals_left:
+                self._pursue(self._planner.first(self.goals_left, self._order()))
+            if not self._audit():
+                break
+        self._judge_bystanders()
+
+    def reports(self) -> list[GoalReport]:
+        """Of each goal and then of whatever else is amiss, however far the task has got."""
+        reports = [self._report(goal) for goal in self.agenda.goals if goal in self._wording]
+        if words := self.agenda.waiting:
+            reports.append(GoalReport(words, "", verdict="failed", reason=_NOT_BEGUN))
+        for thing in self.agenda.strangers:
+            why = "it is not recognised, and may have been asked for"
+            reports.append(GoalReport(self._wording.thing(thing), "", verdict="unsure", reason=why))
+        return reports + self._loose_ends
+
+    def fates(self) -> Iterator[tuple[str, Vec3, str, str]]:
+        """Each thing's name, where it was found, and its place or else why it was left."""
+        last = {goal.thing: goal for goal in self.agenda.goals if goal in self._wording}
+        for thing, goal in last.items():
+            if thing and goal.place:
+                report = self._report(goal)
+                place, why = (report.place, "") if report.verdict == "done" else ("", report.reason)
+                yield thing.seen.name, thing.size.center, place, why
+        for thing in self.agenda.strangers:
+            yield "", thing.size.center, "", "not recognised"
+
+    def _ground(self) -> Agenda:
+        """With a look around for as long as something is missing."""
+        turn = 0
+        while True:
+            self._world.look()
+            try:
+                return self._grounder.start()
+            except Question as question:
+                if question.code != ErrorCode.NOT_FOUND or not self._look(Goal("searched"), turn):
+                    raise
+            turn += 1
+
+    def _adopt(self, agenda: Agenda) -> None:
+        """Nothing is begun if some goal is beyond this memory or this cell."""
+        for goal in agenda.goals:
+            if not self._repertoire.operators(goal) and not self._repertoire.test(goal).holds:
+                raise _refusal(self._wording.goal(goal), self._repertoire.lack(goal))
+            self._wording.goal(goal)
+        self.agenda = agenda
+
+    def _order(self) -> set[tuple[Goal, Goal]]:
+        said = self.agenda.order
+        pairs = combinations(self.agenda.goals, 2)
+        return said | {(a, b) for a, b in pairs if shares_subject(a, b) and (b, a) not in said}
+
+    def _pursue(self, goal: Goal) -> None:
+        """Takes steps until the goal holds, an operator has done its part, or no way is left."""
+        order, done = self._order(), [g for g in self.agenda.goals if g in self._pursued]
+        before = [other for other in done if (other, goal) in order]
+        for other in done:  # this may be the last chance to see it
+            if other in before or (may_hide(goal, other) and not self.agenda.is_open):
+                self._settle(other)
+        if self._reopen(before):
+            return
+        if failed := [other for other in before if other in self._given_up]:
+            self._give_up(goal, f"it was to follow {self._wording.goal(failed[0])}")
+            return
+        self._evidence.replace([other for other in before if shares_subject(goal, other)])
+        if self._evidence.update(goal).holds:
+            self._pursued.add(goal)
+        elif self._steps < _MOST_STEPS and (steps := self._planner.steps(goal)):
+            went_well = self._take(steps[0], goal)
+            if steps[0].goal == goal:
+                finding = self._evidence.update(goal) if went_well else self._settle(goal)
+                if finding.holds or (finding.holds is None and went_well):
+                    self._pursued.add(goal)
+        else:
+            self._give_up(goal, self._troubles.get(goal) or self._no_way(goal))
+
+    def _take(self, step: Step, serves: Goal) -> bool:
+        self._announce(self._text(step), serves)
+        self._planner.note(step)
+        self._evidence.note_step(step.goal)
+        self._moved.add(step.goal.thing)
+        self._steps, self._is_rested = self._steps + 1, False
+        try:
+            felt = step.operator.run(step.goal, step.attempt)
+        except Skill2RealError as error:
+            self._troubles[step.goal] = error.message
+        else:
+            self._troubles.pop(step.goal, None)
+            if felt:
+                self._evidence.note_touch(step.goal, felt)
+        self._take_stock()
+        return step.goal not in self._troubles
+
+    def _audit(self) -> bool:
+        """Looks everything over, with the arm out of the way. True if there is more to do."""
+        self._rest()
+        for goal in self.agenda.goals:
+            self._evidence.update(goal)
+        for goal in self.agenda.goals:
+            self._settle(goal)
+        if self._reopen(self.agenda.goals) or self.goals_left:
+            return True
+        if self.agenda.waiting and not self._given_up and self._ground_the_rest():
+            return True
+        for thing in self.agenda.strangers:
+            if thing not in self._inspected and len(self._inspected) < _MOST_INSPECTIONS:
+                self._inspected.add(thing)
+                self._look(Goal("seen", spot=thing.expected.with_z(thing.seen.box.top)), 0)
+                self._take_stock()
+        return bool(self.goals_left)
+
+    def _ground_the_rest(self) -> bool:
+        """Things have been touched, so it is too late for a question."""
+        turn, before = 0, (self.agenda.waiting, len(self.agenda.goals))
+        while True:
+            try:
+                self._take_stock(is_idle=True)
+                return before != (self.agenda.waiting, len(self.agenda.goals))
+            except Skill2RealError as error:
+                if error.code != ErrorCode.NOT_FOUND or not self._look(Goal("searched"), turn):
+                    words, self.agenda.waiting = self.agenda.waiting, ""
+                    self._loose_ends.append(
+                        GoalReport(words, "", verdict="failed", reason=error.message)
+                    )
+                    return False
+            turn += 1
+
+    def _reopen(self, goals: Sequence[Goal]) -> bool:
+        findings, is_replaced = self._evidence.findings, self._evidence.is_replaced
+        live = [g for g in goals if g in self._pursued - self._given_up and not is_replaced(g)]
+        undone = {goal for goal in live if findings[goal].holds is False}
+        self._pursued -= undone
+        return bool(undone)
+
+    def _settle(self, goal: Goal) -> Finding:
+        """Takes nearer looks for as long as it cannot tell."""
+        finding, turn = self._evidence.findings.get(goal), 0
+        if finding and (finding.holds is not None or self._evidence.is_replaced(goal)):
+            return finding
+        finding = self._evidence.update(goal)
+        while finding.holds is None and finding.look_at:
+            if not self._look(Goal("seen", spot=finding.look_at), turn):
+                break
+            finding, turn = self._evidence.update(goal), turn + 1
+        return finding
+
+    def _judge_bystanders(self) -> None:
+        if not self._repertoire.can_check("undisturbed") or not self._moved:
+            return
+        for thing in self._bystanders:
+            goal = Goal("undisturbed", thing)
+            if thing not in self._moved and not self._settle(goal).holds:
+                self._loose_ends.append(self._report(goal))
+
+    def _rest(self) -> None:
+        if not self._is_rested:
+            self._look(Goal("rested"), 0)
+            self._take_stock()
+        self._is_rested = True
+
+    def _look(self, goal: Goal, turn: int) -> bool:
+        """False if the memory has no more ways to look."""
+        for operator in self._repertoire.operators(goal):
+            if turn < operator.attempts:
+                self._announce(operator.name, goal)
+                self._is_rested = False
+                try:
+                    operator.run(goal, turn)
+                except Skill2RealError as error:  # the next way to look may work
+                    self._troubles[goal] = error.message
+                self._world.look()
+                return True
+            turn -= operator.attempts
+        return False
+
+    def _take_stock(self, is_idle: bool = False) -> None:
+        self._world.look()
+        self._grounder.extend(self.agenda, is_idle)
+        for goal in self.agenda.goals:
+            self._wording.goal(goal)
+
+    def _give_up(self, goal: Goal, why: str) -> None:
+        self._troubles[goal] = why
+        self._given_up.add(goal)
+        self._pursued.add(goal)
+
+    def _no_way(self, goal: Goal) -> str:
+        if needed := self._planner.obstacles.get(goal):
+            why = self._troubles.get(needed) or self._no_way(needed)
+            return f"it needs {self._wording.goal(needed)} first: {why}"
+        if not self._repertoire.operators(goal):
+            return self._repertoire.lack(goal)
+        return self._repertoire.test(goal).why or "it has no way left to try"
+
+    def _report(self, goal: Goal) -> GoalReport:
+        report, finding = self._wording.report(goal), self._evidence.findings.get(goal)
+        if finding and finding.holds:
+            return replace(report, verdict="done", reason=finding.why)
+        is_open = finding and finding.holds is None and goal not in self._given_up
+        if finding and is_open and (goal.thing in self._moved or goal not in self.goals_left):
+            return replace(report, verdict="unsure", reason=finding.why)
+        why = self._troubles.get(goal) or (finding.why if finding else "") or _NOT_BEGUN
+        return replace(report, verdict="failed", reason=why)
+
+    def _text(self, step: Step) -> str:
+        return f"{step.operator.name}: {self._wording.goal(step.goal)}"
+
+    def _announce(self, text: str, serves: Goal) -> None:
+        goals = self.agenda.goals
+        index = goals.index(serves) if serves in goals else -1
+        self._on_progress(Progress(list(map(self._wording.goal, goals)), index, text))
+
+
+def _standing(steps: Sequence[Step]) -> list[Goal]:
+    """The goals of some steps that no later one has upset."""
+    goals = [step.goal for step in steps]
+    return [g for n, g in enumerate(goals) if not any(shares_subject(g, o) for o in goals[n + 1 :])]
+
+
+def _refusal(goal: str, why: str) -> Skill2RealError:
+    return Skill2RealError(ErrorCode.NOT_UNDERSTOOD, f"cannot get {goal}: {why}")
+
+
+def conclusion(reports: Sequence[GoalReport]) -> Skill2RealError | None:
+    """None if every goal is done."""
+    amiss = [f"{r.text}: {r.verdict}, {r.reason}" for r in reports if r.verdict != "done"]
+    return Skill2RealError(ErrorCode.SKILL_FAILED, "; ".join(amiss)) if amiss else None

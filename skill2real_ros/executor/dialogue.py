@@ -1,0 +1,151 @@
+"""A sandboxed run in which the host's machinery may call back the memory's knowledge.
+
+`carry_out` suspends the sandbox. The host resumes it with one call after another, and the sandbox
+suspends again with each reply.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NoReturn
+
+from pydantic_monty import FunctionSnapshot, MontyComplete
+
+from skill2real_ros.brain.agenda import Question
+from skill2real_ros.brain.callbacks import Path, rebound
+from skill2real_ros.brain.knowledge import Knowledge
+from skill2real_ros.brain.monitor import Monitor, conclusion
+from skill2real_ros.brain.repertoire import Repertoire
+from skill2real_ros.brain.terms import Thing
+from skill2real_ros.core.checks import sendable
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.types import Vec3
+from skill2real_ros.core.verdicts import Plan, Progress
+from skill2real_ros.executor.bridge import to_sandbox
+from skill2real_ros.executor.host import FATAL, Host
+from skill2real_ros.executor.signatures import fits, is_finite
+from skill2real_ros.executor.trace import Fate, Outcome
+
+
+@dataclass
+class Errand:
+    answers: Sequence[str] = ()
+    on_progress: Callable[[Progress], None] = lambda _: None
+    plan_only: bool = False
+    plan: Plan | None = None  # once it is made
+
+
+class Dialogue:
+    def __init__(self, host: Host, errand: Errand) -> None:
+        self._host, self._errand = host, errand
+        self._snapshot: Any = None
+        self._sent: dict[int, dict[str, Any]] = {}  # each thing, as the sandbox has it
+        self._monitors: list[Monitor] = []
+        self._objection: Skill2RealError | None = None  # of the latest `carry_out`
+
+    def finish(self, snapshot: Any) -> Any:
+        """Runs to the end, and returns what the entry did."""
+        self._advance(snapshot)
+        while not isinstance(self._snapshot, MontyComplete):
+            result: dict[str, Any]
+            try:
+                self._carry_out(*self._host.take(self._snapshot.args))
+                result = {"return_value": self._synced(None)}
+            except Skill2RealError as error:
+                if self._host.fatal or error.code in FATAL:
+                    raise
+                self._objection = error
+                result = {"exception": self._host.shown(error.code, error.message)}
+            self._advance(self._snapshot.resume(result))
+        return self._snapshot.output
+
+    def serve_world(self, call: str, *arguments: Any) -> Any:
+        world = self._host.world
+        result: object = None
+        try:
+            match call, arguments:
+                case "known_things", _:
+                    result = list(world.things)
+                case "goals_left", _:
+                    result = [
+                        goal for monitor in self._monitors[-1:] for goal in monitor.goals_left
+                    ]
+                case "take_stock", _:
+                    world.look()
+                case "expect_at", [Thing() as thing, Vec3() as point] if is_finite(point):
+                    world.expect(thing, point)
+                case _:
+                    _crash("expect_at takes a known thing and a point")
+        except Skill2RealError as error:
+            self._host.refuse(error.code, error.message)
+        return self._synced(result)
+
+    def with_verdicts(self, outcome: Outcome) -> Outcome:
+        goals = [report for monitor in self._monitors for report in monitor.reports()]
+        goals = [replace(g, text=sendable(g.text), reason=sendable(g.reason)) for g in goals]
+        fates = [Fate(*fate) for monitor in self._monitors for fate in monitor.fates()]
+        outcome = replace(outcome, goals=goals, fates=[*outcome.fates, *fates])
+        if outcome.error == ErrorCode.NONE and not self._errand.plan_only:
+            if amiss := conclusion(goals):  # which the memory may have swallowed
+                outcome = replace(outcome, error=amiss.code, message=amiss.message[:2000])
+            elif self._monitors:
+                outcome = replace(outcome, message=sendable(self._monitors[-1].agenda.note))
+        objection = self._objection
+        if not objection or objection.code != outcome.error:
+            return outcome
+        if isinstance(objection, Question):
+            candidates = list(map(sendable, objection.candidates))
+            return replace(
+                outcome, doubt="question", candidates=candidates, is_unread=objection.is_unread
+            )
+        if not goals:
+            return replace(outcome, doubt="refused")
+        return replace(outcome, doubt="" if any(g.verdict == "failed" for g in goals) else "unsure")
+
+    def _carry_out(self, instruction: Any, known: Any) -> None:
+        if not isinstance(instruction, str) or not fits(known, list[Knowledge]):
+            _crash("carry_out takes an instruction, and entries that return Knowledge")
+        world, errand = self._host.world, self._errand
+        bound = rebound(known, lambda path, _, returns: partial(self._call, path, returns))
+        repertoire = Repertoire(bound, world.robot.arms())
+        monitor = Monitor(world, repertoire, instruction, errand.answers, errand.on_progress)
+        self._monitors.append(monitor)
+        if errand.plan_only:
+            errand.plan = monitor.plan()
+            raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")
+        monitor.run()
+        if amiss := conclusion(monitor.reports()):
+            raise amiss
+
+    def _call(self, path: Path, returns: Any, *arguments: Any) -> Any:
+        call = self._synced([path, list(arguments)])
+        self._advance(self._snapshot.resume({"return_value": call}))
+        if getattr(self._snapshot, "function_name", "") != "_reply":
+            self._host.end_run("knowledge may not call carry_out")
+        value, raised = self._host.take(self._snapshot.args)
+        if raised is not None:
+            for shown in reversed(self._host.errors):
+                if raised == str(shown):
+                    raise shown
+            self._host.end_run(f"RuntimeError: {raised}")
+        if not fits(value, returns):
+            self._host.end_run(f"the {path[-1]} of some {path[1]} cannot return this value")
+        return value
+
+    def _advance(self, snapshot: Any) -> None:
+        while not isinstance(snapshot, MontyComplete) and not (
+            isinstance(snapshot, FunctionSnapshot)
+            and snapshot.function_name in ("_begin", "_reply")
+        ):
+            snapshot = snapshot.resume_auto()
+        self._snapshot = snapshot
+
+    def _synced(self, value: Any) -> list[Any]:
+        """With the things that have changed."""
+        changed = [t for t in self._host.world.things if self._sent.get(t.id) != vars(t)]
+        self._sent |= {thing.id: dict(vars(thing)) for thing in changed}
+        return [[to_sandbox(vars(thing)) for thing in changed], to_sandbox(value)]
+
+
+def _crash(why: str) -> NoReturn:
+    raise Skill2RealError(ErrorCode.SKILL_CRASHED, why)

@@ -1,0 +1,103 @@
+"""The Brain's machinery as a skill calls it. This Python serves editors, and tests."""
+
+import importlib
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+from weakref import WeakKeyDictionary
+
+from skill2real_ros.brain.callbacks import rebound
+from skill2real_ros.brain.knowledge import Knowledge
+from skill2real_ros.brain.repertoire import Repertoire
+from skill2real_ros.brain.terms import Goal, Thing
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import Robot
+from skill2real_ros.core.types import Vec3
+from skill2real_ros.skill.errors import SkillError, error_of
+from skill2real_ros.skill.fake import FakeRobot, in_use, robot
+
+if TYPE_CHECKING:  # they are slow to import, and every command reads cards
+    from skill2real_ros.brain.monitor import Monitor
+    from skill2real_ros.brain.world import World
+
+
+def carry_out(instruction: str) -> None:
+    """Read, plan, act and check, with every entry that returns `Knowledge`.
+
+    Raises unless every goal is done.
+    """
+    from skill2real_ros.brain.monitor import Monitor, conclusion
+
+    caller = inspect.currentframe()
+    assert caller and caller.f_back
+    known = rebound(_knowledge(caller.f_back.f_globals), lambda _, own, __: partial(_hosted, own))
+    task = _task()
+    try:
+        task.monitor = Monitor(task.world, Repertoire(known, robot.arms()), instruction)
+        task.monitor.run()
+        if amiss := conclusion(task.monitor.reports()):
+            raise amiss
+    except Skill2RealError as error:
+        raise error_of(error.code.label, error.message) from None
+
+
+def known_things() -> list[Thing]:
+    """All that this task has seen, in view or not."""
+    return list(_task().world.things)
+
+
+def goals_left() -> list[Goal]:
+    """Those of the instruction that are still to be pursued, the present one among them."""
+    monitor = _task().monitor
+    return monitor.goals_left if monitor else []
+
+
+def take_stock() -> None:
+    """Bring the known things up to date with what is in view. It looks again if need be."""
+    _task().world.look()
+
+
+def expect_at(thing: Thing, point: Vec3) -> None:
+    """Say where a thing was let go, so that it keeps its identity there."""
+    _task().world.expect(thing, point)
+
+
+@dataclass
+class _Task:
+    world: "World"
+    monitor: "Monitor | None" = None
+
+
+class _HostedRobot:
+    def __getattr__(self, call: str) -> Any:
+        return partial(_hosted, getattr(robot, call))
+
+
+_tasks: WeakKeyDictionary[FakeRobot, _Task] = WeakKeyDictionary()
+
+
+def _task() -> _Task:
+    from skill2real_ros.brain.world import World
+
+    return _tasks.setdefault(in_use(), _Task(World(cast(Robot, _HostedRobot()))))
+
+
+def _hosted(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except SkillError as error:
+        raise Skill2RealError(ErrorCode[error.code.upper()], error.message) from None
+
+
+def _knowledge(caller: dict[str, Any]) -> list[Knowledge]:
+    """Of the memory that holds the calling module."""
+    package, known = caller["__package__"].rpartition(".")[0], []
+    for path in sorted(Path(caller["__file__"]).parents[1].glob("*/*.py")):
+        name = ".".join(filter(None, (package, path.parent.name, path.stem)))
+        function = getattr(importlib.import_module(name), path.stem, None)
+        if function and inspect.get_annotations(function, eval_str=True) == {"return": Knowledge}:
+            known.append(function())
+    return known
