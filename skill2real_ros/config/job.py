@@ -44,7 +44,7 @@ class PartModel(Schema):
     units: Literal["m", "cm", "mm", "in"] = "m"
     """Of the mesh, box or cylinder."""
     color: str | tuple[_Share, _Share, _Share] = "grey"
-    """A basic colour's name, or red, green and blue."""
+    """A basic colour's name, or red, green and blue. Without it, an OBJ keeps its texture."""
     label: str = Field(default="", pattern=r"^[ -~]{0,4}$")
     """Up to four ASCII characters, printed on its top."""
     mass: Annotated[float, between(0.002, 5, "kg")] = 0.05

@@ -1,11 +1,13 @@
-"""STL and OBJ files as CAD writes them. Only the surface is read: no materials, groups or normals.
+"""STL and OBJ files as CAD writes them.
 
 trimesh's own readers lose bodies whose indices count backwards, and fill in concave faces.
 """
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import trimesh
@@ -19,6 +21,15 @@ _MOST_CORNERS = 2000  # of a concave face
 _HEADER = 84  # bytes of a binary STL, of which the last four count its facets
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 _VERTEX = re.compile(rb"(?i)(?:^|loop)[ \t]*vertex\s+(\S+)\s+(\S+)\s+(\S+)", re.MULTILINE)
+
+
+class Obj(NamedTuple):
+    vertices: Array
+    faces: Array  # (n, 3) indices of vertices
+    spots: list[list[bytes]]  # texture coordinates, as they are written
+    face_spots: Array  # (n, 3) indices of those, or -1
+    materials: Array  # each face's, by name
+    libraries: list[bytes]
 
 
 def read_mesh(path: Path) -> trimesh.Trimesh:
@@ -63,34 +74,60 @@ def _stl(content: bytes) -> tuple[Array, Array]:
 
 
 def _obj(content: bytes) -> tuple[Array, Array]:
+    model = parse_obj(content)
+    return model.vertices, model.faces
+
+
+def parse_obj(content: bytes) -> Obj:
     points: list[list[float]] = []
-    polygons: dict[int, list[list[int]]] = defaultdict(list)  # by their number of corners
-    words: list[bytes] = []
-    for number, line in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
-        line = line.partition(b"#")[0].rstrip()
-        words += line.removesuffix(b"\\").split()
-        if not words or (line.endswith(b"\\") and words[0] in (b"v", b"f")):
-            continue
-        (keyword, *values), words = words, []
+    spots: list[list[bytes]] = []
+    corners: list[tuple[int, int, int]] = []  # vertex, spot of the texture, material
+    polygons: dict[int, list[range]] = defaultdict(list)  # by their number of corners
+    libraries, materials = [], [b""]
+    for number, keyword, values in statements(content):
         try:
             if keyword == b"v":
                 x, y, z = (float(value.replace(b",", b".")) for value in values[:3])
                 points.append([x, y, z])
             elif keyword == b"f" and len(values) > 2:
-                corners = [int(value.partition(b"/")[0]) for value in values]
-                polygons[len(corners)].append(
-                    [n + len(points) if n < 0 else n - 1 for n in corners]
-                )
+                polygons[len(values)].append(range(len(corners), len(corners) + len(values)))
+                for vertex, spot, *_ in ((value + b"/").split(b"/") for value in values):
+                    at = _index(spot, len(spots)) if spot.lstrip(b"-").isdigit() else -1
+                    corners.append((_index(vertex, len(points)), at, len(materials) - 1))
         except ValueError:
             raise ValueError(f"line {number} lacks a number") from None
-        if keyword == b"surf":
+        if keyword == b"vt":
+            spots.append(values)
+        elif keyword == b"usemtl":
+            materials.append(b" ".join(values))
+        elif keyword == b"mtllib":
+            libraries += [b" ".join(values), *values]  # one name with spaces, or several
+        elif keyword == b"surf":
             raise ValueError("it has free-form surfaces; export it as polygons")
-    vertices, faces = np.reshape(points, (-1, 3)), [np.empty((0, 3), int)]
+    vertices, table = np.reshape(points, (-1, 3)), np.array(corners, int).reshape(-1, 3)
+    if not ((table[:, 0] >= 0) & (table[:, 0] < len(vertices))).all():
+        raise ValueError("a face names a vertex that is not there")
+    faces = [np.empty((0, 3), int)]
     for alike in map(np.array, polygons.values()):
-        if not 0 <= alike.min() <= alike.max() < len(vertices):
-            raise ValueError("a face names a vertex that is not there")
-        faces += _triangles(vertices, alike)
-    return vertices, np.vstack(faces)
+        faces += _triangles(vertices[table[:, 0]], alike)
+    own = table[np.vstack(faces)]
+    used = np.array(materials)[own[:, 0, 2]]
+    return Obj(vertices, own[..., 0], spots, own[..., 1], used, libraries)
+
+
+def statements(content: bytes) -> Iterator[tuple[int, bytes, list[bytes]]]:
+    """Of an OBJ or MTL file: the line's number, its keyword and the words after that."""
+    words: list[bytes] = []
+    for number, line in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
+        line = line.partition(b"#")[0].rstrip()
+        words += line.removesuffix(b"\\").split()
+        if words and not (line.endswith(b"\\") and words[0] in (b"v", b"f")):
+            yield number, words[0], words[1:]
+            words = []
+
+
+def _index(word: bytes, count: int) -> int:
+    return n + count if (n := int(word)) < 0 else n - 1
 
 
 def _triangles(vertices: Array, polygons: Array) -> list[Array]:

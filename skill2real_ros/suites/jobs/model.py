@@ -93,11 +93,21 @@ def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
 def _add_assets(assets: Element, name: str, solid: Solid, folder: Path) -> None:
     model = solid.model
     SubElement(assets, "material", name=name, rgba=_words([*model.rgb, 1]), specular="0.15")
-    corners = solid.mesh.triangles.reshape(-1, 3)  # shared vertices would be shaded round
-    faces = " ".join(map(str, range(len(corners))))
-    SubElement(assets, "mesh", name=name, vertex=_words(corners), face=faces, inertia="convex")
+    if not solid.skins:  # MuJoCo crashes on a convex mesh that nothing uses
+        corners = solid.mesh.triangles.reshape(-1, 3)  # shared vertices would be shaded round
+        faces = " ".join(map(str, range(len(corners))))
+        SubElement(assets, "mesh", name=name, vertex=_words(corners), face=faces, inertia="convex")
     for index, hull in enumerate(solid.hulls if model.mesh else ()):
         SubElement(assets, "mesh", name=f"{name}_{index}", vertex=_words(hull))
+    for index, skin in enumerate(solid.skins):
+        own = f"{name}_skin{index}"
+        cv2.imwrite(str(file := folder / f"{own}.png"), skin.image[..., ::-1])
+        SubElement(assets, "texture", name=own, type="2d", file=str(file))
+        SubElement(assets, "material", name=own, texture=own, specular="0.15")
+        kept = np.arange(max(2, len(skin.corners))) % len(skin.corners)  # a mesh has 4 vertices
+        drawn = {"vertex": _words(skin.corners[kept]), "texcoord": _words(skin.spots[kept])}
+        faces = " ".join(map(str, range(3 * len(kept))))
+        SubElement(assets, "mesh", drawn, name=own, face=faces, inertia="shell")
     if model.label:
         cv2.imwrite(str(file := folder / f"{name}.png"), _print(solid))
         SubElement(assets, "texture", name=name, type="2d", file=str(file))
@@ -114,7 +124,8 @@ def _add_part(body: Element, name: str, solid: Solid) -> None:
         shapes = [{"type": kind, "size": _words(size), "pos": f"0 0 {half[2]}"}]
     for shape in shapes:
         SubElement(body, "geom", shape | _FIRM, group="0", mass=str(model.mass / len(shapes)))
-    SubElement(body, "geom", _UNFELT, type="mesh", mesh=name, material=name)
+    for drawn in [f"{name}_skin{n}" for n in range(len(solid.skins))] or [name]:
+        SubElement(body, "geom", _UNFELT, type="mesh", mesh=drawn, material=drawn)
     if model.label:
         sticker = _words([*half[:2] * (0.9 if model.box else 0.7), 0.0001])
         top = {"type": "box", "size": sticker, "pos": f"0 0 {solid.size[2]}"}

@@ -12,6 +12,7 @@ from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.suites.jobs.meshes import read_mesh
+from skill2real_ros.suites.jobs.skins import Skin, read_skins
 
 _LONGEST = (0.003, 0.5)  # metres that a part may measure
 _CONVEX = 0.93  # share of its hull that a mesh must fill to collide as that
@@ -29,6 +30,13 @@ class Solid:
     @property
     def size(self) -> Array:
         return self.mesh.extents
+
+    @cached_property
+    def skins(self) -> list[Skin]:
+        """Its mesh's textures, unless the job gives it a colour."""
+        if not self.model.mesh or "color" in self.model.model_fields_set:
+            return []
+        return read_skins(Path(self.model.mesh), UNITS[self.model.units])
 
     @cached_property
     def radius(self) -> float:
@@ -56,7 +64,7 @@ def solid_of(name: str, model: PartModel, source: Path) -> Solid:
         changed = Path(model.mesh).stat().st_mtime_ns if model.mesh else 0
     except OSError as error:
         raise invalid_file(model.mesh, str(error.strerror)) from None
-    solid = _solid(model.model_dump_json(), changed)
+    solid = _solid(model.model_dump_json(exclude_unset=True), changed)
     longest = solid.size.max()
     if not _LONGEST[0] <= longest <= _LONGEST[1]:
         raw = longest / UNITS[model.units]
