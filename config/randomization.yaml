@@ -27,6 +27,7 @@ ranges:
   blur: [0.0, 0.7]  # standard deviation in pixels
   exposure: [0.8, 1.2]  # times each pixel
   jpeg_quality: [60, 95]  # 100 leaves the image alone
+  # depth_camera: 1.0  # times a real depth camera's faults, to which the next four add
   depth_offset: 0.0  # by which every camera reads too far
   depth_noise: [0.0, 0.001]  # standard deviation at 1 m; it grows with the square of distance
   depth_holes: [0.0, 0.05]  # share of the image, in patches

@@ -44,11 +44,17 @@ class Conditions(Schema):
     blur: float = _amount(5)
     exposure: float = _factor()
     jpeg_quality: float = Field(default=100.0, ge=5, le=100)
+    depth_camera: float | None = Field(default=None, ge=0, le=4)  # None leaves it to the scene
     depth_offset: float = Field(default=0.0, ge=-0.05, le=0.05)
     depth_noise: float = _amount(0.02)
     depth_holes: float = _amount(0.9)
     flying_pixels: float = _amount(1)
     dropped_frames: float = _amount(0.9)
+
+    @property
+    def is_plain(self) -> bool:
+        """But for the depth camera."""
+        return not self.model_dump(exclude={"seed", "depth_camera"}, exclude_defaults=True)
 
     def random(self, *key: object) -> np.random.Generator:
         """A generator of its own for each use, so that no use changes what another draws."""

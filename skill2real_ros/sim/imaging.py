@@ -1,5 +1,7 @@
 """What an episode's conditions do to a rendered image, and to the pose that comes with it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -7,6 +9,7 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.config.randomization import PLAIN, Conditions
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import rigid
+from skill2real_ros.sim.depth_camera import DepthCamera
 
 _EDGE = 0.02  # metres between neighbouring pixels
 _HOLE = 6  # pixels across
@@ -14,7 +17,10 @@ _HOLE = 6  # pixels across
 
 def degraded(frame: Frame, camera: str, conditions: Conditions, moment: int) -> Frame:
     """The same `moment` gives the same noise."""
-    if conditions == PLAIN:
+    if scale := conditions.depth_camera:
+        unit, now = conditions.random("unit", camera), conditions.random("depth", camera, moment)
+        frame = replace(frame, depth=DepthCamera().measure(frame, unit, now, scale))
+    if conditions.is_plain:
         return frame
     random = conditions.random("image", camera, moment)
     pose = base_error(conditions) @ frame.base_from_camera @ camera_error(conditions, camera)

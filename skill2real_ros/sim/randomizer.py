@@ -4,7 +4,7 @@ import cv2
 import mujoco
 import numpy as np
 
-from skill2real_ros.config.randomization import PLAIN, Conditions
+from skill2real_ros.config.randomization import Conditions
 from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.scene import SimScene
 
@@ -33,7 +33,7 @@ class Randomizer:
             self._pixels(texture)[:] = plain
         self.repainted |= self._plain_pixels.keys()
         self._plain_pixels.clear()
-        if conditions != PLAIN:
+        if not conditions.is_plain:
             self._vary_physics(conditions)
             self._vary_looks(conditions)
 

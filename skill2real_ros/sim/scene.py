@@ -24,6 +24,7 @@ class Task(ABC):
     # Stored initial states. With None, placements are sampled, seeded by the state's number.
     states: Array | None = field(default=None, repr=False, kw_only=True)
 
+    depth_camera: ClassVar[float] = 0.0  # unless an episode's conditions say; 0 is exact depth
     training_states: ClassVar[range] = range(500)
     validation_states: ClassVar[range] = range(500, 1000)
 

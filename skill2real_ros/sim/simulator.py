@@ -118,6 +118,11 @@ class Simulator(SimulatedArm):
     ) -> str:
         task.require_state(state)
         self.conditions = conditions or PLAIN
+        if self.conditions.depth_camera is None and (scale := task.depth_camera):
+            seed = conditions.seed if conditions else state
+            self.conditions = self.conditions.model_copy(
+                update={"depth_camera": scale, "seed": seed}
+            )
         try:
             self.loaded = self._scenes.get(task, state, placement)
             self._require_the_cells_layout(task.scene)
