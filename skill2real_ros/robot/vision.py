@@ -4,10 +4,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import count
-
-import numpy as np
 
 from skill2real_ros.core.driver import Array, Frame, Reading
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
@@ -17,13 +13,11 @@ from skill2real_ros.core.hull import Hull
 from skill2real_ros.core.names import plain
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
-from skill2real_ros.perception.instances import InstanceFinder
-from skill2real_ros.perception.preprocessing import Preprocessor
+from skill2real_ros.perception.observer import Observer
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
-from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
+from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
-from skill2real_ros.perception.segmentation import segment
 
 _CURRENT = 3.0  # seconds
 _USABLE = 60.0
@@ -50,19 +44,18 @@ class Vision:
         self.places = Places(cell.places)
         if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
             raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
-        self._preprocessor = Preprocessor(cell.workspace)
+        self._observer = Observer(cell.workspace, self.catalogue, self.places)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
-        self._handles = count(1)
         self._held: dict[Arm, Held] = {}
         self._moved = False
         self._forgotten = 0  # times, so that a look that was under way is forgotten too
         self._looked = 0.0  # when the latest look ended, which in real time is after its images
         self._lock = threading.Lock()
 
-    @cached_property
+    @property
     def recognizer(self) -> Recognizer:
-        return Recognizer(self.catalogue)
+        return self._observer.recognizer
 
     def warm_up(self) -> Recognizer:
         """Load the model and the catalogue's descriptors now, and not in the middle of a task."""
@@ -85,11 +78,8 @@ class Vision:
             names, forgotten = self._cell.with_cameras(cameras).cameras, self._forgotten
             if (same := self._no_older_than(0)) and list(same.frames) == list(names):
                 return same  # in lockstep, nothing has happened since
-            if not (earlier := self.usable()):
-                self._preprocessor = Preprocessor(self._cell.workspace)
-            frames = self._preprocessor.correct(
-                {name: self._driver.capture(name) for name in names}
-            )
+            earlier = self.usable()
+            frames = {name: self._driver.capture(name) for name in names}
             robot, loads = list(self._obstacles), {}
             for arm in self._arms:
                 reading = arm.driver.read()
@@ -97,27 +87,13 @@ class Vision:
                 if held := self.held(arm, reading):
                     robot.append((held.hull, tool := arm.kinematics.pose(reading.joints)))
                     loads[held.key] = held.thing, tool
-            cloud = segment(frames, self._cell.workspace, robot)
-            if not earlier and self.recognizer.reads_crops:
-                groups = cloud.groups(np.arange(len(cloud.points)))
-                groups = [g for g in groups if not self.places.cover(cloud.points[g].mean(axis=0))]
-                crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
-                frames = self._preprocessor.relit(frames, self.recognizer.exposure(crops))
-            self.recognizer.noisy = self._preprocessor.noisy
-            finder = InstanceFinder(cloud, frames, self.catalogue.shapes, self.recognizer)
-            things = finder.things(
-                list(earlier.things.values()) if earlier else [],
-                earlier.tracks() if earlier else [],
-                self.places.expected(cloud.surface),
-            )
-            known = earlier.recognised if earlier else []
-            scene = Scene(reading.time, frames, cloud.surface, things, self._handles, known)
+            scene = self._observer.look(frames, robot, reading.time, earlier)
             for load in loads.values():
                 scene.note_held(*load)
             self._regions.append(scene.regions)
             self._scene = scene if forgotten == self._forgotten else None
             self._moved, self._looked = False, self._driver.read().time
-            self._show(frames)
+            self._show(scene.frames)
             return scene
 
     def current(self) -> Scene | None:

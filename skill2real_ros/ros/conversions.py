@@ -14,7 +14,6 @@ from std_msgs.msg import Header
 
 from skill2real_ros import msg
 from skill2real_ros.core.driver import Array, Frame
-from skill2real_ros.core.geometry import to_matrix
 from skill2real_ros.core.types import Pose, Quaternion, Vec3
 from skill2real_ros.ros.pixels import DEPTHS, color_of, depth_of
 
@@ -93,11 +92,6 @@ def to_transforms(poses: Mapping[tuple[str, str], Array], seconds: float) -> lis
         shift.x, shift.y, shift.z = at.tolist()
         rotation.x, rotation.y, rotation.z, rotation.w = turn.tolist()
     return messages
-
-
-def from_transform(message: TransformStamped) -> Array:
-    transform = message.transform
-    return to_matrix(Pose(read(transform.translation, Vec3), read(transform.rotation, Quaternion)))
 
 
 def to_image(pixels: Array, encoding: str, header: Header) -> Image:

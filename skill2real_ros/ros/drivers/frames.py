@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.ros.conversions import from_transform, to_seconds
+from skill2real_ros.core.geometry import rigid
 
 _MAX_DEPTH = 64
 
@@ -20,7 +21,8 @@ class Frames:
 
     def note(self, static: bool, message: Any) -> None:
         for transform in message.transforms:
-            stamp = np.inf if static else to_seconds(transform.header.stamp)
+            time = transform.header.stamp
+            stamp = np.inf if static else round(time.sec + time.nanosec / 1e9, 9)
             self._transforms[transform.child_frame_id.lstrip("/")] = (stamp, transform)
 
     def has(self, frame: str) -> bool:
@@ -51,5 +53,12 @@ class Frames:
             if frame not in self._transforms or self._transforms[frame][0] < since:
                 break
             message = self._transforms[frame][1]
-            frame, pose = frame_of(message), from_transform(message) @ pose
+            frame, pose = frame_of(message), _matrix(message.transform) @ pose
         return frame, pose
+
+
+def _matrix(transform: Any) -> Array:
+    """Not by `conversions`, which needs ROS, as a bag's messages do not."""
+    turn, shift = transform.rotation, transform.translation
+    rotation = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w])
+    return rigid(rotation.as_matrix(), [shift.x, shift.y, shift.z])
