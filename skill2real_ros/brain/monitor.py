@@ -140,6 +140,7 @@ class Monitor:
             self._give_up(goal, f"it was to follow {self._wording.goal(failed[0])}")
             return
         self._evidence.replace([other for other in before if shares_subject(goal, other)])
+        self._planner.settled = [other.thing for other in done if other.thing]
         if self._evidence.update(goal).holds:
             self._pursued.add(goal)
         elif self._steps < _MOST_STEPS and (steps := self._planner.steps(goal)):
@@ -154,8 +155,9 @@ class Monitor:
     def _take(self, step: Step, serves: Goal) -> bool:
         self._announce(self._text(step), serves)
         self._planner.note(step)
-        self._evidence.note_step(step.goal)
-        self._moved.add(step.goal.thing)
+        if step.goal.relation != "seen":
+            self._evidence.note_step(step.goal)
+            self._moved.add(step.goal.thing)
         self._steps, self._is_rested = self._steps + 1, False
         try:
             felt = step.operator.run(step.goal, step.attempt)
@@ -262,7 +264,9 @@ class Monitor:
         self._pursued.add(goal)
 
     def _no_way(self, goal: Goal) -> str:
-        if needed := self._planner.obstacles.get(goal):
+        if goal.thing and goal.thing.spared:
+            return "it was to be left alone"
+        if needed := self._planner.obstacles.pop(goal, None):
             why = self._troubles.get(needed) or self._no_way(needed)
             return f"it needs {self._wording.goal(needed)} first: {why}"
         if not self._repertoire.operators(goal):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from skill2real_ros.brain.repertoire import Repertoire
-from skill2real_ros.brain.terms import Goal, Operator
+from skill2real_ros.brain.terms import Goal, Operator, Thing
 
 _DEPTH = 5  # of preconditions
 Order = Collection[tuple[Goal, Goal]]
@@ -21,7 +21,8 @@ class Step:
 class Planner:
     def __init__(self, repertoire: Repertoire) -> None:
         self._repertoire = repertoire
-        self._tries: Counter[tuple[Goal, str]] = Counter()
+        self._tries: Counter[object] = Counter()
+        self.settled: Collection[Thing] = ()  # which only a need may move, and no mere wish
         self.obstacles: dict[Goal, Goal] = {}  # the precondition at which a goal's plan broke off
 
     def first(self, goals: Sequence[Goal], order: Order) -> Goal:
@@ -50,17 +51,17 @@ class Planner:
     ) -> list[Step]:
         """Those that bring about a goal, the last being its own. None if there is no way left."""
         for operator in self._operators(goal) if len(within) < _DEPTH else []:
-            step = Step(goal, operator, self._tries[goal, operator.name])
+            step = Step(goal, operator, self._tries[_key(goal, operator)])
             before = self._prepare(step, assumed, [*within, goal])
             if before is not None:
                 return [*before, step]
         return []
 
     def note(self, step: Step) -> None:
-        self._tries[step.goal, step.operator.name] += 1
+        self._tries[_key(step.goal, step.operator)] += 1
 
     def _operators(self, goal: Goal) -> list[Operator]:
-        tried = [(o, self._tries[goal, o.name]) for o in self._repertoire.operators(goal)]
+        tried = [(o, self._tries[_key(goal, o)]) for o in self._repertoire.operators(goal)]
         left = [(o, tries) for o, tries in tried if tries < o.attempts]
         return [o for o, _ in sorted(left, key=lambda pair: pair[0].cost * (1 + pair[1]))]
 
@@ -73,9 +74,16 @@ class Planner:
                 planned = [*assumed, *(earlier.goal for earlier in steps)]
                 if wanted in planned or self._repertoire.test(wanted).holds:
                     continue
-                own = [] if wanted in within else self.steps(wanted, planned, within)
+                moved = wanted.thing if wanted.relation != "seen" else None
+                is_barred = moved and (moved.spared or (moved in self.settled and not is_needed))
+                own = [] if is_barred or wanted in within else self.steps(wanted, planned, within)
                 if is_needed and not own:
                     self.obstacles[step.goal] = wanted
                     return None
                 steps += own
         return steps
+
+
+def _key(goal: Goal, operator: Operator) -> object:
+    """A spot is measured anew with each look, so it does not make a goal another."""
+    return goal.relation, goal.thing, goal.place, goal.part, operator.name
