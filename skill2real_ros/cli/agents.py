@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from typer import Option
 
+from skill2real_ros.cli.meter import open_meter
 from skill2real_ros.cli.output import Output
 from skill2real_ros.config.randomization import load_randomization
 from skill2real_ros.learning.agents.drafts import Draft, Edits
@@ -35,16 +34,23 @@ def draft_edits(draft: Draft, memory: Memory, output: Output) -> Edits:
 
 
 @contextmanager
-def open_workshop(
-    settings: Settings, workers: int, episodes: int | None = None
-) -> Iterator["Workshop"]:
+def open_workshop(settings: Settings, workers: int) -> Iterator["Workshop"]:
     from skill2real_ros.evaluation.evaluate import Rig
     from skill2real_ros.learning.agents.workbench import Workshop
 
     rig, randomization = Rig(settings, workers=workers), load_randomization(settings.randomize)
-    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    console = Console(stderr=True)
-    bars = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with bars, rig.bench() as bench:
-        bar = bars.add_task("Episodes", total=episodes)
-        yield Workshop(bench, rig.cell(), lambda: bars.advance(bar), randomization)
+    stage, done, most = "", 0, 0
+
+    def on_stage(words: str, episodes_left: int) -> None:
+        nonlocal stage, most
+        stage, most = words, done + episodes_left
+
+    def on_episode() -> None:
+        nonlocal done
+        done += 1
+        meter.show(
+            f"{stage}; episode {done} of up to {max(most, done)}", done / max(most, done), "up to"
+        )
+
+    with open_meter() as meter, rig.bench() as bench:
+        yield Workshop(bench, rig.cell, on_episode, randomization, on_stage)

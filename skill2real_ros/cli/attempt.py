@@ -4,20 +4,17 @@ import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from skill2real_ros.cli import options
+from skill2real_ros.cli.agents import SHOWN_TASKS, PlantedFault, draft_edits, open_workshop
 from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.core.outputs import make_folder, require_folder
 from skill2real_ros.learning.agents.drafts import Draft, Edits
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.ros.bringup.settings import Settings
-
-if TYPE_CHECKING:
-    pass
-from skill2real_ros.cli.agents import SHOWN_TASKS, PlantedFault, draft_edits, open_workshop
 
 _SHOWN_CAUSES = 8
 _SHOWN_COUNTS = 4
@@ -60,7 +57,7 @@ def attempt(
         settings = Settings(scene=scenes[0], cell=cell, randomize=randomize)
         with (
             open_attempt(out or _new_folder(), tried.sha256) as folder,
-            open_workshop(settings, count, len(episodes)) as workshop,
+            open_workshop(settings, count) as workshop,
         ):
             workshop.attempt(tried, episodes, folder.add)
             output.result = folder.finish()

@@ -1,13 +1,13 @@
 """`eval`: many episodes."""
 
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from typer import Option
 
 from skill2real_ros.cli import options
+from skill2real_ros.cli.meter import open_meter
 from skill2real_ros.cli.output import reporting
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.llm.calls import CallLog
@@ -60,10 +60,14 @@ def eval_(
             **of_model,
         )
         rig = Rig(settings, via, options.count_workers(workers, via, len(episodes), ray), ray)
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-            bar = progress.add_task("Episodes", total=len(episodes))
-            summary = output.result = evaluate(rig, episodes, out, lambda _: progress.advance(bar))
+        numbers = count(1)
+
+        def show(_record: object) -> None:
+            done = next(numbers)
+            meter.show(f"episode {done} of {len(episodes)}", done / len(episodes))
+
+        with open_meter() as meter:
+            summary = output.result = evaluate(rig, episodes, out, show)
 
         for task in summary["tasks"]:
             score = f"{task['successes']}/{task['episodes']}"

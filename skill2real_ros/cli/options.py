@@ -32,7 +32,10 @@ Suite = Annotated[
     str | None,
     Option(help="A LIBERO suite, practice, drill, robosuite, tabletop or a job's file [libero_90]"),
 ]
-Tasks = Annotated[str | None, Option(help="Tasks of the suite, such as 46-54,60; all if left out")]
+Tasks = Annotated[
+    str | None,
+    Option(help="Tasks, such as 46-54,60 or 46,robosuite:all,practice:0-9; all if left out"),
+]
 Bddl = Annotated[list[Path] | None, Option(help="A task file, or a folder of them; repeatable")]
 Via = Annotated[Literal["direct", "ros"], Option(help="In process, or through separate ROS nodes")]
 AnyVia = Annotated[
@@ -87,22 +90,35 @@ def parse_numbers(text: str, option: str) -> list[int]:
 
 
 def choose_scenes(suite: str | None, tasks: str | None, bddl: list[Path] | None) -> list[str]:
-    from skill2real_ros.suites.registry import find_suite, load_task
+    """In `tasks`, SUITE: changes the suite for those after it, as in "46,practice:0-9,12"."""
+    from skill2real_ros.suites.registry import load_task
 
     if not bddl:
         suite = suite or "libero_90"
-        if tasks and (names := [name.lower() for name in find_suite(suite).task_names()]):
-            tasks = re.sub(r"[A-Za-z]\w*", lambda name: _number(suite, name[0], names), tasks)
-        indices = (
-            range(find_suite(suite).size()) if tasks is None else parse_numbers(tasks, "--tasks")
-        )
-        return [load_task(f"{suite}:{index}").scene for index in indices]
+        first, *rest = re.split(r"(?:^|[,;\s])([^,;:\s]+)\s*:", "all" if tasks is None else tasks)
+        groups = [(suite, first)] if first.strip(",; ") or not rest else []
+        groups += zip(rest[::2], rest[1::2], strict=True)
+        return list(dict.fromkeys(scene for group in groups for scene in _of_suite(*group)))
     if suite or tasks:
         raise invalid("give either --bddl, or --suite and --tasks")
     files = [f for path in bddl for f in (sorted(path.glob("*.bddl")) if path.is_dir() else [path])]
     if not files:
         raise invalid(f"no .bddl file in {bddl[0]}")
     return list(dict.fromkeys(load_task(str(file)).scene for file in files))
+
+
+def _of_suite(name: str, tasks: str) -> list[str]:
+    from skill2real_ros.suites.registry import find_suite, load_task
+
+    suite = find_suite(name)
+    names = [task.lower() for task in suite.task_names()]
+    if tasks.strip(",; ").lower() == "all" and "all" not in names:
+        indices = list(range(suite.size()))
+    else:
+        if names:
+            tasks = re.sub(r"[A-Za-z]\w*", lambda task: _number(name, task[0], names), tasks)
+        indices = parse_numbers(tasks, "--tasks")
+    return [load_task(f"{name}:{index}").scene for index in indices]
 
 
 def _number(suite: str, name: str, names: list[str]) -> str:

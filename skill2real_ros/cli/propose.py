@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from skill2real_ros.cli import options
+from skill2real_ros.cli.agents import SHOWN_TASKS, PlantedFault, draft_edits, open_workshop
 from skill2real_ros.cli.output import FAILED, Output, reporting
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.learning.agents.drafts import Draft
 from skill2real_ros.memory.entry import Layer
 from skill2real_ros.ros.bringup.settings import Settings
-
-if TYPE_CHECKING:
-    pass
-from skill2real_ros.cli.agents import SHOWN_TASKS, PlantedFault, draft_edits, open_workshop
 
 
 def propose(
@@ -23,7 +20,9 @@ def propose(
     draft: Annotated[str, Argument(help="An edited copy of the memory")],
     summary: Annotated[str, Option(help="What the change does, for the ledger")],
     suite: options.Suite = None,
-    tasks: Annotated[str | None, Option(help="Tasks that it affects, such as 46-54,60")] = None,
+    tasks: Annotated[
+        str | None, Option(help="Tasks that it affects, such as 46-54,robosuite:all")
+    ] = None,
     bddl: options.Bddl = None,
     diagnosis: Annotated[str, Option(help="The failure that it answers")] = "",
     author: Annotated[str, Option(help="Who wrote it")] = "outside",
@@ -33,9 +32,7 @@ def propose(
     layer: Annotated[Layer | None, Option(help="Reject a change to the other layer")] = None,
     fault: PlantedFault = None,
     max_pairs: Annotated[int, Option(min=1, max=5000, help="Most validation pairs")] = 60,
-    keep: Annotated[
-        str | None, Option(help="Tasks of the suite that must go on working, such as 46-50")
-    ] = None,
+    keep: Annotated[str | None, Option(help="Tasks that must go on working, such as 46-50")] = None,
     keep_bddl: Annotated[list[Path] | None, Option(help="As --keep, but task files")] = None,
     keep_episodes: Annotated[
         int, Option(min=1, max=100, help="New episodes of each kept task")

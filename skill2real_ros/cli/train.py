@@ -6,11 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from typer import Option
 
 from skill2real_ros.cli import options
+from skill2real_ros.cli.meter import open_meter
 from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.config.models import MAX_TOKENS, Execution, Models, Recall, load_model
 from skill2real_ros.config.randomization import load_randomization
@@ -146,22 +145,16 @@ def _states(text: str | None) -> list[int] | None:
 def _progress_bars(plan: Plan, output: Output) -> Iterator["OnProgress"]:
     from skill2real_ros.learning import loop
 
-    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bars:
-        rounds = bars.add_task("Round", total=len(plan.schedule))
-        episodes = bars.add_task("Episodes", total=plan.budget.episodes)
+    first: loop.Progress | None = None  # a resumed run did the rest earlier
 
-        def show(now: loop.Progress) -> None:
-            bars.update(rounds, completed=now.round)
-            bars.update(episodes, completed=now.episodes)
-            if now.event and not console.is_terminal:
+    def show(now: loop.Progress) -> None:
+        nonlocal first
+        first = first or now
+        if now.event:
+            with meter.paused():
                 output.say(now.event)
-            elif now.event:
-                bars.stop()  # or the line would be drawn over
-                output.say(now.event)
-                bars.start()
+        words = f"round {now.round} of {now.rounds}; {now.episodes} episodes"
+        meter.show(words, loop.share_done(plan, first, now, meter.elapsed))
 
+    with open_meter() as meter:
         yield show

@@ -36,7 +36,7 @@ _SETTLED = 10  # moments for which a goal must hold, untouched, to count as fini
 
 def forced(outcome: Outcome, evidence: Evidence, max_force: float) -> bool:
     """Whether the robot pushed harder than the cell allows, or was stopped by what it pushed."""
-    return outcome.error in _FORCED or evidence.peak_force > max_force
+    return outcome.error in _FORCED or evidence.peak_force > (evidence.max_force or max_force)
 
 
 def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosis | None:

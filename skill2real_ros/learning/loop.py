@@ -93,6 +93,23 @@ def train(
     return TrainingResult(str(folder.result), result.sha256, *counts, run.stopped)
 
 
+def share_done(plan: Plan, first: Progress, now: Progress, seconds: float) -> float:
+    """A guess at the share of the work since `first` that is done: by rounds, or by a budget.
+
+    A round is taken to need its own episodes, and those of a full validation for each proposal.
+    """
+    episodes = now.episodes - first.episodes
+    rounds_done, rounds_left = now.round - first.round, now.rounds - now.round + 1
+    a_round = len(plan.scenes) * plan.rollouts + plan.proposals * plan.max_pairs
+    if rounds_done:  # the round under way counts as half done
+        a_round = round(episodes / (rounds_done + 0.5))
+    expected = max(a_round * (rounds_done + rounds_left), episodes + 1)
+    most = min(expected, (plan.budget.episodes or math.inf) - first.episodes)
+    return min(
+        1.0, max(episodes / max(most, 1), seconds / (60 * (plan.budget.minutes or math.inf)))
+    )
+
+
 def setup_sha256(cell: Cell) -> str:
     return sha256(cell.essence("catalogue"))
 

@@ -44,6 +44,14 @@ class Trial(Schema):
     def good(self) -> bool:
         return self.success and not self.unsafe
 
+    @property
+    def claimed(self) -> bool:
+        return self.error == ErrorCode.NONE.label
+
+    @property
+    def is_false_claim(self) -> bool:
+        return self.claimed and not self.success
+
 
 OnTrial = Callable[[Trial], None]  # hears of each episode that is really run, as it ends
 

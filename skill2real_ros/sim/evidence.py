@@ -60,6 +60,7 @@ class Evidence(Schema):
     names: list[str]  # all that the simulator calls things, parts and regions
     peak_force: float  # newtons at the wrist, less the hand's weight, averaged over 10 ms
     peak_time: float
+    max_force: float | None = None  # the limit of the episode's own cell, where its bench knows it
     arms_touched: float | None = None  # when one arm first touched the other
     frames: list[KeyFrame] = Field(default_factory=list)
 

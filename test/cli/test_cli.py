@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from skill2real_ros.cli.app import commands
-from skill2real_ros.cli.options import parse_numbers
+from skill2real_ros.cli.options import choose_scenes, parse_numbers
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.memory.store import load_memory, memory_path, save_memory
 from skill2real_ros.ros.bringup.settings import ARGUMENTS
@@ -44,6 +44,18 @@ def test_ranges_are_read_however_they_are_typed(spans, data):
 def test_bad_ranges_are_refused(text):
     with refused(ErrorCode.INVALID_ARGUMENT, "--states"):
         parse_numbers(text, "--states")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["46, robosuite:cube_lift,2 libero_90:47", "libero_90: 46;robosuite : 0, 2,libero_90:47,46"],
+)
+def test_tasks_may_come_from_several_suites(text):
+    scenes = ["libero_90:46", "robosuite:cube_lift", "robosuite:cube_restack", "libero_90:47"]
+    assert choose_scenes(None, text, None) == scenes
+    assert choose_scenes(None, "robosuite:all", None) == choose_scenes("robosuite", None, None)
+    with refused(ErrorCode.INVALID_ARGUMENT, "--tasks is empty"):
+        choose_scenes(None, "46,robosuite:", None)
 
 
 def test_case_1_the_instruction_comes_from_the_file_and_not_its_name(tmp_path):

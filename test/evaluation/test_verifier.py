@@ -9,11 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted_faults import FAULTS
 
-from skill2real_ros.evaluation.causes import diagnose
+from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.evaluation.causes import diagnose, forced
 from skill2real_ros.evaluation.diagnosis import HINTS, Diagnosis, screened
 from skill2real_ros.evaluation.episode import act_directly
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.sim.evidence import Evidence
 
 NAMES = ["akita_black_bowl_1", "wooden_cabinet_1", "wooden_cabinet_1_top_region"]
@@ -82,6 +84,12 @@ def test_a_simulator_name_does_not_pass_however_it_is_spelt(name, separator, cas
 def test_a_coordinate_does_not_pass(value, form):
     worded = Diagnosis("missed", f"It lay at {form.format(value)}.")
     assert screened(worded, EVIDENCE).hint == HINTS["missed"]
+
+
+def test_the_force_limit_is_that_of_the_episodes_own_cell():
+    done, pressed = Outcome(ErrorCode.NONE, "", []), EVIDENCE.model_copy(update={"peak_force": 50})
+    assert not forced(done, pressed, 120)
+    assert forced(done, pressed.model_copy(update={"max_force": 40}), 120)
 
 
 def test_plain_words_and_the_instructions_own_pass():

@@ -1,6 +1,7 @@
 """`attempt` and `propose` on a scripted bench. test_mcp.py runs the same code in MuJoCo."""
 
 import json
+import re
 import shutil
 from contextlib import nullcontext
 from pathlib import Path
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill2real_ros.cli import attempt as attempt_command
+from skill2real_ros.cli import meter
 from skill2real_ros.cli import propose as propose_command
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.core.images import to_jpeg
@@ -144,6 +146,18 @@ def test_attempt_sorts_many_failures_briefly_and_changes_nothing(call, mine, tmp
     assert cv2.imread(first["frames"][1]["file"]).shape == (48, 64, 3)
     assert cv2.imread(first["sheet"]).shape[1] >= 2 * 64
     assert "not empty" in call(attempt_command.attempt, mine, tasks="46", out=out)[1]["message"]
+
+
+def test_a_proposal_meets_each_of_its_suites_in_turn_and_tells_its_progress(
+    propose, mine, monkeypatch
+):
+    monkeypatch.setattr(meter, "_LOG_PERIOD", 0.0)
+    draft = draft_of(mine, "draft", "mends 46 mends 47 mends 48 mends cube_lift mends cube_stack")
+    status, decision, said = propose(draft, "46-48,robosuite:0-1", keep="50")
+    suites = [row["scene"].partition(":")[0] for row in decision["validation"]]
+    assert status == 0 and suites == ["libero_90", "robosuite"] * 2 + ["libero_90"]
+    assert re.search(r"validation, won 4 .* episode 9 of up to 122; .* gone, up to .* left", said)
+    assert "regression; episode 18 of up to 18" in said
 
 
 def test_attempt_keeps_what_has_ended_and_an_interrupted_one_blocks_nothing(

@@ -98,6 +98,25 @@ def test_refusals_on_the_evidence(rule, reason):
     assert reason_against(DEEPER, rule) == reason
 
 
+def with_verdict(condition):
+    """The memory owns up to a failure if `condition` holds of the instruction."""
+    check = f"    if {condition}:\n        fail('it slipped')\n"
+    return {"brain/run_task.py": RUN_TASK + check}
+
+
+def test_a_false_done_loses_a_pair_in_which_both_fail():
+    honest = PARENT.with_files(with_verdict("'47' in instruction"))
+    files = {"brain/run_task.py": RUN_TASK}
+    reason = reason_against(files, parent=honest, layer="brain", scenes=[CARTON, CAN])
+    assert reason == "no supported gain: won 0 and lost 2 (2 by a false done) of 4 pairs"
+
+
+def test_owning_up_is_a_gain_but_doubting_everything_is_none():
+    options = {"layer": "brain", "scenes": [CARTON, CAN]}
+    assert decide(with_verdict("'47' in instruction"), **options).records[-1].event == "admit"
+    assert "no supported gain: won 0" in reason_against(with_verdict("instruction"), **options)
+
+
 def test_one_unlucky_episode_is_no_regression():
     memory = decide(DEEPER, lambda a: two_flaws(a) if a.placement else forgets_the_can(a))
     record = memory.records[-1]

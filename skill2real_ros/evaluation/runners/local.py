@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from typing import Self
 
@@ -42,7 +43,9 @@ class InProcessBench:
                 self._resources.callback(simulator.close)
                 self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._on_step)
                 self._resources.callback(self._stages[key].close)
-            yield self._stages[key].play(job, actor)
+            rollout = self._stages[key].play(job, actor)
+            evidence = rollout.evidence.model_copy(update={"max_force": cell.max_force})
+            yield replace(rollout, evidence=evidence)
 
     def close(self) -> None:
         self._stages.clear()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from skill2real_ros.config import Cell
 from skill2real_ros.config.randomization import Randomization
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import sha256
 from skill2real_ros.evaluation.episode import Bench, Episode
 from skill2real_ros.evaluation.faults import Fault
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.agents.drafts import Files
 from skill2real_ros.learning.baseline import Surveyed, unguarded
 from skill2real_ros.learning.governor.decision import Court, mastered
-from skill2real_ros.learning.governor.paired import PairedGovernor
+from skill2real_ros.learning.governor.paired import OnStage, PairedGovernor
 from skill2real_ros.learning.roles import Context, Proposal, Trial, Trials
 from skill2real_ros.learning.sampler import Sampler
 from skill2real_ros.learning.training_config import Plan
@@ -106,14 +108,16 @@ def open_for_changes(name_or_path: str | Path) -> Iterator[tuple[Memory, Path]]:
 @dataclass(frozen=True)
 class Workshop:
     bench: Bench
-    cell: Cell
+    cell: Callable[[str], Cell]  # of a scene
     on_episode: Callable[[], None] = lambda: None
     randomization: Randomization | None = None
+    on_stage: OnStage = lambda _words, _episodes: None
 
     def attempt(
         self, memory: Memory, episodes: Sequence[Episode], on_trial: OnTrial = lambda _: None
     ) -> list[Trial]:
-        trials = self._trials(Context(Plan(), Path(), self.cell.max_force))
+        trials = self._trials(Context(Plan(), Path(), self.cell(episodes[0].scene).max_force))
+        self.on_stage("attempt", len(episodes))
         done = trials.run(memory, episodes, lambda trial: on_trial(_timed_from_its_start(trial)))
         return list(map(_timed_from_its_start, done))
 
@@ -125,7 +129,9 @@ class Workshop:
                 raise invalid(f"the {name} has more than {_MAX_WORDING:,} characters")
         if not proposal.author.strip() or not proposal.summary.strip():
             raise invalid("a proposal needs an author and a summary")
-        context = Context(Plan(max_pairs=terms.max_pairs), folder, self.cell.max_force)
+        cells = [self.cell(scene) for scene in proposal.scenes]
+        context = Context(Plan(max_pairs=terms.max_pairs), folder, cells[0].max_force)
+        proposal = replace(proposal, scenes=_suites_in_turn(proposal.scenes))
         sampler = Sampler()
         candidate = Memory(memory.files).with_files(proposal.files).sha256
         fresh = [
@@ -135,8 +141,10 @@ class Workshop:
         ]
         known = sorted([*mastered(memory), *fresh], key=lambda episode: episode.scene)
         unknown = [] if terms.keep else unguarded(known, proposal.scenes, terms.among)
-        catalogue, trials = load_catalogue(self.cell.catalogue).sha256, self._trials(context)
-        court = Court(PairedGovernor(context), trials, sampler, catalogue)
+        trials = self._trials(context)
+        # A surveyed task takes one episode, and then at most the candidate's.
+        governor = PairedGovernor(context, self.on_stage, 2 * (len(known) + len(unknown)))
+        court = Court(governor, trials, sampler, _catalogues_sha256(cells))
         regression_set = Surveyed(known, memory, unknown, trials)
         decided = court.decide(memory, proposal, terms.layer, regression_set)
         update_memory(decided, folder, memory.sha256)
@@ -178,6 +186,20 @@ def by_task(pairs: Sequence[Pair]) -> list[dict[str, Any]]:
         }
         for scene, count in Counter(pair.scene for pair in pairs).items()
     ]
+
+
+def _suites_in_turn(scenes: Sequence[str]) -> list[str]:
+    """So that a validation with fewer pairs than tasks still meets every suite."""
+    suites: dict[str, list[str]] = {}
+    for scene in scenes:
+        suites.setdefault(scene.rpartition(":")[0], []).append(scene)
+    return [scene for turn in zip_longest(*suites.values()) for scene in turn if scene]
+
+
+def _catalogues_sha256(cells: Sequence[Cell]) -> str:
+    """The one catalogue's hash, or a hash of those of several."""
+    hashes = sorted({load_catalogue(name).sha256 for name in {cell.catalogue for cell in cells}})
+    return hashes[0] if len(hashes) == 1 else sha256(" ".join(hashes))
 
 
 def _timed_from_its_start(trial: Trial) -> Trial:

@@ -18,7 +18,7 @@ class WarmWorkers:
     """Even one is a process of its own: a GL context belongs to one thread, and calls do not."""
 
     def __init__(self, rig: Rig) -> None:
-        self._cell, self._cells = rig.cell(), cache(rig.cell)
+        self._cells = cache(rig.cell)
         self._count = rig.workers
         self._randomization = load_randomization(rig.settings.randomize)
         self._turn = threading.Lock()
@@ -30,7 +30,7 @@ class WarmWorkers:
         if not self._turn.acquire(timeout=_TURN_DEADLINE):
             raise Skill2RealError(ErrorCode.BUSY, "another call is running episodes; wait for it")
         try:
-            yield Workshop(self._pool, self._cell, on_episode, self._randomization)
+            yield Workshop(self._pool, self._cells, on_episode, self._randomization)
         except Skill2RealError as error:
             if error.code != ErrorCode.UNAVAILABLE:
                 raise

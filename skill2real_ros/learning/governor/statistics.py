@@ -18,12 +18,14 @@ Answer = Literal["yes", "no", "unclear"]
 
 @dataclass(frozen=True)
 class Tally:
-    wins: int  # pairs in which only the candidate succeeded
+    wins: int  # pairs in which the candidate did better
     losses: int
     pairs: int
+    false_claims: int = 0  # the losses in which both failed, and only the candidate said `done`
 
     def __str__(self) -> str:
-        return f"won {self.wins} and lost {self.losses} of {self.pairs} pairs"
+        lies = f" ({self.false_claims} by a false done)" if self.false_claims else ""
+        return f"won {self.wins} and lost {self.losses}{lies} of {self.pairs} pairs"
 
     def gain_support(self) -> float:
         """The bet against "no better"."""
