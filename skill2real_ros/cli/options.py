@@ -30,7 +30,7 @@ Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
 Running = Annotated[str, Option("--namespace", help="Namespace of the running stack")]
 Suite = Annotated[
     str | None,
-    Option(help="A LIBERO suite, practice, drill, robosuite, tabletop or a job's file [libero_90]"),
+    Option(help="A LIBERO suite, drill, practice, chains, robosuite or a job [libero_90]"),
 ]
 Tasks = Annotated[
     str | None,

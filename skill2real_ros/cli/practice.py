@@ -11,7 +11,7 @@ from skill2real_ros.cli.output import reporting
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.outputs import Recognizer, owning, require_file, write_file
 
-_MAX_GOALS = 4
+_MAX_GOALS = 5
 
 
 def practice(
@@ -21,6 +21,9 @@ def practice(
     bddl: Annotated[
         list[Path] | None, Option(help="Your own scenes, in place of LIBERO-90's; repeatable")
     ] = None,
+    mix: Annotated[
+        bool, Option("--mix", help="Make new scenes from the things of all, as `chains` does")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Write practice tasks: a scene's things in new places, with new goals and wording."""
@@ -34,7 +37,7 @@ def practice(
         numbers = options.parse_numbers(seeds, "--seeds")
         own = options.choose_scenes(None, None, bddl) if bddl else []
         scenes = list(map(read_task, own)) or libero_scenes()
-        drawn = cache(partial(draw, scenes, (min(counts), max(counts))))
+        drawn = cache(partial(draw, scenes, (min(counts), max(counts)), mix=mix))
 
         def is_drawn(seed: int) -> Recognizer:
             """A seed always gives the same task, so a run goes on where one was cut short."""

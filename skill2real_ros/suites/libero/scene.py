@@ -91,6 +91,7 @@ class LiberoScene(SimScene):
         mujoco.mj_forward(self.model, self.data)
         if task.states is None or placement:
             self._raise_what_is_sunk()
+            self._seat_contents()
         try:
             self.goals()
         except KeyError as error:
@@ -123,6 +124,25 @@ class LiberoScene(SimScene):
                 return
             data.qpos[model.jnt_qposadr[model.body_jntadr[sunk]] + 2] += _RISE
             mujoco.mj_forward(model, data)
+
+    def _seat_contents(self) -> None:
+        """LIBERO drops a container with what starts in it, and the landing can throw that out."""
+        for relation, thing, *region in self._env.parsed_problem["initial_state"]:
+            if relation == "in" and thing in self.movable:
+                holder = self._env.parsed_problem["regions"][region[0]]["target"]
+                for name in (name for name in (holder, thing) if name in self.movable):
+                    self._seat(self.things[name])
+
+    def _seat(self, body: int) -> None:
+        """Lower it until it meets something, and raise it clear of that."""
+        model, data = self.model, self.data
+        for step in (-_RISE, _RISE):
+            for _ in range(2 * _MOST_RISES):
+                deep = data.contact.geom[data.contact.dist < 0]
+                if (body in model.body_rootid[model.geom_bodyid[deep]]) == (step < 0):
+                    break
+                data.qpos[model.jnt_qposadr[model.body_jntadr[body]] + 2] += step
+                mujoco.mj_forward(model, data)
 
     def goals(self) -> list[tuple[list[str], bool]]:
         return [(goal, bool(self._env._eval_predicate(goal))) for goal in self._goal]

@@ -27,6 +27,14 @@ class Put:
     side: str = ""
     zone: Array | None = None
 
+    @property
+    def words(self) -> list[str]:
+        """As LIBERO's predicate, unless it has a side."""
+        if not self.site:
+            return ["on", self.thing.name, self.place.name]
+        relation = "on" if self.site.kind in ("surface", "slope") else "in"
+        return [relation, self.thing.name, f"{self.place.name}_{self.site.name}"]
+
 
 @dataclass(frozen=True)
 class Work:

@@ -4,6 +4,7 @@ This is the only reader of those files here, and nothing of them leaves it but a
 """
 
 import re
+from collections import Counter
 from functools import cache
 
 from skill2real_ros.suites.libero.suite import suite_names, task_files
@@ -13,6 +14,12 @@ _Signature = tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]
 
 def is_held_out(bddl: str) -> bool:
     return not _held_out().isdisjoint(_with_near_miss(signature(bddl)))
+
+
+def has_held_out_goal(bddl: str) -> bool:
+    """For a scene that is nobody's: whether its goals include two or more that make such a task."""
+    own = Counter(signature(bddl)[1])
+    return any(len(goal) > 1 and Counter(goal) <= own for _, goal in _held_out())
 
 
 def signature(bddl: str) -> _Signature:

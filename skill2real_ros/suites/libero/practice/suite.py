@@ -7,7 +7,7 @@ from skill2real_ros.suites.libero.scene import LiberoTask
 from skill2real_ros.suites.libero.suite import TRAINING, LiberoSuite, parse_task
 from skill2real_ros.suites.suite import Suite
 
-_GOALS = {"drill": (1, 1), "practice": (2, 3)}  # the fewest and most
+_GOALS = {"drill": (1, 1), "practice": (2, 3), "chains": (2, 5)}  # the fewest and most
 _SEEDS = 10**9
 _SIZE = 200
 
@@ -18,7 +18,7 @@ class PracticeSuite(Suite):
     def load(self, task: str) -> LiberoTask:
         name, seed = self.name.lower(), self.task_number(task, _SEEDS)
         scene = f"{name}:{seed}"
-        return parse_task(scene, Path(scene), shipped(_GOALS[name], seed))
+        return parse_task(scene, Path(scene), shipped(_GOALS[name], seed, name == "chains"))
 
     def size(self) -> int:
         return _SIZE

@@ -37,6 +37,14 @@ class Speaker:
     plain: bool  # always the first way to say a thing
 
     def instruction(self) -> str:
+        text, *rest = self.clauses()
+        for clause in rest:
+            text += self._any(_JOINS) + clause
+        if not self.plain and self.random.random() < 0.1:
+            text = text.replace("the ", "")
+        return self._any(_FRAMES).format(text)
+
+    def clauses(self) -> list[str]:
         groups: list[list[Step]] = []
         for step in self.chain.steps:
             if groups and _share_a_place(groups[-1][0], step) and self.random.random() < 0.8:
@@ -44,12 +52,7 @@ class Speaker:
             else:
                 groups.append([step])
         earlier = [None, *(group[-1] for group in groups)]
-        text, *rest = map(self._clause, groups, earlier)
-        for clause in rest:
-            text += self._any(_JOINS) + clause
-        if not self.plain and self.random.random() < 0.1:
-            text = text.replace("the ", "")
-        return self._any(_FRAMES).format(text)
+        return list(map(self._clause, groups, earlier))
 
     def _clause(self, steps: Sequence[Step], before: Step | None) -> str:
         step = steps[0]
