@@ -61,3 +61,38 @@ objects:
     size: [0.045, 0.0444, 0.0161]
     synonyms: [tile, '7']
     plans: tile_7-79123d.npz
+  tile 0:
+    crops: tile_0-24cd72.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, '0']
+    plans: tile_0-24cd72.npz
+  tile 6:
+    crops: tile_6-03db85.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, '6']
+    plans: tile_6-03db85.npz
+  tile 8:
+    crops: tile_8-33b25a.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, '8']
+    plans: tile_8-33b25a.npz
+  tile 9:
+    crops: tile_9-ffb04f.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, '9']
+    plans: tile_9-ffb04f.npz
+  tile plus:
+    crops: tile_plus-9fe0fd.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, plus, plus sign]
+    plans: tile_plus-9fe0fd.npz
+  tile minus:
+    crops: tile_minus-0e0943.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, minus, minus sign]
+    plans: tile_minus-0e0943.npz
+  tile equals:
+    crops: tile_equals-9a858f.webp
+    size: [0.045, 0.0444, 0.0161]
+    synonyms: [tile, equals, equals sign]
+    plans: tile_equals-9a858f.npz

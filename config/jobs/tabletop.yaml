@@ -1,4 +1,4 @@
-# Four jobs like Skill2Real's real-world tasks. docs/reference/configuration.md has the keys.
+# Jobs like Skill2Real's real-world tasks. docs/reference/configuration.md has the keys.
 format_version: 1
 cell: tabletop
 scatter: {low: [0.42, -0.19], high: [0.66, 0.19]}
@@ -15,6 +15,13 @@ parts:
   tile 4: {box: [0.045, 0.045, 0.016], color: white, label: 4, synonyms: [tile, "4"]}
   tile 5: {box: [0.045, 0.045, 0.016], color: white, label: 5, synonyms: [tile, "5"]}
   tile 7: {box: [0.045, 0.045, 0.016], color: white, label: 7, synonyms: [tile, "7"]}
+  tile 0: {box: [0.045, 0.045, 0.016], color: white, label: 0, synonyms: [tile, "0"]}
+  tile 6: {box: [0.045, 0.045, 0.016], color: white, label: 6, underlined: true, synonyms: [tile, "6"]}
+  tile 8: {box: [0.045, 0.045, 0.016], color: white, label: 8, synonyms: [tile, "8"]}
+  tile 9: {box: [0.045, 0.045, 0.016], color: white, label: 9, underlined: true, synonyms: [tile, "9"]}
+  tile plus: {box: [0.045, 0.045, 0.016], color: white, label: "+", synonyms: [tile, plus, plus sign]}
+  tile minus: {box: [0.045, 0.045, 0.016], color: white, label: "-", synonyms: [tile, minus, minus sign]}
+  tile equals: {box: [0.045, 0.045, 0.016], color: white, label: "=", synonyms: [tile, equals, equals sign]}
 tasks:
   pick_and_place:
     instruction: put the $a in the $bin
@@ -41,3 +48,22 @@ tasks:
     parts: {$c: 1}
     inside: {drawer: {$a: 1, $b: 1}}
     goals: {$a: $bin}
+  equation:
+    instruction: complete the equation
+    draw:
+      a: &any ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"]
+      b: *any
+      c: *any
+      d: *any
+      e: *any
+      sign: [plus, minus]
+    such_that: $a $sign $b = $c
+    lined_up: {mat: [tile $a, tile $sign, tile $b, tile equals, _]}
+    parts: {tile $c: 1, tile $d: 1, tile $e: 1}
+    rows: {mat: [tile $a, tile $sign, tile $b, tile equals, tile $c]}
+  make:
+    instruction: make $n with two tiles
+    draw: {a: *any, b: *any, c: *any, d: *any, n: [3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]}
+    such_that: $a + $b = $n
+    parts: {tile $a: 1, tile $b: 1, tile $c: 1, tile $d: 1}
+    sums: {mat: {total: $n, count: 2}}

@@ -15,7 +15,14 @@ parts:
   tile 4: {box: [0.045, 0.045, 0.016], color: white, label: 4, synonyms: [tile, "4"]}
   tile 5: {box: [0.045, 0.045, 0.016], color: white, label: 5, synonyms: [tile, "5"]}
   tile 7: {box: [0.045, 0.045, 0.016], color: white, label: 7, synonyms: [tile, "7"]}
-  tile 8: {box: [0.045, 0.045, 0.016], color: white, label: 8, taught: false}
+  tile 0: {box: [0.045, 0.045, 0.016], color: white, label: 0, synonyms: [tile, "0"]}
+  tile 6: {box: [0.045, 0.045, 0.016], color: white, label: 6, underlined: true, synonyms: [tile, "6"]}
+  tile 8: {box: [0.045, 0.045, 0.016], color: white, label: 8, synonyms: [tile, "8"]}
+  tile 9: {box: [0.045, 0.045, 0.016], color: white, label: 9, underlined: true, synonyms: [tile, "9"]}
+  tile plus: {box: [0.045, 0.045, 0.016], color: white, label: "+", synonyms: [tile, plus, plus sign]}
+  tile minus: {box: [0.045, 0.045, 0.016], color: white, label: "-", synonyms: [tile, minus, minus sign]}
+  tile equals: {box: [0.045, 0.045, 0.016], color: white, label: "=", synonyms: [tile, equals, equals sign]}
+  tile K: {box: [0.045, 0.045, 0.016], color: white, label: K, taught: false}
   red peg: {cylinder: [0.026, 0.024], color: red, taught: false}
   green bar: {box: [0.06, 0.025, 0.02], color: green, taught: false}
 tasks:
@@ -41,7 +48,7 @@ tasks:
   strangers:
     instruction: keep putting parts in the $bin until none remain
     draw: {bin: *bins}
-    parts: {small block: 1, tile 3: 1, tile 8: 1, red peg: 1, green bar: 1}
+    parts: {small block: 1, tile 3: 1, tile K: 1, red peg: 1, green bar: 1}
     goals: {small block: $bin, tile 3: $bin}
   touching:
     instruction: put every $a in the left bin and the others in the right bin

@@ -25,10 +25,11 @@ COLORS = {
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 MAX_PARTS = 40  # in a task
 MAX_TASKS = 200
+GAP = "_"  # in a row
 _HASHED = "instruction draw parts inside goals rows touching piled moved_after".split()
 _Length = Annotated[float, Field(gt=0, le=1000)]
 _Share = Annotated[float, Field(ge=0, le=1)]
-_Count = Annotated[int, Field(ge=1, le=MAX_PARTS)]
+Count = Annotated[int, Field(ge=1, le=MAX_PARTS)]
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
 
@@ -47,6 +48,8 @@ class PartModel(Schema):
     """A basic colour's name, or red, green and blue. Without it, an OBJ keeps its texture."""
     label: str = Field(default="", pattern=r"^[ -~]{0,4}$")
     """Up to four ASCII characters, printed on its top."""
+    underlined: bool = False
+    """The label has a line under it, which tells a 6 from a 9."""
     mass: Annotated[float, between(0.002, 5, "kg")] = 0.05
     """Of one part."""
     synonyms: list[str] = Field(default_factory=list)
@@ -77,10 +80,15 @@ class JobTask(Schema):
     draw: dict[Word, Annotated[list[str], Field(min_length=1)]] = Field(default_factory=dict)
     """Lists to draw from for each seed, no two draws alike. Anywhere in the task, `$NAME` stands
     for the draw."""
-    parts: dict[str, _Count] = Field(default_factory=dict)
+    such_that: str = Field(default="", max_length=200)
+    """An equation that the draws in it make true, such as `$a + $b = $c`. These may be alike. It
+    has whole numbers, `+` or `plus`, and `-` or `minus`."""
+    parts: dict[str, Count] = Field(default_factory=dict)
     """How many of each kind are scattered on the table."""
-    inside: dict[str, dict[str, _Count]] = Field(default_factory=dict)
+    inside: dict[str, dict[str, Count]] = Field(default_factory=dict)
     """By place, how many of each kind start in it."""
+    lined_up: dict[str, list[str]] = Field(default_factory=dict)
+    """By place, the parts that start in it from left to right, prints upright. `_` is a gap."""
     touching: bool = False
     """The scattered parts start against each other in twos."""
     piled: bool = False

@@ -137,3 +137,9 @@ def test_saved_images_teach_a_part_and_faulty_ones_name_their_fault(table, tmp_p
         cv2.imwrite(str(depth), image)
         with refused(ErrorCode.INVALID_FILE, cause):
             saved_views(tmp_path)
+
+
+@pytest.mark.parametrize("seed", [0, 2])  # with a 6 and a 9; with 0, - and =
+def test_the_tiles_of_an_equation_are_told_apart(table, seed):
+    table.world.reset("tabletop:equation", seed)
+    assert all(kind == name for kind, name in names_at_the_parts(table, table.robot))

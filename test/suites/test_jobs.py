@@ -16,6 +16,7 @@ from skill2real_ros.sim.robots.model import BASE_HEIGHT
 from skill2real_ros.suites.registry import load_task
 from skill2real_ros.suites.simulator import SuiteSimulator
 
+CUBE = {"box": [0.03] * 3}
 PUT = {"instruction": "put it away", "parts": {"it": 1}, "goals": {"it": "tray"}}
 
 
@@ -32,6 +33,11 @@ PUT = {"instruction": "put it away", "parts": {"it": 1}, "goals": {"it": "tray"}
         ({"box": [0.03] * 3}, {"goals": {"nut": "tray"}}, "nut has a goal, but too few"),
         ({"box": [0.03] * 3}, {"instruction": "put $what away"}, "no draw 'what'"),
         ({"box": [0.03] * 3}, {"parts": {"it": 40, "nut": 1}}, "1 to 40 parts"),
+        (CUBE, {"draw": {"a": [1, 2]}, "such_that": "$a + $a = 7"}, "no draws make"),
+        (CUBE, {"draw": {"a": [1, 2]}, "such_that": "$a * 2 = 4"}, "adds and subtracts"),
+        (CUBE, {"lined_up": {"cup": ["it", "it", "it"]}}, "a row of 3 does not fit in the cup"),
+        (CUBE, {"counts": {"tray": {"it": 2}}}, "it has a goal, but too few"),
+        (CUBE, {"sums": {"mat": {"total": 7}}}, "no 2 of its parts.*add up to 7"),
     ],
 )
 def test_a_faulty_job_is_refused_with_its_cause(tmp_path, part, task, cause):

@@ -144,6 +144,9 @@ def _print(solid: Solid) -> Array:
     (width, height), _ = cv2.getTextSize(text, font, scale, 1)
     corner = ((_PRINT_PIXELS - width) // 2, (_PRINT_PIXELS + height) // 2)
     ink = (20,) * 3 if paper.mean() > 110 else (240,) * 3
+    if solid.model.underlined:
+        line = round(0.93 * _PRINT_PIXELS)
+        cv2.line(image, (0, line), (_PRINT_PIXELS, line), ink, _PRINT_PIXELS // 8)
     return cv2.putText(image, text, corner, font, scale, ink, round(3 * scale), cv2.LINE_AA)
 
 

@@ -10,7 +10,6 @@ import mujoco
 import numpy as np
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import from_offset
 from skill2real_ros.core.names import plain
 from skill2real_ros.sim.robots.model import BASE_HEIGHT, RobotModel
 from skill2real_ros.sim.scene import SimScene, Task
@@ -63,7 +62,7 @@ class JobScene(SimScene):
             if place.kind == "drawer":
                 joint = self.model.joint(f"place{index}_drawer").id
                 self.parts[f"{self._places[name]}/slide"] = joint
-        self.right = right_of(workcell)
+        self.right = workcell.right
 
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
         super().reset(task, state, placement, home)
@@ -111,6 +110,10 @@ class JobScene(SimScene):
             self.model, self.data, body, corners, parts, own, holder
         )
 
+    def stays(self, part: str) -> bool:
+        shift = np.linalg.norm((self.position(part) - self._starts[part])[:2])
+        return bool(shift < _STAYS or self._in_a_drawer(part))
+
     def _in_a_drawer(self, name: str) -> bool:
         """In the one that it started in, which may have moved."""
         drawers = {n: place for n, place in self._layout.places.items() if place.kind == "drawer"}
@@ -121,30 +124,19 @@ class JobScene(SimScene):
     def _judge(self) -> list[Judgement]:
         """A part that has no goal must stay where it is."""
         self._starts = self._starts or {name: self.position(name) for name in self.movable}
-        judgements = [own for goal in self._layout.goals.values() for own in goal.judge(self)]
+        goals, places = self._layout.goals.values(), self._layout.places
+        judgements = [own for goal in goals for own in goal.judge(self)]
         for name in set(self.movable) - {own.part for own in judgements}:
-            shift = np.linalg.norm((self.position(name) - self._starts[name])[:2])
-            judgements.append(
-                Judgement("stays", name, bool(shift < _STAYS or self._in_a_drawer(name)))
-            )
+            cleared = (places[place] for goal in goals for place in goal.cleared())
+            holds = self.stays(name) or any(p.covers(self._starts[name]) for p in cleared)
+            aimed_at = (place for goal in goals for place in goal.places())
+            is_mistaken = not holds and any(self.lies_in(name, place) for place in aimed_at)
+            judgements.append(Judgement("stays", name, holds, cause="wrong_object" * is_mistaken))
         return sorted(judgements, key=lambda j: -1 if j.in_sequence else self.movable.index(j.part))
 
     def _words(self, judgement: Judgement) -> list[str]:
         place = [self._places[judgement.place]] if judgement.place else []
         return [judgement.predicate, judgement.part, *place]
-
-
-def right_of(workcell: Workcell) -> Array:
-    """As the first camera sees it. The simulator's own face the arm."""
-    mount = next(iter(workcell.cell.cameras.values())).mount
-    if not mount or mount.link == workcell.cell.profile.tool_frame:
-        return np.array([0.0, 1.0, 0.0])
-    right = from_offset(mount.xyz, mount.rpy)[:3, 0] * [1, 1, 0]
-    return (
-        right
-        / np.linalg.norm(right)
-        * (1 if mount.link == workcell.cell.profile.base_frame else -1)
-    )
 
 
 def _word(name: str) -> str:

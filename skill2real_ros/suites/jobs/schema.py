@@ -10,11 +10,13 @@ from pydantic import Field, TypeAdapter, create_model
 
 from skill2real_ros.config.job import MAX_TASKS, Job, JobTask, Word, cell_beside
 from skill2real_ros.core.files import read_yaml
+from skill2real_ros.suites.jobs.goals.counts import Counts
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
 from skill2real_ros.suites.jobs.goals.in_place import InPlace
 from skill2real_ros.suites.jobs.goals.in_row import InRow
+from skill2real_ros.suites.jobs.goals.sums import Sums
 
-GOALS: list[type[JobGoal]] = [InPlace, InRow]
+GOALS: list[type[JobGoal]] = [InPlace, InRow, Counts, Sums]
 
 
 def job_schema() -> type[Job]:
@@ -53,7 +55,7 @@ def goals_of(task: JobTask, say: Callable[[str], str] = str) -> dict[str, JobGoa
 def _with_goals(kinds: tuple[type[JobGoal], ...]) -> type[Job]:
     keys: dict[str, Any] = {}
     for kind in kinds:
-        empty: Any = get_origin(kind.schema)
+        empty: Any = list if get_origin(kind.schema) is list else dict
         keys[kind.key] = kind.schema, Field(default_factory=empty, description=inspect.getdoc(kind))
     task: Any = create_model("JobTask", __base__=JobTask, __doc__=JobTask.__doc__, **keys)
     about = Job.model_fields["tasks"].description

@@ -11,7 +11,7 @@ from skill2real_ros.perception.teaching.lesson import Lesson
 from skill2real_ros.robot.teaching import show
 from skill2real_ros.sim.robots.registry import simulated
 from skill2real_ros.sim.simulator import Simulator
-from skill2real_ros.suites.jobs.scene import WorkcellTask, right_of
+from skill2real_ros.suites.jobs.scene import WorkcellTask
 from skill2real_ros.suites.jobs.workcell import Workcell
 
 # Shares of the area for scattering, and a turn from being upright to the first camera.
@@ -20,7 +20,7 @@ _SETTLE = 0.3  # seconds
 
 
 def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
-    area, (x, y, _) = workcell.job.scatter, right_of(workcell)
+    area, (x, y, _) = workcell.job.scatter, workcell.right
     cell = simulated(workcell.cell)
     for name in names:
         task = _alone(workcell, name)

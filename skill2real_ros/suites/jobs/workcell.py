@@ -1,21 +1,20 @@
 """From a job's task and a seed to one episode: what is said, what lies where, and what must."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
-from string import Template
 
 import numpy as np
 from scipy.spatial import ConvexHull
 
 from skill2real_ros.config import Cell, Place, load_cell
-from skill2real_ros.config.job import MAX_PARTS, Job, JobTask
+from skill2real_ros.config.job import GAP, MAX_PARTS, Job, JobTask
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import invalid_file, sha256
 from skill2real_ros.core.geometry import from_offset, transform
+from skill2real_ros.suites.jobs.draws import drawn, meanings, require_drawable
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
 from skill2real_ros.suites.jobs.schema import goals_of, read_job
 from skill2real_ros.suites.jobs.solids import Solid, solid_of
@@ -23,7 +22,10 @@ from skill2real_ros.suites.jobs.solids import Solid, solid_of
 _GAP = 0.01  # metres between the circles around scattered parts, at least
 _MISPLACED = 0.003  # by which a place may be off along x and y
 _JAW_PLAY = 0.004
+_ROW_GAP, _ROW_PLAY, _ROW_TURN = 0.02, 0.002, 0.06  # the last in radians
 _TRIES = 200
+# Stored runs hold a job's hash, so any other key of a part counts only where it is used.
+_HASHED = {"box", "cylinder", "units", "color", "label", "mass", "synonyms", "taught"}
 _INVALID = ErrorCode.INVALID_FILE
 
 
@@ -55,17 +57,30 @@ class Workcell:
     @property
     def sha256(self) -> str:
         """Of what the files say, wherever they are."""
-        parts = {n: s.model.model_dump(exclude={"mesh"}) for n, s in self.solids.items()}
+        parts = {
+            name: solid.model.model_dump(include=_HASHED)
+            | solid.model.model_dump(exclude={"mesh"}, exclude_defaults=True)
+            for name, solid in self.solids.items()
+        }
         meshes = [sha256(solid.mesh.vertices.round(6).tobytes()) for solid in self.solids.values()]
         return sha256(repr((self.job.scatter, self.job.tasks, parts, meshes, self.cell.places)))
 
+    @property
+    def right(self) -> Array:
+        """As the first camera sees it. The simulator's own face the arm."""
+        mount, profile = next(iter(self.cell.cameras.values())).mount, self.cell.profile
+        if not mount or mount.link == profile.tool_frame:
+            return np.array([0.0, 1.0, 0.0])
+        right = from_offset(mount.xyz, mount.rpy)[:3, 0] * [1, 1, 0]
+        return right / np.linalg.norm(right) * (1 if mount.link == profile.base_frame else -1)
+
     def instruction(self, task: str, state: int, placement: int) -> str:
         own = self.job.tasks[task]
-        return _drawn(own, _random(task, state, placement))(own.instruction)
+        return drawn(own, _random(task, state, placement))(own.instruction)
 
     def layout(self, task: str, state: int, placement: int) -> Layout:
         own, random = self.job.tasks[task], _random(task, state, placement)
-        say = _drawn(own, random)
+        say = drawn(own, random)
         places = {name: _misplaced(place, random) for name, place in self.cell.places.items()}
         kinds = [say(kind) for kind in Counter(own.parts).elements()]
         random.shuffle(kinds)
@@ -73,7 +88,13 @@ class Workcell:
         for name, parts in own.inside.items():
             kinds = [say(kind) for kind in Counter(parts).elements()]
             pieces += self._stowed(kinds, say(name), places[say(name)], random)
-        return Layout(say(own.instruction), places, pieces, goals_of(own, say), own.moved_after)
+        for name, row in own.lined_up.items():
+            pieces += self._lined_up(list(map(say, row)), say(name), places[say(name)], random)
+        goals = goals_of(own, say)
+        for goal in goals.values():
+            if flaw := goal.flaw(self.job, [piece.kind for piece in pieces]):
+                raise invalid_file(f"{self.path}: tasks.{task}", flaw)
+        return Layout(say(own.instruction), places, pieces, goals, own.moved_after)
 
     def free_spot(
         self, radius: float, taken: Sequence[Piece], random: np.random.Generator
@@ -134,6 +155,29 @@ class Workcell:
             for kind, z, yaw in zip(kinds, heights, random.uniform(-3, 3, len(kinds)), strict=False)
         ]
 
+    def _lined_up(
+        self, row: list[str], name: str, place: Place, random: np.random.Generator
+    ) -> list[Piece]:
+        """As a person lays them: a little uneven, and not quite in the middle."""
+        right, pose = self.right, place.pose(self.cell.table)
+        size = max((self.solids[kind].size[0] for kind in row if kind != GAP), default=0.0)
+        room = (place.size / np.maximum(np.abs(right @ pose[:3, :2]), 1e-9)).min() - size - _GAP
+        steps = np.arange(len(row)) - (len(row) - 1) / 2
+        pitch = min(size + _ROW_GAP, room / max(1, len(row) - 1))
+        if len(row) > 1 and pitch < size + _GAP:
+            raise invalid_file(self.path, f"a row of {len(row)} does not fit in the {name}")
+        shift = random.uniform(-0.5, 0.5) * max(0.0, room - pitch * (len(row) - 1))
+        middle = transform(pose, np.array([0, 0, place.level])) + right * shift
+        return [
+            Piece(
+                kind,
+                middle + right * pitch * step + [*random.uniform(-_ROW_PLAY, _ROW_PLAY, 2), 0],
+                np.arctan2(right[1], right[0]) + random.uniform(-_ROW_TURN, _ROW_TURN),
+            )
+            for kind, step in zip(row, steps, strict=True)
+            if kind != GAP
+        ]
+
     def _stowed(
         self, kinds: list[str], name: str, place: Place, random: np.random.Generator
     ) -> list[Piece]:
@@ -163,41 +207,37 @@ def load_workcell(path: Path) -> Workcell:
             raise invalid_file(path, "`scatter` and the cell's `table` must lie in its workspace")
     for name, task in job.tasks.items():
         _check(workcell, f"{path}: tasks.{name}", task)
+        if task.lined_up or not all(goal.parts() for goal in goals_of(task).values()):
+            workcell.layout(name, 0, 0)  # these can be checked only once they are drawn
     return workcell
 
 
 def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     """Whatever is drawn."""
 
-    def meanings(text: str) -> Iterator[str]:
-        names = Template(text).get_identifiers()
-        for name in set(names) - set(task.draw):
-            raise invalid_file(source, unknown_name(_INVALID, "draw", name, task.draw).message)
-        for values in product(*(task.draw[name] for name in names)):
-            yield Template(text).safe_substitute(dict(zip(names, values, strict=True)))
-
     def require(texts: Collection[str], kind: str, known: Collection[str]) -> None:
-        for name in (name for text in texts for name in meanings(text) if name not in known):
+        for name in (
+            name for text in texts for name in meanings(text, task, source) if name not in known
+        ):
             raise invalid_file(source, unknown_name(_INVALID, kind, name, known).message)
 
-    next(meanings(task.instruction))
+    next(meanings(task.instruction, task, source))
+    require_drawable(task, source)
     present = Counter(task.parts) + sum(map(Counter, task.inside.values()), Counter[str]())
+    present.update(kind for row in task.lined_up.values() for kind in row if kind != GAP)
     goals = goals_of(task).values()
     wanted = [kind for goal in goals for kind in goal.parts()]
     places = [place for goal in goals for place in goal.places()]
     require([*present, *wanted], "part", workcell.solids)
-    require([*task.inside, *places], "place", workcell.cell.places)
+    require([*task.inside, *task.lined_up, *places], "place", workcell.cell.places)
     if not 0 < present.total() <= MAX_PARTS:
         raise invalid_file(source, f"a task has 1 to {MAX_PARTS} parts")
     for kind in (kind for goal in goals for kind in Counter(goal.parts()) - present):
         raise invalid_file(source, f"{kind} has a goal, but too few are in `parts` or `inside`")
-    if any(
-        sum(set(other) <= set(own) for other in task.draw.values()) > len(set(own))
-        for own in task.draw.values()
-    ):
-        raise invalid_file(source, "no two draws come out alike, so these need more to choose from")
+    for place in task.inside.keys() & task.lined_up.keys():
+        raise invalid_file(source, f"give the {place} only one of `inside` and `lined_up`")
     jaws = workcell.cell.profile.gripper.max_width
-    for kind in (kind for text in wanted for kind in meanings(text)):
+    for kind in (kind for text in wanted for kind in meanings(text, task, source)):
         if (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
             sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
             raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
@@ -205,14 +245,6 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
 
 def _random(task: str, state: int, placement: int) -> np.random.Generator:
     return np.random.default_rng([int(sha256(task)[:8], 16), state, placement])
-
-
-def _drawn(task: JobTask, random: np.random.Generator) -> Callable[[str], str]:
-    values: dict[str, str] = {}
-    for name, choices in sorted(task.draw.items(), key=lambda pair: len(pair[1])):
-        free = [choice for choice in choices if choice not in values.values()] or choices
-        values[name] = free[random.integers(len(free))]
-    return lambda text: Template(text).safe_substitute(values)
 
 
 def _misplaced(place: Place, random: np.random.Generator) -> Place:

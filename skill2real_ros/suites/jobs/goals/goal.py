@@ -21,6 +21,9 @@ class JobState(Protocol):
 
     def lies_in(self, part: str, place: str) -> bool: ...
 
+    def stays(self, part: str) -> bool:
+        """Whether it is still where it started."""
+
 
 class Judgement(NamedTuple):
     """Of one part. If it fails, the Verifier follows how the part was carried toward `place`."""
@@ -51,6 +54,14 @@ class JobGoal(ABC):
         """Those that the cell must have."""
         return []
 
+    def cleared(self) -> list[str]:
+        """Places from which the parts that have no goal may be taken anywhere."""
+        return []
+
+    def flaw(self, job: Job, kinds: list[str]) -> str:
+        """Why it cannot be met with the parts of one episode, if so."""
+        return ""
+
     @abstractmethod
     def judge(self, state: JobState) -> Iterator[Judgement]:
-        """The same parts' in each call. A part that no goal judges must stay where it is."""
+        """As many in each call. A part that no goal judges must stay where it is."""

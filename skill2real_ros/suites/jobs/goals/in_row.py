@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from skill2real_ros.config.job import PartModel
 from skill2real_ros.suites.jobs.goals.goal import JobGoal, JobState, Judgement
 
 _IN_LINE = 0.015  # metres
 _UPRIGHT = 0.35  # radians by which a print may be turned
+_SAME_UPSIDE_DOWN = frozenset("08-=HINOSXZosxz")
 
 
 class InRow(JobGoal):
@@ -27,6 +29,13 @@ class InRow(JobGoal):
         yield from {judgement.part: judgement for row in rows for judgement in row}.values()
 
 
+def _ways_up(model: PartModel) -> int:
+    """In how many ways a print can lie and read the same."""
+    if model.underlined:
+        return 1
+    return 4 if model.label == "+" else 2 if model.label in _SAME_UPSIDE_DOWN else 1
+
+
 def _row(state: JobState, place: str, row: Sequence[str]) -> Iterator[Judgement]:
     right, ahead, before = state.right, np.cross([0, 0, 1], state.right), None
     spare = sorted(
@@ -35,8 +44,10 @@ def _row(state: JobState, place: str, row: Sequence[str]) -> Iterator[Judgement]
     for kind in row:
         spare.remove(part := next(part for part in spare if state.kinds[part] == kind))
         holds, here = state.lies_in(part, place), state.position(part)
-        if holds and state.job.parts[kind].label:
-            holds = state.rotation(part)[:, 1] @ ahead > np.cos(_UPRIGHT)
+        if holds and (model := state.job.parts[kind]).label:
+            _, top, up = state.rotation(part).T
+            turn, ways = np.arctan2(top @ right, top @ ahead), _ways_up(model)
+            holds = up[2] > np.cos(_UPRIGHT) and np.cos(ways * turn) > np.cos(ways * _UPRIGHT)
         if holds and before is not None:
             holds = (here - before) @ right > 0 and abs((here - before) @ ahead) < _IN_LINE
         yield Judgement("in_row", part, bool(holds), place, in_sequence=True)
