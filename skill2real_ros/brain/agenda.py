@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from skill2real_ros.brain.terms import Goal, Thing
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
@@ -15,6 +16,14 @@ class Agenda:
     waiting: str = ""  # words that cannot be grounded until the goals so far are done
     is_open: bool = False  # "all" was asked for, so that more may come into view
     note: str = ""  # for the result, such as that a condition did not hold
+
+
+class Grounding(Protocol):
+    def start(self) -> Agenda:
+        """From the latest look. It raises a question, or any other error to refuse."""
+
+    def extend(self, agenda: Agenda, is_idle: bool) -> None:
+        """Adds what has come into view and, if no goal is left, what was waiting."""
 
 
 class Question(Skill2RealError):  # noqa: N818

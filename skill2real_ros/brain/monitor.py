@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from skill2real_ros.brain.agenda import Agenda, Question
+from skill2real_ros.brain.agenda import Agenda, Grounding, Question
 from skill2real_ros.brain.evidence import Evidence, may_hide, shares_subject
-from skill2real_ros.brain.grounding.grounder import Grounder
 from skill2real_ros.brain.planner import Planner, Step
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Finding, Goal, Thing
@@ -31,16 +30,16 @@ class Monitor:
         self,
         world: World,
         repertoire: Repertoire,
-        instruction: str,
-        answers: Sequence[str] = (),
+        grounder: Grounding,
         on_progress: Callable[[Progress], None] = lambda _: None,
     ) -> None:
         self._world, self._repertoire, self._on_progress = world, repertoire, on_progress
-        self._grounder = Grounder(instruction, answers, world, repertoire)
+        self._grounder = grounder
         self._planner, self._evidence = Planner(repertoire), Evidence(repertoire)
         self._wording = Wording(world, repertoire)
         self.agenda = Agenda()
         self._pursued: set[Goal] = set()  # until the next audit finds it undone
+        self._begun: set[Goal] = set()
         self._given_up: set[Goal] = set()
         self._troubles: dict[Goal, str] = {}  # the error of the latest attempt
         self._moved: set[Thing | None] = set()
@@ -99,6 +98,11 @@ class Monitor:
                 report = self._report(goal)
                 place, why = (report.place, "") if report.verdict == "done" else ("", report.reason)
                 yield thing.seen.name, thing.size.center, place, why
+        roles = {role for goal in self.agenda.goals for role in (goal.thing, goal.place)}
+        for thing in self._bystanders if self.agenda.is_open else []:
+            is_part = all(part.name == "face" for part in thing.parts)
+            if thing.seen.name and is_part and thing not in roles:
+                yield thing.seen.name, thing.size.center, "", "not asked for"
         for thing in self.agenda.strangers:
             yield "", thing.size.center, "", "not recognised"
 
@@ -115,11 +119,11 @@ class Monitor:
             turn += 1
 
     def _adopt(self, agenda: Agenda) -> None:
-        """Nothing is begun if some goal is beyond this memory or this cell."""
+        """Nothing is begun if there is no way to some goal, with this memory in this cell."""
         for goal in agenda.goals:
-            if not self._repertoire.operators(goal) and not self._repertoire.test(goal).holds:
-                raise _refusal(self._wording.goal(goal), self._repertoire.lack(goal))
-            self._wording.goal(goal)
+            text = self._wording.goal(goal)
+            if not self._planner.steps(goal) and not self._repertoire.test(goal).holds:
+                raise _refusal(text, self._no_way(goal))
         self.agenda = agenda
 
     def _order(self) -> set[tuple[Goal, Goal]]:
@@ -134,7 +138,7 @@ class Monitor:
         for other in done:  # this may be the last chance to see it
             if other in before or (may_hide(goal, other) and not self.agenda.is_open):
                 self._settle(other)
-        if self._reopen(before):
+        if goal not in self._begun and self._reopen(before):  # its own steps may undo them
             return
         if failed := [other for other in before if other in self._given_up]:
             self._give_up(goal, f"it was to follow {self._wording.goal(failed[0])}")
@@ -155,6 +159,7 @@ class Monitor:
     def _take(self, step: Step, serves: Goal) -> bool:
         self._announce(self._text(step), serves)
         self._planner.note(step)
+        self._begun.add(serves)
         if step.goal.relation != "seen":
             self._evidence.note_step(step.goal)
             self._moved.add(step.goal.thing)
@@ -278,7 +283,7 @@ class Monitor:
         if finding and finding.holds:
             return replace(report, verdict="done", reason=finding.why)
         is_open = finding and finding.holds is None and goal not in self._given_up
-        if finding and is_open and (goal.thing in self._moved or goal not in self.goals_left):
+        if finding and is_open and goal in self._begun:
             return replace(report, verdict="unsure", reason=finding.why)
         why = self._troubles.get(goal) or (finding.why if finding else "") or _NOT_BEGUN
         return replace(report, verdict="failed", reason=why)

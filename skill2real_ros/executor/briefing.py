@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from skill2real_ros.brain import knowledge, terms, words
 from skill2real_ros.config.models import Recall
 from skill2real_ros.core import protocol, types
 from skill2real_ros.executor.bridge import HOST_STUBS
@@ -65,7 +66,7 @@ def api_reference() -> str:
     """The API's classes as they are written, since their comments give units and meanings."""
     classes = [
         inspect.getsource(kind)
-        for module in (types, protocol)
+        for module in (types, protocol, terms, words, knowledge)
         for kind in vars(module).values()
         if isinstance(kind, type) and kind.__module__ == module.__name__
     ]

@@ -13,6 +13,7 @@ from pydantic_monty import FunctionSnapshot, MontyComplete
 
 from skill2real_ros.brain.agenda import Question
 from skill2real_ros.brain.callbacks import Path, rebound
+from skill2real_ros.brain.grounding.grounder import Grounder
 from skill2real_ros.brain.knowledge import Knowledge
 from skill2real_ros.brain.monitor import Monitor, conclusion
 from skill2real_ros.brain.repertoire import Repertoire
@@ -108,7 +109,8 @@ class Dialogue:
         world, errand = self._host.world, self._errand
         bound = rebound(known, lambda path, _, returns: partial(self._call, path, returns))
         repertoire = Repertoire(bound, world.robot.arms())
-        monitor = Monitor(world, repertoire, instruction, errand.answers, errand.on_progress)
+        grounder = Grounder(instruction, errand.answers, world, repertoire)
+        monitor = Monitor(world, repertoire, grounder, errand.on_progress)
         self._monitors.append(monitor)
         if errand.plan_only:
             errand.plan = monitor.plan()

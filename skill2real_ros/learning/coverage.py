@@ -51,7 +51,8 @@ def _definitions(
         called = {n for n in _names(function) if n in functions} - untraced
         untraced |= called
         waiting += called
-    return sorted(imports), definitions, program.linked
+    # A new entry of knowledge would run in every episode, so their names count with the imports.
+    return [*sorted(imports), *program.knowing], definitions, program.linked
 
 
 def _names(node: ast.AST) -> list[str]:

@@ -29,6 +29,7 @@ def carry_out(instruction: str) -> None:
 
     Raises unless every goal is done.
     """
+    from skill2real_ros.brain.grounding.grounder import Grounder
     from skill2real_ros.brain.monitor import Monitor, conclusion
 
     caller = inspect.currentframe()
@@ -36,7 +37,9 @@ def carry_out(instruction: str) -> None:
     known = rebound(_knowledge(caller.f_back.f_globals), lambda _, own, __: partial(_hosted, own))
     task = _task()
     try:
-        task.monitor = Monitor(task.world, Repertoire(known, robot.arms()), instruction)
+        repertoire = Repertoire(known, robot.arms())
+        grounder = Grounder(instruction, (), task.world, repertoire)
+        task.monitor = Monitor(task.world, repertoire, grounder)
         task.monitor.run()
         if amiss := conclusion(task.monitor.reports()):
             raise amiss

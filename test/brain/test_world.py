@@ -1,0 +1,47 @@
+from types import SimpleNamespace
+
+from blocks import seen
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skill2real_ros.brain.world import World
+from skill2real_ros.skill import Vec3
+
+
+def world_of(*found):
+    view = list(found)
+    world = World(SimpleNamespace(objects=lambda: list(view), parts=lambda _: [], arms=list))
+    world.look()
+    return world, view
+
+
+@given(st.permutations(range(5)), st.integers(0, 4))
+def test_alike_things_keep_their_identity_when_one_is_carried_past_the_others(order, moved):
+    world, view = world_of(*(seen("nut", n / 10) for n in range(5)))
+    world.expect(world.things[moved], Vec3(0.25, 0.05, 0))
+    spots = [(0.25, 0.05) if n == moved else (n / 10, 0.003) for n in range(5)]
+    view[:] = [seen("nut", *spots[n]) for n in order]
+    world.look()
+    assert [(t.seen.box.center.x, t.seen.box.center.y) for t in world.things] == spots
+
+
+def test_a_hidden_thing_is_remembered_and_known_again():
+    world, view = world_of(seen("nut", 0.1), seen("bolt", 0.3))
+    nut = world.things[0]
+    view[:] = [seen("bolt", 0.3)]
+    world.look()
+    assert not nut.in_view and nut.expected.x == 0.1
+    view.append(seen("nut", 0.5))
+    world.look()
+    assert nut.in_view and len(world.things) == 2
+
+
+def test_what_is_not_recognised_is_a_known_thing_only_where_that_should_be():
+    world, view = world_of(seen("nut", 0.1), seen("bolt", 0.3))
+    view[:] = [seen("", 0.11), seen("", 0.6)]
+    world.look()
+    assert [(t.seen.name, t.in_view) for t in world.things] == [
+        ("nut", True),
+        ("bolt", False),
+        ("", True),
+    ]
