@@ -2,14 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from skill2real_ros.cli import options
+from skill2real_ros.cli.live_target import running_driver
 from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.cli.prompts import ask
 from skill2real_ros.config import Cell, load_cell
@@ -62,7 +61,7 @@ def teach(
             own, seen = load_cell(cell) if cell else None, saved_views(images.expanduser())
         else:
             spot = _spot(at) if at else None
-            with _running(namespace) as (driver, own):
+            with running_driver(namespace) as (driver, own):
                 seen = [_live_view(driver, own, name, n, spot, yes) for n in range(views)]
         _store(Lesson(name, seen, synonyms), folder, clash, own, output)
         output.say(f"Name {folder} as the cell's `catalogue`, and start the stack again.")
@@ -118,19 +117,3 @@ def _spot(text: str) -> tuple[float, float]:
     if not math.hypot(x, y) < 10:
         raise invalid(f"--at takes metres in the base frame, such as 0.5,-0.1, not {text[:80]!r}")
     return x, y
-
-
-@contextmanager
-def _running(namespace: str) -> Iterator[tuple["Driver", Cell]]:
-    from skill2real_ros.ros.bringup.stack import client_node
-    from skill2real_ros.ros.drivers.live import LiveDriver
-    from skill2real_ros.ros.drivers.simulated import RosDriver
-    from skill2real_ros.ros.interfaces.operator import Operator
-
-    with client_node(namespace) as node:
-        operator = Operator(node)
-        cell = operator.cell()
-        if operator.setting("target") == "sim":
-            yield RosDriver(node, cell, lockstep=not operator.setting("real_time")), cell
-        else:
-            yield LiveDriver(node, cell, operator.setting("use_mock_hardware")), cell

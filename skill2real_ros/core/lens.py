@@ -78,6 +78,17 @@ class Lens:
             depth = np.where(is_smooth, between, nearest) * stretch
         return color, depth, intrinsics
 
+    def distort(self, labels: Array, intrinsics: Array) -> Array:
+        """Labels of a pinhole image with these intrinsics, at the pixels of the raw one."""
+        grid = np.dstack(np.meshgrid(*map(np.arange, self.size))).reshape(-1, 1, 2).astype(float)
+        raw = np.reshape(self.matrix, (3, 3)), np.array(self.distortion)
+        if self.fisheye:
+            places = cv2.fisheye.undistortPoints(grid, *raw, P=intrinsics)
+        else:
+            places = cv2.undistortPointsIter(grid, *raw, None, intrinsics, (3, 20, 1e-3))
+        places = places.reshape(*self.size[::-1], 2).astype(np.float32)
+        return cv2.remap(labels, places, None, cv2.INTER_NEAREST)
+
 
 @lru_cache(8)
 def _warp(lens: Lens, as_published: bool) -> tuple[Array, Array, Array]:

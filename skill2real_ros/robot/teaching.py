@@ -15,15 +15,20 @@ _NEAR = 0.1  # metres from where it is said to be
 _SLIVER = 0.008
 
 
-def show(driver: Driver, cell: Cell, at: tuple[float, float] | None = None) -> View:
-    """Of the one thing on the table, or the nearest to `at`. Nothing moves."""
-    cell = cell.corrected().model_copy(update={"catalogue": "empty", "vision": None})
+def still_vision(driver: Driver, cell: Cell, catalogue: str) -> Vision:
+    """Of a robot that is only looked through."""
+    cell = cell.corrected().model_copy(update={"catalogue": catalogue, "vision": None})
     drivers = [driver, driver.second_arm()] if cell.second_arm else [driver]
     arms = [
         Arm(*own, Interlock(Caution()), cell.profile.base_frame)
         for own in zip(drivers, cell.arms, strict=True)
     ]
-    scene = Vision(arms, lambda _: None).look()
+    return Vision(arms, lambda _: None)
+
+
+def show(driver: Driver, cell: Cell, at: tuple[float, float] | None = None) -> View:
+    """Of the one thing on the table, or the nearest to `at`. Nothing moves."""
+    scene = still_vision(driver, cell, "empty").look()
     boxes = {t: bounding_box(t.cluster.points) for t in scene.things.values() if not t.placed}
     spots = {t: (box.center.x, box.center.y) for t, box in boxes.items() if box.width > _SLIVER}
     meant = without_crumbs({thing: boxes[thing] for thing in spots})

@@ -76,6 +76,7 @@ WRITERS = {
     "residual --out cell.yaml": ["cell.yaml"],
     "identify --out out": ["out/randomization.yaml", "out/fit.png", "out/recording.csv", "out"],
     "commission task --out out": ["out/trials.jsonl", "out/stages.jsonl", "out"],
+    "see frame --out out": ["out/labels.png", "out/objects.png", "out"],
     "memory fork toy out": ["out/notes", "out"],
 }
 

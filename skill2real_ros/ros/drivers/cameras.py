@@ -51,6 +51,12 @@ class Shot:
                 raise _fault("colour is {} and depth {}; align its depth".format(*sizes))
             return Frame(*self._rectify(color_of(self.color), self.metres()), np.eye(4))
 
+    def aligned(self, frames: Frames) -> Frame:
+        """The same, unless TF shows that its depth is from another lens."""
+        with self._named():
+            self._require_aligned(frames)
+        return self.pinhole()
+
     def metres(self) -> Array:
         depth = depth_of(self.depth)
         some = depth[::8, ::8]
