@@ -103,7 +103,7 @@ def _stands_on(surface: WorkSurface, thing: Instance) -> bool:
     """Nothing is seen of the surface under and behind a thing at its edge."""
     points = thing.cluster.points[:: len(thing.cluster.points) // 200 + 1]
     beyond = surface.beyond(points)
-    if (beyond < 0).mean() > 0.5:
+    if (beyond < -_AT_THE_EDGE / 2).mean() > 0.5:
         return True
     feet = points[:, 2] < surface.height + _AT_THE_EDGE
     is_cut = points[:, 2].max() > surface.workspace.high[2] - 0.02 or beyond.max() > _OVERHANG

@@ -51,8 +51,8 @@ class Bag:
             raise invalid_file(self._path, f"it has no {lacks}")
         color = max(colors, key=lambda t: (_shared(t, depth), bool(re.search("color|rgb", t))))
         info = max(self._infos, key=lambda topic: _shared(topic, color))
-        topics = Camera.model_construct(color_topic=color, depth_topic=depth, info_topic=info)
-        return self._shot(depth, topics).aligned(self._frames)
+        own = Camera.model_construct(color_topic=color, depth_topic=depth, info_topic=info)
+        return self._shot(depth, own).aligned(self._frames)
 
     def frames(self, cell: Cell) -> dict[str, Frame]:
         """By those of the cell's cameras that it has."""

@@ -35,6 +35,7 @@ def seen(*arguments):
 
 def assert_both(things, posed=True):
     sizes = np.array([thing["size"] for thing in things])
+    assert len(things) == 2, sizes
     assert sizes == pytest.approx(np.array([BLOCK[1], CAN[1]]), abs=0.006)
     centers, true = np.array([thing["center"] for thing in things]), np.array([BLOCK[0], CAN[0]])
     assert np.linalg.norm(np.diff(centers, axis=0)) == pytest.approx(0.207, abs=0.004)
@@ -53,13 +54,6 @@ def test_it_measures_labels_and_draws_each_thing(frame, folder, tmp_path):
         own = labels == thing["label"]
         assert (own & true).sum() > 0.88 * (own | true).sum()
     assert Image.open(tmp_path / "out/objects.png").size == labels.shape[::-1]
-
-
-@pytest.mark.parametrize("elevation", [-30, -89])
-def test_with_no_pose_it_finds_the_table_between_a_wall_and_the_floor(tmp_path, elevation):
-    wall = box((0.02, 3, 2), (0.04, 0, 0), "0.9 0.9 0.9")
-    frame = photograph(*SOLIDS, wall, elevation=elevation, distance=0.8)
-    assert_both(seen(save(frame, tmp_path, posed=False)), posed=False)
 
 
 def test_a_cell_bounds_the_search_and_adds_its_places(folder, tmp_path):

@@ -96,6 +96,17 @@ def test_a_task_fills_every_rviz_display_and_a_recording(twin, tmp_path):
     assert np.allclose(decoded["franka/joint_states"].position, twin.cell.profile.home, atol=0.5)
 
 
+def test_see_names_the_same_things_in_the_stack_and_in_its_recording(twin, tmp_path):
+    twin.restore()
+    bag, cell = tmp_path / "bag", cell_file(tmp_path, cameras=CAMERAS, robot="fr3")
+    assert skill2real("record", bag, "--seconds", 4, *twin.where)[0] == 0
+    for source in (twin.where, [bag, "--cell", cell]):
+        status, result, said = skill2real("see", *source, "--camera", "wrist", "--out", tmp_path)
+        assert status == 0, said
+        assert {"basket", "ketchup"} <= {thing["name"] for thing in result["objects"]}
+        assert max(thing["size"][2] for thing in result["objects"]) < 0.2  # so none is the arm
+
+
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_the_browser_view_shows_the_status_and_asks_only_loopback(twin, tmp_path):
     from playwright.sync_api import sync_playwright
