@@ -71,6 +71,8 @@ def _new_folder() -> Path:
 
 def _say_findings(findings: Mapping[str, Any], output: Output) -> None:
     output.say(f"{findings['successes']} of {findings['episodes']} succeeded")
+    verdicts = _counts(findings["verdicts"], len(findings["verdicts"]))
+    output.say(f"the robot said: {verdicts}; false claims: {findings['false_claims']}")
     causes = findings["causes"]
     for group in causes[:_SHOWN_CAUSES]:
         example = next(f for f in findings["failures"] if f["cause"] == group["cause"])

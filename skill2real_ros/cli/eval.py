@@ -76,3 +76,8 @@ def eval_(
             f"{summary['successes']} of {summary['episodes']} succeeded "
             f"(95% interval over tasks: {in_words(summary['interval'])})"
         )
+        verdicts = ", ".join(f"{n} {name}" for name, n in summary["verdicts"].items() if n)
+        output.say(
+            f"The robot said: {verdicts}. False claims: {summary['false_claims']}. Successes "
+            f"reported as done: {summary['successes_reported_done']} of {summary['successes']}"
+        )

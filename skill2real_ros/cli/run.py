@@ -2,27 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from skill2real_ros.cli import options
+from skill2real_ros.cli.conversation import Conversation
 from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.executor.executor import MAX_ANSWERS, check_instruction
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.settings import Settings
 
+Instruction = Annotated[str | None, Argument(help="With --scene, the task's own if left out")]
+OwnScene = Annotated[str | None, Option(help="Simulate this SUITE:TASK or BDDL file")]
+Answers = Annotated[list[str] | None, Option(help="The answer to the robot's question; repeatable")]
+Verbose = Annotated[bool, Option("--verbose", help="Show details, such as each call to the robot")]
 Out = Annotated[Path | None, Option(help="Folder for the video and the report")]
 
 
 @options.with_model
 def run(
-    instruction: Annotated[
-        str | None, Argument(help="With --scene, the task's own if left out")
-    ] = None,
-    scene: Annotated[str | None, Option(help="Simulate this SUITE:TASK or BDDL file")] = None,
+    instruction: Instruction = None,
+    scene: OwnScene = None,
     state: options.State = 0,
     memory: options.MemoryName = Settings.memory,
     cell: options.CellName = Settings.cell,
@@ -31,13 +36,13 @@ def run(
     via: options.AnyVia = "direct",
     out: Out = None,
     namespace: options.Running = "/",
+    answer: Answers = None,
+    verbose: Verbose = False,
     as_json: options.Json = False,
     **of_model: Any,
 ) -> None:
-    """Carry out one instruction, on a running stack or in a scene of its own."""
+    """Carry out one instruction, on a running stack or in a scene. Exits with 0 only if done."""
     with reporting(as_json) as output:
-        if not (instruction or "").strip() and (instruction is not None or scene is None):
-            raise invalid("give an instruction")
         settings = Settings(
             scene=scene or Settings.scene,
             state=state,
@@ -47,14 +52,28 @@ def run(
             robot=robot,
             **of_model,
         )
+        check_request(
+            instruction, answer or [], None if scene else replace(settings, out=str(out or ""))
+        )
+        talk = Conversation(output, answer or [], verbose, asks=not as_json)
         if scene:
-            simulate(output, settings, via, instruction, out)
-        elif out or settings != Settings():
-            raise invalid(
-                "a running stack has its own memory, cell and model; those options need --scene"
-            )
+            simulate(output, settings, via, instruction, out, talk)
         else:
-            _send(output, instruction or "", namespace)
+            _send(output, instruction or "", namespace, talk)
+
+
+def check_request(instruction: str | None, answers: Sequence[str], sent: Settings | None) -> None:
+    """`sent` are the settings that were given with an instruction for a running stack."""
+    if not (instruction or "").strip() and (instruction is not None or sent):
+        raise invalid("give an instruction")
+    if sent and sent != Settings():
+        raise invalid(
+            "a running stack has its own memory, cell and model; those options need --scene"
+        )
+    if len(answers) > MAX_ANSWERS or not all(map(str.strip, answers)):
+        raise invalid(f"give at most {MAX_ANSWERS} answers, and no empty one")
+    for text in filter(None, (instruction, *answers)):
+        check_instruction(text)
 
 
 def simulate(
@@ -63,6 +82,7 @@ def simulate(
     via: Literal["direct", "ros", "twin"],
     instruction: str | None,
     out: Path | None,
+    talk: Conversation,
 ) -> None:
     from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
     from skill2real_ros.evaluation.evaluate import Rig, evaluate
@@ -75,12 +95,12 @@ def simulate(
     output.say(f'Instruction: "{instruction or own}"')
     episode = Episode(task.scene, settings.state, instruction=instruction or "", video=bool(out))
     records: list[EpisodeRecord] = []
-    summary = evaluate(
-        Rig(settings, via), [episode], out, records.append, lambda step: output.say(f"  {step}")
-    )
+    summary = evaluate(Rig(settings, via), [episode], out, records.append, talk.user)
     [record] = records
     error = ErrorCode[record.error.upper()]
-    _tell(output, error, record.message, record.fates)
+    talk.tell_result(record.verdict, error, record.message, record.goals, record.fates)
+    if record.verdict == "question":
+        talk.tell_how_to_answer(record.candidates)
     own_task = record.instruction.casefold().strip(" .") == own.casefold().strip(" .")
     verdict = f"{'success' if record.success else 'failure'}, {record.sim_seconds:.1f} simulated s"
     output.say(f"Benchmark: {verdict}" + ("" if own_task else f' (it judges "{own}")'))
@@ -91,29 +111,27 @@ def simulate(
         output.say(f"Video: {summary['videos'][0]}\nReport: {summary['report']}")
 
 
-def _send(output: Output, instruction: str, namespace: str) -> None:
-    from skill2real_ros.executor.executor import check_instruction
+def _send(output: Output, instruction: str, namespace: str, talk: Conversation) -> None:
     from skill2real_ros.ros.bringup.stack import client_node
     from skill2real_ros.ros.interfaces.operator import announce_waiting
     from skill2real_ros.ros.interfaces.skills import SkillsClient
 
-    check_instruction(instruction)
     with client_node(namespace) as node:
         announce_waiting(node, output.say)
-        outcome = SkillsClient(node).run_task(instruction, lambda step: output.say(f"  {step}"))
-    _tell(output, outcome.error, outcome.message, outcome.fates)
+        outcome = talk.user.run(partial(SkillsClient(node).run_task, instruction))
+    talk.tell_result(outcome.verdict, outcome.error, outcome.message, outcome.goals, outcome.fates)
+    if outcome.verdict == "question":
+        talk.tell_how_to_answer(outcome.candidates)
     output.status = exit_status(outcome.error)
     output.result = {
         "instruction": instruction,
-        "claimed": outcome.error == ErrorCode.NONE,
+        "claimed": outcome.verdict == "done",
+        "verdict": outcome.verdict,
         "error": outcome.error.label,
         "message": outcome.message,
         "steps": list(map(asdict, outcome.steps)),
         "fates": list(map(asdict, outcome.fates)),
+        "goals": list(map(asdict, outcome.goals)),
+        "candidates": outcome.candidates,
+        "answers": outcome.answers,
     }
-
-
-def _tell(output: Output, error: ErrorCode, message: str, fates: Sequence[object]) -> None:
-    for fate in fates:
-        output.say(fate)
-    output.say(f"Robot: {error.label}: {message}" if error else "Robot: done")

@@ -27,6 +27,7 @@ class Plan:
     message: str = ""  # the question, or why it is refused
     candidates: list[str] = field(default_factory=list)  # answers that the question offers
     error: ErrorCode = ErrorCode.NONE
+    is_unread: bool = False  # the question is about the sentence, which a model might restate
 
 
 @dataclass(frozen=True)
@@ -36,3 +37,6 @@ class Progress:
     goals: list[str]  # all that are known so far
     goal: int  # the index of the one that it serves, or -1 for none
     step: str
+
+    def __str__(self) -> str:
+        return f"goal {self.goal + 1} of {len(self.goals)}, " * (self.goal >= 0) + self.step

@@ -3,22 +3,25 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, model_validator
 
 from skill2real_ros.config.randomization import Conditions, Purpose, Randomization
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema
 from skill2real_ros.core.protocol import Robot
+from skill2real_ros.core.verdicts import GoalReport, Verdict
 from skill2real_ros.evaluation.diagnosis import Diagnosis
 from skill2real_ros.evaluation.faults import Fault
 from skill2real_ros.executor.executor import Executor, OnStep
 from skill2real_ros.executor.trace import Fate, Outcome, Step
+from skill2real_ros.executor.user import OnProgress
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.sim.evidence import Evidence, World
 
 TIME_LIMIT = 120.0  # simulated seconds
+_STEPS = TypeAdapter(list[Step])
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class EpisodeRecord(Schema):
     placement: int
     instruction: str
     success: bool  # the benchmark's verdict, unless it crashed, faulted, was refused or timed out
-    claimed: bool  # the Brain's own
+    claimed: bool  # the robot's own verdict is `done`
+    verdict: Verdict
     error: str  # an ErrorCode's label
     message: str
     sim_seconds: float
@@ -56,8 +60,26 @@ class EpisodeRecord(Schema):
     peak_force: float = 0.0  # at a wrist
     steps: list[Step]
     fates: list[Fate] = Field(default_factory=list)
+    goals: list[GoalReport] = Field(default_factory=list)
+    candidates: list[str] = Field(default_factory=list)  # answers that a question offers
+    answers: list[str] = Field(default_factory=list)  # that were given
     diagnosis: Diagnosis | None = None
     conditions: Conditions | None = None  # as drawn from a randomisation
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_a_verdict(cls, fields: Any) -> Any:
+        return with_verdict(fields)
+
+
+def with_verdict(fields: Any) -> Any:
+    """A record of the first release has none, but its error and its steps imply one."""
+    if not isinstance(fields, dict) or "verdict" in fields:
+        return fields
+    codes = {code.label: code for code in ErrorCode}
+    error = codes.get(str(fields.get("error", "none")), ErrorCode.SKILL_FAILED)
+    steps = _STEPS.validate_python(fields.get("steps", []))
+    return fields | {"verdict": Outcome(error, "", steps).verdict}
 
 
 @dataclass(frozen=True)
@@ -75,11 +97,10 @@ class Job(NamedTuple):
 
 
 # Carries out an instruction. It must pickle, to reach worker processes.
-Actor = Callable[[Executor, Robot, str, OnStep], Outcome]
+Actor = Callable[[Executor, Robot, str, OnStep, Sequence[str], OnProgress], Outcome]
 
 
-def act_directly(executor: Executor, robot: Robot, instruction: str, on_step: OnStep) -> Outcome:
-    return executor.run_task(robot, instruction, on_step)
+act_directly: Actor = Executor.run_task
 
 
 class Bench(Protocol):
@@ -102,7 +123,7 @@ def roll_out(
     if outcome.error in (ErrorCode.UNAVAILABLE, ErrorCode.CANCELLED, ErrorCode.BUDGET_SPENT):
         raise Skill2RealError(outcome.error, outcome.message)  # says nothing about the memory
     evidence, video = world.finish(episode.video, episode.frames)
-    claimed = outcome.error == ErrorCode.NONE
+    claimed = outcome.verdict == "done"
     record = EpisodeRecord(
         scene=episode.scene,
         state=episode.state,
@@ -110,6 +131,7 @@ def roll_out(
         instruction=instruction,
         success=evidence.success and (claimed or outcome.error == ErrorCode.SKILL_FAILED),
         claimed=claimed,
+        verdict=outcome.verdict,
         error=outcome.error.label,
         message=outcome.message,
         sim_seconds=evidence.seconds,
@@ -118,6 +140,9 @@ def roll_out(
         peak_force=round(evidence.peak_force, 1),
         steps=outcome.steps,
         fates=outcome.fates,
+        goals=outcome.goals,
+        candidates=outcome.candidates,
+        answers=outcome.answers,
         conditions=episode.conditions,
     )
     return Rollout(episode, record, outcome, evidence, video)

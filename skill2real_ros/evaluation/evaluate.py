@@ -25,7 +25,7 @@ from skill2real_ros.evaluation.runners.local import InProcessBench, PoolBench
 from skill2real_ros.evaluation.summary import summarize
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.staged import DECISION, model_actor
-from skill2real_ros.executor.trace import Step
+from skill2real_ros.executor.user import NOBODY, User
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
@@ -49,13 +49,13 @@ class Rig:
         return simulated(self.settings.for_scene(scene or self.settings.scene).load_cell())
 
     @contextmanager
-    def bench(self, on_step: Callable[[Step], None] = lambda _: None) -> Iterator[Bench]:
-        """Worker processes report no steps."""
+    def bench(self, user: User = NOBODY) -> Iterator[Bench]:
+        """Worker processes have no user."""
         if self.via != "direct":
             from skill2real_ros.evaluation.runners.over_ros import PrivateBench
 
             settings = replace(self.settings, target="twin" if self.via == "twin" else "sim")
-            with closing(PrivateBench(settings, on_step)) as stacks:
+            with closing(PrivateBench(settings, user)) as stacks:
                 yield stacks
         elif self.ray:
             from skill2real_ros.evaluation.runners.cluster import RayBench
@@ -63,7 +63,7 @@ class Rig:
             with closing(RayBench(cache(self.cell), self.ray.strip())) as cluster:
                 yield cluster
         elif self.workers == 1:
-            with closing(InProcessBench(cache(self.cell), on_step)) as bench:
+            with closing(InProcessBench(cache(self.cell), user)) as bench:
                 yield bench
         else:
             with PoolBench(cache(self.cell), self.workers) as pool:
@@ -75,7 +75,7 @@ def evaluate(
     episodes: Sequence[Episode],
     out: Path | None = None,
     on_record: Callable[[EpisodeRecord], None] = lambda _: None,
-    on_step: Callable[[Step], None] = lambda _: None,
+    user: User = NOBODY,
 ) -> dict[str, Any]:
     """Every task is checked first: a broken one ends the run, and is never averaged away."""
     cpu, wall = cpu_seconds(), time.monotonic()
@@ -100,7 +100,7 @@ def evaluate(
 
     records = []
     with open_results(out, episodes) if out else nullcontext() as folder:
-        with rig.bench(on_step) as bench:
+        with rig.bench(user) as bench:
             jobs = [Job(memory, episode) for episode in episodes]
             for rollout in bench.run(jobs, actor or act_directly):
                 records.append(_judged(rollout, max_force[rollout.episode.scene]))

@@ -1,12 +1,14 @@
 """One world and one robot, on which any memory can take a turn."""
 
 from collections import OrderedDict
+from functools import partial
 
 from skill2real_ros.core.processes import cpu_seconds
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, roll_out
 from skill2real_ros.evaluation.faults import with_fault
-from skill2real_ros.executor.executor import Executor, OnStep
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.user import NOBODY, User
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.sim.evidence import World
 
@@ -14,17 +16,17 @@ _KEPT_EXECUTORS = 8  # a parent, and the drafts that take turns on each episode
 
 
 class Stage:
-    def __init__(self, world: World, robot: Robot, on_step: OnStep = lambda _: None) -> None:
+    def __init__(self, world: World, robot: Robot, user: User = NOBODY) -> None:
         self._world = world
         self._robot = robot
-        self._on_step = on_step
+        self._user = user
         self._executors: OrderedDict[str, Executor] = OrderedDict()
 
     def play(self, job: Job, actor: Actor) -> Rollout:
         executor, robot = self._executor(job.memory), with_fault(self._robot, job.episode.fault)
         return roll_out(
             self._world,
-            lambda instruction: actor(executor, robot, instruction, self._on_step),
+            lambda instruction: self._user.run(partial(actor, executor, robot, instruction)),
             job.episode,
             cpu_seconds,
         )

@@ -7,10 +7,11 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from skill2real_ros import __version__
 from skill2real_ros.core.files import sha256_of_files
+from skill2real_ros.core.verdicts import Verdict
 from skill2real_ros.evaluation.episode import EpisodeRecord
 from skill2real_ros.evaluation.statistics import exact_interval, interval_over_tasks, rounded
 from skill2real_ros.sim.scene import Task
@@ -24,6 +25,7 @@ def summarize(records: Sequence[EpisodeRecord], tasks: Sequence[Task]) -> dict[s
     for record in records:
         by_scene[record.scene].append(record)
     wins = [record for record in records if record.success]
+    done = sum(record.claimed for record in wins)
     outcomes = [[record.success for record in group] for group in by_scene.values()]
     return {
         "format_version": 1,
@@ -33,6 +35,9 @@ def summarize(records: Sequence[EpisodeRecord], tasks: Sequence[Task]) -> dict[s
         "binomial_interval": rounded(exact_interval(len(wins), len(records))),
         "successes_within_30_s": sum(r.sim_seconds <= _LIBERO_HORIZON for r in wins),
         "false_claims": sum(record.claimed and not record.success for record in records),
+        "verdicts": {name: sum(r.verdict == name for r in records) for name in get_args(Verdict)},
+        "successes_reported_done": done,
+        "share_reported_done": round(done / len(wins), 4) if wins else None,
         "errors": dict(Counter(record.error for record in records if not record.claimed)),
         "causes": dict(Counter(r.diagnosis.cause for r in records if r.diagnosis).most_common()),
         "sim_seconds": round(sum(record.sim_seconds for record in records), 2),

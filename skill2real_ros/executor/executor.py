@@ -90,7 +90,9 @@ class Executor:
             first = [f"{step.skill}: {step.call}({step.arguments})" for step in motions]
             return Plan("ready", [], first, "this memory states no goals; it would begin so")
         status: Final = "question" if outcome.verdict == "question" else "refused"
-        return Plan(status, [], [], outcome.message, outcome.candidates, outcome.error)
+        return Plan(
+            status, [], [], outcome.message, outcome.candidates, outcome.error, outcome.is_unread
+        )
 
     def _run_task(self, robot: Robot, instruction: str, on_step: OnStep, errand: Errand) -> Outcome:
         def arguments() -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Model-driven execution: look, have a model write the next stage, run it, and look again."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, Protocol, cast
@@ -11,6 +11,7 @@ from skill2real_ros.core.checks import invalid, sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema
 from skill2real_ros.core.protocol import MOTIONS, Robot
+from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
 from skill2real_ros.executor.briefing import (
     STAGE_ENTRY,
     api_reference,
@@ -20,7 +21,9 @@ from skill2real_ros.executor.briefing import (
 )
 from skill2real_ros.executor.executor import Executor, OnStep, check_instruction
 from skill2real_ros.executor.host import FATAL
+from skill2real_ros.executor.restating import restate
 from skill2real_ros.executor.trace import Outcome, Step, summarize
+from skill2real_ros.executor.user import OnProgress
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.llm.client import Client, is_cast
 from skill2real_ros.llm.prompt import Picture, fenced
@@ -40,7 +43,7 @@ class Viewer(Protocol):
 
 class NextStage(Schema):
     reasoning: str
-    status: Literal["act", "done", "give_up"]
+    status: Literal["act", "done", "unsure", "give_up"]
     code: str
 
 
@@ -70,13 +73,24 @@ class ModelActor:
     advice: str = ""  # on earlier attempts
 
     def __call__(
-        self, executor: Executor, robot: Robot, instruction: str, on_step: OnStep
+        self,
+        executor: Executor,
+        robot: Robot,
+        instruction: str,
+        on_step: OnStep,
+        answers: Sequence[str] = (),
+        on_progress: OnProgress = lambda _: None,
     ) -> Outcome:
         before = Outcome(ErrorCode.NONE, "", [])
         if not self.always:
-            before = executor.run_task(robot, instruction, on_step)
-            if before.error not in _UNGROUNDED or _moved(before.steps):
+            before = executor.run_task(robot, instruction, on_step, answers, on_progress)
+            if answers or not _is_beyond_the_brain(before, before.verdict) or _moved(before.steps):
                 return before
+            try:
+                if asked := self._restate(executor, robot, instruction, before):
+                    return replace(before, message=asked[0], candidates=asked[1])
+            except Skill2RealError as failure:
+                return Outcome(failure.code, failure.message, before.steps)
         steps: list[Step] = list(before.steps)
         stages: list[StageRun] = []
 
@@ -84,12 +98,22 @@ class ModelActor:
             steps.append(step)
             on_step(step)
 
+        def announce() -> None:
+            on_progress(Progress([instruction], 0, f"stage {len(stages) + 1} by the model"))
+
         error, message = ErrorCode.NONE, ""
+        verdict: Literal["done", "failed", "unsure"] = "failed"
         try:
             check_instruction(instruction)
-            self._drive(executor.memory, robot, instruction, before.message, stages, note)
+            if answers:
+                raise invalid("a model asks no questions, so it takes no answers")
+            verdict, reason = self._drive(
+                executor.memory, robot, instruction, before.message, stages, note, announce
+            )
+            if verdict == "unsure":
+                error, message = ErrorCode.SKILL_FAILED, reason
         except Skill2RealError as failure:
-            error, message = failure.code, failure.message
+            error, message, reason = failure.code, failure.message, failure.message
         runs = [before, *(stage.outcome for stage in stages)]
         own = executor.program.functions
         functions = sorted({name for run in runs for name in run.functions if name in own})
@@ -100,7 +124,32 @@ class ModelActor:
             if key.rpartition(".")[0] in own
         }
         fates = [fate for run in runs for fate in run.fates]
-        return Outcome(error, message, steps, stages, functions, sizes, fates)
+        outcome = Outcome(error, message, steps, stages, functions, sizes, fates)
+        if outcome.verdict == "refused":
+            return outcome
+        goal = GoalReport(sendable(instruction), "", verdict=verdict, reason=sendable(reason))
+        return replace(outcome, goals=[goal], doubt="unsure" if verdict == "unsure" else "")
+
+    def plan(
+        self, executor: Executor, robot: Robot, instruction: str, answers: Sequence[str] = ()
+    ) -> Plan:
+        """The Brain's, since a model writes each stage only when it has seen the last."""
+        if self.always:
+            why = "a model decides each stage as it goes, so there is no plan"
+            return Plan("refused", message=why, error=ErrorCode.INVALID_ARGUMENT)
+        plan = executor.plan(robot, instruction, answers)
+        if answers or not _is_beyond_the_brain(plan, plan.status):
+            return plan
+        if asked := self._restate(executor, robot, instruction, plan):
+            return replace(plan, message=asked[0], candidates=asked[1])
+        return replace(plan, message=f"{plan.message} (A run would leave it to the model.)")
+
+    def _restate(
+        self, executor: Executor, robot: Robot, instruction: str, refusal: Outcome | Plan
+    ) -> tuple[str, list[str]] | None:
+        if not refusal.is_unread:
+            return None
+        return restate(self.client, executor, robot, instruction, timeless(refusal.message))
 
     def _drive(
         self,
@@ -110,8 +159,9 @@ class ModelActor:
         refusal: str,
         stages: list[StageRun],
         on_step: OnStep,
-    ) -> None:
-        """Add to `stages` until the model sees that it is done. Any other ending raises."""
+        announce: Callable[[], None],
+    ) -> tuple[Literal["done", "unsure"], str]:
+        """Add to `stages` until the model gives a verdict, with its reason. A failure raises."""
         deadline = time.monotonic() + _THINKING
         recalled = recall(memory, instruction, self.recall)
         while True:
@@ -133,13 +183,16 @@ class ModelActor:
             said = sendable(" ".join(reply.reasoning.split())[:300])
             on_step(Step(robot.state().time, "model", DECISION, reply.status, said))
             if reply.status == "done":
-                return
+                return "done", f"the model says: {said}"
+            if reply.status == "unsure":
+                return "unsure", f"the model cannot tell: {said}"
             if reply.status == "give_up":
                 moved = any(_moved(stage.outcome.steps) for stage in stages)
                 code = ErrorCode.SKILL_FAILED if moved else ErrorCode.NOT_UNDERSTOOD
                 raise Skill2RealError(code, f"the model gave up: {said}")
             if len(stages) == MAX_STAGES:
                 raise Skill2RealError(ErrorCode.SKILL_FAILED, f"not done in {MAX_STAGES} stages")
+            announce()
             with _with_stage(recalled.usable, reply.code) as executor:
                 outcome = executor.run_skill(robot, STAGE_ENTRY, on_step=on_step)
             stages.append(StageRun(reply.code, replace(outcome, value=str(outcome.value))))
@@ -162,6 +215,12 @@ def model_actor(
     if execution == "direct" or (execution == "auto" and not is_cast(role, models)):
         return None
     return ModelActor(Client(role, models, log, max_tokens), execution == "model", what)
+
+
+def _is_beyond_the_brain(ending: Outcome | Plan, verdict: str) -> bool:
+    """Which of two things was meant is for the user to say, and no model may guess it."""
+    is_for_the_user = verdict == "question" and ending.error == ErrorCode.NOT_UNDERSTOOD
+    return ending.is_unread or (ending.error in _UNGROUNDED and not is_for_the_user)
 
 
 def _with_stage(memory: Memory, code: str) -> Executor:

@@ -65,6 +65,7 @@ class Outcome:
     doubt: Literal["", "unsure", "question", "refused"] = ""  # why an error is no plain failure
     candidates: list[str] = field(default_factory=list)  # answers that a question offers
     is_unread: bool = False  # the question is about the sentence, which a model might restate
+    answers: list[str] = field(default_factory=list)  # that its user gave
 
     @property
     def verdict(self) -> Verdict:

@@ -37,6 +37,8 @@ def tally(trials: Sequence[Trial], memory_sha256: str) -> dict[str, Any]:
         "memory_sha256": memory_sha256,
         "episodes": len(trials),
         "successes": sum(trial.good for trial in trials),
+        "verdicts": dict(Counter(trial.verdict for trial in trials).most_common()),
+        "false_claims": sum(trial.is_false_claim for trial in trials),
         "causes": [
             {
                 "cause": cause,
@@ -70,6 +72,11 @@ def account(trial: Trial) -> str:
         f"instruction: {trial.instruction}",
         f"cause: {trial.diagnosis or cause_of(trial)}",
         f"the skill ended with: {ending}",
+        f"its verdict: {trial.verdict}",
+        *(
+            f"  {goal.verdict}: {goal.text}{goal.reason and ': '}{goal.reason}"
+            for goal in trial.goals
+        ),
         "calls (> marks where it went wrong):",
         *(
             f"{'>' if n == step else ' '}{n:3} {s.time:6.1f} s  {s}"

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from skill2real_ros.config.randomization import Conditions, Purpose, Randomization
 from skill2real_ros.core.cancellation import raise_if_cancelled
@@ -16,9 +16,18 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema
 from skill2real_ros.core.journal import Journal
 from skill2real_ros.core.types import Box
+from skill2real_ros.core.verdicts import GoalReport, Verdict
 from skill2real_ros.evaluation.causes import forced
 from skill2real_ros.evaluation.diagnosis import Diagnosis, Verifier, screened
-from skill2real_ros.evaluation.episode import Actor, Bench, Episode, Job, Rollout, act_directly
+from skill2real_ros.evaluation.episode import (
+    Actor,
+    Bench,
+    Episode,
+    Job,
+    Rollout,
+    act_directly,
+    with_verdict,
+)
 from skill2real_ros.executor.trace import Step
 from skill2real_ros.learning.coverage import footprint
 from skill2real_ros.memory.memory import Memory
@@ -34,11 +43,18 @@ class Trial(Schema):
     unsafe: bool = False  # the wrist passed the cell's force limit, or two arms touched
     error: str = "none"  # how the skill itself ended: an ErrorCode's label
     message: str = ""
+    verdict: Verdict = "done"  # the robot's own
+    goals: list[GoalReport] = Field(default_factory=list)  # as the robot understood and judged them
     diagnosis: Diagnosis | None = None
     steps: list[Step] = Field(default_factory=list)
     functions: list[str] = Field(default_factory=list)  # of the memory, that ran
     sizes: dict[str, Box] = Field(default_factory=dict)  # see Outcome
     frames: list[KeyFrame] = Field(default_factory=list)  # of a failure, if the episode asked
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_a_verdict(cls, fields: Any) -> Any:
+        return with_verdict(fields)
 
     @property
     def good(self) -> bool:
@@ -46,7 +62,7 @@ class Trial(Schema):
 
     @property
     def claimed(self) -> bool:
-        return self.error == ErrorCode.NONE.label
+        return self.verdict == "done"
 
     @property
     def is_false_claim(self) -> bool:
@@ -175,6 +191,8 @@ class Trials:
             unsafe=forced(outcome, evidence, self._max_force) or evidence.arms_touched is not None,
             error=record.error,
             message=record.message,
+            verdict=record.verdict,
+            goals=record.goals,
             diagnosis=diagnosis and screened(diagnosis, evidence),
             steps=outcome.steps,
             functions=outcome.functions,

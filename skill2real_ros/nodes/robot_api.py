@@ -1,6 +1,7 @@
 """robot_api: the robot API as services and actions, over whichever drivers are running."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
@@ -53,7 +54,7 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
             if cell.second_arm:
                 raise invalid("MoveIt is not set up for two arms; use the builtin planner")
             planner = resources.enter_context(closing(MoveItPlanner(driver.description(), cell)))
-        display = RosDisplay(node, cell)
+        display = RosDisplay(node, cell, time.time if live else lambda: driver.read().time)
         caution = Caution(live is not None, settings.speed, settings.mode)
         robot = DrivenRobot(driver, cell, caution, display, planner)
         robot.vision.warm_up()

@@ -14,8 +14,9 @@ from std_msgs.msg import String
 from skill2real_ros.action import RunSkill, RunTask
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.verdicts import Progress
 from skill2real_ros.executor.arguments import result_as_json
-from skill2real_ros.executor.executor import Executor, OnStep
+from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.staged import ModelActor, model_actor
 from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.llm.calls import CallLog
@@ -25,7 +26,7 @@ from skill2real_ros.ros.drivers.sensors import LATCHED
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
 from skill2real_ros.ros.visualization.display import STATUS
-from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
+from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills, PlanTask
 
 _TITLE = 200  # characters of an instruction that are shown
 
@@ -47,6 +48,7 @@ class SkillExecutor:
         self, node: Node, executor: Executor, proxy: RobotProxy, actor: ModelActor | None
     ) -> None:
         self._act = actor or Executor.run_task
+        self._plan = actor.plan if actor else Executor.plan
         self._executor = executor
         self._robot, self._claim = proxy.robot, proxy.claim
         self._running = threading.Lock()
@@ -58,17 +60,49 @@ class SkillExecutor:
 
     def run_task(self, goal: Any, publish: Publish) -> Fields:
         run = partial(self._act, self._executor, self._robot, goal.instruction)
-        outcome = self._run(goal.instruction, run, publish)
+        progress = Progress([], -1, "")
+
+        def on_progress(now: Progress) -> None:
+            nonlocal progress
+            progress = Progress(list(map(sendable, now.goals)), now.goal, sendable(now.step))
+
+        def on_step(step: Step) -> None:
+            publish({"step": step, "progress": progress})
+            self._show(goal.instruction, str(progress) or step.skill)
+
+        outcome = self._run(goal.instruction, lambda: run(on_step, list(goal.answers), on_progress))
         return {
             "error_code": outcome.error,
             "error_msg": sendable(outcome.message),
             "steps": outcome.steps,
             "fates": outcome.fates,
+            "verdict": outcome.verdict,
+            "goals": outcome.goals,
+            "candidates": outcome.candidates,
+        }
+
+    def plan(self, request: Any) -> Fields:
+        """It claims no arm, so it also answers while the robot is stopped."""
+        with self._turn():
+            plan = self._plan(self._executor, self._robot, request.instruction, request.answers)
+        return {
+            "error_code": plan.error,
+            "error_msg": sendable(plan.message) if plan.error else "",
+            "status": plan.status,
+            "goals": plan.goals,
+            "steps": list(map(sendable, plan.steps)),
+            "message": sendable(plan.message),
+            "candidates": plan.candidates,
         }
 
     def run_skill(self, goal: Any, publish: Publish) -> Fields:
         run = partial(self._executor.run_skill, self._robot, goal.name, goal.arguments)
-        outcome = self._run(goal.name, run, publish)
+
+        def on_step(step: Step) -> None:
+            publish({"step": step})
+            self._show(goal.name, step.skill)
+
+        outcome = self._run(goal.name, lambda: run(on_step))
         error, message, value = outcome.error, outcome.message, "null"
         try:
             value = result_as_json(outcome.value)
@@ -102,25 +136,28 @@ class SkillExecutor:
 
     @contextmanager
     def _alone(self, epoch: str) -> Iterator[None]:
+        with self._turn(), self._claim.held(epoch):
+            yield
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
         if not self._running.acquire(blocking=False):
             raise Skill2RealError(ErrorCode.BUSY, "another skill is running; wait or cancel it")
         try:
-            with self._claim.held(epoch):
-                yield
+            yield
         finally:
             self._status.publish(String())
             self._running.release()
 
-    def _run(self, title: str, run: Callable[[OnStep], Outcome], publish: Publish) -> Outcome:
-        def on_step(step: Step) -> None:
-            publish({"step": step})
-            self._status.publish(String(data=f"{title[:_TITLE]}: {step.skill}"))
+    def _show(self, title: str, doing: str = "") -> None:
+        self._status.publish(String(data=f"{title[:_TITLE]}{doing and ': '}{doing}"))
 
-        self._status.publish(String(data=title[:_TITLE]))
-        outcome = run(on_step)
+    def _run(self, title: str, run: Callable[[], Outcome]) -> Outcome:
+        self._show(title)
+        outcome = run()
         # A stop may have come since the last renewal. A fault, which latches one, says more.
         if outcome.error not in (*FAULTS, ErrorCode.STOPPED) and (lost := self._claim.renew()):
-            return replace(outcome, error=lost.code, message=lost.message)
+            return replace(outcome, error=lost.code, message=lost.message, doubt="")
         return outcome
 
 
@@ -141,6 +178,7 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         skills = SkillExecutor(node, executor, proxy, actor)
         servers.action(RunTask, "skills/run_task", skills.run_task, skills.admit)
         servers.action(RunSkill, "skills/run_skill", skills.run_skill, skills.admit)
+        servers.service(PlanTask, "skills/plan", skills.plan)
         servers.service(CallSkill, "skills/call", skills.call)
         servers.service(DescribeSkill, "skills/describe", skills.describe)
         servers.service(ListSkills, "skills/list", skills.list_skills)

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
+from skill2real_ros.core.verdicts import Verdict
 from skill2real_ros.evaluation.statistics import in_words, interval_over_tasks
 from skill2real_ros.reporting.sources import Score, Source
 
@@ -82,3 +84,16 @@ def _by_scene(scores: Sequence[Score]) -> dict[str, list[Score]]:
     for score in scores:
         groups.setdefault(score.scene, []).append(score)
     return groups
+
+
+def verdicts(scores: Sequence[Score]) -> list[tuple[str, int, int]]:
+    """Each that the robot gave, with the successes and the failures among its episodes."""
+    counts = Counter((score.verdict, score.success) for score in scores)
+    rows = [(name, counts[name, True], counts[name, False]) for name in get_args(Verdict)]
+    return [row for row in rows if any(row[1:])]
+
+
+def troubled(scores: Sequence[Score]) -> list[Score]:
+    """Of which the robot said something: the failures, and then the successes that it doubted."""
+    worded = [score for score in scores if score.message or score.goals]
+    return varied_failures(worded) + [s for s in worded if s.success and s.verdict != "done"]

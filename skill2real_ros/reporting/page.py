@@ -78,8 +78,8 @@ class _Section:
         self.curve = [(point, figures.rate(point.scores)) for point in source.curve]
         self.causes = figures.causes(source.scores)
         self.tasks = self._first(figures.task_rows(source), _TASKS, "tasks, the most successful")
-        worded = [score for score in source.scores if score.message]
-        self.failures = self._first(figures.varied_failures(worded), _FAILURES, "error messages")
+        self.verdicts = figures.verdicts(source.scores)
+        self.failures = self._first(figures.troubled(source.scores), _FAILURES, "error messages")
         entries = list(source.memory.entries.values()) if source.memory else []
         self.entries = self._first(entries, _ENTRIES, "entries")
         self.videos = self._videos(sum(bool(_filmed(other)) for other in everyone) or 1)

@@ -1,12 +1,14 @@
 """What a report is made from: a training run, an evaluation or a memory, read without a lock."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.files import find, invalid_file, read_text, read_yaml
 from skill2real_ros.core.journal import Journal
+from skill2real_ros.core.verdicts import GoalReport
 from skill2real_ros.evaluation.episode import EpisodeRecord
 from skill2real_ros.evaluation.result_folder import video_names
 from skill2real_ros.learning.run_folder import Result, RunFolder
@@ -22,6 +24,7 @@ _SUMMARY_FACTS = {
     "tasks_sha256": "Task files",
     "successes_within_30_s": "Successes within 30 s",
     "false_claims": "False claims of success",
+    "successes_reported_done": "Successes reported as done",
     "via": "Via",
     "executor": "Executor",
     "recall": "Recall",
@@ -43,6 +46,8 @@ class Score:
     cause: str  # empty for a success
     message: str = ""
     video: Path | None = None
+    verdict: str = ""  # the robot's own, where it is recorded
+    goals: Sequence[GoalReport] = ()
 
 
 @dataclass(frozen=True)
@@ -150,6 +155,8 @@ def _evaluation(path: Path) -> Source:
                 "" if record.success else cause,
                 record.message,
                 video if video.exists() else None,
+                record.verdict,
+                record.goals,
             )
         )
     file = path / "summary.json"

@@ -1,10 +1,13 @@
 """The ROS graph, with every node in a process of its own."""
 
 import json
+import math
 import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
+from functools import partial
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -20,10 +23,16 @@ from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.evaluation.episode import Episode, Job, roll_out
 from skill2real_ros.evaluation.runners.over_ros import StackBench
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.user import User
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.ros.clients import Action, Service, checked, wait_for
+from skill2real_ros.ros.conversions import to_seconds
+from skill2real_ros.ros.drivers.frames import Frames
+from skill2real_ros.ros.drivers.sensors import LATCHED
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
 from skill2real_ros.suites.registry import load_task
+from tf2_msgs.msg import TFMessage
+from vision_msgs.msg import Detection3DArray
 
 
 def trigger(node, name):
@@ -53,7 +62,7 @@ def slow_move(stack):
 def test_the_graph_has_the_promised_names(stack):
     node, prefix = stack.node, stack.node.get_namespace() + "/"
     services = """robot/observe robot/locate robot/measure robot/get_state robot/stop robot/resume
-        skills/list skills/describe skills/call sim/reset sim/evidence""".split()
+        skills/list skills/describe skills/call skills/plan sim/reset sim/evidence""".split()
     actions = """robot/move_to robot/move_until robot/grip robot/home skills/run_task
         skills/run_skill pvg/train joint_trajectory_controller/follow_joint_trajectory
         gripper_controller/gripper_cmd""".split()
@@ -66,7 +75,6 @@ def test_the_graph_has_the_promised_names(stack):
         "joint_states": "sensor_msgs/msg/JointState",
         "force_torque_sensor_broadcaster/wrench": "geometry_msgs/msg/WrenchStamped",
         "cameras/wrist/color/camera_info": "sensor_msgs/msg/CameraInfo",
-        "tf": "tf2_msgs/msg/TFMessage",
         "robot_description": "std_msgs/msg/String",
         "clock": "rosgraph_msgs/msg/Clock",
     }.items():
@@ -80,7 +88,7 @@ def test_the_graph_has_the_promised_names(stack):
 def test_an_episode_over_ros_is_the_episode_in_process(stack, simulator, robot):
     memory, episode = load_memory("default"), Episode("libero_90:48", 1)
     feedback = []
-    [remote] = StackBench(stack.node, feedback.append).run([Job(memory, episode)])
+    [remote] = StackBench(stack.node, User(feedback.append)).run([Job(memory, episode)])
     with Executor(memory) as executor:
         local = roll_out(
             simulator, lambda words: executor.run_task(robot, words), episode, time.time
@@ -93,6 +101,28 @@ def test_an_episode_over_ros_is_the_episode_in_process(stack, simulator, robot):
         rollout.evidence.moments[-1].bodies["ketchup_1"].position for rollout in (remote, local)
     ]
     assert ends[0] == pytest.approx(ends[1], abs=0.01)
+
+
+def test_what_is_seen_is_published_as_detections_and_as_frames(stack):
+    stack.world.reset(BASKET, 0)
+    look = stack.robot.observe()
+    ketchup, heard, frames = stack.robot.locate("ketchup").box, [], Frames()
+    things = stack.robot.objects()
+    listeners = [  # which come late
+        stack.node.create_subscription(Detection3DArray, "robot/detections", heard.append, LATCHED),
+        stack.node.create_subscription(TFMessage, "tf", partial(frames.note, False), 100),
+    ]
+    wait_until(lambda: heard and frames.has("objects/ketchup_1"), 30)
+    for listener in listeners:
+        stack.node.executor.create_task(stack.node.destroy_subscription, listener)
+    header, detections = heard[-1].header, {seen.id: seen for seen in heard[-1].detections}
+    assert len(detections) == len(things) and to_seconds(header.stamp) == pytest.approx(look.time)
+    seen = detections["objects/ketchup_1"]
+    assert seen.results[0].hypothesis.class_id == "ketchup"
+    assert (seen.bbox.size.x, seen.bbox.center.position.y) == (ketchup.length, ketchup.center.y)
+    pose = frames.between(header.frame_id, "objects/ketchup_1", 0.0)
+    assert pose[:3, 3] == pytest.approx(astuple(ketchup.center))
+    assert math.atan2(pose[1, 0], pose[0, 0]) == pytest.approx(ketchup.yaw)
 
 
 def test_a_second_motion_is_refused_and_a_cancel_ends_the_first(stack, slow_move):

@@ -13,6 +13,9 @@ from skill2real_ros.core.protocol import CALLS, MOTIONS, Robot
 from skill2real_ros.ros.conversions import from_image
 
 PUBLISHED = {
+    "vision_msgs/msg/Detection3DArray": (
+        "793f5eab9595ac1c0da07873cc859db42eae51f0ee76056db8562515d830e018"
+    ),
     "tf2_msgs/msg/TFMessage": "e369d0f05a23ae52508854b66f6aa0437f3449d652e8cbf22d5abe85d020f087",
     "control_msgs/action/FollowJointTrajectory": (
         "ff29901b2693f5deb847e96084a1c2cdb26e70b7c847be21859b70a55fb29cf0"

@@ -14,7 +14,7 @@ from skill2real_ros.core.processes import SINGLE_THREADED
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly
 from skill2real_ros.evaluation.runners.worker import Worker
 from skill2real_ros.evaluation.stage import Stage
-from skill2real_ros.executor.executor import OnStep
+from skill2real_ros.executor.user import NOBODY, User
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.suites.registry import load_task
@@ -29,9 +29,9 @@ Cells = Cell | Callable[[str], Cell]  # one for all scenes, or each scene's own
 class InProcessBench:
     """A simulator for each cell, in this process. Scenes load slowly, so keep tasks in order."""
 
-    def __init__(self, cells: Cells, on_step: OnStep = lambda _: None) -> None:
+    def __init__(self, cells: Cells, user: User = NOBODY) -> None:
         self._cells = cells
-        self._on_step = on_step
+        self._user = user
         self._stages: dict[str, Stage] = {}
         self._resources = ExitStack()
 
@@ -41,7 +41,7 @@ class InProcessBench:
             if (key := cell.model_dump_json()) not in self._stages:
                 simulator = SuiteSimulator.of(cell, job.episode.scene)
                 self._resources.callback(simulator.close)
-                self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._on_step)
+                self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._user)
                 self._resources.callback(self._stages[key].close)
             rollout = self._stages[key].play(job, actor)
             evidence = rollout.evidence.model_copy(update={"max_force": cell.max_force})

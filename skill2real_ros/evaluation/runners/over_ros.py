@@ -4,10 +4,11 @@ import math
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from skill2real_ros.config.randomization import Conditions
 from skill2real_ros.core.cancellation import cancellable
@@ -16,7 +17,9 @@ from skill2real_ros.core.processes import cpu_seconds
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.evaluation.episode import Actor, Episode, Job, Rollout, act_directly, roll_out
 from skill2real_ros.evaluation.stage import Stage
-from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.executor.executor import OnStep
+from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.executor.user import NOBODY, OnProgress, User
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.bringup.stack import Stack
 from skill2real_ros.ros.clients import Service
@@ -60,36 +63,44 @@ class RemoteWorld:
 class StackBench:
     """Sends each instruction to skill_executor, as a user's node would."""
 
-    def __init__(self, node: Node, on_step: Callable[[Step], None] = lambda _: None) -> None:
+    def __init__(self, node: Node, user: User = NOBODY) -> None:
         self._world = RemoteWorld(node)
         self.skills = SkillsClient(node)
-        self._act = partial(self.skills.run_task, on_step=on_step)
+        self._user = user
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         """The node's own settings decide how it acts."""
         if {job.memory.sha256 for job in jobs} - {self.skills.memory_sha256()}:
             raise Skill2RealError(ErrorCode.INVALID_MEMORY, "skill_executor runs another memory")
         for job in jobs:
-            yield roll_out(
-                self._world, partial(self._carry_out, job.episode), job.episode, cpu_seconds
-            )
+            yield roll_out(self._world, partial(self._act, job.episode), job.episode, cpu_seconds)
 
-    def _carry_out(self, episode: Episode, instruction: str) -> Outcome:
-        return self._act(instruction)
+    def _act(self, episode: Episode, instruction: str) -> Outcome:
+        return self._user.run(partial(self._attempt, episode, instruction))
+
+    def _attempt(
+        self,
+        episode: Episode,
+        instruction: str,
+        on_step: OnStep,
+        answers: Sequence[str],
+        on_progress: OnProgress,
+    ) -> Outcome:
+        return self.skills.run_task(instruction, on_step, answers, on_progress)
 
 
 class TwinBench(StackBench):
     """It plays the operator, who resumes the robot between episodes and keeps the time."""
 
-    def __init__(self, node: Node, on_step: Callable[[Step], None] = lambda _: None) -> None:
-        super().__init__(node, on_step)
+    def __init__(self, node: Node, user: User = NOBODY) -> None:
+        super().__init__(node, user)
         self._operator = Operator(node)
 
-    def _carry_out(self, episode: Episode, instruction: str) -> Outcome:
+    def _attempt(self, episode: Episode, *task: Any) -> Outcome:
         self._operator.resume(_RECOVERY)
         deadline = time.monotonic() + (episode.time_limit or math.inf)
         with cancellable(lambda: time.monotonic() > deadline):
-            outcome = self._act(instruction)
+            outcome = super()._attempt(episode, *task)
         if outcome.error == ErrorCode.CANCELLED and time.monotonic() > deadline:
             why = f"the episode's {episode.time_limit:g} s are spent"
             return replace(outcome, error=ErrorCode.TIME_LIMIT, message=why)
@@ -109,8 +120,8 @@ class ProxyBench(Stage):
 class PrivateBench:
     """Stacks of its own, one at a time: another starts when a scene needs another cell."""
 
-    def __init__(self, settings: Settings, on_step: Callable[[Step], None]) -> None:
-        self._settings, self._on_step = settings, on_step
+    def __init__(self, settings: Settings, user: User) -> None:
+        self._settings, self._user = settings, user
         self._resources = ExitStack()
         self._running: dict[str, StackBench] = {}  # by cell
 
@@ -121,7 +132,7 @@ class PrivateBench:
                 self.close()
                 _, node = self._resources.enter_context(private_stack(settings))
                 kind = TwinBench if settings.target == "twin" else StackBench
-                self._running[settings.cell] = kind(node, self._on_step)
+                self._running[settings.cell] = kind(node, self._user)
             yield from self._running[settings.cell].run([job], actor)
 
     def close(self) -> None:

@@ -102,9 +102,9 @@ class _Tools:
     ) -> list[Any]:
         """Run training episodes, with `files` laid over the memory. It changes nothing.
 
-        Returns counts by cause and by task, and then some failures, each with its call trace and
-        key frames. An episode takes a few seconds. A `fault` drops the first load or misses the
-        first grasp.
+        Returns counts by verdict, cause and task, and then some failures, each with its goals, call
+        trace and key frames. An episode takes a few seconds. A `fault` drops the first load or
+        misses the first grasp.
         """
 
         def run(workshop: workbench.Workshop) -> list[Any]:
@@ -140,8 +140,9 @@ class _Tools:
         """Send a change to the Governor, which may take minutes. The ledger records its decision.
 
         The change and the memory run the same new episodes of `tasks`. To improve, it must win
-        at least 6 pairs; a refactoring, merge or retirement need only do no harm. Every changed
-        function must run in them: plant a `fault` to reach recovery code.
+        at least 6 pairs; a refactoring, merge or retirement need only do no harm. A false
+        `done` loses a pair. Every changed function must run in them: plant a `fault` to reach
+        recovery code.
         """
 
         def run(workshop: workbench.Workshop) -> dict[str, Any]:

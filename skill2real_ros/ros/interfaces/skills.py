@@ -1,26 +1,33 @@
 """A client of the skill executor."""
 
+import json
 import threading
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from rclpy.node import Node
 
-from skill2real_ros.action import RunTask
+from skill2real_ros.action import RunSkill, RunTask
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
+from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.executor.trace import Fate, Outcome, Step
+from skill2real_ros.executor.user import OnProgress
 from skill2real_ros.ros.clients import Action, Service, checked
 from skill2real_ros.ros.conversions import read
-from skill2real_ros.srv import ListSkills
+from skill2real_ros.srv import ListSkills, PlanTask
 
-_TASK_DEADLINE = 1800.0  # wall seconds
+TASK_DEADLINE = 1800.0  # wall seconds
+PLAN_DEADLINE = 180.0  # which allows for a model that restates the instruction
 _PATIENCE = 4.0
 
 
 class SkillsClient:
     def __init__(self, node: Node) -> None:
         self._run_task = Action(node, RunTask, "skills/run_task")
-        self._list = Service(node, ListSkills, "skills/list")
+        self._run_skill = Action(node, RunSkill, "skills/run_skill")
+        self._plan = Service(node, PlanTask, "skills/plan")
+        self._list = Service(node, ListSkills, "skills/list")  # last, so that it greets for all
 
     def ready(self) -> bool:
         return self._run_task.ready() and self._list.ready()
@@ -28,26 +35,61 @@ class SkillsClient:
     def memory_sha256(self) -> str:
         return checked(self._list.insist(ListSkills.Request())).memory_sha256
 
+    def plan(
+        self, instruction: str, answers: Sequence[str] = (), seconds: float = PLAN_DEADLINE
+    ) -> Plan:
+        self._list.greet()
+        request = PlanTask.Request(instruction=instruction, answers=list(answers))
+        reply = self._plan.ask(request, seconds, [self._list.pulse("skill_executor", _PATIENCE)])
+        goals, error = read(reply.goals, list[GoalReport]), ErrorCode(reply.error_code)
+        message = reply.message or reply.error_msg
+        return Plan(reply.status, goals, list(reply.steps), message, list(reply.candidates), error)
+
     def run_task(
-        self, instruction: str, on_step: Callable[[Step], None] = lambda _: None
+        self,
+        instruction: str,
+        on_step: OnStep = lambda _: None,
+        answers: Sequence[str] = (),
+        on_progress: OnProgress = lambda _: None,
     ) -> Outcome:
-        shown, lock = 0, threading.Lock()
+        goal = RunTask.Goal(instruction=instruction, answers=list(answers))
+        result, steps = self._run(self._run_task, goal, on_step, on_progress)
+        return Outcome(
+            ErrorCode(result.error_code),
+            result.error_msg,
+            steps,
+            fates=read(result.fates, list[Fate]),
+            goals=read(result.goals, list[GoalReport]),
+            doubt=result.verdict if result.verdict in ("unsure", "question", "refused") else "",
+            candidates=list(result.candidates),
+        )
+
+    def run_skill(self, name: str, arguments: str, on_step: OnStep = lambda _: None) -> Outcome:
+        goal = RunSkill.Goal(name=name, arguments=arguments)
+        result, steps = self._run(self._run_skill, goal, on_step, None)
+        value = json.loads(result.value or "null")
+        return Outcome(ErrorCode(result.error_code), result.error_msg, steps, value)
+
+    def _run(
+        self, action: Action, goal: Any, on_step: OnStep, on_progress: OnProgress | None
+    ) -> tuple[Any, list[Step]]:
+        shown, latest, lock = 0, Progress([], -1, ""), threading.Lock()
 
         def on_feedback(feedback: Any) -> None:
-            nonlocal shown
+            nonlocal shown, latest
             with lock:
                 if shown >= 0:
+                    if on_progress and (now := read(feedback.progress, Progress)) != latest:
+                        on_progress(latest := now)
                     shown += 1
                     on_step(read(feedback.step, Step))
 
         self._list.greet()
-        goal = RunTask.Goal(instruction=instruction)
         pulse = self._list.pulse("skill_executor", _PATIENCE)
-        result = self._run_task.run(goal, _TASK_DEADLINE, on_feedback, [pulse])
+        result = action.run(goal, TASK_DEADLINE, on_feedback, [pulse])
         steps = read(result.steps, list[Step])
         with lock:  # the result can overtake the last feedback
             for step in steps[shown:]:
                 on_step(step)
             shown = -1
-        fates = read(result.fates, list[Fate])
-        return Outcome(ErrorCode(result.error_code), result.error_msg, steps, fates=fates)
+        return result, steps

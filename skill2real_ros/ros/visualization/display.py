@@ -1,7 +1,7 @@
 """What the robot sees and intends, as topics for RViz, `skill2real view` and recordings."""
 
 import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from skill2real_ros.core.types import Detection, Grasp, Quaternion
 from skill2real_ros.robot.display import Display
 from skill2real_ros.ros.conversions import fill
 from skill2real_ros.ros.drivers.sensors import LATCHED
+from skill2real_ros.ros.visualization.detections import DetectionPublisher
 
 CLOUD = "robot/cloud"
 STATUS = "skills/status"
@@ -34,9 +35,10 @@ _RED, _ORANGE, _WHITE = (0.9, 0.2, 0.2, 0.4), (1.0, 0.6, 0.1, 1.0), (1.0, 1.0, 1
 
 
 class RosDisplay(Display):
-    """Everything is latched and in the base frame, with no stamp, so that it never expires."""
+    """Markers are latched and in the base frame, with no stamp, so that it never expires."""
 
-    def __init__(self, node: Node, cell: Cell) -> None:
+    def __init__(self, node: Node, cell: Cell, clock: Callable[[], float]) -> None:
+        self._detections = DetectionPublisher(node, cell.profile.base_frame, clock)
         self._header = Header(frame_id=cell.profile.base_frame)
         self._workspace = cell.workspace
         self._cloud = node.create_publisher(PointCloud2, CLOUD, LATCHED)
@@ -50,6 +52,7 @@ class RosDisplay(Display):
         node.create_subscription(String, STATUS, lambda m: self.status("skill", m.data), LATCHED)
 
     def look(self, frames: Mapping[str, Frame]) -> None:
+        self._detections.note_look()
         if not self._cloud.get_subscription_count():
             return
         sparse = [(f.points(_STRIDE), f.color[::_STRIDE, ::_STRIDE]) for f in frames.values()]
@@ -74,6 +77,7 @@ class RosDisplay(Display):
     def objects(self, found: Sequence[Detection]) -> None:
         if found == self._shown:
             return
+        self._detections.publish(found)
         self._shown, markers = found, []
         for thing in found:
             box, center = thing.box, to_array(thing.box.center)

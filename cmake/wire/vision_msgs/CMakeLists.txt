@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(vision_msgs)
+include(../../interfaces.cmake)
+generate_interfaces(geometry_msgs std_msgs)
+ament_package()
