@@ -6,7 +6,7 @@ export VIRTUAL_ENV := $(CURDIR)/.venv
 unexport PYTHONDONTWRITEBYTECODE
 UV := .venv/bin/uv
 SITE := lib/python3.11/site-packages
-LOCKED_EXTRAS := ros sim llm mcp ray view transfer dev
+LOCKED_EXTRAS := ros sim llm mcp ray trees view transfer dev
 BUILD_INPUTS := setup.py pyproject.toml CMakeLists.txt package.xml scripts/node \
 	$(wildcard msg/* srv/* action/*) $(shell find cmake -type f)
 

@@ -42,11 +42,12 @@ class Conversation:
             self._output.say(f"{goal.verdict:>7}  {goal.text}{goal.reason and ': '}{goal.reason}")
         for fate in () if goals else fates:
             self._output.say(fate)
-        code = f" ({error.label})" if error and verdict in ("failed", "refused") else ""
         is_repeated = any(goal.verdict != "done" and goal.reason in message for goal in goals)
-        self._output.say(
-            f"Robot: {verdict}{code}" + f": {message}" * bool(message and not is_repeated)
-        )
+        words = f": {message}" if message and not is_repeated else ""
+        if verdict in ("failed", "refused"):
+            self._output.say(f"Robot: {error.label}{words}\nVerdict: {verdict}")
+        else:
+            self._output.say(f"Robot: {verdict}{words}")
 
     def tell_how_to_answer(self, candidates: Sequence[str]) -> None:
         earlier = "".join(f"--answer {shlex.quote(answer)} " for answer in self._answers)

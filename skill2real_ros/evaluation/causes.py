@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.evaluation.diagnosis import HINTS, UNEXPLAINED, Diagnosis
+from skill2real_ros.evaluation.intent import Mishap, brains_fault
 from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.sim.evidence import ARM, HAND, WORLD, Evidence, Goal, Moment
-
-Mishap = tuple[str, float]  # a cause, and when it struck
 
 _ROBOT = {HAND, ARM}
 _REFUSALS = {
@@ -43,6 +42,7 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
     """What went wrong, or None if nothing did."""
     end = evidence.moments[-1].time
     unmet = [index for index, goal in enumerate(evidence.goals) if not goal.holds]
+    beneath = ""
     if forced(outcome, evidence, max_force):
         cause, time = "unsafe_force", math.inf if outcome.error in _FORCED else evidence.peak_time
     elif outcome.error not in (ErrorCode.NONE, ErrorCode.SKILL_FAILED, *_REFUSALS):
@@ -53,6 +53,9 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
         cause, time = first or (_last_word(outcome, evidence), end)
         if cause in _UNFINISHED and outcome.error in _REFUSALS:
             cause, time = _REFUSALS[outcome.error], end
+        if fault := brains_fault(outcome, evidence, first):
+            beneath = cause if first and fault[0] in ("false_claim", "wrong_referent") else ""
+            cause, time = fault
     elif outcome.error != ErrorCode.NONE:
         cause, time = (
             "timed_out" if outcome.error == ErrorCode.TIME_LIMIT else "doubted_success",
@@ -63,11 +66,11 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
     else:
         return None
     own = {goal.cause: goal.hint or UNEXPLAINED for goal in evidence.goals}
-    steps, hint = outcome.steps, (own | HINTS)[cause]
+    steps, hint = outcome.steps, " ".join((own | HINTS)[name] for name in (cause, beneath) if name)
     if not steps:
-        return Diagnosis(cause, hint)
+        return Diagnosis(cause, hint, beneath=beneath)
     index = next((i for i, step in enumerate(steps) if step.time >= time), len(steps) - 1)
-    return Diagnosis(cause, hint, index, steps[index].skill, steps[index].call)
+    return Diagnosis(cause, hint, index, steps[index].skill, steps[index].call, beneath)
 
 
 def _last_word(outcome: Outcome, evidence: Evidence) -> str:

@@ -12,11 +12,13 @@ from skill2real_ros.sim.evidence import Evidence
 HINTS = {
     "crashed": "The skill's code raised an error or passed a sandbox limit, or a driver failed.",
     "not_understood": "The instruction was not read as a task that the memory knows.",
+    "misread": "The goals that the robot stated leave out part of the instruction, or reverse it.",
     "not_found": "Something that the task needs was not seen.",
     "gave_up": "The skill ended before it had touched what the task is about.",
     "unreachable": "The arm cannot take a pose that the skill asked for.",
     "no_path": "A pose that the skill asked for is too near other things to get to.",
     "unsafe_force": "The robot pushed with more force than the cell allows, or was held back.",
+    "wrong_referent": "The robot met its own goals, but took a phrase for the wrong thing or part.",
     "wrong_object": "The jaws closed on something other than what the instruction names.",
     "wrong_part": "The hand worked another drawer, door or knob than the one that is named.",
     "hit_neighbour": "The robot struck something else on its way to the thing.",
@@ -36,8 +38,10 @@ HINTS = {
     "left_marks": "Some of the marks were wiped up, and others are still there.",
     "not_handed_over": "The thing did not end high in the other hand alone, held by its handle.",
     "skipped_step": "Part of the instruction was done, and another part was never begun.",
+    "bad_order": "A goal was met too early, and covered or shut what another goal still needed.",
     "undid_work": "A goal that had been met was undone by a later motion.",
     "timed_out": "The episode's time ran out.",
+    "false_claim": "The robot's checks passed a goal that was not met.",
     "doubted_success": "The goal was met, but the skill reported a failure.",
     "arms_touched": "The goal was met, but one arm touched the other.",
 }
@@ -56,6 +60,7 @@ class Diagnosis:
     step: int = -1  # index, in the call trace, of the call during which it went wrong
     skill: str = ""  # the entry that made that call
     call: str = ""
+    beneath: str = ""  # the mishap behind a false claim or a wrong referent
 
     def __str__(self) -> str:
         where = f" in {self.skill} ({self.call})" if self.skill else ""
@@ -63,7 +68,8 @@ class Diagnosis:
 
     @property
     def progress(self) -> int:
-        return list(HINTS).index(self.cause) if self.cause in HINTS else 0
+        stage = self.beneath if self.cause == "false_claim" and self.beneath else self.cause
+        return list(HINTS).index(stage) if stage in HINTS else 0
 
 
 class Verifier(Protocol):
@@ -79,6 +85,8 @@ def screened(diagnosis: Diagnosis, evidence: Evidence) -> Diagnosis:
         or _names_something(diagnosis.cause, evidence)
     ):
         diagnosis = replace(diagnosis, cause="failed")
+    if diagnosis.beneath not in HINTS:
+        diagnosis = replace(diagnosis, beneath="")
     if leaks(diagnosis.hint, evidence):
         return replace(diagnosis, hint=HINTS.get(diagnosis.cause, UNEXPLAINED))
     return diagnosis

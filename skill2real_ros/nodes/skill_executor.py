@@ -54,6 +54,14 @@ class SkillExecutor:
         self._running = threading.Lock()
         self._status = node.create_publisher(String, STATUS, LATCHED)
 
+    def offer(self, servers: Servers) -> None:
+        servers.action(RunTask, "skills/run_task", self.run_task, self.admit)
+        servers.action(RunSkill, "skills/run_skill", self.run_skill, self.admit)
+        servers.service(PlanTask, "skills/plan", self.plan)
+        servers.service(CallSkill, "skills/call", self.call)
+        servers.service(DescribeSkill, "skills/describe", self.describe)
+        servers.service(ListSkills, "skills/list", self.list_skills)
+
     def admit(self) -> AbstractContextManager[None]:
         """A block for one skill, which ends at the first stop after this call."""
         return self._alone(self._claim.epoch())
@@ -175,11 +183,5 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
     with Executor(memory) as executor, closing(Servers(node)) as servers:
         proxy = RobotProxy(node)
         proxy.wait_until_ready()  # so that our own presence tells clients that all is up
-        skills = SkillExecutor(node, executor, proxy, actor)
-        servers.action(RunTask, "skills/run_task", skills.run_task, skills.admit)
-        servers.action(RunSkill, "skills/run_skill", skills.run_skill, skills.admit)
-        servers.service(PlanTask, "skills/plan", skills.plan)
-        servers.service(CallSkill, "skills/call", skills.call)
-        servers.service(DescribeSkill, "skills/describe", skills.describe)
-        servers.service(ListSkills, "skills/list", skills.list_skills)
+        SkillExecutor(node, executor, proxy, actor).offer(servers)
         yield

@@ -140,7 +140,7 @@ class _ActionClient(ActionClient):
 
 class Action:
     def __init__(self, node: Node, kind: Any, name: str) -> None:
-        self.request = kind.Goal
+        self.request, self.result = kind.Goal, kind.Result
         self.name = node.resolve_topic_name(name)
         self._client = _ActionClient(node, kind, name)
 

@@ -2,15 +2,17 @@
 
 from contextlib import closing
 
+import errands
 import pytest
 from toy import CAN, CARTON, MEMORY, PICK, ToyBench, Verifier, toy_plan, values
 
+from skill2real_ros.evaluation.diagnosis import Diagnosis
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.loop import train
 from skill2real_ros.learning.proposers.edits import Tuning, find_split, tunings
 from skill2real_ros.learning.trials import Trials
-from skill2real_ros.memory.store import load_memory
+from skill2real_ros.memory.store import load_memory, save_memory
 
 
 @pytest.fixture
@@ -38,6 +40,49 @@ def test_a_choice_is_switched_in_the_brain(learn):
 def test_two_changes_are_chained_when_the_first_only_gets_further(learn):
     _, decisions = learn(lambda a: "slipped" if a.depth < 0.03 else "hit_rim" * (a.speed > 0.3))
     assert decisions == [("admit", "pick: DEPTH 0.02 -> 0.04; pick: SPEED 0.5 -> 0.25")]
+
+
+class Errands(ToyBench):
+    """The memory that states goals. `rule` reads the widths to which the jaws were sent."""
+
+    def reset(self, *_):
+        self.attempt = errands.table()
+        self.attempt.force = 1.0
+        return "wedge the ketchup"
+
+
+TAP = 'Operator("tap", relations, tap, attempts=1, cost=2.0)'
+TWO_OPERATORS = errands.HAND.replace("[squeeze]", f"[squeeze, {TAP}]") + (
+    "\n\ndef tap(goal: Goal, attempt: int) -> None:\n    robot.grip(0.05)\n"
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rule", "summary"),
+    [
+        (lambda widths: "slipped" * (widths[0] == 0), "hand: SQUEEZE_COST 1.0 -> 2.5"),
+        (lambda widths: "missed" * (widths.count(0) < 3), "hand: SQUEEZES 1 -> 3"),
+    ],
+    ids=["chosen", "tuned"],
+)
+def test_operators_are_chosen_by_their_cost_and_given_more_attempts(
+    cell, tmp_path, monkeypatch, rule, summary
+):
+    errands.use_reader(monkeypatch)
+    save_memory(errands.MEMORY.with_files({"brain/hand.py": TWO_OPERATORS}), tmp_path / "start")
+    bench = Errands(lambda robot: rule([call["width"] for call in robot.called("grip")]))
+    plan = toy_plan(tmp_path, scenes=[CAN], curve_states=[], cerebellum_rounds=0)
+    with closing(bench.stage):
+        memory = load_memory(train(bench, cell, plan, tmp_path / "run").memory)
+    assert [r.summary for r in memory.records if r.event == "admit"] == [summary]
+
+
+def test_a_false_claim_leads_to_the_parameters_of_the_mishap_beneath_it(learn, monkeypatch):
+    claim = Diagnosis("false_claim", "", beneath="slipped")
+    monkeypatch.setattr(Verifier, "diagnose", lambda _, __, facts: None if facts.success else claim)
+    _, decisions = learn(lambda a: "slipped" * (a.depth < 0.03))
+    assert decisions == [("admit", "pick: DEPTH 0.02 -> 0.04")]
 
 
 def test_search_ends_when_nothing_helps(learn):

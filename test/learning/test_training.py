@@ -14,11 +14,11 @@ from toy import BOX, CAN, CARTON, MEMORY, ToyBench, events, toy_plan, two_flaws,
 
 from skill2real_ros.core.cancellation import cancellable
 from skill2real_ros.core.errors import ErrorCode
-from skill2real_ros.learning.loop import setup_sha256, train
+from skill2real_ros.learning.loop import Progress, setup_sha256, share_done, train
 from skill2real_ros.learning.roles import Diagnosis, Proposal, Verdict
 from skill2real_ros.learning.run_folder import Position, RunFolder
 from skill2real_ros.learning.sampler import Sampler
-from skill2real_ros.learning.training_config import load_plan
+from skill2real_ros.learning.training_config import Plan, load_plan
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.suites.registry import load_task
 
@@ -42,6 +42,18 @@ def run(bench, cell, tmp_path):
         return train(bench, cell, plan, tmp_path / out, resume, on_progress)
 
     return start
+
+
+def test_the_share_done_rises_and_heeds_whichever_budget_ends_first():
+    plan = Plan(
+        scenes=[CAN], rollouts=4, proposals=1, max_pairs=6, cerebellum_rounds=2, brain_rounds=2
+    )
+    first = Progress("", 1, 4, 0)
+    moments = [Progress("", number, 4, n) for number, n in ((1, 5), (2, 15), (4, 35))]
+    assert [share_done(plan, first, now, 1.0) for now in moments] == [0.125, 0.375, 0.875]
+    for budget in ({"episodes": 10}, {"minutes": 2}):
+        limited = Plan.model_validate(plan.model_dump() | {"budget": budget})
+        assert share_done(limited, first, moments[0], 60.0) == 0.5
 
 
 def test_the_schedule_trains_and_freezes_one_layer_and_then_the_other(run, bench, tmp_path):

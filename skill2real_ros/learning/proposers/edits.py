@@ -38,11 +38,11 @@ class Tuning:
         return memory.with_files(memory.tuned(self.entry, {self.name: self.after}))
 
 
-def tunings(memory: Memory, layer: Layer, cause: str) -> Iterator[Tuning]:
-    """Other values for the parameters that bear on a cause or, with no cause, for all."""
+def tunings(memory: Memory, layer: Layer, *causes: str) -> Iterator[Tuning]:
+    """Other values for the parameters that bear on any of some causes or, with none, for all."""
     for entry in memory.entries.values():
         for name, parameter in entry.card.parameters.items():
-            if entry.layer == layer and (not cause or cause in parameter.helps):
+            if entry.layer == layer and (not any(causes) or set(causes) & set(parameter.helps)):
                 for value, size in _alternatives(parameter):
                     yield Tuning(entry.name, name, parameter.value, value, size)
 

@@ -107,7 +107,7 @@ class _Search:
         ran = {name for trial in few for name in trial.functions}
         drafts = [
             start.then(tuning)
-            for tuning in tunings(start.memory, self._layer, _cause(few[0]))
+            for tuning in tunings(start.memory, self._layer, *_causes(few[0]))
             if (tuning.entry in ran or not ran)  # a run that was cut short leaves no list
             and not any(f"{tuning.entry}: {tuning.name} " in summary for summary in taken)
         ]
@@ -123,12 +123,14 @@ def _alike(results: Sequence[Trial]) -> list[list[Trial]]:
     for trial in results:
         if not trial.good:
             why = trial.diagnosis
-            groups[(why.cause, why.skill) if why else tuple(trial.functions)].append(trial)
+            groups[(why.cause, why.beneath, why.skill) if why else tuple(trial.functions)].append(
+                trial
+            )
     return list(groups.values())
 
 
-def _cause(trial: Trial) -> str:
-    return trial.diagnosis.cause if trial.diagnosis else ""
+def _causes(trial: Trial) -> tuple[str, ...]:
+    return (trial.diagnosis.cause, trial.diagnosis.beneath) if trial.diagnosis else ()
 
 
 def _stage(trial: Trial) -> int:

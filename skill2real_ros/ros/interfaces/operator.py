@@ -47,6 +47,10 @@ class Operator:
         self._parameters = Service(node, GetParameters, "robot_api/get_parameters")
         self._claim = Claim(node)  # last, so that its greeting speaks for the others
 
+    def greet(self) -> None:
+        """See `Service.greet`."""
+        self._claim.greet()
+
     def stop(self) -> str:
         return self._services["stop"].insist(Trigger.Request()).message
 

@@ -8,12 +8,13 @@ from typing import Any
 from rclpy.node import Node
 
 from skill2real_ros.action import RunSkill, RunTask
+from skill2real_ros.core.cancellation import cancel_requested
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
 from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.executor.trace import Fate, Outcome, Step
 from skill2real_ros.executor.user import OnProgress
-from skill2real_ros.ros.clients import Action, Service, checked
+from skill2real_ros.ros.clients import Action, Service, checked, discover
 from skill2real_ros.ros.conversions import read
 from skill2real_ros.srv import ListSkills, PlanTask
 
@@ -28,6 +29,9 @@ class SkillsClient:
         self._run_skill = Action(node, RunSkill, "skills/run_skill")
         self._plan = Service(node, PlanTask, "skills/plan")
         self._list = Service(node, ListSkills, "skills/list")  # last, so that it greets for all
+
+    def wait(self, seconds: float) -> None:
+        discover(self._list, seconds)
 
     def ready(self) -> bool:
         return self._run_task.ready() and self._list.ready()
@@ -85,6 +89,10 @@ class SkillsClient:
                     on_step(read(feedback.step, Step))
 
         self._list.greet()
+        if cancel_requested():  # before anything could move
+            return action.result(
+                error_code=ErrorCode.CANCELLED, error_msg="cancelled on request"
+            ), []
         pulse = self._list.pulse("skill_executor", _PATIENCE)
         result = action.run(goal, TASK_DEADLINE, on_feedback, [pulse])
         steps = read(result.steps, list[Step])

@@ -1,0 +1,32 @@
+"""A typed client of a running stack."""
+
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
+from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.ros.commander.client import Client
+from skill2real_ros.ros.commander.tasks import (
+    QuestionError,
+    Task,
+    TaskCancelledError,
+    TaskError,
+    TaskFailedError,
+    TaskRefusedError,
+    TaskUnsureError,
+)
+
+__all__ = [
+    "Client",
+    "ErrorCode",
+    "GoalReport",
+    "Outcome",
+    "Plan",
+    "Progress",
+    "QuestionError",
+    "Skill2RealError",
+    "Task",
+    "TaskCancelledError",
+    "TaskError",
+    "TaskFailedError",
+    "TaskRefusedError",
+    "TaskUnsureError",
+]

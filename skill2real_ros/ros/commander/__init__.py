@@ -1,0 +1,1 @@
+"""A running stack, for programs that give it work."""
