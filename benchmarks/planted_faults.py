@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from skill2real_ros.evaluation.episode import TIME_LIMIT, Episode, Job
+from skill2real_ros.config.job import TIME_LIMIT
+from skill2real_ros.evaluation.episode import Episode, Job
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
 

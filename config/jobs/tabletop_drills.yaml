@@ -108,3 +108,25 @@ tasks:
     draw: {a: *digits, b: *digits}
     parts: {tile $a: 1, tile $b: 1}
     rows: {mat: [tile $a, tile $b]}
+  pick_up:
+    instruction: pick up the $a
+    draw: {a: *kinds, b: *kinds}
+    parts: {$a: 1, $b: 1}
+    lifted: [$a]
+  kit:
+    instruction: put two ${a}s and a $b in the tray
+    draw: {a: *kinds, b: *kinds}
+    parts: {$a: 3, $b: 2}
+    counts: {tray: {$a: 2, $b: 1}}
+  missing_term:
+    instruction: complete the equation
+    draw:
+      a: &any ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"]
+      b: *any
+      c: *any
+      d: *any
+      sign: [plus, minus]
+    such_that: $a $sign $b = $c
+    lined_up: {mat: [tile $a, tile $sign, _, tile equals, tile $c]}
+    parts: {tile $b: 1, tile $d: 1}
+    rows: {mat: [tile $a, tile $sign, tile $b, tile equals, tile $c]}

@@ -39,13 +39,15 @@ def eval_(
         from skill2real_ros.evaluation.episode import Episode
         from skill2real_ros.evaluation.evaluate import Rig, evaluate
         from skill2real_ros.evaluation.statistics import in_words
+        from skill2real_ros.suites.registry import load_task
 
         if video and not out:
             raise invalid("--video needs --out")
         indices = options.parse_numbers(states, "--states")
         episodes = [
-            Episode(scene, state, instruction=instruction, video=video)
+            Episode(scene, state, 0, instruction, limit, video)
             for scene in options.choose_scenes(suite, tasks, bddl)
+            for limit in [load_task(scene).time_limit]
             for state in indices
         ]
         log = output.account = CallLog.of_run(out)

@@ -93,7 +93,7 @@ def simulate(
     log = output.account = CallLog.of_run(out)
     settings = replace(settings, out=str(log.folder.parent))
     output.say(f'Instruction: "{instruction or own}"')
-    episode = Episode(task.scene, settings.state, instruction=instruction or "", video=bool(out))
+    episode = Episode(task.scene, settings.state, 0, instruction or "", task.time_limit, bool(out))
     records: list[EpisodeRecord] = []
     summary = evaluate(Rig(settings, via), [episode], out, records.append, talk.user)
     [record] = records

@@ -12,6 +12,7 @@ from skill2real_ros.cli.live_target import running_driver
 from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.cli.prompts import ask
 from skill2real_ros.config import Cell, load_cell
+from skill2real_ros.config.job import Fixture, PartModel
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 
@@ -29,7 +30,7 @@ def teach(
         list[str] | None, Option(help="Another name, which several objects may share; repeatable")
     ] = None,
     images: Annotated[Path | None, Option(help="A folder of saved RGB-D images")] = None,
-    job: Annotated[str | None, Option(help="Show this job's parts in its simulated cell")] = None,
+    job: Annotated[str | None, Option(help="Show its parts and fixtures in a job's cell")] = None,
     views: Annotated[int, Option(min=1, max=24, help="Views to take by the live cameras")] = 3,
     at: Annotated[str | None, Option(help="X,Y in metres, if it is not alone on the table")] = None,
     replace: Annotated[bool, Option("--replace", help="Forget what had this name")] = False,
@@ -74,14 +75,15 @@ def _teach_job(job: str, name: str | None, folder: Path, clash: "Clash", output:
     from skill2real_ros.suites.jobs.workcell import load_workcell
 
     workcell = load_workcell(find(job, "job", "config/jobs", ".yaml"))
-    parts = workcell.job.parts
+    parts: dict[str, PartModel | Fixture] = {**workcell.job.parts, **workcell.job.fixtures}
     if name and name not in parts:
         raise unknown_name(ErrorCode.INVALID_ARGUMENT, "part", name, parts)
     names = [name] if name else [own for own, part in parts.items() if part.taught]
     for own in names:
         require_teachable(folder, own, parts[own].synonyms, clash)
     for lesson in lessons(workcell, names):
-        _store(lesson, folder, clash, workcell.cell, output)
+        is_fixed = lesson.name in workcell.job.fixtures  # so it need not fit the gripper
+        _store(lesson, folder, clash, None if is_fixed else workcell.cell, output)
 
 
 def _store(

@@ -25,10 +25,13 @@ COLORS = {
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 MAX_PARTS = 40  # in a task
 MAX_TASKS = 200
+TIME_LIMIT = 120.0  # simulated seconds of an episode, unless its job says
 GAP = "_"  # in a row
 _HASHED = "instruction draw parts inside goals rows touching piled moved_after".split()
 _Length = Annotated[float, Field(gt=0, le=1000)]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Shift = Annotated[float, between(0, 0.5, "m")]
+_Turn = Annotated[float, between(0, 3.2, "rad")]
 Count = Annotated[int, Field(ge=1, le=MAX_PARTS)]
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
@@ -72,6 +75,23 @@ class PartModel(Schema):
         return self.color
 
 
+class Fixture(Schema):
+    """Something that is fixed to the table, and may have a door, a lid, a drawer or a knob."""
+
+    model: str = Field(min_length=1)
+    """A URDF or MJCF file, in metres, with its origin on the table."""
+    at: tuple[Metres, Metres]
+    """Where its origin is."""
+    yaw: Annotated[float, between(-6.3, 6.3, "rad")] = 0.0
+    """Its turn about the vertical."""
+    scatter: tuple[_Shift, _Turn] = (0.0, 0.0)
+    """The most by which a seed shifts it along x and y, and turns it."""
+    synonyms: list[str] = Field(default_factory=list)
+    """Other names."""
+    taught: bool = True
+    """`false` keeps `teach --job` from teaching it."""
+
+
 class JobTask(Schema):
     """Anywhere in it, $NAME stands for what was drawn for NAME."""
 
@@ -92,14 +112,18 @@ class JobTask(Schema):
     touching: bool = False
     """The scattered parts start against each other in twos."""
     piled: bool = False
-    """The scattered parts are dropped on a heap."""
+    """The scattered parts are dropped on a heap. Those `inside` a bin are poured into it."""
     moved_after: Annotated[float, between(0, 300, "s")] | None = None
     """The time after which one part is moved, as if by a person."""
 
+    @property
+    def later_keys(self) -> list[str]:
+        """Those that it uses, and that the first release did not have."""
+        return sorted(self.model_dump(exclude_defaults=True).keys() - _HASHED)
+
     def __repr_args__(self) -> Iterator[tuple[str, Any]]:
         """Stored runs hold a hash of its `repr`, so a later key shows only where it is used."""
-        later = sorted(self.model_dump(exclude_defaults=True).keys() - _HASHED)
-        return ((key, getattr(self, key, {})) for key in (*_HASHED, *later))
+        return ((key, getattr(self, key, {})) for key in (*_HASHED, *self.later_keys))
 
 
 class Area(Schema):
@@ -119,8 +143,12 @@ class Job(Schema):
     format_version: Literal[1]
     cell: str
     """A shipped cell, or a file. It has one arm."""
-    parts: dict[str, PartModel] = Field(min_length=1, max_length=200)
+    parts: dict[str, PartModel] = Field(default_factory=dict, max_length=200)
     """The kinds of part."""
+    fixtures: dict[str, Fixture] = Field(default_factory=dict, max_length=20)
+    """They stand in every task."""
+    time_limit: Annotated[float, between(1, 3600, "s")] = TIME_LIMIT
+    """Of an episode, in simulated time."""
     scatter: Area
     """The rectangle in which the parts' centres lie. Parts start at least 1 cm apart."""
     tasks: dict[Word, JobTask] = Field(min_length=1, max_length=MAX_TASKS)

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from pydantic import Field, TypeAdapter, model_validator
 
+from skill2real_ros.config.job import TIME_LIMIT
 from skill2real_ros.config.randomization import Conditions, Purpose, Randomization
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema
@@ -20,7 +21,6 @@ from skill2real_ros.executor.user import OnProgress
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.sim.evidence import Evidence, World
 
-TIME_LIMIT = 120.0  # simulated seconds
 _STEPS = TypeAdapter(list[Step])
 
 

@@ -17,19 +17,22 @@ class Sampler:
         """With seed 0 the stored placements come first. New ones have even seeds."""
         state = self._state(scene, number % len(self._task(scene).training_states))
         stored = self.seed == 0 and state == number
-        return Episode(scene, state, 0 if stored else 2 * self._draw(scene, number) + 2)
+        return self._episode(scene, state, 0 if stored else 2 * self._draw(scene, number) + 2)
 
     def validation(self, candidate: str, scene: str, number: int) -> Episode:
         """New placements, with odd seeds that depend on the candidate's hash."""
         states = self._task(scene).validation_states
         state = self._state(scene, states[number % len(states)])
-        return Episode(scene, state, 2 * self._draw(scene, candidate, number) + 1)
+        return self._episode(scene, state, 2 * self._draw(scene, candidate, number) + 1)
 
     def unseen(self, scene: str, state: int) -> Episode:
         """A stored state that training leaves alone, or a placement that nothing else draws."""
         stored = self._state(scene, state)
         spare = stored == state and state not in self._task(scene).training_states
-        return Episode(scene, stored, 0 if spare else 2**30 + state)
+        return self._episode(scene, stored, 0 if spare else 2**30 + state)
+
+    def _episode(self, scene: str, state: int, placement: int) -> Episode:
+        return Episode(scene, state, placement, time_limit=self._task(scene).time_limit)
 
     def _draw(self, *key: object) -> int:
         return int(sha256(repr((self.seed, *key)))[:7], 16)

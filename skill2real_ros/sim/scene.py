@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import mujoco
 
+from skill2real_ros.config.job import TIME_LIMIT
 from skill2real_ros.core.checks import check_range, invalid
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import sha256
@@ -23,6 +24,7 @@ class Task(ABC):
     layout: str  # equal for tasks that can share a compiled scene
     # Stored initial states. With None, placements are sampled, seeded by the state's number.
     states: Array | None = field(default=None, repr=False, kw_only=True)
+    time_limit: float = field(default=TIME_LIMIT, kw_only=True)  # simulated seconds
 
     depth_camera: ClassVar[float] = 0.0  # unless an episode's conditions say; 0 is exact depth
     training_states: ClassVar[range] = range(500)

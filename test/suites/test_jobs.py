@@ -114,7 +114,7 @@ def shop(tmp_path_factory):
         "shaft": {"cylinder": [0.02, 0.06]},
         "rod": {"box": [0.01, 0.01, 0.1]},
     }
-    task = {"instruction": "wait", "parts": dict.fromkeys(parts, 1)}
+    task = {"instruction": "wait", "parts": dict.fromkeys(parts, 1), "unmoved": ["rod"]}
     cell = cell_copy(folder, places=places)
     job = job_copy(folder, cell="cell.yaml", parts=parts, tasks={"own": task})
     with closing(SuiteSimulator.of(load_cell(cell), f"{job}:own")) as simulator:

@@ -31,7 +31,7 @@ def boxed(folder, **keys):
     (folder / "my box.mtl").write_text(MATERIALS)
     halves = np.repeat(np.uint8([[[255, 0, 0]] * 64, [[0, 0, 255]] * 64]), 32, axis=0)
     Image.fromarray(halves).save(folder / "the lid.png")
-    task = {"instruction": "look", "parts": {"box": 1}}
+    task = {"instruction": "look", "parts": {"box": 1}, "unmoved": ["box"]}
     return job_copy(folder, parts={"box": {"mesh": "box.obj", **keys}}, tasks={"look": task})
 
 

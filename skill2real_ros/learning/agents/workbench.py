@@ -74,7 +74,8 @@ def training_episodes(
     else:
         for scene in scenes:
             load_task(scene).require_state(max(states))
-        episodes = [Episode(scene, state) for scene in scenes for state in states]
+        limits = {scene: load_task(scene).time_limit for scene in scenes}
+        episodes = [Episode(s, state, time_limit=limits[s]) for s in scenes for state in states]
     return [replace(episode, frames=True, fault=fault) for episode in dict.fromkeys(episodes)]
 
 

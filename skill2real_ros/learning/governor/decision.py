@@ -97,7 +97,11 @@ def mastered(memory: Memory) -> list[Episode]:
         for pair in (*record.regression, *record.validation)
         if pair.candidate and not pair.fault
     }
-    return [episode for episode in latest.values() if _still_exists(episode)]
+    return [
+        replace(episode, time_limit=load_task(episode.scene).time_limit)
+        for episode in latest.values()
+        if _still_exists(episode)
+    ]
 
 
 def regression_set(known: Iterable[Episode]) -> list[Episode]:

@@ -14,19 +14,21 @@ from skill2real_ros.config.places import DRAWER, Slab
 from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.robots.model import BASE_HEIGHT, Setting
 from skill2real_ros.sim.robots.stock import table_arena
+from skill2real_ros.suites.jobs.fixtures import words
 from skill2real_ros.suites.jobs.solids import Solid
 from skill2real_ros.suites.jobs.workcell import Layout, Workcell
 
 _UP = np.array([0, 0, BASE_HEIGHT])
 _PLACE_COLORS = {"bin": ".25 .32 .42 1", "surface": ".3 .38 .32 1", "drawer": ".55 .42 .3 1"}
 _FIRM = {"solref": "0.004 1", "solimp": "0.99 0.999 0.001", "friction": "0.6 0.005 0.0001"}
+_ROLLING = {"condim": "6", "friction": "0.6 0.005 0.002"}  # or a round part never comes to rest
 _UNFELT = {"contype": "0", "conaffinity": "0", "group": "1", "mass": "0"}
 _PRINT_PIXELS = 128
 _SUNK = 0.01  # what stands on the table collides into it too, or parts fall through thin floors
 
 
 def setting_of(workcell: Workcell, layout: Layout, folder: Path) -> Setting:
-    """Its bodies are `place0`, `piece0` and so on. Textures are written to `folder`."""
+    """Its bodies are `place0`, `piece0`, `fixture0` and so on. Textures are written to `folder`."""
     setting = Setting(_arena(workcell.cell))
     _furnish(setting.world, setting.assets, workcell, layout, folder)
     return setting
@@ -54,12 +56,20 @@ def _furnish(
         _add_assets(assets, name, workcell.solids[kind], folder)
     for index, piece in enumerate(layout.pieces):
         body = _body(world, f"piece{index}", piece.position + _UP, piece.yaw)
-        _add_part(body, kinds[piece.kind], workcell.solids[piece.kind])
+        if piece.tumble is not None:
+            body.set("quat", words(np.roll(piece.tumble.as_quat(), 1)))
+        solid = workcell.solids[piece.kind]
+        # A plain cylinder stands on its end unless it is poured.
+        rolls = solid.is_round and bool(solid.model.mesh or piece.tumble is not None)
+        _add_part(body, kinds[piece.kind], solid, _FIRM | (_ROLLING if rolls else {}))
+    for index, stand in enumerate(layout.stands.values()):
+        body = _body(world, f"fixture{index}", stand.position + _UP, stand.yaw)
+        stand.mechanism.add_to(body, assets, f"fixture{index}")
 
 
 def _body(parent: Element, name: str, position: ArrayLike, yaw: float) -> Element:
-    turn = _words([np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)])
-    return SubElement(parent, "body", name=name, pos=_words(position), quat=turn)
+    turn = words([np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)])
+    return SubElement(parent, "body", name=name, pos=words(position), quat=turn)
 
 
 def _add_place(body: Element, place: Place) -> None:
@@ -73,18 +83,18 @@ def _add_place(body: Element, place: Place) -> None:
         elif slabs:
             _add_slabs(body, slabs, color)
         else:
-            size = _words([*np.divide(place.size, 2), 0.0003])
+            size = words([*np.divide(place.size, 2), 0.0003])
             SubElement(body, "geom", _UNFELT, type="box", size=size, rgba=color)
 
 
 def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
     for center, size in slabs:
         half = np.divide(size, 2)
-        box = {"type": "box", "pos": _words(center), "size": _words(half)}
+        box = {"type": "box", "pos": words(center), "size": words(half)}
         sunk = _SUNK if abs(center[2] - size[2] / 2) < 1e-9 else 0.0
         deep = {
-            "pos": _words(np.add(center, [0, 0, -sunk])),
-            "size": _words(np.add(half, [0, 0, sunk])),
+            "pos": words(np.add(center, [0, 0, -sunk])),
+            "size": words(np.add(half, [0, 0, sunk])),
         }
         SubElement(body, "geom", box | _FIRM | deep, group="0", density="500")
         SubElement(body, "geom", box | _UNFELT, rgba=color)
@@ -92,20 +102,20 @@ def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
 
 def _add_assets(assets: Element, name: str, solid: Solid, folder: Path) -> None:
     model = solid.model
-    SubElement(assets, "material", name=name, rgba=_words([*model.rgb, 1]), specular="0.15")
+    SubElement(assets, "material", name=name, rgba=words([*model.rgb, 1]), specular="0.15")
     if not solid.skins:  # MuJoCo crashes on a convex mesh that nothing uses
         corners = solid.mesh.triangles.reshape(-1, 3)  # shared vertices would be shaded round
         faces = " ".join(map(str, range(len(corners))))
-        SubElement(assets, "mesh", name=name, vertex=_words(corners), face=faces, inertia="convex")
+        SubElement(assets, "mesh", name=name, vertex=words(corners), face=faces, inertia="convex")
     for index, hull in enumerate(solid.hulls if model.mesh else ()):
-        SubElement(assets, "mesh", name=f"{name}_{index}", vertex=_words(hull))
+        SubElement(assets, "mesh", name=f"{name}_{index}", vertex=words(hull))
     for index, skin in enumerate(solid.skins):
         own = f"{name}_skin{index}"
         cv2.imwrite(str(file := folder / f"{own}.png"), skin.image[..., ::-1])
         SubElement(assets, "texture", name=own, type="2d", file=str(file))
         SubElement(assets, "material", name=own, texture=own, specular="0.15")
         kept = np.arange(max(2, len(skin.corners))) % len(skin.corners)  # a mesh has 4 vertices
-        drawn = {"vertex": _words(skin.corners[kept]), "texcoord": _words(skin.spots[kept])}
+        drawn = {"vertex": words(skin.corners[kept]), "texcoord": words(skin.spots[kept])}
         faces = " ".join(map(str, range(3 * len(kept))))
         SubElement(assets, "mesh", drawn, name=own, face=faces, inertia="shell")
     if model.label:
@@ -114,20 +124,20 @@ def _add_assets(assets: Element, name: str, solid: Solid, folder: Path) -> None:
         SubElement(assets, "material", name=f"{name}_label", texture=name, specular="0.15")
 
 
-def _add_part(body: Element, name: str, solid: Solid) -> None:
+def _add_part(body: Element, name: str, solid: Solid, contact: dict[str, str]) -> None:
     model, half = solid.model, solid.size / 2
     SubElement(body, "joint", name=body.attrib["name"], type="free", damping="0.0005")
     if model.mesh:
         shapes = [{"type": "mesh", "mesh": f"{name}_{n}"} for n in range(len(solid.hulls))]
     else:
         kind, size = ("box", half) if model.box else ("cylinder", half[1:])
-        shapes = [{"type": kind, "size": _words(size), "pos": f"0 0 {half[2]}"}]
+        shapes = [{"type": kind, "size": words(size), "pos": f"0 0 {half[2]}"}]
     for shape in shapes:
-        SubElement(body, "geom", shape | _FIRM, group="0", mass=str(model.mass / len(shapes)))
+        SubElement(body, "geom", shape | contact, group="0", mass=str(model.mass / len(shapes)))
     for drawn in [f"{name}_skin{n}" for n in range(len(solid.skins))] or [name]:
         SubElement(body, "geom", _UNFELT, type="mesh", mesh=drawn, material=drawn)
     if model.label:
-        sticker = _words([*half[:2] * (0.9 if model.box else 0.7), 0.0001])
+        sticker = words([*half[:2] * (0.9 if model.box else 0.7), 0.0001])
         top = {"type": "box", "size": sticker, "pos": f"0 0 {solid.size[2]}"}
         SubElement(body, "geom", top | _UNFELT, material=f"{name}_label")
 
@@ -148,7 +158,3 @@ def _print(solid: Solid) -> Array:
         line = round(0.93 * _PRINT_PIXELS)
         cv2.line(image, (0, line), (_PRINT_PIXELS, line), ink, _PRINT_PIXELS // 8)
     return cv2.putText(image, text, corner, font, scale, ink, round(3 * scale), cv2.LINE_AA)
-
-
-def _words(numbers: ArrayLike) -> str:
-    return " ".join(f"{number:.6g}" for number in np.ravel(numbers))

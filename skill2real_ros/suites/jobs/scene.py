@@ -10,13 +10,17 @@ import mujoco
 import numpy as np
 
 from skill2real_ros.core.driver import Array
+from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.names import plain
 from skill2real_ros.sim.robots.model import BASE_HEIGHT, RobotModel
 from skill2real_ros.sim.scene import SimScene, Task
+from skill2real_ros.suites.jobs.arranging import Piece
 from skill2real_ros.suites.jobs.goals.goal import Judgement
+from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.model import setting_of
 from skill2real_ros.suites.jobs.resting import rests_in
-from skill2real_ros.suites.jobs.workcell import Layout, Piece, Workcell
+from skill2real_ros.suites.jobs.settling import settle
+from skill2real_ros.suites.jobs.workcell import Layout, Workcell
 
 _STAYS = 0.04  # metres by which a part with no goal may be shifted
 _OUT_OF_HARMS_WAY = 0.12  # from the tool, for a part that someone moves
@@ -29,8 +33,9 @@ class WorkcellTask(Task):
 
     @classmethod
     def of(cls, workcell: Workcell, name: str, scene: str) -> Self:
-        text, instruction = workcell.sha256 + name, workcell.job.tasks[name].instruction
-        return cls(scene, Path(scene), text, instruction, text, workcell, name)
+        text, instruction = workcell.sha256(name) + name, workcell.job.tasks[name].instruction
+        limit = workcell.job.time_limit
+        return cls(scene, Path(scene), text, instruction, text, workcell, name, time_limit=limit)
 
     def build(self, robots: Sequence[RobotModel], state: int, placement: int) -> "JobScene":
         return JobScene(self.workcell, self.workcell.layout(self.name, state, placement), robots[0])
@@ -57,15 +62,57 @@ class JobScene(SimScene):
         }
         self.things = {name: self.model.body(f"piece{n}").id for n, name in enumerate(self.movable)}
         self._places = {name: f"{_word(name)}_place" for name in layout.places}
+        self._joints: dict[str, str] = {}  # from the job's name for each to the simulator's
         for index, (name, place) in enumerate(layout.places.items()):
             self.things[self._places[name]] = self.model.body(f"place{index}").id
             if place.kind == "drawer":
-                joint = self.model.joint(f"place{index}_drawer").id
-                self.parts[f"{self._places[name]}/slide"] = joint
+                self._add_joint(name, self._places[name], "slide", f"place{index}_drawer")
+        for index, (name, stand) in enumerate(layout.stands.items()):
+            self.things[thing := f"{_word(name)}_fixture"] = self.model.body(f"fixture{index}").id
+            for number, joint in enumerate(stand.mechanism.joints):
+                self._add_joint(name, thing, joint, f"fixture{index}_{number}")
         self.right = workcell.right
+        self._at_first = self._come_to_rest()
+
+    def _add_joint(self, name: str, thing: str, joint: str, in_model: str) -> None:
+        self._joints[f"{name}/{joint}"] = f"{thing}/{joint}"
+        self.parts[f"{thing}/{joint}"] = self.model.joint(in_model).id
+
+    def _come_to_rest(self) -> dict[int, Array]:
+        """The positions of the joints that do not start as the model has them."""
+        model, data, layout = self.model, self.data, self._layout
+        self._reset_model()
+        goals = [goal for goal in layout.goals.values() if isinstance(goal, Joints)]
+        starts = {self.parts[self._joints[n]]: q for g in goals for n, q in g.starts().items()}
+        for joint, position in starts.items():
+            self._shift(joint, position)
+        bodies = [self.things[name] for name in self.movable]
+        is_moved = bool(starts)
+        if bodies and settle(model, data, bodies, model.body(self.base_body).id):
+            is_moved = True
+        for name, piece in zip(self.movable, layout.pieces, strict=True):
+            if piece.tumble is not None and not any(self.lies_in(name, n) for n in layout.heaps):
+                why = f"the heap does not fit in the {' and the '.join(layout.heaps)}"
+                raise invalid_file(self._workcell.path, f"{why}; pour fewer parts")
+        joints = [*starts, *model.body_jntadr[bodies]] if is_moved else []
+        return {joint: data.joint(joint).qpos.copy() for joint in joints}
+
+    def _shift(self, joint: int, position: float) -> None:
+        """A drawer takes along what lies in it."""
+        self.data.joint(joint).qpos = position
+        for name, place in self._layout.places.items():
+            if self.parts.get(f"{self._places[name]}/slide") == joint:
+                way = np.array([np.cos(place.yaw), np.sin(place.yaw)])
+                for index, piece in enumerate(self._layout.pieces):
+                    if place.covers(piece.position):
+                        self.data.joint(f"piece{index}").qpos[:2] += position * way
 
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
         super().reset(task, state, placement, home)
+        for joint, positions in self._at_first.items():
+            self.data.joint(joint).qpos = positions
+        mujoco.mj_forward(self.model, self.data)
+        self._first_positions = self.data.qpos.copy()
         self._starts: dict[str, Array] = {}
         self._due = self._layout.moved_after
 
@@ -75,19 +122,23 @@ class JobScene(SimScene):
     def explain(self, goal: list[str]) -> tuple[str, str]:
         return next((own.cause, own.hint) for own in self._judge() if self._words(own) == goal)
 
+    def joint_goal(self, goal: list[str]) -> tuple[str, int] | None:
+        senses = (own.sense for own in self._judge() if self._words(own) == goal and own.sense)
+        return next(((goal[1], sense) for sense in senses), None)
+
     def control_step(self) -> None:
         """Someone moves the nearest part that has a goal and is not yet within the hand's reach."""
         if self._due is None or self.data.time < self._due:
             return
         tool = self.data.site(self.tool_site).xpos - [0, 0, BASE_HEIGHT]
         unmet = [words[1] for words, holds in self.goals() if not holds and words[0] != "stays"]
-        gaps = {name: np.linalg.norm(self.position(name) - tool) for name in unmet}
-        if not (names := [name for name in unmet if gaps[name] > _OUT_OF_HARMS_WAY]):
+        gaps = {n: np.linalg.norm(self.position(n) - tool) for n in unmet if n in self.kinds}
+        if not (names := [name for name in gaps if gaps[name] > _OUT_OF_HARMS_WAY]):
             return
         name, self._due = min(names, key=gaps.__getitem__), None
         taken = [Piece(kind, self.position(other), 0) for other, kind in self.kinds.items()]
-        radius, random = self._workcell.solids[self.kinds[name]].radius, np.random.default_rng(0)
-        if len(spot := self._workcell.free_spot(radius, taken, random)):
+        arranger = self._workcell.arranger(self._layout.stands, np.random.default_rng(0))
+        if len(spot := arranger.free_spot(self._workcell.solids[self.kinds[name]].radius, taken)):
             self.data.joint(f"piece{self.movable.index(name)}").qpos[:2] = spot[:2]
 
     def category(self, thing: str) -> str:
@@ -112,13 +163,24 @@ class JobScene(SimScene):
 
     def stays(self, part: str) -> bool:
         shift = np.linalg.norm((self.position(part) - self._starts[part])[:2])
-        return bool(shift < _STAYS or self._in_a_drawer(part))
+        return bool(shift < _STAYS or self._is_where_it_lay(part))
 
-    def _in_a_drawer(self, name: str) -> bool:
-        """In the one that it started in, which may have moved."""
-        drawers = {n: place for n, place in self._layout.places.items() if place.kind == "drawer"}
+    def is_in_hand(self, part: str) -> bool:
+        pairs = self.model.body_rootid[self.model.geom_bodyid[self.data.contact.geom]]
+        touched = set(pairs[(pairs == self.things[part]).any(axis=1)].ravel()) - {self.things[part]}
+        return touched == {self.model.body(self.hand_body).rootid[0]}
+
+    def travel(self, joint: str) -> tuple[float, float]:
+        address = self.model.jnt_qposadr[self.parts[self._joints[joint]]]
+        return self._first_positions[address], self.data.qpos[address]
+
+    def _is_where_it_lay(self, part: str) -> bool:
+        """In the drawer or on the heap where it started, either of which may have moved."""
+        start = self._layout.pieces[self.movable.index(part)].position
         return any(
-            p.covers(self._starts[name]) and self.lies_in(name, n) for n, p in drawers.items()
+            place.covers(start, 0.02) and self.lies_in(part, name)
+            for name, place in self._layout.places.items()
+            if place.kind == "drawer" or name in self._layout.heaps
         )
 
     def _judge(self) -> list[Judgement]:
@@ -135,8 +197,9 @@ class JobScene(SimScene):
         return sorted(judgements, key=lambda j: -1 if j.in_sequence else self.movable.index(j.part))
 
     def _words(self, judgement: Judgement) -> list[str]:
+        part = self._joints[judgement.part] if judgement.sense else judgement.part
         place = [self._places[judgement.place]] if judgement.place else []
-        return [judgement.predicate, judgement.part, *place]
+        return [judgement.predicate, part, *place]
 
 
 def _word(name: str) -> str:

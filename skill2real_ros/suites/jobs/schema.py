@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import Field, TypeAdapter, create_model
 
@@ -12,11 +12,14 @@ from skill2real_ros.config.job import MAX_TASKS, Job, JobTask, Word, cell_beside
 from skill2real_ros.core.files import read_yaml
 from skill2real_ros.suites.jobs.goals.counts import Counts
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
+from skill2real_ros.suites.jobs.goals.in_hand import InHand
 from skill2real_ros.suites.jobs.goals.in_place import InPlace
 from skill2real_ros.suites.jobs.goals.in_row import InRow
+from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.goals.sums import Sums
+from skill2real_ros.suites.jobs.goals.unmoved import Unmoved
 
-GOALS: list[type[JobGoal]] = [InPlace, InRow, Counts, Sums]
+GOALS: list[type[JobGoal]] = [InPlace, InRow, Counts, Sums, Joints, InHand, Unmoved]
 
 
 def job_schema() -> type[Job]:
@@ -24,13 +27,18 @@ def job_schema() -> type[Job]:
 
 
 def read_job(path: Path) -> Job:
-    """With its cell and meshes found beside it."""
+    """With its cell, meshes and models found beside it."""
     job = read_yaml(job_schema(), path)
     parts = {
         name: part.model_copy(update={"mesh": part.mesh and str(path.parent / part.mesh)})
         for name, part in job.parts.items()
     }
-    return job.model_copy(update={"parts": parts, "cell": cell_beside(path, job.cell)})
+    fixtures = {
+        name: own.model_copy(update={"model": str(path.parent / own.model)})
+        for name, own in job.fixtures.items()
+    }
+    cell = cell_beside(path, job.cell)
+    return job.model_copy(update={"parts": parts, "fixtures": fixtures, "cell": cell})
 
 
 def goals_of(task: JobTask, say: Callable[[str], str] = str) -> dict[str, JobGoal]:
@@ -55,7 +63,8 @@ def goals_of(task: JobTask, say: Callable[[str], str] = str) -> dict[str, JobGoa
 def _with_goals(kinds: tuple[type[JobGoal], ...]) -> type[Job]:
     keys: dict[str, Any] = {}
     for kind in kinds:
-        empty: Any = list if get_origin(kind.schema) is list else dict
+        bare = get_args(kind.schema)[0] if get_origin(kind.schema) is Annotated else kind.schema
+        empty: Any = get_origin(bare)
         keys[kind.key] = kind.schema, Field(default_factory=empty, description=inspect.getdoc(kind))
     task: Any = create_model("JobTask", __base__=JobTask, __doc__=JobTask.__doc__, **keys)
     about = Job.model_fields["tasks"].description

@@ -17,6 +17,7 @@ from skill2real_ros.suites.jobs.skins import Skin, read_skins
 _LONGEST = (0.003, 0.5)  # metres that a part may measure
 _CONVEX = 0.93  # share of its hull that a mesh must fill to collide as that
 _PIECES = 8
+_FLAT, _CURVED = 0.035, 0.4  # shares of a hull: of one face that is no curve's, and of all curves
 _UNIT_NAMES = {"m": "metres", "mm": "millimetres", "cm": "centimetres", "in": "inches"}
 
 
@@ -41,6 +42,14 @@ class Solid:
     @cached_property
     def radius(self) -> float:
         return float(np.linalg.norm(self.mesh.vertices[:, :2], axis=1).max())
+
+    @cached_property
+    def is_round(self) -> bool:
+        """Whether a good share of its hull is curved, so that it may roll."""
+        hull = self.mesh.convex_hull
+        _, planes = np.unique(hull.face_normals.round(2) + 0.0, axis=0, return_inverse=True)
+        shares = np.bincount(planes.ravel(), hull.area_faces) / hull.area
+        return bool(shares[shares < _FLAT].sum() > _CURVED)
 
     @property
     def width(self) -> float:

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from skill2real_ros.config.job import job_file
+from skill2real_ros.core.files import invalid_file
 from skill2real_ros.sim.scene import Task
-from skill2real_ros.suites.jobs.schema import read_job
+from skill2real_ros.suites.jobs.schema import GOALS, goals_of, read_job
 from skill2real_ros.suites.suite import Suite
 
 
@@ -24,6 +25,10 @@ class JobSuite(Suite):
         from skill2real_ros.suites.jobs.workcell import load_workcell
 
         workcell, name = load_workcell(self._path), self.task_name(task)
+        if all(goal.is_empty() for goal in goals_of(workcell.job.tasks[name]).values()):
+            keys = ", ".join(kind.key for kind in GOALS)
+            why = f"it has no goal, so that doing nothing would succeed; give one of {keys}"
+            raise invalid_file(f"{self._path}: tasks.{name}", why)
         suite = self.name.lower() if self.name.isidentifier() else self._path
         return WorkcellTask.of(workcell, name, f"{suite}:{name}")
 

@@ -1,10 +1,12 @@
-"""Lessons on a job's parts, shown one at a time to the cameras of its simulated cell."""
+"""Lessons on a job's parts and fixtures, shown one at a time to its simulated cameras."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
+import mujoco
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.job import JobTask
 from skill2real_ros.perception.teaching.lesson import Lesson
@@ -16,6 +18,7 @@ from skill2real_ros.suites.jobs.workcell import Workcell
 
 # Shares of the area for scattering, and a turn from being upright to the first camera.
 _POSES = ((0.5, 0.5, 0.0), (0.25, 0.2, 2.3), (0.8, 0.8, 4.0), (0.3, 0.75, 1.2), (0.75, 0.25, 5.3))
+_STEPS = 11  # along a fixture's joints
 _SETTLE = 0.3  # seconds
 
 
@@ -23,6 +26,9 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
     area, (x, y, _) = workcell.job.scatter, workcell.right
     cell = simulated(workcell.cell)
     for name in names:
+        if name in workcell.mechanisms:
+            yield _fixture_lesson(workcell, name)
+            continue
         task = _alone(workcell, name)
         with closing(
             Simulator(cell.profile, task, 0, cell.second_arm, cell.mounts, cell.max_force)
@@ -37,7 +43,32 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
         yield Lesson(name, views, workcell.job.parts[name].synonyms)
 
 
-def _alone(workcell: Workcell, part: str) -> WorkcellTask:
-    tasks = {"shown": JobTask(instruction=part, parts={part: 1})}
-    own = replace(workcell, job=workcell.job.model_copy(update={"tasks": tasks}))
+def _fixture_lesson(workcell: Workcell, name: str) -> Lesson:
+    """Only how it looks, with its joints as its model has them, and then along their ranges."""
+    cell, mechanism, views = simulated(workcell.cell), workcell.mechanisms[name], []
+    own, ends = workcell.job.fixtures[name], np.reshape([*mechanism.joints.values()], (-1, 2))
+    low, high = ends.clip(-np.pi, np.pi).T
+    poses = [mechanism.model.qpos0, *np.linspace(low, high, _STEPS)]
+    with closing(
+        Simulator(cell.profile, _alone(workcell, name), 0, cell.second_arm, cell.mounts)
+    ) as simulator:
+        scene = simulator.scene
+        for pose in poses if len(ends) else poses[:1]:
+            for number, position in enumerate(pose):
+                scene.data.joint(f"fixture0_{number}").qpos = position
+            mujoco.mj_forward(scene.model, scene.data)
+            corners = Rotation.from_euler("z", own.yaw).apply(mechanism.corners(pose))[:, :2]
+            x, y = own.at + (corners.min(axis=0) + corners.max(axis=0)) / 2
+            view = show(simulator, workcell.cell, (x, y))
+            views.append(replace(view, plans=view.plans[:1]))
+    return Lesson(name, views, own.synonyms)
+
+
+def _alone(workcell: Workcell, name: str) -> WorkcellTask:
+    """A part or a fixture, with nothing else on the table."""
+    job = workcell.job
+    steady = {"scatter": (0.0, 0.0)}
+    fixtures = {n: own.model_copy(update=steady) for n, own in job.fixtures.items() if n == name}
+    tasks = {"shown": JobTask(instruction=name, parts={} if fixtures else {name: 1})}
+    own = replace(workcell, job=job.model_copy(update={"tasks": tasks, "fixtures": fixtures}))
     return WorkcellTask.of(own, "shown", f"{workcell.path}:shown")

@@ -1,39 +1,32 @@
 """From a job's task and a seed to one episode: what is said, what lies where, and what must."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from skill2real_ros.config import Cell, Place, load_cell
-from skill2real_ros.config.job import GAP, MAX_PARTS, Job, JobTask
+from skill2real_ros.config.job import GAP, MAX_PARTS, TIME_LIMIT, Job, JobTask
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import invalid_file, sha256
-from skill2real_ros.core.geometry import from_offset, transform
+from skill2real_ros.core.geometry import from_offset
+from skill2real_ros.core.names import plain
+from skill2real_ros.suites.jobs.arranging import Arranger, Piece, Stand
 from skill2real_ros.suites.jobs.draws import drawn, meanings, require_drawable
+from skill2real_ros.suites.jobs.fixtures import Mechanism, read_mechanism
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
+from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.schema import goals_of, read_job
 from skill2real_ros.suites.jobs.solids import Solid, solid_of
 
-_GAP = 0.01  # metres between the circles around scattered parts, at least
-_MISPLACED = 0.003  # by which a place may be off along x and y
+_MISPLACED = 0.003  # metres by which a place may be off along x and y
 _JAW_PLAY = 0.004
-_ROW_GAP, _ROW_PLAY, _ROW_TURN = 0.02, 0.002, 0.06  # the last in radians
-_TRIES = 200
 # Stored runs hold a job's hash, so any other key of a part counts only where it is used.
 _HASHED = {"box", "cylinder", "units", "color", "label", "mass", "synonyms", "taught"}
 _INVALID = ErrorCode.INVALID_FILE
-
-
-@dataclass(frozen=True)
-class Piece:
-    kind: str
-    position: Array  # in the base frame, of the middle of its underside
-    yaw: float
 
 
 @dataclass(frozen=True)
@@ -42,6 +35,8 @@ class Layout:
     places: dict[str, Place]  # as they really stand
     pieces: list[Piece]
     goals: dict[str, JobGoal]  # by key
+    stands: dict[str, Stand]
+    heaps: list[str]  # the places into which parts are poured
     moved_after: float | None = None
 
 
@@ -53,17 +48,47 @@ class Workcell:
     job: Job
     cell: Cell
     solids: dict[str, Solid]
+    mechanisms: dict[str, Mechanism]
 
     @property
-    def sha256(self) -> str:
-        """Of what the files say, wherever they are."""
+    def joints(self) -> dict[str, tuple[float, float]]:
+        """The range of each, by FIXTURE/JOINT."""
+        drawers = {n: p for n, p in self.cell.places.items() if p.kind == "drawer"}
+        return {f"{name}/slide": (0.0, place.travel) for name, place in drawers.items()} | {
+            f"{name}/{joint}": ends
+            for name, mechanism in self.mechanisms.items()
+            for joint, ends in mechanism.joints.items()
+        }
+
+    def sha256(self, task: str) -> str:
+        """Of what the files say, wherever they are.
+
+        Stored runs hold it. So a task that the first release could read keeps its hash when its
+        job gains tasks with later keys, and parts for those alone.
+        """
+        job = self.job
+        tasks = {
+            n: t for n, t in job.tasks.items() if not t.later_keys or job.tasks[task].later_keys
+        }
+        left_out = _kinds_in(job.tasks.values()) - _kinds_in(tasks.values())
+        solids = {name: solid for name, solid in self.solids.items() if name not in left_out}
         parts = {
             name: solid.model.model_dump(include=_HASHED)
             | solid.model.model_dump(exclude={"mesh"}, exclude_defaults=True)
-            for name, solid in self.solids.items()
+            for name, solid in solids.items()
         }
-        meshes = [sha256(solid.mesh.vertices.round(6).tobytes()) for solid in self.solids.values()]
-        return sha256(repr((self.job.scatter, self.job.tasks, parts, meshes, self.cell.places)))
+        meshes = [sha256(solid.mesh.vertices.round(6).tobytes()) for solid in solids.values()]
+        later = [job.time_limit] if job.time_limit != TIME_LIMIT else []
+        fixtures = [
+            (name, own.model_dump(exclude={"model"}), self.mechanisms[name].sha256)
+            for name, own in job.fixtures.items()
+        ]
+        return sha256(
+            repr((job.scatter, tasks, parts, meshes, self.cell.places, *later, *fixtures))
+        )
+
+    def arranger(self, stands: Mapping[str, Stand], random: np.random.Generator) -> Arranger:
+        return Arranger(self.path, self.job, self.cell, self.solids, [*stands.values()], random)
 
     @property
     def right(self) -> Array:
@@ -82,129 +107,47 @@ class Workcell:
         own, random = self.job.tasks[task], _random(task, state, placement)
         say = drawn(own, random)
         places = {name: _misplaced(place, random) for name, place in self.cell.places.items()}
+        stands = {name: self._stand(name, random) for name in self.job.fixtures}
+        arranger = self.arranger(stands, random)
         kinds = [say(kind) for kind in Counter(own.parts).elements()]
         random.shuffle(kinds)
-        pieces = self._heaped(kinds, random) if own.piled else self._scattered(kinds, own, random)
-        for name, parts in own.inside.items():
-            kinds = [say(kind) for kind in Counter(parts).elements()]
-            pieces += self._stowed(kinds, say(name), places[say(name)], random)
+        pieces = arranger.heaped(kinds) if own.piled else arranger.scattered(kinds, own)
+        # A drawer starts shut, so nothing can be poured into it.
+        heaps = [n for n in map(say, own.inside) if own.piled and places[n].kind != "drawer"]
+        for name, parts in ((say(name), parts) for name, parts in own.inside.items()):
+            fill = arranger.poured if name in heaps else arranger.stowed
+            pieces += fill([say(kind) for kind in Counter(parts).elements()], name, places[name])
         for name, row in own.lined_up.items():
-            pieces += self._lined_up(list(map(say, row)), say(name), places[say(name)], random)
+            pieces += arranger.lined_up([*map(say, row)], say(name), places[say(name)], self.right)
         goals = goals_of(own, say)
         for goal in goals.values():
             if flaw := goal.flaw(self.job, [piece.kind for piece in pieces]):
                 raise invalid_file(f"{self.path}: tasks.{task}", flaw)
-        return Layout(say(own.instruction), places, pieces, goals, own.moved_after)
+        return Layout(say(own.instruction), places, pieces, goals, stands, heaps, own.moved_after)
 
-    def free_spot(
-        self, radius: float, taken: Sequence[Piece], random: np.random.Generator
-    ) -> Array:
-        """In the area for scattering, or else an empty array."""
-        area = self.job.scatter
-        for x, y in random.uniform(area.low, area.high, (_TRIES, 2)):
-            spot = np.array([x, y, self.cell.table])
-            walls = (p.covers(spot, radius + p.wall + _GAP) for p in self.cell.places.values())
-            if self._room(spot, taken) > radius + _GAP and not any(walls):
-                return spot
-        return np.empty(0)
-
-    def _room(self, spot: Array, taken: Sequence[Piece]) -> float:
-        gaps = (np.hypot(*(p.position - spot)[:2]) - self.solids[p.kind].radius for p in taken)
-        return float(min(gaps, default=np.inf))
-
-    def _scattered(
-        self, kinds: list[str], task: JobTask, random: np.random.Generator
-    ) -> list[Piece]:
-        for _ in range(_TRIES // 10):
-            pieces: list[Piece] = []
-            for index, kind in enumerate(kinds):
-                yaw, radius = random.uniform(-np.pi, np.pi), self.solids[kind].radius
-                if task.touching and index % 2:
-                    piece = self._against(pieces[-1], Piece(kind, pieces[-1].position, yaw), random)
-                    if self._room(piece.position, pieces[:-1]) > radius + _GAP:
-                        pieces.append(piece)
-                elif len(spot := self.free_spot(radius, pieces, random)):
-                    pieces.append(Piece(kind, spot, yaw))
-                if len(pieces) <= index:
-                    break
-            if len(pieces) == len(kinds):
-                return pieces
-        raise invalid_file(self.path, f"{len(kinds)} parts do not fit in `scatter`; enlarge it")
-
-    def _against(self, fixed: Piece, loose: Piece, random: np.random.Generator) -> Piece:
-        """Slid until their outlines meet, face to face half of the time."""
-        way = fixed.yaw + np.pi / 2 * random.integers(4)
-        loose = replace(loose, yaw=fixed.yaw) if random.random() < 0.5 else loose
-        direction = np.array([np.cos(way), np.sin(way), 0])
-        a, b = (self._outline(piece) for piece in (fixed, loose))
-        faces = ConvexHull((a[:, None] - b).reshape(-1, 2)).equations
-        ahead = faces[:, :2] @ direction[:2] > 1e-9
-        distance = (-faces[ahead, 2] / (faces[ahead, :2] @ direction[:2])).min()
-        return replace(loose, position=fixed.position + direction * (distance + 2e-4))
-
-    def _outline(self, piece: Piece) -> Array:
-        corners = self.solids[piece.kind].mesh.convex_hull.vertices
-        flat = transform(from_offset([0, 0, 0], [0, 0, piece.yaw]), corners)[:, :2]
-        return flat[ConvexHull(flat).vertices]
-
-    def _heaped(self, kinds: list[str], random: np.random.Generator) -> list[Piece]:
-        middle = np.mean([self.job.scatter.low, self.job.scatter.high], axis=0)
-        heights = np.cumsum([0, *(self.solids[kind].size[2] + 0.002 for kind in kinds)])
-        return [
-            Piece(kind, np.array([*middle + random.normal(0, 0.015, 2), self.cell.table + z]), yaw)
-            for kind, z, yaw in zip(kinds, heights, random.uniform(-3, 3, len(kinds)), strict=False)
-        ]
-
-    def _lined_up(
-        self, row: list[str], name: str, place: Place, random: np.random.Generator
-    ) -> list[Piece]:
-        """As a person lays them: a little uneven, and not quite in the middle."""
-        right, pose = self.right, place.pose(self.cell.table)
-        size = max((self.solids[kind].size[0] for kind in row if kind != GAP), default=0.0)
-        room = (place.size / np.maximum(np.abs(right @ pose[:3, :2]), 1e-9)).min() - size - _GAP
-        steps = np.arange(len(row)) - (len(row) - 1) / 2
-        pitch = min(size + _ROW_GAP, room / max(1, len(row) - 1))
-        if len(row) > 1 and pitch < size + _GAP:
-            raise invalid_file(self.path, f"a row of {len(row)} does not fit in the {name}")
-        shift = random.uniform(-0.5, 0.5) * max(0.0, room - pitch * (len(row) - 1))
-        middle = transform(pose, np.array([0, 0, place.level])) + right * shift
-        return [
-            Piece(
-                kind,
-                middle + right * pitch * step + [*random.uniform(-_ROW_PLAY, _ROW_PLAY, 2), 0],
-                np.arctan2(right[1], right[0]) + random.uniform(-_ROW_TURN, _ROW_TURN),
-            )
-            for kind, step in zip(row, steps, strict=True)
-            if kind != GAP
-        ]
-
-    def _stowed(
-        self, kinds: list[str], name: str, place: Place, random: np.random.Generator
-    ) -> list[Piece]:
-        """In a drawer, toward its front: the back of one that is open is still under its case."""
-        for _ in range(_TRIES):
-            pieces: list[Piece] = []
-            for kind in kinds:
-                radius = self.solids[kind].radius
-                high = np.maximum(0, np.divide(place.size, 2) - radius - _GAP / 2)
-                low = -high * [0.3 if place.kind == "drawer" else 1, 1]
-                local = np.array([*random.uniform(low, high), place.level])
-                spot = transform(place.pose(self.cell.table), local)
-                if self._room(spot, pieces) > radius + _GAP:
-                    pieces.append(Piece(kind, spot, random.uniform(-np.pi, np.pi)))
-            if len(pieces) == len(kinds):
-                return pieces
-        raise invalid_file(self.path, f"{len(kinds)} parts do not fit side by side in the {name}")
+    def _stand(self, name: str, random: np.random.Generator) -> Stand:
+        own = self.job.fixtures[name]
+        *shift, turn = random.uniform(-1, 1, 3) * np.take(own.scatter, [0, 0, 1])
+        position = np.array([*np.add(own.at, shift), self.cell.table])
+        return Stand(self.mechanisms[name], position, own.yaw + turn)
 
 
 def load_workcell(path: Path) -> Workcell:
     job = read_job(path)
     solids = {name: solid_of(name, model, path) for name, model in job.parts.items()}
-    workcell = Workcell(path, job, load_cell(job.cell), solids)
+    mechanisms = {name: read_mechanism(Path(own.model)) for name, own in job.fixtures.items()}
+    workcell = Workcell(path, job, load_cell(job.cell), solids, mechanisms)
     workspace = workcell.cell.workspace
     for x, y in (job.scatter.low, job.scatter.high):
         if workspace.excess([x, y, workcell.cell.table]):
             raise invalid_file(path, "`scatter` and the cell's `table` must lie in its workspace")
+    taken = [*map(plain, job.parts), *map(plain, workcell.cell.places)]
+    for name, own in job.fixtures.items():
+        if plain(name) in taken or not plain(name):
+            raise invalid_file(path, f"the fixture {name!r} needs a name of its own")
+        if workspace.excess([*own.at, workcell.cell.table]):
+            raise invalid_file(path, f"the {name} stands outside the cell's workspace")
+        taken.append(plain(name))
     for name, task in job.tasks.items():
         _check(workcell, f"{path}: tasks.{name}", task)
         if task.lined_up or not all(goal.parts() for goal in goals_of(task).values()):
@@ -223,15 +166,19 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
 
     next(meanings(task.instruction, task, source))
     require_drawable(task, source)
-    present = Counter(task.parts) + sum(map(Counter, task.inside.values()), Counter[str]())
-    present.update(kind for row in task.lined_up.values() for kind in row if kind != GAP)
-    goals = goals_of(task).values()
+    present, goals = _present(task), goals_of(task).values()
     wanted = [kind for goal in goals for kind in goal.parts()]
     places = [place for goal in goals for place in goal.places()]
     require([*present, *wanted], "part", workcell.solids)
     require([*task.inside, *task.lined_up, *places], "place", workcell.cell.places)
-    if not 0 < present.total() <= MAX_PARTS:
-        raise invalid_file(source, f"a task has 1 to {MAX_PARTS} parts")
+    joints = [goal for goal in goals if isinstance(goal, Joints)]
+    if not (present or joints) or present.total() > MAX_PARTS:
+        raise invalid_file(source, f"a task has 1 to {MAX_PARTS} parts, unless it works a joint")
+    for goal in joints:
+        require(goal.value, "joint", workcell.joints)
+        each = {n: own for text, own in goal.value.items() for n in meanings(text, task, source)}
+        if misfit := Joints(each).misfit(workcell.joints):
+            raise invalid_file(source, misfit)
     for kind in (kind for goal in goals for kind in Counter(goal.parts()) - present):
         raise invalid_file(source, f"{kind} has a goal, but too few are in `parts` or `inside`")
     for place in task.inside.keys() & task.lined_up.keys():
@@ -241,6 +188,16 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
         if (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
             sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
             raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
+
+
+def _present(task: JobTask) -> Counter[str]:
+    present = Counter(task.parts) + sum(map(Counter, task.inside.values()), Counter[str]())
+    present.update(kind for row in task.lined_up.values() for kind in row if kind != GAP)
+    return present
+
+
+def _kinds_in(tasks: Iterable[JobTask]) -> set[str]:
+    return {kind for own in tasks for text in _present(own) for kind in meanings(text, own, "")}
 
 
 def _random(task: str, state: int, placement: int) -> np.random.Generator:

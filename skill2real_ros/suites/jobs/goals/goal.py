@@ -24,6 +24,11 @@ class JobState(Protocol):
     def stays(self, part: str) -> bool:
         """Whether it is still where it started."""
 
+    def is_in_hand(self, part: str) -> bool: ...
+
+    def travel(self, joint: str) -> tuple[float, float]:
+        """Where FIXTURE/JOINT started, and where it is."""
+
 
 class Judgement(NamedTuple):
     """Of one part. If it fails, the Verifier follows how the part was carried toward `place`."""
@@ -35,6 +40,7 @@ class Judgement(NamedTuple):
     cause: str = ""  # in lower case, if the kind itself can tell why it fails
     hint: str = ""  # for the Proposer: what the robot could have seen, with no number or name
     in_sequence: bool = False  # it is listed in the order given, ahead of the other parts' goals
+    sense: int = 0  # if `part` is a joint, the sign of the travel that meets the goal
 
 
 class JobGoal(ABC):
@@ -53,6 +59,10 @@ class JobGoal(ABC):
     def places(self) -> list[str]:
         """Those that the cell must have."""
         return []
+
+    def is_empty(self) -> bool:
+        """Whether it asks for nothing."""
+        return not self.value
 
     def cleared(self) -> list[str]:
         """Places from which the parts that have no goal may be taken anywhere."""

@@ -21,6 +21,9 @@ class InRow(JobGoal):
     def parts(self) -> list[str]:
         return [kind for row in self.value.values() for kind in row]
 
+    def is_empty(self) -> bool:
+        return not self.parts()
+
     def places(self) -> list[str]:
         return list(self.value)
 
