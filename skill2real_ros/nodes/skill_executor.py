@@ -76,7 +76,7 @@ class SkillExecutor:
 
         def on_step(step: Step) -> None:
             publish({"step": step, "progress": progress})
-            self._show(goal.instruction, str(progress) or step.skill)
+            self._show(goal.instruction, step.skill + f" ({progress})" * bool(progress.step))
 
         outcome = self._run(goal.instruction, lambda: run(on_step, list(goal.answers), on_progress))
         return {

@@ -66,6 +66,7 @@ WRITERS = {
         "out",
     ],
     "run --scene libero_90:46 --memory toy --out out": ["out/summary.json", "out"],
+    "plan --scene libero_90:46 --memory toy --out out": ["out/plan.json", "out"],
     "demo --memory toy --out out": ["out/libero_90-46-state-0.mp4"],
     "attempt --memory toy --tasks 46 --out out": ["out/attempt.json", "out/attempt.jsonl", "out"],
     "train --memory toy --tasks 46 --out out": ["out/curve.jsonl", "out"],

@@ -36,7 +36,7 @@ def press_ctrl_c(process):
 def test_the_demo_prints_steps_a_verdict_and_a_video(tmp_path):
     status, result, said = skill2real("demo", "--out", tmp_path)
     assert status == 0 and result["success"] and result["via"] == "ros"
-    assert "grip(0) -> contact" in said and "Benchmark: success" in said
+    assert "grip(0)" not in said and "Robot: done" in said and "Benchmark: success" in said
     assert result["video"] in said
     with av.open(result["video"]) as video:
         frames = [frame.to_ndarray(format="gray").astype(int) for frame in video.decode(video=0)]
