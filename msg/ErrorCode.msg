@@ -18,6 +18,7 @@ uint16 NOT_FITTED=111        # the arm has no gripper, or no force sensor, and t
 uint16 UNKNOWN_OBJECT=201    # the name is not in the catalogue
 uint16 NOT_FOUND=202         # known, but not in view
 uint16 NO_DEPTH=203
+uint16 MISCALIBRATED=204     # a camera is too far from its stated pose to be corrected
 
 # Motion. The arm has not moved.
 uint16 UNREACHABLE=301
