@@ -11,6 +11,8 @@ from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.types import Box, Detection, Vec3
 
 _NEAR = 0.08  # metres within which a thing that is not recognised may be a known one
+_ROLLED = 0.25  # and one that was let go, if it is of the same size
+_ALIKE = 1.3
 _UNNAMED, _APART = 2.0, 100.0  # costs of a pairing, against metres
 
 
@@ -89,10 +91,12 @@ def _cost(known: Thing, now: Detection) -> float:
     distance = expected + 0.3 * last
     if now.name and known.seen.name:
         return distance if now.name == known.seen.name else _APART
-    size = known.size
-    is_small_enough = now.box.length < 1.3 * max(size.length, size.top - size.bottom)
-    if min(expected, last) < _NEAR and (is_small_enough or not known.seen.name):
+    share = now.box.length / max(known.size.length, known.size.top - known.size.bottom, 1e-3)
+    if min(expected, last) < _NEAR and (share < _ALIKE or not known.seen.name):
         return distance + (_UNNAMED if now.name or known.seen.name else 0.0)
+    was_let_go = known.expected != known.seen.box.center
+    if was_let_go and not now.name and expected < _ROLLED and 1 / _ALIKE < share < _ALIKE:
+        return distance + 2 * _UNNAMED  # it has fallen over, and so is not recognised
     return _APART
 
 
