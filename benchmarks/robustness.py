@@ -1,6 +1,7 @@
 """The default memory on LIBERO-90, plain and under randomisation. It resumes."""
 
 import argparse
+from dataclasses import replace
 from typing import Any
 
 from common import save
@@ -17,6 +18,8 @@ CONDITIONS: dict[str, tuple[dict[str, Any] | None, tuple[int, ...]]] = {
     "plain": (None, (30, 31)),
     "shipped": ({}, (30, 31)),
     "camera_8_mm": ({"camera_shift": (0.008, 0.008)}, (30,)),
+    "wrist_alone": (None, (30,)),
+    "depth_camera": ({"depth_camera": (1.0, 1.0)}, (30,)),
     "other_looks": ({"texture": (0.7, 1.0), "light_color": (0.15, 0.3)}, (30,)),
 }
 
@@ -34,11 +37,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("conditions", nargs="+", choices=CONDITIONS)
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--every", type=int, default=1, help="take every Nth task")
     arguments = parser.parse_args()
     for name in arguments.conditions:
         changes, states = CONDITIONS[name]
         settings = Settings(randomize="" if changes is None else randomization_file(name, changes))
-        episodes = [Episode(f"libero_90:{task}", state) for task in range(90) for state in states]
+        if name == "wrist_alone":
+            settings = replace(settings, cameras="wrist")
+        tasks = range(0, 90, arguments.every)
+        episodes = [Episode(f"libero_90:{task}", state) for task in tasks for state in states]
         setting, records = run(Rig(settings, workers=arguments.workers), episodes)
         save(f"robustness_{name}", setting | {"changes": changes, "all": figures(records)})
 

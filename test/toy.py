@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from helpers import CARD
 
-from skill2real_ros.core.types import Box, Detection, Vec3
+from skill2real_ros.core.types import ArmInfo, Box, Detection, Vec3
 from skill2real_ros.evaluation.diagnosis import HINTS, Diagnosis
 from skill2real_ros.evaluation.episode import act_directly
 from skill2real_ros.evaluation.stage import Stage
@@ -52,6 +52,9 @@ class Attempt:
     speed: float = 0.0
     camera: str = ""
     force: float = 1.0
+
+    def arms(self):
+        return [ArmInfo("", Vec3(0, 0, 0), True, True)]
 
     def locate(self, name):
         top = 0.14 if self.scene == CARTON else 0.05

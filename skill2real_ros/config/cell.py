@@ -164,7 +164,7 @@ class _SecondArm(_Fitting):
 
 class _CellFile(_Setup, _Fitting):
     cameras: dict[RosName, _CameraEntry] = Field(min_length=1)
-    """RGB-D cameras. The first defines "left" and "front"."""
+    """RGB-D cameras. The first defines "left" and "front", unless it is on the wrist."""
     second_arm: _SecondArm | None = None
     """Another arm. Cameras can be mounted only on the first."""
     residual: str = ""

@@ -23,6 +23,7 @@ class ErrorCode(IntEnum):
     UNKNOWN_OBJECT = 201
     NOT_FOUND = 202
     NO_DEPTH = 203
+    MISCALIBRATED = 204
     UNREACHABLE = 301
     NO_PATH = 302
     DRIVER_FAULT = 401

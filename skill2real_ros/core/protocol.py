@@ -148,8 +148,12 @@ class Robot(Protocol):
     def grip(self, width: float, arm: str = "") -> Motion:
         """Move the jaws. The outcome is "contact" if they close on something."""
 
-    def home(self, arm: str = "") -> Motion:
-        """Return to the cell's home pose on a collision-free path."""
+    def home(self, arm: str = "", survey: bool = False) -> Motion:
+        """Return to the cell's home pose on a collision-free path.
+
+        If the arm carries all cameras, `survey` first shows them the whole workspace anew. From
+        then on, an empty hand goes home by way of a view of whatever it has disturbed.
+        """
 
 
 MOTIONS = (

@@ -167,6 +167,7 @@ class ArmInfo:
     has_jaws: bool
     has_wrench: bool
     max_force: float = math.inf  # the cell's limit, above which no guard may be set
+    carries_all_cameras: bool = False  # so the robot sees only where this arm has been
 
 
 @dataclass(frozen=True)

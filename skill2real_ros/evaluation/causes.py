@@ -16,6 +16,7 @@ _REFUSALS = {
     ErrorCode.UNKNOWN_OBJECT: "not_understood",
     ErrorCode.NOT_FOUND: "not_found",
     ErrorCode.NO_DEPTH: "not_found",
+    ErrorCode.MISCALIBRATED: "not_found",
     ErrorCode.UNREACHABLE: "unreachable",
     ErrorCode.NO_PATH: "no_path",
     ErrorCode.TIME_LIMIT: "timed_out",

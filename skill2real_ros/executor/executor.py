@@ -138,6 +138,7 @@ class Executor:
         with self._session() as session:
             assert session.worker_pid is not None
             host = Host(robot, session.worker_pid, on_step, may_move=not errand.plan_only)
+            host.surveys = name == TASK_ENTRY and not errand.plan_only
             dialogue = Dialogue(host, errand)
             program = self.program
             try:

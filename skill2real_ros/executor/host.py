@@ -23,11 +23,13 @@ from skill2real_ros.executor.trace import Fate, Step, summarize
 MAX_ROBOT_CALLS = 3000
 MAX_FATES = 1000
 _WATCH = 0.1  # wall seconds that a skill may compute without a look for interruptions
+_LOOKS = ("observe", "objects", "locate", "marks")
 # A skill may catch any other error and try something else.
 FATAL = (
     *FAULTS,
     ErrorCode.PLAN_ONLY,
     ErrorCode.NOT_CONFIRMED,
+    ErrorCode.MISCALIBRATED,
     ErrorCode.BUSY,
     ErrorCode.CANCELLED,
     ErrorCode.STOPPED,
@@ -58,6 +60,7 @@ class Host:
         self._computing_since: float | None = time.monotonic()  # None during a robot call
         self.world = World(cast(Robot, _Looking(self._look)))
         self.take = Intake(self.world.things)
+        self.surveys = False
         self.steps: list[Step] = []
         self.fates: list[Fate] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
@@ -127,6 +130,7 @@ class Host:
             check_call(name, args, kwargs)
             if name in MOTIONS and not self._may_move:
                 raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")
+            self._survey_before(name)
             result = getattr(self._robot, name)(*args, **kwargs)
         except Skill2RealError as error:
             self._record(caller, name, shown, error.code.label)
@@ -146,11 +150,19 @@ class Host:
             raise self.fatal
         try:
             raise_if_cancelled()
+            self._survey_before(name)
             return getattr(self._robot, name)(*args, **kwargs)
         except Skill2RealError as error:
             if error.code in FATAL:
                 self._kill(error)
             raise
+
+    def _survey_before(self, call: str) -> None:
+        """Before a task's first look, an arm that carries all cameras shows them the workspace."""
+        if self.surveys and call in _LOOKS:
+            self.surveys = False
+            if self._robot.arms()[0].carries_all_cameras:
+                self._record("", "home", ["survey=True"], summarize(self._robot.home(survey=True)))
 
     def _record(self, caller: str, call: str, arguments: list[str], result: str) -> None:
         texts = map(sendable, (str(caller), call, ", ".join(arguments), result))

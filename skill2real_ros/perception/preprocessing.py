@@ -1,25 +1,19 @@
-"""Mending what real cameras get wrong, before anything is segmented. Exact images pass as they are.
-
-Cameras that disagree by 3 mm about the work surface would each see the other's as a thing.
-"""
+"""Mending real images before anything is segmented. Exact ones pass as they are."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config import Bounds
 from skill2real_ros.core.driver import Array, Frame
-from skill2real_ros.core.geometry import inverse, rigid
 
 _STRIDE = 6  # pixels between those that the surface is fitted to
 _BAND = 0.025  # metres around the commonest height in which each camera's surface is sought
 _BIN = 0.003
 _MIN_POINTS = 150
 _MIN_SPREAD = 0.045  # metres, of a patch wide enough to be the surface and not something on it
-_AGREED = 0.0007  # a camera this near the others' surface is left alone
 _EXACT = 5e-5  # roughness of a rendered surface
 _NEAR = 0.007  # between the depths of neighbouring pixels on one thing, at 1 m
 _COLOR_NOISE = 30  # levels, over the three channels
@@ -35,11 +29,8 @@ class _Plane:
 
 
 class Preprocessor:
-    """It remembers each camera's correction, for looks that show too little of the surface."""
-
     def __init__(self, workspace: Bounds) -> None:
         self._workspace = workspace
-        self._corrections: dict[str, Array] = {}  # in the camera's own frame
         self._noisy: set[str] = set()
         self._gain = 1.0
 
@@ -55,19 +46,12 @@ class Preprocessor:
 
     def correct(self, frames: Mapping[str, Frame]) -> dict[str, Frame]:
         planes = self._planes(frames)
-        level = np.mean([plane.center[2] for plane in planes.values()] or [0.0])
         for name, plane in planes.items():
             if plane.roughness > _EXACT:
                 self._noisy.add(name)
-            if name not in self._corrections:
-                pose = frames[name].base_from_camera
-                self._corrections[name] = inverse(pose) @ _levelling(plane, level) @ pose
         return {name: self._mended(name, frame) for name, frame in frames.items()}
 
     def _mended(self, name: str, frame: Frame) -> Frame:
-        correction = self._corrections.get(name)
-        if correction is not None and np.abs(correction - np.eye(4)).max() > 1e-6:
-            frame = replace(frame, base_from_camera=frame.base_from_camera @ correction)
         if name in self._noisy:
             frame = replace(frame, color=_calmed(frame.color), depth=smoothed(frame.depth))
         return self._brightened(frame)
@@ -80,8 +64,7 @@ class Preprocessor:
     def _planes(self, frames: Mapping[str, Frame]) -> dict[str, _Plane]:
         clouds = {}
         for name, frame in frames.items():
-            pose = frame.base_from_camera @ self._corrections.get(name, np.eye(4))
-            points = replace(frame, base_from_camera=pose).points(_STRIDE).reshape(-1, 3)
+            points = frame.points(_STRIDE).reshape(-1, 3)
             inside = (points > self._workspace.low) & (points < self._workspace.high)
             clouds[name] = points[inside.all(axis=1)].astype(float)
         heights = np.concatenate([points[:, 2] for points in clouds.values()])
@@ -141,12 +124,3 @@ def _fit(points: Array) -> _Plane | None:
         return None
     on_it = gaps[np.abs(gaps) < _BIN]
     return _Plane(center, normal, float(np.median(np.abs(np.diff(on_it)))))
-
-
-def _levelling(plane: _Plane, level: float) -> Array:
-    """The motion that lays a plane level at a height."""
-    rise, tilt = level - plane.center[2], np.cross(plane.normal, [0.0, 0.0, 1.0])
-    if abs(rise) + 0.3 * np.linalg.norm(tilt) < _AGREED:
-        return np.eye(4)
-    turn = Rotation.from_rotvec(tilt).as_matrix()
-    return rigid(turn, plane.center - turn @ plane.center + [0.0, 0.0, rise])

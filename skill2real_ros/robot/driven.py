@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.seeing import SeeingRobot
+from skill2real_ros.robot.viewpoints import sweep
 
 _MAX_POSES = 100
 _MIN_SPEED = 0.005
@@ -66,7 +67,8 @@ class DrivenRobot(SeeingRobot):
         self.interlock.resume()
 
     def arms(self) -> list[ArmInfo]:
-        return [arm.info for arm in self._arms]
+        first, *others = (arm.info for arm in self._arms)
+        return [replace(first, carries_all_cameras=self.vision.cameras.all_move), *others]
 
     def state(self, arm: str = "") -> RobotState:
         return self._arm(arm).state()
@@ -216,12 +218,25 @@ class DrivenRobot(SeeingRobot):
             self.vision.note_grip(own, motion.outcome == "contact")
             return motion
 
-    def home(self, arm: str = "") -> Motion:
-        own = self._arm(arm)
-        with self._motion(own) as start:
+    def home(self, arm: str = "", survey: bool = False) -> Motion:
+        own, cameras = self._arm(arm), self.vision.cameras
+        survey = survey and own is self._arms[0] and cameras.all_move
+        with self._motion(own):
+            if survey:
+                self.vision.forget()
             space = self._survey(own, self._usable_scene())
-            legs = self._plan_path(space, start, [own.kinematics.home])
-            return self._follow(own, [(leg, 1.0) for leg in legs], 0.0)
+            if survey or (own is self._arms[0] and cameras.is_surveyed and space.held is None):
+                space, ended = sweep(own, self.vision, space, partial(self._go, own))
+                if ended:
+                    return ended
+            motion = self._go(own, space, [own.kinematics.home])
+            if survey:
+                self.vision.end_survey()
+            return motion
+
+    def _go(self, arm: Arm, space: Space, goals: list[Array]) -> Motion:
+        legs = self._plan_path(space, arm.driver.read().joints, goals)
+        return self._follow(arm, [(leg, 1.0) for leg in legs], 0.0)
 
     def _arm(self, name: str) -> Arm:
         named = {arm.info.name: arm for arm in self._arms}
@@ -246,6 +261,7 @@ class DrivenRobot(SeeingRobot):
         try:
             with self.interlock.until_stopped():
                 yield arm.driver.read().joints
+                self.vision.note_visit(arm)
         except Skill2RealError as error:
             if self.interlock.caution.live and error.code in FAULTS:
                 self.interlock.stop(error)

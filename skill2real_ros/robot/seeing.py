@@ -38,16 +38,21 @@ class SeeingRobot:
 
     def views(self) -> dict[str, bytes]:
         """A JPEG from each camera, for a language model. Skills cannot call this."""
-        return {name: to_jpeg(frame.color) for name, frame in self._current_scene().frames.items()}
+        scene = self._current_scene()
+        return {name: to_jpeg(scene.frames[name].color) for name in self.vision.cameras_of(scene)}
 
     def observe(self, cameras: list[str] | None = None) -> Observation:
         scene = self._look(cameras or ())
         viewpoint = next(iter(self._cell.cameras))
-        frame = scene.frames.get(viewpoint) or self._driver.capture(viewpoint)
-        right = frame.base_from_camera[:3, 0] * [1, 1, 0]
+        if viewpoint in self.vision.cameras.on_the_hand:  # as for someone who faces the robot
+            x, y, _ = np.add(self._cell.workspace.low, self._cell.workspace.high)
+            right = np.array([0, np.copysign(1, x), 0] if abs(x) >= abs(y) else [-np.sign(y), 0, 0])
+        else:
+            frame = scene.frames.get(viewpoint) or self._driver.capture(viewpoint)
+            right = frame.base_from_camera[:3, 0] * [1, 1, 0]
         right /= np.linalg.norm(right)
-        front = to_vec3(np.cross(right, [0, 0, 1]))
-        return Observation(scene.time, list(scene.frames), scene.surface, to_vec3(-right), front)
+        front, names = to_vec3(np.cross(right, [0, 0, 1])), self.vision.cameras_of(scene)
+        return Observation(scene.time, names, scene.surface, to_vec3(-right), front)
 
     def names(self) -> list[str]:
         return self.vision.names()

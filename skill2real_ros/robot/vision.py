@@ -2,14 +2,17 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from skill2real_ros.core.driver import Array, Frame, Reading
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.geometry import inverse, transform
-from skill2real_ros.core.hull import Hull
+from skill2real_ros.core.hull import Hull, PlacedHull
 from skill2real_ros.core.names import plain
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
@@ -18,10 +21,12 @@ from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
+from skill2real_ros.robot.cameras import Cameras
 
 _CURRENT = 3.0  # seconds
 _USABLE = 60.0
 _KEPT_LOOKS = 16
+_WITHIN_REACH = 0.05  # metres from the tool's point, at which the hand may touch something
 _HOLD_TOLERANCE = 0.006  # metres that the jaws may give way on a held thing
 
 
@@ -45,6 +50,7 @@ class Vision:
         if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
             raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
         self._observer = Observer(cell.workspace, self.catalogue, self.places)
+        self.cameras = Cameras(arms)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
         self._held: dict[Arm, Held] = {}
@@ -76,25 +82,49 @@ class Vision:
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:
             names, forgotten = self._cell.with_cameras(cameras).cameras, self._forgotten
-            if (same := self._no_older_than(0)) and list(same.frames) == list(names):
+            if (same := self._no_older_than(0)) and self.cameras_of(same) == list(names):
                 return same  # in lockstep, nothing has happened since
-            earlier = self.usable()
-            frames = {name: self._driver.capture(name) for name in names}
-            robot, loads = list(self._obstacles), {}
+            earlier, robot, loads = self.usable(), [], {}
+            with self._forgetting_if_miscalibrated():
+                frames = self.cameras.frames(list(names), self._not_things())
             for arm in self._arms:
                 reading = arm.driver.read()
                 robot += arm.body.hulls(reading.joints, reading.jaw_width)
                 if held := self.held(arm, reading):
-                    robot.append((held.hull, tool := arm.kinematics.pose(reading.joints)))
-                    loads[held.key] = held.thing, tool
-            scene = self._observer.look(frames, robot, reading.time, earlier)
+                    loads[held.key] = held.thing, arm.kinematics.pose(reading.joints)
+            scene = self._observer.look(frames, self._not_things() + robot, reading.time, earlier)
             for load in loads.values():
                 scene.note_held(*load)
             self._regions.append(scene.regions)
             self._scene = scene if forgotten == self._forgotten else None
+            if not self._scene:
+                self.cameras.forget()
             self._moved, self._looked = False, self._driver.read().time
-            self._show(scene.frames)
+            self._show({name: scene.frames[name] for name in names})
             return scene
+
+    def cameras_of(self, scene: Scene) -> list[str]:
+        """Without the earlier images that it remembers."""
+        return [name for name in scene.frames if name in self._cell.cameras]
+
+    def glance(self) -> None:
+        """Take images for later looks to remember."""
+        with self._lock, self._forgetting_if_miscalibrated():
+            self.cameras.glance(list(self._cell.cameras), self._not_things())
+
+    def end_survey(self) -> None:
+        """The next look starts from all the images, and not from what a part of them showed."""
+        with self._lock, self._forgetting_if_miscalibrated():
+            self.cameras.check_together()
+            self.cameras.is_surveyed, self._scene = True, None
+
+    def note_visit(self, arm: Arm) -> None:
+        """After a motion, which may have changed whatever is near the hand."""
+        if self.cameras.is_surveyed and (scene := self._scene):
+            point = arm.kinematics.pose(arm.driver.read().joints)[:3, 3]
+            gaps = np.linalg.norm(scene.obstacles() - point, axis=1)
+            if gaps.min(initial=point[2] - scene.surface) < _WITHIN_REACH:
+                self.cameras.note_visit(point)
 
     def current(self) -> Scene | None:
         """The latest look, if it still answers what is where."""
@@ -106,6 +136,7 @@ class Vision:
 
     def forget(self) -> None:
         self._forgotten += 1
+        self.cameras.forget()
         self._scene = None
 
     def note_motion(self) -> None:
@@ -140,6 +171,7 @@ class Vision:
             taken, key = shared or (scene and scene.take(tool, reading.jaw_width), object())
             if taken:
                 self._held[arm] = Held(taken, Hull(taken.points), reading.jaw_width, key)
+                self.cameras.memory.remove(transform(tool, taken.points))
 
     def _from_the_other_hand(
         self, arm: Arm, tool: Array, jaw_width: float
@@ -151,6 +183,24 @@ class Vision:
                 if between_the_jaws(points, jaw_width):
                     return replace(held.thing, points=points), held.key
         return None
+
+    def _not_things(self) -> list[PlacedHull]:
+        """Beside the arms themselves: the cell's obstacles, and what the hands hold."""
+        hulls = list(self._obstacles)
+        for arm in self._arms:
+            if held := self.held(arm, reading := arm.driver.read()):
+                hulls.append((held.hull, arm.kinematics.pose(reading.joints)))
+        return hulls
+
+    @contextmanager
+    def _forgetting_if_miscalibrated(self) -> Iterator[None]:
+        """So that no motion is planned against an earlier look."""
+        try:
+            yield
+        except Skill2RealError as error:
+            if error.code == ErrorCode.MISCALIBRATED:
+                self.forget()
+            raise
 
     def _no_older_than(self, seconds: float) -> Scene | None:
         scene = self._scene

@@ -149,7 +149,7 @@ class FakeRobot:
             case "move_until" | "probe" | "insert", direction, distance, *_:
                 shift = direction * (distance / direction.norm())
                 return self._move(self.tool.at(self.tool.position + shift))
-            case "home", _:
+            case "home", *_:
                 return self._move(_HOME)
             case "grip", width, _:
                 return self._grip(width)

@@ -4,55 +4,50 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import least_squares
 
+from skill2real_ros.config import Bounds
 from skill2real_ros.config.residual import Residual
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.hull import PlacedHull
+from skill2real_ros.perception.alignment.envelope import SCALES, Envelope
+from skill2real_ros.perception.alignment.samples import REACH, evenly, oriented
 
-_REACH = 0.04  # metres from the arm's shapes within which a point may be the arm
-_ABOVE = 0.06  # over its lowest shape, below which a point may be something held
+_ABOVE = 0.06  # metres over the arm's lowest shape, below which a point may be something held
 _FEWEST, _MOST = 100, 500  # points of one image
-_INSIDE = 0.35  # weight of a point within a shape, which is convex where the arm need not be
 _DISAGREEMENT = 0.008
 
 
 @dataclass(frozen=True)
 class ArmObservation:
     camera: str
-    hulls: list[PlacedHull]
+    envelope: Envelope
     points: Array
+    normals: Array
 
 
 def observe_arm(camera: str, frame: Frame, hulls: list[PlacedHull]) -> ArmObservation | None:
     """Of an arm at rest. None if too little of it shows."""
-    points = frame.points(2).reshape(-1, 3).astype(float)
-    points = points[points[:, 2] > min(hull.lowest(pose) for hull, pose in hulls) + _ABOVE]
-    points = points[_distances(hulls, points) < _REACH]
-    return (
-        ArmObservation(camera, hulls, points[:: len(points) // _MOST + 1])
-        if len(points) > _FEWEST
-        else None
-    )
+    floor = min(hull.lowest(pose) for hull, pose in hulls) + _ABOVE
+    points, normals = oriented(frame, Bounds(low=(-2, -2, floor), high=(2, 2, floor + 2)))
+    envelope, chosen = Envelope(hulls), evenly(points)
+    chosen = chosen[~envelope.outside(points[chosen], REACH)]
+    if len(chosen) < _FEWEST:
+        return None
+    chosen = chosen[:: len(chosen) // _MOST + 1]
+    return ArmObservation(camera, envelope, points[chosen], normals[chosen])
 
 
 def offset_of(observations: Sequence[ArmObservation]) -> Array:
     """The shift of the arm's shapes that best explains the points."""
-
-    def gaps(offset: Array) -> Array:
-        each = np.concatenate([_distances(s.hulls, s.points - offset / 1000) for s in observations])
-        return 1000 * np.where(each > 0, each, each * _INSIDE)
-
-    def slopes(offset: Array) -> Array:  # wide steps, since the shapes are in single precision
-        return np.transpose([(gaps(offset + step) - gaps(offset - step)) for step in np.eye(3) / 2])
-
     offset = np.zeros(3)
-    for scale in (8.0, 2.0):  # millimetres
-        offset = least_squares(
-            gaps, offset, slopes, loss="cauchy", f_scale=scale, xtol=1e-2, max_nfev=15, x_scale=10
-        ).x
-    return offset / 1000
+    for scale in np.repeat(SCALES[1:], 3):
+        pulls = [s.envelope.pulls(s.points - offset, s.normals, scale) for s in observations]
+        gaps, normals, weights = map(np.concatenate, zip(*pulls, strict=True))
+        offset += np.linalg.solve(
+            (normals.T * weights) @ normals + np.eye(3), normals.T @ (weights * gaps)
+        )
+    return offset
 
 
 def offsets_by_camera(observations: Sequence[ArmObservation]) -> dict[str, Array]:
@@ -89,7 +84,3 @@ def _require_agreement(offsets: Mapping[str, Array]) -> None:
     if (gap := np.linalg.norm(offsets[worst] - middle)) > _DISAGREEMENT:
         why = f"the {worst} camera is {1000 * gap:.0f} mm from the cameras' mean"
         raise invalid(f"{why}, which no one correction mends; run `skill2real calibrate`")
-
-
-def _distances(hulls: list[PlacedHull], points: Array) -> Array:
-    return np.min([hull.distances(pose, points, _REACH) for hull, pose in hulls], axis=0)

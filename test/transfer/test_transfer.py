@@ -196,7 +196,7 @@ def sightings(simulator, robot, cell):
 def test_a_residual_finds_the_offset_and_keeps_within_its_bound(sightings):
     episodes, planted = sightings
     residual, _ = arm_registration.fit_residual(episodes, 0.02)
-    assert np.linalg.norm(residual.offset - planted) < 0.004
+    assert np.linalg.norm(residual.offset - planted) < 0.002
     tight, whole = arm_registration.fit_residual(episodes, 0.005)
     assert 0.0049 < np.linalg.norm(tight.offset) <= 0.005 < whole
 

@@ -1,0 +1,1 @@
+"""Checking where the cameras stand, against the robot, the work surface and each other."""
