@@ -62,7 +62,7 @@ class Reader:
     def __init__(self, instruction, answers, world, _repertoire):
         self._instruction, self._answers, self._world = instruction, list(answers), world
 
-    def start(self):
+    def start(self, may_look=False):
         text, answers = self._instruction, list(self._answers)
         if text == "fly":
             raise Skill2RealError(ErrorCode.NOT_UNDERSTOOD, "it has no wings")

@@ -19,8 +19,11 @@ class Agenda:
 
 
 class Grounding(Protocol):
-    def start(self) -> Agenda:
-        """From the latest look. It raises a question, or any other error to refuse."""
+    def start(self, may_look: bool = False) -> Agenda:
+        """From the latest look. It raises a question, or any other error to refuse.
+
+        With `may_look`, no answer is spent on what another look might find.
+        """
 
     def extend(self, agenda: Agenda, is_idle: bool) -> None:
         """Adds what has come into view and, if no goal is left, what was waiting."""

@@ -112,10 +112,12 @@ class Monitor:
         while True:
             self._world.look()
             try:
-                return self._grounder.start()
+                return self._grounder.start(True)
             except Question as question:
-                if question.code != ErrorCode.NOT_FOUND or not self._look(Goal("searched"), turn):
+                if question.code != ErrorCode.NOT_FOUND:
                     raise
+            if not self._look(Goal("searched"), turn):
+                return self._grounder.start()
             turn += 1
 
     def _adopt(self, agenda: Agenda) -> None:

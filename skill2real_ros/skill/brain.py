@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakKeyDictionary
 
@@ -34,7 +35,7 @@ def carry_out(instruction: str) -> None:
 
     caller = inspect.currentframe()
     assert caller and caller.f_back
-    known = rebound(_knowledge(caller.f_back.f_globals), lambda _, own, __: partial(_hosted, own))
+    known = _knowledge(caller.f_back.f_globals)
     task = _task()
     try:
         repertoire = Repertoire(known, robot.arms())
@@ -66,6 +67,16 @@ def take_stock() -> None:
 def expect_at(thing: Thing, point: Vec3) -> None:
     """Say where a thing was let go, so that it keeps its identity there."""
     _task().world.expect(thing, point)
+
+
+def task_world() -> "World":
+    """For a test that drives the machinery itself, as is `knowledge_of`."""
+    return _task().world
+
+
+def knowledge_of(entry: ModuleType) -> list[Knowledge]:
+    """Of the memory that holds an entry."""
+    return _knowledge(vars(entry))
 
 
 @dataclass
@@ -103,4 +114,4 @@ def _knowledge(caller: dict[str, Any]) -> list[Knowledge]:
         function = getattr(importlib.import_module(name), path.stem, None)
         if function and inspect.get_annotations(function, eval_str=True) == {"return": Knowledge}:
             known.append(function())
-    return known
+    return rebound(known, lambda _, own, __: partial(_hosted, own))

@@ -53,7 +53,7 @@ class Blocks:
             Check(["undisturbed"], self.is_undisturbed, lambda goal: "{thing} as it stood"),
         ]
         repertoire = Repertoire([Knowledge(checks=checks, operators=self.operators)], [ARM])
-        grounder = SimpleNamespace(start=lambda: agenda, extend=lambda *_: None)
+        grounder = SimpleNamespace(start=lambda *_: agenda, extend=lambda *_: None)
         return Monitor(self.world, repertoire, grounder)
 
     def run(self, *goals, order=()):

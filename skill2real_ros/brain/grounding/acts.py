@@ -1,0 +1,285 @@
+"""The goals of one clause."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from skill2real_ros.brain.grounding.discourse import NAMED, Discourse, Entry, Rule
+from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
+from skill2real_ros.brain.grounding.referents import Found, Referents, located
+from skill2real_ros.brain.grounding.scene import SIDES, Scene, hollows, is_ajar
+from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
+from skill2real_ros.brain.terms import Goal, Thing
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+
+IT = Phrase(pronoun="it", text="it")
+FURTHEST = 1.5  # metres by which a thing may be shifted
+
+
+class HiddenError(Exception):
+    """What the clause is about may be in something that is shut, or is yet to be moved."""
+
+    def __init__(self, opening: Goal | None = None) -> None:
+        self.opening = opening
+
+
+class Acts:
+    def __init__(self, scene: Scene, said: Discourse, settled: dict[str, object]) -> None:
+        self.scene, self.said, self.settled = scene, said, settled
+        self.referents = Referents(scene, said, settled)
+
+    def aimed(self, goal: Goal) -> Goal:
+        return self.scene.repertoire.aim(goal)
+
+    def makes_sense(self, goal: Goal) -> bool:
+        try:
+            self.aimed(goal)
+        except Skill2RealError as error:
+            if error.code != ErrorCode.NOT_UNDERSTOOD:
+                raise
+            return False
+        return True
+
+    def add(self, goal: Goal, clause: Clause, breadth: int = NAMED) -> None:
+        if clause.negated:
+            self.said.barred.append(goal)
+        else:
+            is_sequel = bool(
+                clause.source or (clause.thing and (clause.thing.pronoun or clause.thing.links))
+            )
+            self.said.entries.append(Entry(goal, self.said.step, breadth, is_sequel))
+
+    def things(self, clause: Clause, avoid: Ref = TABLE) -> list[Found]:
+        """That are to move."""
+        scene, phrase = self.scene, located(clause.thing or IT, clause.source, clause.but)
+
+        def suits(ref: Ref) -> bool:
+            return bool(ref.thing and ref.thing is not avoid.thing and scene.is_loose(ref.thing))
+
+        shut = [ref for ref in self.sources(phrase) if self._is_shut(ref)]
+        try:
+            found = self.referents.each(phrase, "thing", suits)
+        except Doubt as doubt:
+            if not shut or doubt.code != ErrorCode.NOT_FOUND:
+                raise
+            found = []
+        if shut and not any(own.refs and own.breadth == NAMED for own in found):
+            source = shut[0] if len(shut) == 1 else self._only(shut, clause.text)
+            raise HiddenError(self.aimed(Goal("open", None, source.thing, source.part)))
+        for own in found:
+            for ref in own.refs:
+                if not ref.thing or (ref.part and not (own.phrase.pronoun or ref.part == "handle")):
+                    raise refusal(f"{scene.label(ref)} cannot be carried")
+        for exception in clause.but:
+            refs = self.referents.candidates(exception, True)
+            self.said.excepted += [t for t, part in refs if t and not part and scene.is_loose(t)]
+        return found
+
+    def sources(self, phrase: Phrase) -> list[Ref]:
+        """Where the words say that it is."""
+        marks = [
+            link.marks[0]
+            for own in phrase.members or [phrase]
+            for link in own.links
+            if link.relation in ("from", "in", "on", "top") and link.marks and not link.negated
+        ]
+        return list(dict.fromkeys(ref for mark in marks for ref in self.referents.candidates(mark)))
+
+    def carry(self, clause: Clause, link: Link) -> None:
+        """To a place, or by a distance."""
+        said = self.said
+        found = self.things(clause)
+        refs = [Ref(ref.thing) for own in found for ref in own.refs]
+        moving = [
+            ref.thing for own in found if own.breadth == NAMED for ref in own.refs if ref.thing
+        ]
+        sample = moving[0] if moving else refs[0].thing if refs else None
+        if self._is_shared_out(clause, link, found):
+            return
+        goal, place = self.destination(clause, link, sample, moving)
+        is_shift = not goal.place and goal.relation in SIDES
+        if is_shift and said.may_wait and any(Ref(own.thing) in refs for own in said.goals):
+            raise HiddenError  # a shift starts from where the thing then is
+        said.taken = [own for own in said.taken if not set(own[1]) & {ref.thing for ref in refs}]
+        for own in found:
+            self.share(own, clause, lambda thing: self._for(goal, thing))
+        said.mention(refs, "thing", head=found[-1].head)
+        said.mention([place] if place.thing else [], "place", link.relation, self._head(link))
+
+    def share(self, found: Found, clause: Clause, goal_for: Callable[[Thing], Goal | None]) -> None:
+        for ref in found.refs:
+            if ref.thing and (goal := goal_for(ref.thing)):
+                self.add(goal, clause, found.breadth)
+            elif found.breadth == NAMED:
+                raise refusal(f"{self.scene.label(ref)} cannot be put where it is itself the place")
+        if found.breadth != NAMED and not clause.negated:
+            phrase, sources = found.phrase, tuple(self.sources(found.phrase))
+            if phrase.words[-1:] == ("one",) and found.head != "one":
+                phrase = phrase._replace(words=(*phrase.words[:-1], found.head))
+            self.said.rules.append(Rule(phrase, goal_for, self.said.step, found.breadth, sources))
+
+    def destination(
+        self, clause: Clause, link: Link, sample: Thing | None, moving: list[Thing]
+    ) -> tuple[Goal, Ref]:
+        """A goal that lacks only its thing, and the place as it was named."""
+        relation, arm = link.relation, self.arm(clause)
+        if clause.distance > FURTHEST:
+            raise refusal(f"{clause.distance:g} m is beyond its reach")
+        if not link.marks:
+            if relation not in SIDES or not (
+                link.is_motion
+                or clause.act != "put"
+                or clause.distance
+                or f"to the {relation}" in clause.text
+            ):
+                raise self.where(clause)
+            return Goal(relation, amount=clause.distance, arm=arm), TABLE
+        if relation == "between":
+            marks = [ref.thing for mark in link.marks for ref in self.referents.all(mark, "mark")]
+            if len(marks) != 2 or clause.distance or not all(marks):
+                raise self.where(clause)
+            return Goal(relation, None, marks[0], other=marks[1], arm=arm), TABLE
+        mark = link.marks[0]
+        if self.referents.candidates(mark._replace(links=())) == [TABLE] if mark.words else False:
+            if mark.links and relation in ("on", "to", "top"):  # as in "on the table, left of it"
+                return self.destination(clause, mark.links[0], sample, moving)
+            if relation not in ("on", "to", "top") or clause.distance:
+                raise self.where(clause)
+            return Goal("down", arm=arm), TABLE
+        if clause.distance and relation in ("in", "on", "top", "under", "to"):
+            raise self.where(clause)
+
+        def suits(ref: Ref) -> bool:
+            if ref.thing in moving or not ref.thing:
+                return False
+            goal = self._placed(relation, ref, clause)
+            is_dry = (
+                goal.relation == "in"
+                and self.scene.is_loose(ref.thing)
+                and mark.pronoun == "there"
+                and not ref.part
+            )
+            return not (is_dry and hollows(ref.thing) == [] and len(self.said.mentions) > 2) and (
+                not sample or self.makes_sense(replace(goal, thing=sample))
+            )
+
+        place = self.referents.one(mark, "place", suits, relation)
+        if not place.thing:
+            return Goal("down", arm=arm), TABLE
+        if mark.pronoun and relation not in ("in", "to"):
+            place = Ref(place.thing)
+        goal = self._placed(relation, place, clause)
+        assert place.thing
+        if mark.pronoun == "there" and relation == "to":
+            earlier = [own for own in self.said.goals if own.thing and own.place is place.thing]
+            goal = replace(earlier[-1], thing=None) if earlier else goal
+        if goal.relation == "in" and not goal.part and len(hollows(place.thing)) > 1:
+            place = self._only(hollows(place.thing), mark.text)
+            goal = replace(goal, part=place.part)
+        return replace(goal, arm=arm), place
+
+    def work(self, clause: Clause) -> None:
+        """Opens, shuts or switches."""
+        state, phrase = clause.act, located(clause.thing or IT, None, clause.but)
+
+        def suits(ref: Ref) -> bool:
+            return bool(ref.thing) and self.makes_sense(self._worked(state, ref))
+
+        role = "opened" if state in ("open", "running") else "state"
+        found = self.referents.each(phrase, role, suits)
+        refs = [ref for own in found for ref in own.refs]
+        for at, ref in enumerate(refs):
+            if not ref.thing:
+                raise refusal(f"the table cannot be {state}")
+            drawers = hollows(ref.thing, ("drawer",))
+            if not self._worked(state, ref).part and len(drawers) > 1:
+                is_all = clause.negated or phrase.article == "all"
+                own = drawers if is_all else [self._only(drawers, phrase.text, role == "state")]
+                refs[at] = own[0]
+            else:
+                own = [ref]
+            for part in own:
+                self.add(self.aimed(self._worked(state, part)), clause)
+        self.said.mention(refs, "state", head=found[-1].head)
+
+    def arm(self, clause: Clause) -> str:
+        names = [arm.name for arm in self.scene.world.robot.arms()] if clause.arm else []
+        if clause.arm in ("", "other", "both") or clause.arm in names:
+            return "" if clause.arm == "other" else clause.arm
+        if own := [name for name in names if clause.arm in name]:
+            return own[0]
+        raise refusal(f"it has no {clause.arm} arm")
+
+    def where(self, clause: Clause) -> Doubt:
+        words = clause.thing.text if clause.thing else "it"
+        return Doubt(
+            "where",
+            clause.text,
+            f"I cannot tell where from '{clause.text}'. Where should {words} go?",
+        )
+
+    def _is_shared_out(self, clause: Clause, link: Link, found: list[Found]) -> bool:
+        """As in "a nut in each bin", and "the mugs on the plates" if that is one on each."""
+        mark = link.marks[0] if len(link.marks) == 1 else None
+        if not mark or link.relation == "between" or mark.pronoun or mark.text in self.settled:
+            return False
+        if mark.article != "all" or not clause.thing or clause.thing.article != "a":
+            return False
+        for index, place in enumerate(self.referents.all(mark, "mark")):
+            self.settled[key := f"{mark.text} ({index + 1})"] = [place]
+            self.carry(clause, link._replace(marks=(mark._replace(text=key),)))
+        return True
+
+    def _for(self, goal: Goal, thing: Thing) -> Goal | None:
+        return None if thing in (goal.place, goal.other) else self.aimed(replace(goal, thing=thing))
+
+    def _head(self, link: Link) -> str:
+        words = link.marks[0].words if link.marks else ()
+        return words[-1] if words and self.scene.lexicon.noun(words[-1]) else ""
+
+    def _placed(self, relation: str, place: Ref, clause: Clause) -> Goal:
+        assert place.thing
+        part, names = place.part, [own.name for own in place.thing.parts]
+        part = (
+            ""
+            if part.endswith(("handle", "knob", "door"))
+            and clause.to
+            and clause.to.marks[0].pronoun
+            else part
+        )
+        is_hollow = Ref(place.thing, part) in hollows(place.thing)
+        if relation == "to":
+            is_shelf = "underneath" in names
+            relation = (
+                "in" if is_hollow or (not part and hollows(place.thing) and not is_shelf) else "on"
+            )
+        if part == "underneath":
+            relation = "under"
+        elif part == "top" and relation == "in" and "top drawer" in names:
+            part = "top drawer"
+        elif part == "top" and relation == "on":
+            relation = "top"
+        elif is_hollow and relation == "top":
+            part = ""
+        elif is_hollow and relation == "on" and part != "inside":
+            relation = "in"
+        return Goal(relation, None, place.thing, part, amount=clause.distance)
+
+    def _worked(self, state: str, ref: Ref) -> Goal:
+        return Goal(state, None, ref.thing, "" if ref.part in ("top", "inside") else ref.part)
+
+    def _is_shut(self, ref: Ref) -> bool:
+        is_hollow = bool(ref.thing and hollows(ref.thing)) and ref.part != "top"
+        return is_hollow and is_ajar(ref) is False and self.makes_sense(self._worked("open", ref))
+
+    def _only(self, parts: list[Ref], words: str, takes_ajar: bool = True) -> Ref:
+        """The one that was answered, or last spoken of, or is open."""
+        key = f"{words} (part)"
+        if isinstance(answer := self.settled.get(key), list):
+            return answer[0]
+        spoken = [ref for own in self.said.mentions for ref in own.refs if ref in parts]
+        ajar = [ref for ref in parts if is_ajar(ref)] if takes_ajar else []
+        if spoken or len(ajar) == 1:
+            return (spoken or ajar)[-1]
+        doubt = self.referents.which(words, parts)
+        doubt.words = key
+        raise doubt

@@ -1,0 +1,62 @@
+"""Open sets, as in "all the nuts", which grow as a heap is taken apart."""
+
+from collections.abc import Iterator
+
+from skill2real_ros.brain.grounding.acts import Acts
+from skill2real_ros.brain.grounding.discourse import Entry, Rule
+from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref
+from skill2real_ros.brain.language.meaning import Phrase
+from skill2real_ros.brain.terms import Thing
+
+
+def newcomers(acts: Acts, judged: set[Thing]) -> Iterator[Entry]:
+    """Goals for members that were not made out before. Each thing is judged once."""
+    fresh = [t for t in acts.scene.world.in_view if t.seen.name and t not in judged and not t.held]
+    judged.update(fresh)
+    said = acts.said
+    fresh = [thing for thing in fresh if acts.scene.is_loose(thing) and not _is_busy(acts, thing)]
+    for phrase in said.left_out if fresh else []:
+        for thing in [thing for thing in fresh if Ref(thing) in _members(acts, phrase)]:
+            acts.scene.world.spare(thing)
+            fresh.remove(thing)
+    for rule in sorted(said.rules, key=lambda rule: rule.breadth):
+        own = [thing for thing in fresh if _is_at_source(acts, rule, thing)]
+        members = _members(acts, rule.phrase) if own else []
+        excepted = [ref for phrase in rule.phrase.but if own for ref in _members(acts, phrase)]
+        for thing in own:
+            if (
+                Ref(thing) in members
+                and Ref(thing) not in excepted
+                and (goal := rule.goal_for(thing))
+            ):
+                fresh.remove(thing)
+                yield Entry(goal, rule.step, rule.breadth)
+
+
+def strangers(acts: Acts) -> list[Thing]:
+    """What is not recognised, and lies where the members of a set come from."""
+    unnamed = [thing for thing in acts.scene.world.in_view if not thing.seen.name]
+    return [
+        thing
+        for thing in unnamed
+        if not _is_busy(acts, thing) and any(_is_at_source(acts, r, thing) for r in acts.said.rules)
+    ]
+
+
+def _is_busy(acts: Acts, thing: Thing) -> bool:
+    return thing.spared or any(thing in (goal.thing, goal.place) for goal in acts.said.goals)
+
+
+def _is_at_source(acts: Acts, rule: Rule, thing: Thing) -> bool:
+    scene = acts.scene
+    if sources := [source for source in rule.sources if source != TABLE]:
+        return any(scene.lies_in(thing, source) for source in sources)
+    places = {Ref(goal.place, goal.part) for goal in acts.said.goals if goal.thing and goal.part}
+    return not scene.is_stowed(thing) and not any(scene.lies_in(thing, ref) for ref in places)
+
+
+def _members(acts: Acts, phrase: Phrase) -> list[Ref]:
+    try:
+        return acts.referents.candidates(phrase, True)
+    except Doubt:
+        return []

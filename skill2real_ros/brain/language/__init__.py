@@ -1,0 +1,1 @@
+"""From text to typed meanings. It looks at no scene."""

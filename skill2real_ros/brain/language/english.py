@@ -1,0 +1,186 @@
+"""The closed classes of English, and its endings. All other words come from a memory."""
+
+import math
+from functools import lru_cache
+
+
+def listed(forms: str) -> list[str]:
+    return [" ".join(form.split()) for form in forms.split(",") if form.strip()]
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NUMBERS = {
+    word: number
+    for number, word in enumerate(
+        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+        fifteen sixteen seventeen eighteen nineteen twenty""".split()
+    )
+} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
+ORDINALS = {
+    word: number % 6 + 1
+    for number, word in enumerate(
+        "first second third fourth fifth sixth 1st 2nd 3rd 4th 5th 6th".split()
+    )
+} | {"last": -1}
+LENGTHS = {
+    form: metres
+    for metres, forms in {
+        0.001: "mm millimeter millimeters millimetre millimetres",
+        0.01: "cm cms centimeter centimeters centimetre centimetres",
+        0.0254: "inch inches",
+        0.3048: "foot feet ft",
+        1.0: "m meter meters metre metres",
+    }.items()
+    for form in forms.split()
+}
+ANGLES = dict.fromkeys(("degree", "degrees", "deg"), math.pi / 180) | {"radians": 1.0}
+
+NEGATIONS = _set("not no never neither nor none nothing without nobody")
+AUXILIARIES = _set(
+    """is are am was were be been being has have had do does did will would shall should could
+    may might must ought looks seems look seem keeps gets got"""
+)
+SUBJECTS = _set("i we you he she they it there this that these those someone somebody everyone")
+POSSESSIVES = _set("my our your his her their")
+PARTICLES = _set("up down on off in out away aside over back together around inside apart")
+# No name or attribute is one of these, unless it was taught so.
+RESERVED = (
+    NEGATIONS
+    | AUXILIARIES
+    | SUBJECTS
+    | POSSESSIVES
+    | (PARTICLES - {"back"})
+    | _set(
+        """the a an any some all each every both either another other others rest else its them
+        me us him and or but then also too so because since as if unless until till when whenever
+        while once before after afterwards except excluding besides instead rather than of to from
+        into onto at by with for toward towards through across along via per about like which who
+        what where why how whose whichever whatever here now again only everything anything
+        something first last finally lastly next followed otherwise goes go belongs belong needs
+        need wants want stays stay using used plus twice 's , . : ; ? ( ) well"""
+    )
+)
+
+SHORT_FORMS = {
+    "can't": "can not", "cannot": "can not", "cant": "can not", "won't": "will not",
+    "dont": "do not", "doesnt": "does not", "isnt": "is not", "arent": "are not",
+    "shouldnt": "should not", "didnt": "did not", "wouldnt": "would not", "im": "i am",
+    "ive": "i have", "id": "i would", "youre": "you are", "thats": "that is", "theres": "there is",
+    "whats": "what is", "let's": "let us", "lets": "let us", "u": "you", "ur": "your",
+    "ya": "you", "'em": "them", "em": "them", "n": "and", "&": "and", "w": "with",
+    "wanna": "want to", "gotta": "have to", "gonna": "going to", "til": "until", "thru": "through",
+    "outta": "out of", "ontop": "on top", "infront": "in front", "pickup": "pick up",
+    "+": "plus", "=": "equals", "->": "to", "=>": "to", "→": "to", "°": "degrees", "#": "number",
+    "!": ".", "\n": ".", "…": ",", "...": ",", "—": ",", "\u2013": ",", "--": ",", "cuz": "because",
+    "afterward": "afterwards", "da": "the", "everythings": "everything is",
+}  # fmt: skip
+ENDINGS = {"n't": "not", "'ll": "will", "'d": "would", "'re": "are", "'ve": "have", "'m": "am"}
+
+# Courtesy, which may stand anywhere and asks for nothing.
+COURTESIES = listed(
+    """please, pretty please, pls, plz, kindly, just, simply, thanks, thank you, thx, ty, cheers,
+    many thanks, thanks a lot, thanks so much, thank you so much, thank you very much, thanks a
+    bunch, thanks a million, thanks a ton, thanks in advance, thank you in advance, thanks again,
+    thanks for your help, thanks for the help, thank you kindly, much appreciated, appreciate it,
+    i appreciate it, i would appreciate it, i would really appreciate it, much obliged, for me,
+    for us, hey, hi, hello, hiya, yo, hey there, hi there, hello there, good morning, good
+    afternoon, good evening, ok, okay, alright, um, uh, er, erm, hmm, oh, ah, ugh, oops, lol,
+    excuse me, sorry to bother you, sorry to trouble you, by the way, btw, robot, mr robot, buddy,
+    mate, pal, my friend, dear, if you can, if you could, if you would, if you will, if you
+    please, if possible, if you do not mind, if you would not mind, if that is ok, if that is okay,
+    if that is alright, if that is all right, if it is not too much trouble, if it is no trouble,
+    if you would be so kind, if you have a moment, if you have a minute, if you have a second, if
+    you have time, if you get a chance, when you get a chance, when you get the chance, when you
+    have a chance, when you have a moment, when you get a moment, when you have a minute, when you
+    get a minute, when you have a second, when you get a second, when you have a sec, when you get
+    a sec, when you can, when you are ready, whenever you are ready, whenever you can, when you
+    have time, when ready, at your convenience, at your earliest convenience, no rush, no hurry,
+    right now, right away, straight away, at once, immediately, asap, as soon as possible, as soon
+    as you can, real quick, for now, possibly, perhaps, maybe, really, basically, currently, go
+    ahead and, go ahead, do me a favor and, do me a favour and, do me a favor, do me a favour, do
+    us a favour and, quick favor, quick favour, quick one, be a dear and, be a pal and, that is
+    all, that is it, and that is it, one at a time, one by one, one after another, one after the
+    other, all the way, you know, of course, would be great, would be nice, would be lovely"""
+)
+# What may come before a verb, and makes a request of it.
+LEADS = listed(
+    """can you, could you, would you, will you, can we, could we, shall we, might you, would you
+    mind, do you mind, mind, would you be able to, are you able to, would you be so kind as to,
+    would you be kind enough to, be so kind as to, would you be willing to, would you care to, care
+    to, do you think you could, do you think you can, think you could, think you can, any chance
+    you could, any chance you can, any chance of, is there any chance you could, is there any way
+    you could, is it possible to, is it possible for you to, would it be possible to, would it be
+    possible for you to, i wonder if you could, i was wondering if you could, i was wondering
+    whether you could, i wonder whether you could, i was hoping you could, i was hoping you would,
+    i hope you can, i wish you would, i want you to, i need you to, we need you to, i would like
+    you to, we would like you to, i would like for you to, i would love you to, i would love for you
+    to, i would love it if you, i would like it if you, i would be grateful if you, it would be
+    great if you, it would be nice if you, it would help if you, it would be helpful if you, it
+    would be lovely if you, i am asking you to, can i ask you to, could i ask you to, may i ask you
+    to, can i get you to, could i get you to, could i trouble you to, i want to, i need to, we need
+    to, we have to, we should, we must, i would like to, you should, you must, you need to, you have
+    to, you can, you could, you may, you will, you are to, you will need to, you will want to, you
+    ought to, you had better, need you to, want you to, need to, let us, how about, how about you,
+    how about we, what about, why not, why do not you, why do not we, will not you, try to, try and,
+    try, make sure to, make sure you, make sure that you, be sure to, be sure you, remember to, do
+    not forget to, feel free to, proceed to, help me, help me to, help us, go, go and, come and, do,
+    time to, it is time to, your task is to, your job is to, the task is to, the goal is to, your
+    goal is to, the next step is to, all you have to do is, all you need to do is, all i need is for
+    you to, what i want you to do is, what i need you to do is, what i need is for you to, to, you,
+    start by, begin by, finish by, end by, finish up by, keep, keep on, continue, continue to, carry
+    on, also, now, only, i think you should, i think, i guess"""
+)
+
+_PAST = {
+    "take": "taken took", "bring": "brought", "get": "got gotten", "lay": "laid", "leave": "left",
+    "throw": "thrown threw", "give": "given gave", "hold": "held", "keep": "kept", "make": "made",
+    "slide": "slid", "stick": "stuck", "stand": "stood", "sit": "sat", "hang": "hung", "put": "put",
+    "set": "set", "shut": "shut", "light": "lit", "sweep": "swept", "send": "sent", "draw": "drawn",
+    "swing": "swung", "hide": "hidden", "build": "built",
+}  # fmt: skip
+_PLURALS = {
+    "knives": "knife",
+    "shelves": "shelf",
+    "loaves": "loaf",
+    "halves": "half",
+    "dice": "die",
+}
+
+
+def _stems(verb: str) -> set[str]:
+    return {verb, verb.removesuffix("e"), verb + verb[-1]}
+
+
+def gerunds(verb: str) -> set[str]:
+    return {f"{stem}ing" for stem in _stems(verb)}
+
+
+def participles(verb: str) -> set[str]:
+    if verb in _PAST:
+        return set(_PAST[verb].split())
+    return {f"{stem}ed" for stem in _stems(verb)} | {f"{verb.removesuffix('y')}ied"}
+
+
+def singulars(noun: str) -> list[str]:
+    """What it might be the plural of."""
+    *before, last = noun.split()
+    forms = [_PLURALS[last]] if last in _PLURALS else []
+    if last.endswith("s") and not last.endswith("ss") and len(last) > 1:
+        forms += [last[:-1]]
+        forms += [last[:-2]] if last.endswith(("ses", "xes", "shes", "ches", "oes")) else []
+        forms += [f"{last[:-3]}y"] if last.endswith("ies") else []
+    return [" ".join([*before, form]) for form in forms]
+
+
+@lru_cache(4096)
+def stem(word: str) -> str:
+    """Enough to tell that two forms are of one word."""
+    for ending in ("ing", "ed", "s"):
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word.removesuffix(ending)
+            break
+    word = word.removesuffix("e")
+    return word[:-1] if len(word) > 2 and word[-1] == word[-2] else word

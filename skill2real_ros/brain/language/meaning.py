@@ -1,0 +1,75 @@
+"""What an instruction says, before its words are tied to things."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    """A relation to some landmarks, as in "on the plate", or to none, as in "at the back"."""
+
+    relation: str
+    marks: tuple[Phrase, ...] = ()
+    words: tuple[str, ...] = ()  # of the relation "use", which describes what a thing is for
+    negated: bool = False
+    is_motion: bool = False  # as "into" is, and "in" is not
+
+
+class Phrase(NamedTuple):
+    """A noun phrase."""
+
+    words: tuple[str, ...] = ()  # attributes and nouns
+    article: str = ""  # "the", "a" where the choice is free, "all", or none
+    number: int = 0  # how many, if that was said
+    rank: int = 0  # 2 for "the second", -1 for "the last"
+    is_other: bool = False  # than those that the rest of the instruction is about
+    pronoun: str = ""  # "it", "them" or "there"
+    whole: Phrase | None = None  # after "of"
+    links: tuple[Link, ...] = ()
+    members: tuple[Phrase, ...] = ()  # of a list
+    is_choice: bool = False  # the members are joined by "or"
+    but: tuple[Phrase, ...] = ()
+    text: str = ""
+
+
+class Condition(NamedTuple):
+    """That there is such a thing, or else that it has a state or a place."""
+
+    subject: Phrase
+    state: str = ""
+    link: Link | None = None
+    negated: bool = False
+    text: str = ""
+
+
+class Clause(NamedTuple):
+    act: str = ""  # a verb's meaning; empty if the verb is left out
+    verb: str = ""  # as it was said
+    thing: Phrase | None = None
+    to: Link | None = None
+    source: Link | None = None
+    load: Phrase | None = None  # after "with"
+    state: str = ""  # that is to result
+    particle: str = ""
+    distance: float = 0.0
+    angle: float = 0.0
+    arm: str = ""
+    by: str = ""  # the quality to sort by
+    in_row: bool = False
+    but: tuple[Phrase, ...] = ()
+    until: Condition | None = None
+    negated: bool = False
+    text: str = ""
+
+
+class Step(NamedTuple):
+    """One clause, in each way that it can be read, the likeliest first."""
+
+    readings: tuple[tuple[float, Clause], ...]  # with their costs
+    # "then": after those before it. "sooner": before the last one. Or "first", "last", or none.
+    timing: str = ""
+    condition: Condition | None = None
+    is_otherwise: bool = False  # it applies if the last condition did not
+
+
+Sentence = list[tuple[Step, ...]]  # each way to divide it into clauses, the likeliest first

@@ -1,0 +1,229 @@
+"""The grammar of noun phrases, and of their relations to others."""
+
+from skill2real_ros.brain.language.chart import Costly, Grammar
+from skill2real_ros.brain.language.english import POSSESSIVES, singulars
+from skill2real_ros.brain.language.meaning import Link, Phrase
+
+GRAMMAR = Grammar()
+GRAMMAR.quoted |= {"np", "core", "list"}
+add, rule = GRAMMAR.add, GRAMMAR.rule
+
+IT, THERE = Phrase(pronoun="it", text="it"), Phrase(pronoun="there", text="there")
+THE = "|".join(["the", "this", "that", "these", "those", "the_same", *sorted(POSSESSIVES)])
+THAT_IS = "that_is|which_is|that_are|which_are"
+POSED = "sitting|lying|standing|resting|located|placed|positioned|situated|laying|stored|kept|found"
+POSES = "sits|lies|stands|rests|sit|lie|stand|rest|you_see|you_can_see|you_find|you_will_find"
+EXCEPT = (
+    "except|except_for|but|but_not|not|and_not|apart_from|aside_from|other_than|excluding|besides"
+    "|save_for|rather_than|instead_of|with_the_exception_of|not_including|minus|bar|barring"
+)
+_SIDE = "[side|hand_side|hand|end|most]"
+_VERY = "[far|very|extreme|immediate]"
+
+# Articles, counts and ranks
+
+add("det", THE, lambda: Phrase(article="the"))
+add("det", "a|an|any|either|a_single|any_one|whichever", lambda: Phrase(article="a", number=1))
+add("det", "some", lambda: Phrase(article="some"))
+add("det", "any", lambda: Phrase(article="any"), -0.1)
+add("det", "another|one_more|a_different", lambda: Phrase((), "a", 1, is_other=True))
+add("det", f"all|each|every|every_single|every_last [of] [{THE}]", lambda: Phrase(article="all"))
+add("det", f"both [of] [{THE}]", lambda: Phrase(article="all", number=2))
+add("det", "a_couple|a_pair [of]", lambda: Phrase(article="a", number=2))
+add("det", "the_pair_of", lambda: Phrase(article="the", number=2))
+add("det", "[exactly|any] <count>", lambda n: Phrase(article="a", number=n))
+add("det", "<count> more|other", lambda n: Phrase((), "a", n, is_other=True))
+add("det", "another <count>", lambda n: Phrase((), "a", n, is_other=True))
+add("det", f"{THE}|all|all_the|all_of_the <count>", lambda n: Phrase(article="the", number=n))
+add("det", "[the] <ordinal> <count>?", lambda rank, n: Phrase((), "the", n or 0, rank))
+add("det", "a_second", lambda: Phrase((), "a", 1, is_other=True))
+
+
+@rule("det", "=[the|all|all_the|all_of_the|every|any] other|remaining|leftover <count>?")
+def _other(article: str | None, count: int | None) -> Phrase:
+    is_all = article not in (None, "the")
+    return Phrase((), "all" if is_all else "the", count or 0, is_other=True)
+
+
+# A noun with what stands before it
+
+
+@rule("core", "<det>? <nouns>")
+def _named(det: Phrase | None, words: tuple[str, ...]) -> Phrase:
+    return det._replace(words=words) if det else Phrase(words)
+
+
+@rule("core", "<det>? <adjectives> ,|and|and_a <nouns>", cost=-0.2)
+def _doubly(det: Phrase | None, first: tuple[str, ...], rest: tuple[str, ...]) -> Phrase | None:
+    """As in "the red and blue can". "The red and blue cans" is a list."""
+    return _named(det, first + rest) if len(rest) > 1 and not singulars(rest[-1]) else None
+
+
+@rule("core", "<det>? <nouns> 's <nouns>")
+def _owned(det: Phrase | None, owner: tuple[str, ...], words: tuple[str, ...]) -> Phrase:
+    return Phrase(words, "the", whole=_named(det, owner)._replace(text=" ".join(owner)))
+
+
+@rule("core", "<det>", cost=1)
+def _bare(det: Phrase) -> Phrase | None:
+    """As in "two", "both" and "the other"."""
+    is_enough = det.number > 1 or det.is_other or det.rank or det.article == "all"
+    return det._replace(words=("one",)) if is_enough else None
+
+
+add("core", "<det> <adjectives>", lambda det, words: det._replace(words=(*words, "one")), 1)
+add("core", "<adjectives>", lambda words: Phrase((*words, "one")), 3)
+add("core", "one", lambda: Phrase(("one",), "a", 1), -0.1)
+add("core", "its <nouns>", lambda words: Phrase(words, "the", whole=IT))
+add("core", "it|this|that|this_one|that_one", lambda: IT, -0.1)
+add("core", "them|they|those|these [all|both]", lambda: Phrase(pronoun="them"))
+add("core", "both|the_two|the_pair", lambda: Phrase(pronoun="them"), 0.5)
+add("core", "there", lambda: THERE, 0.5)
+add("core", "everything|anything|whatever|what|it_all|the_lot", lambda: Phrase(("thing",), "all"))
+add("core", "something", lambda: Phrase(("thing",), "a", 1))
+add("core", "something <adjectives>", lambda words: Phrase((*words, "thing"), "a", 1))
+add("core", "everything|anything <adjectives>", lambda words: Phrase((*words, "thing"), "all"))
+add("core", "the_contents|contents of <np>", lambda of: _contents(of))
+add("core", "its_contents", lambda: _contents(IT))
+add(
+    "core",
+    "everything_else|anything_else|all_else|whatever_is_left|what_is_left|whatever_remains"
+    "|what_remains|whatever_else|the_remainder|the_leftovers [over]",
+    lambda: Phrase(("thing",), "all", is_other=True),
+)
+add(
+    "core",
+    "[all|all_of] [the] rest|others [of_them]",
+    lambda: Phrase(("one",), "all", is_other=True),
+)
+add(
+    "core",
+    "[all] [the] rest|remainder of <core>",
+    lambda of: of._replace(article="all", is_other=True),
+)
+
+
+def _contents(holder: Phrase) -> Phrase:
+    return Phrase(("thing",), "all", links=(Link("in", (holder,)),))
+
+
+# What follows it
+
+
+@rule("np", "[only] <core> <tail>*")
+def _described(core: Phrase, links: tuple[Link, ...] | None) -> Costly | None:
+    if not links:
+        return Costly(core, 0)
+    is_light = core.pronoun or len(links) > 3
+    return None if is_light else Costly(core._replace(links=core.links + links), 0.1 * len(links))
+
+
+@rule("np", "<core> of <np>")
+def _of(core: Phrase, whole: Phrase) -> Phrase | None:
+    if core.pronoun or core.whole:
+        return None
+    if core.words == ("one",) and whole.pronoun and core.article == "all":
+        return whole
+    return core._replace(whole=whole)
+
+
+add("np", "any|either|any_one|whichever of <np>", lambda of: Phrase(("one",), "a", 1, whole=of))
+add(
+    "tail", f"[,] [{THAT_IS}|is|are] [{POSED}] [right|directly|over] <link>", lambda link: _at(link)
+)
+add("tail", f"[that|which] {POSES} <link>?", lambda link: link or Link("seen"))
+add("tail", f"{POSED}|over|right there|here", lambda: Link("seen"))
+add("tail", "in_front_of_you|in_view|in_sight|left_over|available", lambda: Link("seen"), -0.5)
+add("tail", "[that] you_are_holding|you_have|you_hold|you_picked_up", lambda: Link("held"), -1)
+add("tail", f"[{THAT_IS}] in_your_hand|in_your_gripper", lambda: Link("held"), -1)
+add("tail", f"{THAT_IS} not <link>", lambda link: link._replace(negated=True))
+add("tail", "from|off|off_of|out_of|from_inside|from_in|from_on <np>", lambda np: _from(np), 0.3)
+add("tail", "from [the] <side>", lambda side: Link(side))
+add("tail", "[that_is] furthest|farthest|most [to] [the] <side>", lambda side: Link(side))
+add(
+    "tail",
+    "with|containing|holding|that_has|which_has <np> [in_it|on_it|inside|inside_it"
+    "|inside_of_it|on_top|on_top_of_it|in_them|on_them]",
+    lambda np: Link("with", (np,)),
+    0.3,
+)
+add(
+    "tail",
+    "[that_is] marked|labelled|labeled|numbered|showing|that_says|that_shows|with [the|a"
+    "|an] [number|digit] <label> [on_it]",
+    lambda word: Link("is", words=(word,)),
+)
+add(
+    "tail",
+    "[that_is] made_of|made_from|colored|coloured|painted <adjectives>",
+    lambda words: Link("is", words=words),
+)
+add("tail", "<use>", lambda words: Link("use", words=words), 1.5)
+
+
+@rule("tail", f"{THAT_IS}|is|are =[not] [the] <adjectives>")
+def _being(negation: str | None, words: tuple[str, ...]) -> Link:
+    return Link("is", words=words, negated=bool(negation))
+
+
+add("tail", f"{THAT_IS}|is not <np>", lambda np: Link("same", (np,), negated=True), 0.5)
+
+
+def _at(link: Link) -> Link | None:
+    """ "To the left" may say where a thing is, but "into the bin" does not."""
+    return None if link.is_motion else link
+
+
+def _from(source: Phrase) -> Link:
+    return Link("from", (source,))
+
+
+# Relations
+
+add("link", "<relation> <np>", lambda relation, np: Link(relation, (np,)))
+add("link", "<motion> <np>", lambda relation, np: Link(relation, (np,), is_motion=True))
+add("link", "[in|halfway|midway] between <np> and <np>", lambda a, b: Link("between", (a, b)))
+add("link", "[in|halfway|midway] between <np>", lambda np: Link("between", (np,)), 0.5)
+add("link", "in_the_middle_of <np> and <np>", lambda a, b: Link("between", (a, b)), 0.5)
+
+
+@rule("link", f"=[to|on|at|in|towards|toward] [the] {_VERY} <side> {_SIDE} of|from <np>")
+def _beside(preposition: str | None, side: str, np: Phrase) -> Costly | None:
+    if side in ("top", "bottom", "middle"):
+        return None
+    return Costly(Link(side, (np,)), 0.3 if preposition == "in" and side != "front" else -0.5)
+
+
+add("link", f"to|on|at its <side> {_SIDE}", lambda side: Link(side, (IT,)), -1)
+add("link", f"to|on|at <core> 's <side> {_SIDE}", lambda np, side: Link(side, (np,)), -1)
+
+
+@rule("link", f"to|on|at|in|towards|toward|near [the|your|my] {_VERY} <side> {_SIDE}")
+def _sideways(side: str) -> Costly:
+    return Costly(Link(side), -0.5)
+
+
+# Lists
+
+add("list", "<np>", lambda np: np)
+
+
+@rule(
+    "list",
+    "[both|either] <np> =,|and|,_and|or|,_or|plus|as_well_as|along_with|,_along_with"
+    "|together_with|and_also|,_as_well_as <list>",
+    cost=0.2,
+)
+def _listed(first: Phrase, joint: str, rest: Phrase) -> Costly | None:
+    is_choice = joint.endswith("or") or (joint == "," and rest.is_choice)
+    if rest.members and rest.is_choice != is_choice:
+        return None
+    members = (first, *(rest.members or (rest,)))
+    # "A in the bin and B in the tray" is two errands, and "A, B" alone is seldom a list.
+    cost = 1.3 * any(link.marks for link in first.links) + (joint == "," and not rest.members)
+    return Costly(Phrase(members=members, is_choice=is_choice), cost)
+
+
+@rule("list", "<label> <label> <label>*", cost=0.5)
+def _labels(first: str, second: str, rest: tuple[str, ...] | None) -> Phrase:
+    return Phrase(members=tuple(Phrase((w,), text=w) for w in (first, second, *(rest or ()))))

@@ -1,0 +1,129 @@
+"""The grammar of sentences: clauses in their order, with their conditions."""
+
+from skill2real_ros.brain.language import clauses
+from skill2real_ros.brain.language.chart import Costly
+from skill2real_ros.brain.language.meaning import Clause, Condition, Step
+
+Steps = tuple[Step, ...]
+Readings = tuple[tuple[float, Clause], ...]
+
+GRAMMAR = clauses.CLAUSES
+add, rule = GRAMMAR.add, GRAMMAR.rule
+GRAMMAR.packed |= {"clause"}
+
+_DONE = (
+    "you_are_done|that_is_done|you_are_finished|done|finished|you_have_done_that|you_finish"
+    "|it_is_done"
+)
+_TIMINGS = {
+    "then": "then|next|after_that|after_this|afterwards|after_which|followed_by|second|secondly"
+    "|third|thirdly|subsequently|following_that|only_then|later|after_doing_that|after_doing_so",
+    "first": "first|firstly|first_of_all|first_off|to_start|to_begin|to_start_with|to_begin_with"
+    "|before_anything_else|before_you_do_anything_else|before_doing_anything_else|first_thing",
+    "last": "last|lastly|finally|last_of_all|at_the_end|to_finish|in_the_end|at_the_very_end",
+    "sooner": "before_that|before_this|beforehand|before_you_do_that|before_doing_that"
+    "|before_doing_so|before_you_do|prior_to_that",
+}
+for _timing, _forms in _TIMINGS.items():
+    add("timing", _forms, lambda timing=_timing: timing)
+add("timing", f"when|once|after {_DONE} [with_that]", lambda: "then")
+
+_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|right|now|today"
+_AFTER = "after|once|as_soon_as|when|only_after|having"
+_YOU = "[you|you_have|you_are_done|you_finish|you_have_finished]"
+
+
+def _timed(steps: Steps, timing: str | None) -> Steps:
+    return (steps[0]._replace(timing=timing), *steps[1:]) if timing else steps
+
+
+@rule("step", f"<lead>* <timing>? [,|:] <clause> [,] <timing>? [{_TAG}]")
+def _step(lead: object, early: str | None, readings: Readings, late: str | None) -> Costly | None:
+    if lead and not early:
+        return None  # the clause has its own
+    return Costly((Step(readings, early or late or ""),), 0.3 * bool(late))
+
+
+add("step", "<remark>", lambda clause: (Step(((0.0, clause),)),))
+add("past", "<clause>", lambda readings: (Step(readings),))
+add("past", "<bygone>", lambda readings: (Step(readings),))
+add("bygone", "<framed-past>", lambda clause: clause)
+add("said-past", "<done> <object>", lambda verb, rest: rest._replace(verb=verb))
+add(
+    "said-past",
+    "<list> is|are|has_been|have_been <result>",
+    lambda np, rest: rest._replace(thing=np),
+)
+GRAMMAR.packed |= {"bygone"}
+GRAMMAR.quoted |= {"bygone"}
+
+add("unit", "<step>", lambda steps: steps)
+add("unit", f"<step> [,] [but] before|prior_to {_YOU} <past>", lambda a, b: a + _timed(b, "then"))
+add(
+    "unit",
+    f"<step> [,] [but] {_AFTER}|not_before|not_until {_YOU} <past>",
+    lambda a, b: a + _timed(b, "sooner"),
+)
+add("unit", f"before|prior_to {_YOU} <past> [,] <step>", lambda a, b: a + _timed(b, "sooner"))
+add(
+    "unit", f"{_AFTER} {_YOU} <past> [,] <step>", lambda a, b: _timed(a, "then") + _timed(b, "then")
+)
+
+add(
+    "if",
+    "[only|but_only] if|provided|provided_that|as_long_as|in_case|assuming <condition>",
+    lambda c: c,
+)
+add("if", "unless|except_if <condition>", lambda c: c._replace(negated=not c.negated))
+
+
+def _given(condition: Condition, steps: Steps) -> Steps | None:
+    """It reaches as far as "otherwise"."""
+    if any(step.condition and not step.is_otherwise for step in steps):
+        return None
+    return tuple(s if s.is_otherwise else s._replace(condition=condition) for s in steps)
+
+
+add("unit", "<step> [,] <if>", lambda steps, condition: _given(condition, steps))
+add("steps", "<unit>", lambda steps: steps)
+add(
+    "steps",
+    "<timing>? [,] <if> [,] [then] <steps>",
+    lambda timing, c, steps: (own := _given(c, steps)) and _timed(own, timing),
+    -0.3,
+)
+add(
+    "steps",
+    "otherwise|else|or_else|if_not|if_it_is_not|if_there_is_not|if_there_is_none"
+    "|failing_that [,] <steps>",
+    lambda steps: tuple(s._replace(is_otherwise=True) for s in steps),
+    -0.3,
+)
+add("steps", "until <condition> [,] <steps>", lambda until, steps: _until(until, steps))
+
+
+def _until(until: Condition, steps: Steps) -> Steps:
+    readings = tuple((cost, c._replace(until=until)) for cost, c in steps[0].readings)
+    return (steps[0]._replace(readings=readings), *steps[1:])
+
+
+@rule("steps", "<unit> =[,|:] =[and|but|so|by|while|plus|and_also|in_order] <steps>")
+def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> Costly | None:
+    one, other = first[-1].readings[0][1], rest[0].readings[0][1]
+    if not (comma or joint or rest[0].timing or rest[0].is_otherwise or other.negated):
+        if not other.act or (one.act == "remark" and not other.verb):
+            return None
+        return Costly(first + rest, 0.1 if other.act == "remark" else 2)  # they run on
+    if joint == "but" and rest[0].timing == "first":
+        rest = _timed(rest, "sooner")
+    return Costly(first + rest, 0.1)
+
+
+add(
+    "sentence",
+    "[and|but|so|also|now|well|right|all_right|yes|yeah|sorry|great|good|actually|plus] [,]"
+    " [and|so] <steps>",
+    lambda steps: steps,
+)
+add("answer", "[i_mean|i_meant|it_is|use|no_,|yes_,] <list>", lambda np: Clause(thing=np))
+add("answer", "[the_one] <link>", lambda link: Clause(to=link), 0.1)

@@ -1,0 +1,178 @@
+"""Text as sentences of plain words, without its slips and courtesies."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from skill2real_ros.brain.language import english
+from skill2real_ros.brain.language.lexicon import Forms, Lexicon
+from skill2real_ros.brain.language.spelling import corrected
+from skill2real_ros.core.names import plain
+
+_LETTER = r"(?:[^\W_]|[^\x00-\x7f\s\u2000-\u2bff°\U0001f000-\U0001faff\ufe0f\ufeff])"
+_TOKEN = re.compile(
+    rf"\d*\.\d+(?!\.\d)|\d+/\d+|{_LETTER}+(?:'{_LETTER}+)*|[-=]>|\.\.\.|--|(?<!\S)-(?=[\s\d])"
+    r"|[,.:;?!()&+=#\n→°…—\u2013]"
+)
+_STEP = re.compile(
+    r"(?:^|(?<=[\s:]))(?:step\s*(\d\d?|one|two|three|four|five)\s*[.:),-]?|\(?(\d\d?)[.):])(?=\s)"
+)
+_BULLET = re.compile(r"^[ \t]*[-*•]\s+", re.MULTILINE)
+_UNIT = re.compile(rf"(?<![^\W_])(\d+)({'|'.join([*english.LENGTHS, *english.ANGLES])})\b")
+_COURTESIES = Forms((form, None) for form in english.COURTESIES)
+_CLOSED = {
+    *english.RESERVED, *english.NUMBERS, *english.ORDINALS, *english.LENGTHS, *english.ANGLES,
+    *(word for form in english.COURTESIES + english.LEADS for word in form.split()),
+}  # fmt: skip
+_UNFINISHED = english.RESERVED - english.PARTICLES - set("it them there too first last . ?".split())
+
+
+@dataclass
+class Tokens:
+    sentences: list[list[str]]  # a taught name that has a word of the grammar in it is one word
+    corrections: dict[str, str]
+    manners: list[str]  # such as "gently"
+
+
+class Tokenizer:
+    def __init__(self, lexicon: Lexicon, grammar_words: set[str]) -> None:
+        self._lexicon = lexicon
+        self._known = lexicon.vocabulary | grammar_words | _CLOSED
+        self._known |= {f"{word}s" for word in lexicon.noun_words}
+        self._likeliest = {word for name in lexicon.names for word in name.split()}
+        self._likeliest |= {f"{word}s" for word in self._likeliest} | set(lexicon.said["part"])
+        self._likeliest |= {"the", "and", "put", "into", *lexicon.said["side"]}
+        self._named = Forms(
+            (form, form if form != name and plain(form) == f"{name}s" else name)
+            for name in lexicon.nouns
+            if self._is_fragile(name)
+            for said in {name, " ".join(_words(lexicon.names.get(name, name)))}
+            for form in (said, f"{said}s")
+            if said
+        )
+
+    def __call__(self, text: str) -> Tokens:
+        tokens = Tokens([[]], {}, [])
+        words = [own for word in self._joined(_words(text)) for own in self._spelt(word, tokens)]
+        for word in self._bare(words, tokens):
+            sentence = tokens.sentences[-1]
+            if word in ".;?" and (not sentence or sentence[-1] != ":"):
+                tokens.sentences.append([])
+            elif word not in ".;?" and (
+                word not in ",:" or (sentence and sentence[-1] not in ",:")
+            ):
+                sentence.append(word)
+        trimmed = [own[:-1] if own and own[-1] in ",:" else own for own in tokens.sentences]
+        tokens.sentences = [own for own in trimmed if own]
+        return tokens
+
+    def _is_fragile(self, name: str) -> bool:
+        said = self._lexicon.said
+        words = name.split()
+        is_grammar = [
+            word in _CLOSED or word in said["relation"] or word in said["manner"] or word.isdigit()
+            for word in words
+        ]
+        if name in self._lexicon.names:
+            is_odd = _words(self._lexicon.names[name]) != words
+            return is_odd or (any(is_grammar) and (len(words) > 1 or name in english.COURTESIES))
+        return len(words) > 1 and any(word in english.RESERVED for word in words)
+
+    def _joined(self, words: list[str]) -> Iterator[str]:
+        """As "micro wave" and "in to" are one word each."""
+        at = 0
+        while at < len(words):
+            pair = words[at : at + 2]
+            is_one = "".join(pair) in ("into", "onto") or (
+                "".join(pair) in self._lexicon.noun_words
+                and " ".join(pair) not in self._lexicon.nouns
+                and not any(word in _CLOSED for word in pair)
+            )
+            is_one = is_one and not set(words[at + 2 : at + 3]) & self._lexicon.verb_words
+            yield "".join(pair) if is_one else pair[0]
+            at += 2 if is_one else 1
+
+    def _spelt(self, word: str, tokens: Tokens) -> list[str]:
+        lexicon = self._lexicon
+        if word in self._known or word in lexicon.verb_words or word in lexicon.done_words:
+            return [word]
+        if not lexicon.is_noun_word(word):
+            meant = tokens.corrections.get(word) or corrected(word, self._known, self._likeliest)
+            if meant != word:
+                tokens.corrections[word] = meant
+                return meant.split()
+        return [word]
+
+    def _bare(self, words: list[str], tokens: Tokens) -> Iterator[str]:
+        at = 0
+        while at < len(words):
+            end, name = max(self._named.at(words, at), default=(at, ""))
+            if name and not set(words[end : end + 1]) & set(english.LENGTHS):
+                yield name
+            elif (end := self._courtesy(words, at)) > at:
+                pass
+            elif (end := self._lexicon.forms["manner"].longest(words, at)) > at:
+                tokens.manners.append(" ".join(words[at:end]))
+            else:
+                end = at + 1
+                yield "," if words[at] in "()" else words[at]
+            at = end
+
+    def _courtesy(self, words: list[str], at: int) -> int:
+        """Where it ends. "If you can see it" has none, and nor has "nearest the robot"."""
+        end = _COURTESIES.longest(words, at)
+        if end == at:
+            return at
+        after, before = [*words[end:], "."][0], [",", *words[:at]][-1]
+        if words[at] in ("if", "when", "whenever") and words[end - 1] in ("can", "could", "would"):
+            is_request = after in self._lexicon.verb_words and after not in ("see", "find", "reach")
+            if is_request and before in ("wonder", "wondering", "great", "nice", "grateful", "it"):
+                return at if before != "it" or "appreciate" not in words[:at] else end
+            return end if after in ",.;?" or is_request else at
+        if words[end - 1] in ("it", "all") and words[at] in ("that", "and") and after not in ",.":
+            return at
+        return at if before in ("the", "a") and words[at] == "robot" else end
+
+
+def _words(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    text = "".join(c for c in text if unicodedata.category(c) != "Cf").replace("\u2019", "'")
+    text = re.sub(r"[:;]-?[)d](?!\w)", " ", _numbered(_BULLET.sub("\n", text)))
+    words: list[str] = []
+    for word in _TOKEN.findall(_UNIT.sub(r"\1 \2", text)):
+        if word == "\n" and (not words or words[-1] in _UNFINISHED):
+            continue  # a line that was only wrapped
+        words += _spelt_out(word, words)
+    return words
+
+
+def _spelt_out(word: str, before: list[str]) -> list[str]:
+    if word == "-":
+        is_sum = bool(before) and before[-1].isdigit()
+        return ["minus" if is_sum or before[-1:] in (["tile"], ["the"]) else ","]
+    if word in english.SHORT_FORMS:
+        return english.SHORT_FORMS[word].split()
+    for ending, full in english.ENDINGS.items():
+        if word.endswith(ending):
+            return [word.removesuffix(ending), full]
+    if word.endswith("'s"):
+        is_verb = word[:-2] in english.SUBJECTS or word[:-2] in ("what", "here", "where", "who")
+        return [word[:-2], "is" if is_verb else "'s"]
+    return word.split("'")
+
+
+def _numbered(text: str) -> str:
+    """Steps that are numbered from one up become sentences with "then"."""
+    expected = 1
+
+    def then(match: re.Match[str]) -> str:
+        nonlocal expected
+        said = match[1] or match[2]
+        is_start = bool(match[1]) or not text[: match.start()].rstrip(" \t")[-1:].isalnum()
+        if (english.NUMBERS.get(said) or int(said)) != expected or not (is_start or expected > 1):
+            return match[0]
+        expected += 1
+        return " . then " if expected > 2 else " . "
+
+    return _STEP.sub(then, text)
