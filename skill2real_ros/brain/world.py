@@ -88,13 +88,14 @@ class World:
 
 def _cost(known: Thing, now: Detection) -> float:
     expected, last = (_apart(now.box, point) for point in (known.expected, known.seen.box.center))
-    distance = expected + 0.3 * last
+    size, was_let_go = known.size, known.expected != known.seen.box.center
+    top = known.expected.z + size.top - size.bottom if was_let_go else known.seen.box.top
+    distance = expected + 0.3 * last + 0.3 * abs(now.box.top - top)  # the height, for a stack
     if now.name and known.seen.name:
         return distance if now.name == known.seen.name else _APART
-    share = now.box.length / max(known.size.length, known.size.top - known.size.bottom, 1e-3)
+    share = now.box.length / max(size.length, size.top - size.bottom, 1e-3)
     if min(expected, last) < _NEAR and (share < _ALIKE or not known.seen.name):
         return distance + (_UNNAMED if now.name or known.seen.name else 0.0)
-    was_let_go = known.expected != known.seen.box.center
     if was_let_go and not now.name and expected < _ROLLED and 1 / _ALIKE < share < _ALIKE:
         return distance + 2 * _UNNAMED  # it has fallen over, and so is not recognised
     return _APART

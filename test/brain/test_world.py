@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 from blocks import seen
@@ -45,3 +46,14 @@ def test_what_is_not_recognised_is_a_known_thing_only_where_that_should_be():
         ("bolt", False),
         ("", True),
     ]
+
+
+@given(st.booleans())
+def test_of_two_alike_things_in_a_stack_the_upper_is_the_one_that_was_put_there(is_listed_first):
+    world, view = world_of(seen("bowl", 0.1), seen("bowl", 0.3))
+    world.expect(world.things[0], Vec3(0.3, 0.0, 0.04))
+    lower, upper = seen("bowl", 0.301), seen("bowl", 0.3)
+    upper = replace(upper, box=replace(upper.box, top=0.05))
+    view[:] = [upper, lower] if is_listed_first else [lower, upper]
+    world.look()
+    assert [thing.seen.box.top for thing in world.things] == [0.05, 0.04]
