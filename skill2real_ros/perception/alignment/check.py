@@ -85,6 +85,8 @@ def _anchored(samples: Sequence[Sample], fitted: Corrections) -> Corrections:
     anchor = max(votes, key=votes.__getitem__)
     if votes[anchor] < min(2, len(votes)):
         return options[anchor] if errors[anchor] < 2 * _AGREED else fitted
+    if votes[anchor] < len(votes) and errors[anchor] > 2 * _LOOSE:
+        return fitted  # one is wrong for sure, and the others may agree by chance
     (outside, snug), (left, gained) = (_on_the_arm(samples, c) for c in (options[anchor], fitted))
     sticks_out = outside > 0.1 + left and errors[anchor] > _LOOSE
     sits_deep = gained > 0.1 + 1.3 * snug and errors[anchor] > _PADDING
@@ -122,7 +124,7 @@ def _errors(samples: Sequence[Sample], corrections: Corrections, axes: int = 3) 
 
 
 def _tolerance(samples: Sequence[Sample]) -> float:
-    return _AGREED + max(own.roughness for own in samples)
+    return _AGREED + max(own.roughness for own in samples) / 2
 
 
 def _on_the_arm(samples: Sequence[Sample], corrections: Corrections) -> Array:
