@@ -23,10 +23,11 @@ from skill2real_ros.core.files import find
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.perception.recognition.catalogue import (
+    Geometry,
     load_catalogue,
     save_crops,
+    save_geometry,
     save_index,
-    save_plans,
 )
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 
@@ -68,7 +69,7 @@ def larger_cell(name: str, folder: Path) -> Path:
             save_crops(folder / f"{stem}.webp", [recoloured(crop, copy) for crop in crops])
             if plans := catalogue.plans.get(thing):
                 views = [replace(plan, color=recoloured(plan.color, copy)) for plan in plans]
-                save_plans(folder / f"{stem}.npz", views)
+                save_geometry(folder / f"{stem}.npz", Geometry(views))
             own = {"crops": f"{stem}.webp", "plans": plans and f"{stem}.npz"}
             items[stem] = item.model_copy(update=own | {"synonyms": [], "shape": None})
     save_index(folder, catalogue.source, items)

@@ -97,7 +97,7 @@ class Box:
 @dataclass(frozen=True)
 class Detection:
     name: str  # empty if not recognised
-    score: float  # likeness to the taught views, at most 1
+    score: float  # how sure the name is, at most 1
     region: int  # handle of its points, which stay on the host
     box: Box
 
@@ -120,6 +120,22 @@ class Part:
     pivot: Vec3  # a point on a hinge's axis
     position: float  # metres or radians from shut, or from off
     travel: float  # the position when fully open
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """Turns that leave a part's shape as it is."""
+
+    axis: Vec3  # unit vector, through the part's position
+    order: int  # how many such turns make a full one; 0 for any angle
+
+
+@dataclass(frozen=True)
+class ObjectPose:
+    pose: Pose  # the middle of a part, with the axes that it was taught with
+    size: Vec3  # along those axes
+    symmetries: list[Symmetry]  # the highest order first
+    fit: float  # how well the depth images agree, from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import numpy as np
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
+from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import Recognition
 from skill2real_ros.perception.recognition.top_views import top_views_of
 from skill2real_ros.perception.registration import fitting
@@ -97,7 +98,8 @@ class InstanceFinder:
     def _read(self, thing: Instance, own: Array) -> list[Instance]:
         """As one taught thing, or else as several that touch."""
         reader = self._recognizer.plans
-        views = top_views_of(thing.cluster.pixels, self._frames, thing.support)
+        seen = Sighting(thing.cluster, self._frames, thing.support)
+        views = seen.plans
         whole = reader.confirm(views, thing.expected) or reader.read(views)
         if views and not whole.name:
             owners = reader.pieces(views[0])[views[0].cells_of(self._cloud.points[own])]
@@ -107,6 +109,8 @@ class InstanceFinder:
                 return things
         if thing.expected and not whole.name:
             whole = reader.read(views, thing.expected)
+        if not whole.name:
+            whole = self._recognizer.parts.recognise(seen, thing.expected)
         return [replace(thing, reading=whole)]
 
     def _piece(self, own: Array, support: float) -> Instance:

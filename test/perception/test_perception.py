@@ -123,6 +123,7 @@ def test_the_recognition_model_is_downloaded_at_one_revision(monkeypatch, tmp_pa
         raise OSError(f"asked for {revision}")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_, **__: None)
     monkeypatch.setattr(dinov2, "graph_path", lambda: tmp_path / "graph.onnx")
     with refused(ErrorCode.UNAVAILABLE, "asked for [0-9a-f]{40}"):
         dinov2.prepare()

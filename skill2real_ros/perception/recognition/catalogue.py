@@ -6,9 +6,9 @@ side by side, transparent outside the object. An object may also have plan views
 
 import io
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from zipfile import BadZipFile
 
 import cv2
@@ -33,6 +33,7 @@ from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.perception.recognition.dinov2 import SIDE
 from skill2real_ros.perception.recognition.top_views import TopView
 from skill2real_ros.perception.registration.shapes import Shape, ShapeSpec
+from skill2real_ros.perception.registration.surfaces import PartSurface
 
 INDEX = "catalogue.yaml"
 MAX_OBJECTS = 1000
@@ -43,7 +44,15 @@ class Item(Schema):
     size: tuple[PositiveFloat, PositiveFloat, PositiveFloat]  # length, width, height in metres
     synonyms: list[str] = Field(default_factory=list)
     shape: ShapeSpec | None = None
-    plans: str | None = None  # an .npz file; an object that has one is known by that alone
+    plans: str | None = None  # an .npz file of top views and, if it is known, the surface
+
+
+class Geometry(NamedTuple):
+    """What an object's `plans` file holds."""
+
+    plans: Sequence[TopView]
+    extents: Array | None = None
+    surface: PartSurface | None = None
 
 
 class _Index(Schema):
@@ -60,6 +69,8 @@ class Catalogue:
     shapes: dict[str, Shape]
     plans: dict[str, list[TopView]]
     sha256: str
+    surfaces: dict[str, PartSurface] = field(default_factory=dict)  # of parts taught from CAD
+    extents: dict[str, Array] = field(default_factory=dict)  # rows of three, as views showed them
 
     def resolve(self, phrase: str) -> set[str]:
         """The objects that a name or synonym stands for, which may be none."""
@@ -89,23 +100,37 @@ def load_catalogue(name_or_path: str | Path) -> Catalogue:
     shapes = {name: _shape(name, spec, surfaces[spec.surfaces]) for name, spec in specs.items()}
     files: dict[str, bytes | str] = {**images, **surfaces, INDEX: dump_yaml(index)}
     files |= {f"{name}/plans": archive for name, archive in drawn.items()}
-    plans = {name: _plans(name, archive) for name, archive in drawn.items()}
-    return Catalogue(index.objects, index.source, images, shapes, plans, sha256_of_files(files))
+    read = {name: _geometry(name, archive) for name, archive in drawn.items()}
+    plans = {name: list(own.plans) for name, own in read.items()}
+    models = {name: own.surface for name, own in read.items() if own.surface}
+    extents = {name: own.extents for name, own in read.items() if own.extents is not None}
+    digest = sha256_of_files(files)
+    return Catalogue(index.objects, index.source, images, shapes, plans, digest, models, extents)
 
 
-def _plans(name: str, archive: bytes) -> list[TopView]:
+def _geometry(name: str, archive: bytes) -> Geometry:
     try:
         with np.load(io.BytesIO(archive)) as arrays:
-            return [
+            plans = [
                 TopView(arrays[f"heights_{n}"], arrays[f"color_{n}"], np.zeros(2), float(up))
                 for n, up in enumerate(arrays["ups"])
             ]
+            extents = arrays["extents"].reshape(-1, 3) if "extents" in arrays else None
+            if "surface" not in arrays:
+                return Geometry(plans, extents)
+            points, normals = arrays["surface"].astype(float).reshape(2, -1, 3)
+            return Geometry(plans, extents, PartSurface(points, normals))
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
         raise invalid_file(f"the plans of {name}", f"damaged ({error}); teach it again") from None
 
 
-def save_plans(path: Path, plans: Sequence[TopView]) -> None:
+def save_geometry(path: Path, geometry: Geometry) -> None:
+    plans, extents, surface = geometry
     arrays: dict[str, Any] = {"ups": [plan.up for plan in plans]}
+    if extents is not None:
+        arrays["extents"] = extents
+    if surface:
+        arrays["surface"] = np.array([surface.points, surface.normals], np.float16)
     for n, plan in enumerate(plans):
         arrays |= {f"heights_{n}": plan.heights, f"color_{n}": plan.color}
     np.savez_compressed(content := io.BytesIO(), **arrays)

@@ -1,27 +1,26 @@
-"""Naming clusters by their likeness to a catalogue's crops: features, colour and size."""
+"""The seam of recognition: from a thing to its name, with a score, or to "unknown".
+
+Objects that have only crops, as a benchmark's have, are named here by features, colour and size.
+Those that `teach` made are left to `TaughtParts`.
+"""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
-import platformdirs
-from filelock import FileLock
 
-from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import sha256
-from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.core.types import Box
-from skill2real_ros.perception.recognition import dinov2
+from skill2real_ros.perception.recognition import dinov2, networks, taught_parts
 from skill2real_ros.perception.recognition.catalogue import Catalogue
+from skill2real_ros.perception.recognition.crops import crops_of
 from skill2real_ros.perception.recognition.template_matching import TemplateMatcher
-from skill2real_ros.perception.segmentation import Cluster
 
+__all__ = ["Recognizer", "crops_of", "describe", "is_prepared", "size_of"]
 _DESCRIPTOR_VERSION = 2  # part of the cache key
-_MIN_PIXELS = 80
-_VIEWS = 3
-_HOLE = 11  # pixels across
 _NOISE_ALLOWANCE = 0.05  # likeness that noise and ragged outlines cost every object
 _MATCHES = 3
 _COLOR_SHARE = 0.4
@@ -35,13 +34,14 @@ _LEAD = 0.08  # by which one object is clearly liker than another
 
 class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
-        dinov2.session()
+        if catalogue.items:
+            dinov2.session()
         self.noisy = False  # of the images that it is being shown
-        self._names = list(catalogue.items)
-        self._sizes = np.array([_ways_to_lie(*item.size) for item in catalogue.items.values()])
-        self._by_crops = [name for name in self._names if name not in catalogue.plans]
         self.plans = TemplateMatcher(catalogue.plans)
-        described = [_described(catalogue, name) for name in catalogue.items]
+        self.parts = taught_parts.TaughtParts(catalogue, self.plans)
+        self._by_crops = [name for name in catalogue.items if name not in catalogue.plans]
+        self._sizes = np.array([_ways_to_lie(*catalogue.items[n].size) for n in self._by_crops])
+        described = [_described(catalogue, name) for name in self._by_crops]
         self._starts = np.cumsum([0, *map(len, described[:-1])])
         rows = np.vstack(described or [np.empty((0, 1))])
         self._taught, self._brightness = rows[:, :-1].astype(np.float32), rows[:, -1].copy()
@@ -84,8 +84,7 @@ class Recognizer:
         misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
         misfit = (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
         scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit + _NOISE_ALLOWANCE * self.noisy
-        every = dict(zip(self._names, scores.tolist(), strict=True))
-        return {name: every[name] for name in self._by_crops}
+        return dict(zip(self._by_crops, scores.tolist(), strict=True))
 
 
 def _ways_to_lie(length: float, width: float, height: float) -> list[tuple[float, ...]]:
@@ -98,51 +97,27 @@ def size_of(box: Box) -> tuple[float, float, float]:
     return box.length, box.width, box.top - box.bottom
 
 
-def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
-    """Square RGBA crops from the cameras that see the cluster best."""
-    views = sorted(cluster.pixels.items(), key=lambda view: -len(view[1]))[:_VIEWS]
-    return [_crop(frames[camera], pixels) for camera, pixels in views if len(pixels) >= _MIN_PIXELS]
-
-
 def is_prepared(catalogue: Catalogue) -> bool:
-    return all(_cache_path(image).exists() for image in catalogue.images.values())
+    return all(
+        (taught_parts.cache_path if name in catalogue.plans else _cache_path)(image).exists()
+        for name, image in catalogue.images.items()
+    )
 
 
 def _cache_path(image: bytes) -> Path:
-    folder = platformdirs.user_cache_path("skill2real") / f"descriptors-{_DESCRIPTOR_VERSION}"
-    return folder / f"{sha256(image)[:24]}.npy"
+    return networks.cache_path(f"descriptors-{_DESCRIPTOR_VERSION}") / f"{sha256(image)[:24]}.npy"
 
 
 def _described(catalogue: Catalogue, name: str) -> Array:
     """For each of an object's crops, its descriptor and then its brightness. One takes 40 ms."""
-    path = _cache_path(catalogue.images[name])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock"), timeout=900):
-        if not path.exists():
-            crops = catalogue.crops(name)
-            rows = np.column_stack([describe(crops), list(map(_brightness, crops))])
-            np.save(content := io.BytesIO(), rows)
-            write_whole(path, content.getvalue())
-    return np.load(path)
 
+    def make() -> bytes:
+        crops = catalogue.crops(name)
+        rows = np.column_stack([describe(crops), list(map(_brightness, crops))])
+        np.save(content := io.BytesIO(), rows)
+        return content.getvalue()
 
-def _crop(frame: Frame, pixels: Array) -> Array:
-    rows, columns = _with_holes(frame.depth, pixels)
-    side = int(1.1 * max(np.ptp(rows), np.ptp(columns))) + 2
-    top, left = ((int(axis.min() + axis.max()) - side) // 2 + 1 for axis in (rows, columns))
-    square = np.full((side, side, 4), (127, 127, 127, 0), np.uint8)
-    square[rows - top, columns - left, :3] = frame.color[rows, columns]
-    square[rows - top, columns - left, 3] = 255
-    method = cv2.INTER_AREA if side > dinov2.SIDE else cv2.INTER_LINEAR
-    return cv2.resize(square, (dinov2.SIDE, dinov2.SIDE), interpolation=method)
-
-
-def _with_holes(depth: Array, pixels: Array) -> tuple[Array, ...]:
-    """Rows and columns of some pixels, and of those among them that have no depth."""
-    own = np.zeros(depth.shape, np.uint8)
-    own.flat[pixels] = 1
-    closed = cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8))
-    return np.nonzero(own | (closed & np.isnan(depth)))
+    return np.load(networks.cached(_cache_path(catalogue.images[name]), make))
 
 
 def describe(crops: Sequence[Array]) -> Array:

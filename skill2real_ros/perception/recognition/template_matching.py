@@ -13,6 +13,8 @@ from skill2real_ros.perception.recognition.top_views import Match, TopView
 SURE = 0.78  # the score that gives a name
 LEAD = 0.07  # if no other object's is this near
 _IF_EXPECTED = 0.5
+_SHORTLIST, _OF_ONE = 12, 4  # plans that are matched, of all objects and of a given one
+_MOST_HOPES = 60  # plans that are sought within a cluster
 _MOST_PIECES = 12
 _OFFCUT = 0.35  # of the smallest match, below which what is left over belongs to the nearest
 _CRUMB = 3  # cells across, of what is left over between matches
@@ -26,19 +28,41 @@ class Recognition(NamedTuple):
 
 class TemplateMatcher:
     def __init__(self, taught: Mapping[str, Sequence[TopView]]) -> None:
+        self._plans = taught
         self._taught = [(name, plan) for name, own in taught.items() for plan in own]
+        self._signatures = np.array([plan.signature for _, plan in self._taught])
+        self._sizes = np.array([(p.area, p.level[0], *p.tint) for _, p in self._taught])
 
     def __bool__(self) -> bool:
         return bool(self._taught)
 
     def ranking(self, views: Sequence[TopView], only: str = "") -> list[Recognition]:
-        """Every object, the likest first."""
+        """The likest objects, in order."""
         best: dict[str, Recognition] = {}
-        for name, plan in (own for own in self._taught if only in ("", own[0])):
-            for match in (top_views.match_whole(plan, seen) for seen in views):
+        for seen in views:
+            for name, plan in self._likest(seen, only):
+                match = top_views.match_whole(plan, seen)
                 if name not in best or match.score > best[name].score:
                     best[name] = Recognition(name, match.score, plan.up + match.turn)
         return sorted(best.values(), key=lambda reading: -reading.score)
+
+    def _likest(self, seen: TopView, only: str) -> list[tuple[str, TopView]]:
+        if only:
+            own = self._plans.get(only, [])
+            gaps = np.array([np.square(plan.signature - seen.signature).sum() for plan in own])
+            return [(only, own[index]) for index in np.argsort(gaps)[:_OF_ONE]]
+        if not self._taught:
+            return []
+        gaps = np.square(self._signatures - seen.signature).sum(axis=1)
+        return [self._taught[index] for index in np.argsort(gaps)[:_SHORTLIST]]
+
+    def _hopes(self, seen: TopView) -> list[TopView]:
+        """The plans that are small enough to be in it, and whose height and tint occur most."""
+        own = self._sizes[:, 1:] / [top_views.SAME_HEIGHT, 2, 2]
+        found = seen.samples[1][:60, :3] / [1, 2, 2]
+        gaps = np.sort(np.square(own[:, None] - found).sum(axis=2), axis=1)[:, :5].mean(axis=1)
+        fits = np.flatnonzero(0.8 * self._sizes[:, 0] <= seen.area)
+        return [self._taught[index][1] for index in fits[np.argsort(gaps[fits])[:_MOST_HOPES]]]
 
     def read(self, views: Sequence[TopView], expected: str = "") -> Recognition:
         """Less is asked of the object that is `expected` there, having been seen or put there."""
@@ -61,7 +85,7 @@ class TemplateMatcher:
 
         A match that goes on into something unknown of its own height and colour is part of that.
         """
-        labels, left, hopes = np.zeros(seen.mask.shape, int), seen, [p for _, p in self._taught]
+        labels, left, hopes = np.zeros(seen.mask.shape, int), seen, self._hopes(seen)
         while labels.max() < _MOST_PIECES and left.area:
             found = [(top_views.match_within(plan, left), plan) for plan in hopes]
             found = [(match, plan) for match, plan in found if match.score >= SURE]

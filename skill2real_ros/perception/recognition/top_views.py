@@ -19,13 +19,15 @@ from skill2real_ros.core.geometry import inverse, transform
 CELL = 0.0015  # metres
 _BORDER = 3  # cells
 _MOST_CELLS = 250  # along a side
-_SAME_HEIGHT = 0.005  # metres
+SAME_HEIGHT = 0.005  # metres
 _SAME_TINT = 0.07
 _VIVID = 3.5  # times that, from grey
 _SAME_LIGHT = 0.5  # of the logarithm of brightness
 _PLAIN = 0.12  # contrast that counts as no print
 _OUTLINE_WEIGHT, _PRINT_WEIGHT = 2.5, 2.1
 _RAGGED = 0.35  # cells by which the outlines of one thing differ, apart from its size
+_RINGS = np.outer(np.linspace(0.15, 1.05, 7), np.exp(2j * np.pi * np.arange(32) / 32))
+_RIPPLE = 0.006  # metres by which a camera may bend a flat top
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -70,7 +72,7 @@ class TopView:
         # How vivid a vivid colour looks depends on the sheen, and so on the camera.
         tints /= np.maximum(1, np.linalg.norm(tints, axis=2, keepdims=True) / _VIVID) ** 0.7
         heights = np.where(self.core, self.heights, cv2.dilate(self.heights, _SQUARE)) * self.mask
-        return np.dstack([heights / _SAME_HEIGHT, tints, np.log(total)]).astype(np.float32)
+        return np.dstack([heights / SAME_HEIGHT, tints, np.log(total)]).astype(np.float32)
 
     @cached_property
     def samples(self) -> tuple[Array, Array]:
@@ -91,6 +93,31 @@ class TopView:
         cells = np.argwhere(np.abs(self.depths) < 0.8)
         return (cells - self.middle) @ [1, 1j], self.depths[tuple(cells.T)]
 
+    @cached_property
+    def level(self) -> tuple[float, float]:
+        """The height of most of it, and the spread about that."""
+        heights = self.heights[self.mask]
+        return (height := float(np.median(heights))), float(
+            np.percentile(np.abs(heights - height), 70)
+        )
+
+    @cached_property
+    def tint(self) -> Array:
+        color = self.color[self.mask].mean(axis=0)
+        return -np.diff(color) / (color.sum() + 60) / _SAME_TINT
+
+    @cached_property
+    def signature(self) -> Array:
+        """A vector that turning leaves alone, by which the plans worth matching are chosen."""
+        cells = _flat(self.middle @ [1, 1j] + _RINGS * (self.area / np.pi) ** 0.5, self)
+        inside = self.mask.ravel()[cells]
+        light = np.log(cv2.blur(self.color, (3, 3)).reshape(-1, 3)[cells].sum(axis=2) + 60.0)
+        marks = (light - light[inside].mean()) * inside if inside.any() else 0 * light
+        heights = self.heights.ravel()[cells] / (self.level[0] + SAME_HEIGHT)
+        waves = np.abs(np.fft.rfft([heights, 2 * marks])[..., :7]).ravel() / _RINGS.shape[1]
+        sizes = 2 * np.log([self.area, self.level[0] + 2 * SAME_HEIGHT])
+        return np.concatenate([sizes, self.tint / 4, waves]).astype(np.float32)
+
     def only(self, cells: Array) -> "TopView":
         return TopView(self.heights * cells, self.color, self.corner, self.up)
 
@@ -106,10 +133,13 @@ class Match(NamedTuple):
 
 
 def top_views_of(
-    pixels: Mapping[str, Array], frames: Mapping[str, Frame], support: float
+    pixels: Mapping[str, Array], frames: Mapping[str, Frame], support: float, flat: float = 0.0
 ) -> list[TopView]:
-    """From each camera that sees nearly all that any does, the sharpest first."""
-    views = [_plan(frames[camera], own, support) for camera, own in pixels.items() if len(own) > 20]
+    """From each camera that sees nearly all that any does, the sharpest first.
+
+    What is near the height `flat` is taken to be at it, which undoes a camera's noise there.
+    """
+    views = [_plan(frames[c], own, support, flat) for c, own in pixels.items() if len(own) > 20]
     seen = [view for view in views if view]
     most = max((plan.area for plan, _ in seen), default=0)
     return [plan for plan, _ in sorted(seen, key=lambda v: -v[1]) if plan.area >= 0.88 * most]
@@ -133,6 +163,25 @@ def match_within(taught: TopView, seen: TopView) -> Match:
     spots = np.argwhere(seen.depths >= taught.depths[tuple(taught.middle.astype(int))] - 2)
     spots = spots[(spots % max(2, int((len(spots) / 300) ** 0.5)) == 0).all(axis=1)]
     return _search(taught, seen, spots @ [1, 1j], 24) if len(spots) else Match(0.0, 0j, 0.0)
+
+
+def print_gap(taught: TopView, seen: TopView) -> float:
+    """How far their prints differ at best, whatever their outlines: 0 if they are the same."""
+    offsets, own = taught.samples
+    marks = own[:, 3] - own[:, 3].mean()
+
+    def gaps(spots: Array, turns: Array) -> Array:
+        cells = _flat(spots[:, None] + offsets * np.exp(1j * turns)[:, None], seen)
+        found = seen.features[..., 3].ravel()[cells]
+        return _print_gaps(found - found.mean(axis=1, keepdims=True), marks)
+
+    at, turn = seen.middle @ [1, 1j], 0.0
+    around = np.array([complex(x, y) for x in (0, -1, 1) for y in (0, -1, 1)])
+    for shift, angles in ((1.5, np.arange(36) / 36), (0.7, np.arange(-2, 3) / 144)):
+        spots, turns = map(np.ravel, np.meshgrid(at + shift * around, turn + 2 * np.pi * angles))
+        best = (found := gaps(spots, turns)).argmin()
+        at, turn = spots[best], turns[best]
+    return float(found[best])
 
 
 def covered(taught: TopView, seen: TopView, match: Match) -> Array:
@@ -190,10 +239,13 @@ def _scores(taught: TopView, seen: TopView, spots: Array, turns: Array, count: i
     wrong = np.where(there, differs(found, own), _OUTLINE_WEIGHT).mean(axis=1)
     light, own_light = found[..., 3].mean(axis=1), own[:, 3].mean()
     marks, own_marks = found[..., 3] - light[:, None], own[:, 3] - own_light
-    contrast = np.square(marks).mean(axis=1) + np.square(own_marks).mean() + 2 * _PLAIN**2
-    print_gap = np.square(marks - own_marks).mean(axis=1) / contrast
     light_gap = np.maximum(0, np.abs(light - own_light) - _SAME_LIGHT)
-    return 1 - wrong - _PRINT_WEIGHT * print_gap - light_gap
+    return 1 - wrong - _PRINT_WEIGHT * _print_gaps(marks, own_marks) - light_gap
+
+
+def _print_gaps(marks: Array, own: Array) -> Array:
+    contrast = np.square(marks).mean(axis=1) + np.square(own).mean() + 2 * _PLAIN**2
+    return np.square(marks - own).mean(axis=1) / contrast
 
 
 def _flat(cells: Array, plan: TopView) -> Array:
@@ -203,16 +255,23 @@ def _flat(cells: Array, plan: TopView) -> Array:
     return (x * columns + y).astype(np.intp)
 
 
-def _plan(frame: Frame, pixels: Array, support: float) -> tuple[TopView, float] | None:
+def _plan(frame: Frame, pixels: Array, support: float, flat: float) -> tuple[TopView, float] | None:
     """And how many pixels fall in a cell."""
-    points = frame.points_at(pixels)
+    points, eye = frame.points_at(pixels), frame.base_from_camera[:3, 3]
+    if not len(points := points[np.isfinite(points[:, 2])]):
+        return None
+    if flat and eye[2] > support + flat + 0.1:
+        top = points[points[:, 2] > support + flat - _RIPPLE, 2]
+        on = np.abs(points[:, 2] - (np.median(top) if len(top) else np.inf)) < _RIPPLE
+        rays = points[on] - eye
+        points[on] = eye + rays * (support + flat - eye[2]) / rays[:, 2:]
     corner = points[:, :2].min(axis=0) - (_BORDER + 0.5) * CELL
     cells = ((points[:, :2] - corner) / CELL).astype(int)
     if cells.max() > _MOST_CELLS:
         return None
     heights = np.zeros(cells.max(axis=0) + _BORDER + 1, np.float32)
     np.maximum.at(heights, tuple(cells.T), np.maximum(points[:, 2] - support, 1e-3))
-    ray = points.mean(axis=0) - frame.base_from_camera[:3, 3]
+    ray = points.mean(axis=0) - eye
     distance = np.linalg.norm(ray)
     density = (CELL * frame.intrinsics[0, 0] / distance) ** 2 * abs(ray[2]) / distance
     gap = 3 if density > 0.35 else 5  # cells between pixels

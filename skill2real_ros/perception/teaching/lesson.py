@@ -21,15 +21,17 @@ from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import catalogue as stored
 from skill2real_ros.perception.recognition.catalogue import Catalogue, Item
 from skill2real_ros.perception.recognition.recognizer import crops_of, size_of
+from skill2real_ros.perception.recognition.taught_parts import extents_of
 from skill2real_ros.perception.recognition.template_matching import SURE, TemplateMatcher
 from skill2real_ros.perception.recognition.top_views import TopView, top_views_of
+from skill2real_ros.perception.registration.surfaces import PartSurface
 from skill2real_ros.perception.segmentation import Cluster
 
 MAX_VIEWS = 24
 Clash = Literal["refuse", "replace", "add"]  # with a name that is taught already
 _KNOWN = 0.92  # a plan this like a kept one adds nothing
-_MOST_PLANS, _MOST_CROPS = 12, 6
-_TOO_ALIKE = SURE
+_MOST_PLANS, _MOST_CROPS = 36, 24
+_TOO_ALIKE, _COMPARED = SURE, 6
 _JAW_PLAY = 0.004
 _CRUMB = 0.013  # metres; a 15 mm cube measures more
 _LONGEST_NAME = 60
@@ -45,6 +47,7 @@ class View:
     plans: list[TopView]
     crops: list[Array]
     size: tuple[float, float, float]
+    extents: Array  # see `extents_of`
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Lesson:
     name: str
     views: Sequence[View]
     synonyms: Sequence[str] = ()
+    surface: PartSurface | None = None  # if it is taught from CAD
 
 
 def without_crumbs(boxes: Mapping[_Thing, Box]) -> list[_Thing]:
@@ -68,7 +72,7 @@ def view_of(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> Vi
     if not plans or not (crops := crops_of(cluster, frames)):
         why = "over 0.37 m long" if size[0] > 0.37 else "too small in the images; bring it nearer"
         raise Skill2RealError(ErrorCode.NOT_FOUND, f"what stands there is {why}")
-    return View(plans, crops, size)
+    return View(plans, crops, size, extents_of(cluster.points, support))
 
 
 def require_teachable(folder: Path, name: str, synonyms: Sequence[str], clash: Clash) -> None:
@@ -103,7 +107,11 @@ def teach(
         name = _key(catalogue, lesson.name) or plain(lesson.name)
         old, adds = catalogue.items.get(name), clash == "add"
         plans = _distinct(catalogue.plans[name] if adds else [], lesson.views)
-        crops = [*(catalogue.crops(name) if adds else []), *(v.crops[0] for v in lesson.views)]
+        crops = [*(v.crops[0] for v in lesson.views), *(catalogue.crops(name) if adds else [])]
+        crops += [crop for view in lesson.views for crop in view.crops[1:]]
+        earlier = [catalogue.extents.get(name, np.sort(old.size))] if old and adds else []
+        extents = np.vstack([*earlier, *(view.extents for view in lesson.views)])
+        surface = lesson.surface or (catalogue.surfaces.get(name) if adds else None)
         synonyms = [*(old.synonyms if old and adds else []), *map(plain, lesson.synonyms)]
         # New names for new content, so that the index never points at half a lesson.
         prefix = name.replace(" ", "_").encode()[:200].decode(errors="ignore")  # within NAME_MAX
@@ -117,7 +125,7 @@ def teach(
         if not old and len(catalogue.items) >= stored.MAX_OBJECTS:
             raise invalid(f"a catalogue holds up to {stored.MAX_OBJECTS:,} objects")
         stored.save_crops(folder / item.crops, crops[:_MOST_CROPS])
-        stored.save_plans(folder / f"{stem}.npz", plans)
+        stored.save_geometry(folder / f"{stem}.npz", stored.Geometry(plans, extents, surface))
         stored.save_index(folder, catalogue.source or _SOURCE, catalogue.items | {name: item})
         items = (catalogue.items | {name: item}).values()
         used = {file for other in items for file in (other.crops, other.plans)}
@@ -160,13 +168,8 @@ def _distinct(earlier: Sequence[TopView], views: Sequence[View]) -> list[TopView
 def _warnings(
     name: str, plans: Sequence[TopView], views: Sequence[View], others: Catalogue, jaws: float
 ) -> list[str]:
-    scores = {
-        other: max(
-            TemplateMatcher({"": a}).ranking(b)[0].score for a, b in ((own, plans), (plans, own))
-        )
-        for other, own in others.plans.items()
-        if other != name
-    }
+    matcher = TemplateMatcher({other: own for other, own in others.plans.items() if other != name})
+    scores = {reading.name: reading.score for reading in matcher.ranking(plans[:_COMPARED])}
     warnings = [
         f"the {name} and the {other} are too alike to tell apart ({score:.2f}); "
         "where the robot is in doubt, it leaves the part"

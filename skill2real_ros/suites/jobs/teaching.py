@@ -1,19 +1,23 @@
 """Lessons on a job's parts and fixtures, shown one at a time to its simulated cameras."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import product
 
 import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.job import JobTask
-from skill2real_ros.perception.teaching.lesson import Lesson
+from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.perception.teaching.lesson import Lesson, View
 from skill2real_ros.robot.teaching import show
+from skill2real_ros.sim.robots.model import BASE_HEIGHT
 from skill2real_ros.sim.robots.registry import simulated
 from skill2real_ros.sim.simulator import Simulator
 from skill2real_ros.suites.jobs.scene import WorkcellTask
+from skill2real_ros.suites.jobs.stable_poses import stable_poses, surface_of
 from skill2real_ros.suites.jobs.workcell import Workcell
 
 # Shares of the area for scattering, and a turn from being upright to the first camera.
@@ -23,24 +27,38 @@ _SETTLE = 0.3  # seconds
 
 
 def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
-    area, (x, y, _) = workcell.job.scatter, workcell.right
+    """Each part is shown in every way that it can lie."""
     cell = simulated(workcell.cell)
     for name in names:
         if name in workcell.mechanisms:
             yield _fixture_lesson(workcell, name)
             continue
-        task = _alone(workcell, name)
+        solid, views = workcell.solids[name], []
+        surface, task = surface_of(solid), _alone(workcell, name)
         with closing(
             Simulator(cell.profile, task, 0, cell.second_arm, cell.mounts, cell.max_force)
         ) as simulator:
-            views, pose = [], simulator.scene.data.joint("piece0").qpos
-            for *shares, turn in _POSES:
-                pose[:2] = area.low + np.subtract(area.high, area.low) * shares
-                half = (np.arctan2(y, x) + turn) / 2
-                pose[3:] = np.cos(half), 0, 0, np.sin(half)
-                simulator.pass_time(_SETTLE)
-                views.append(show(simulator, workcell.cell, (pose[0], pose[1])))
-        yield Lesson(name, views, workcell.job.parts[name].synonyms)
+            modelled, *others = stable_poses(solid, surface)
+            views += [_view(simulator, workcell, name, modelled, pose) for pose in _POSES]
+            for tilt, pose in product(others, _POSES[1:3]):
+                with suppress(Skill2RealError):  # on its edge, it may be too thin to see
+                    views.append(_view(simulator, workcell, name, tilt, pose))
+        yield Lesson(name, views, solid.model.synonyms, surface)
+
+
+def _view(
+    simulator: Simulator, workcell: Workcell, name: str, tilt: Rotation, pose: Sequence[float]
+) -> View:
+    area, (x, y, _), (*shares, turn) = workcell.job.scatter, workcell.right, pose
+    spot = area.low + np.subtract(area.high, area.low) * shares
+    rotation = Rotation.from_euler("z", np.arctan2(y, x) + turn) * tilt
+    corners = rotation.apply(np.array(workcell.solids[name].mesh.vertices))
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    joint = simulator.scene.data.joint("piece0")
+    joint.qpos[:3] = *spot - (low + high)[:2] / 2, BASE_HEIGHT + workcell.cell.table - low[2]
+    joint.qpos[3:], joint.qvel[:] = np.roll(rotation.as_quat(), 1), 0
+    simulator.pass_time(_SETTLE)
+    return show(simulator, workcell.cell, (spot[0], spot[1]))
 
 
 def _fixture_lesson(workcell: Workcell, name: str) -> Lesson:

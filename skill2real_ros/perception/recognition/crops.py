@@ -1,0 +1,59 @@
+"""A thing cut out of the images, and what is measured on that: features and colours."""
+
+from collections.abc import Mapping, Sequence
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.perception.recognition import dinov2
+from skill2real_ros.perception.segmentation import Cluster
+
+_MIN_PIXELS = 80
+_VIEWS = 3
+_HOLE = 11  # pixels across
+_BINS = (14, 14, 5)  # two of tint, and brightness
+_SPANS = ((-2.4, 2.4), (-2.4, 2.4), (2.8, 5.6))
+PALETTE = int(np.prod(_BINS))
+
+
+def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
+    """Square RGBA crops from the cameras that see the cluster best."""
+    views = sorted(cluster.pixels.items(), key=lambda view: -len(view[1]))[:_VIEWS]
+    return [_crop(frames[camera], pixels) for camera, pixels in views if len(pixels) >= _MIN_PIXELS]
+
+
+def _crop(frame: Frame, pixels: Array) -> Array:
+    rows, columns = with_holes(frame.depth, pixels)
+    side = int(1.1 * max(np.ptp(rows), np.ptp(columns))) + 2
+    top, left = ((int(axis.min() + axis.max()) - side) // 2 + 1 for axis in (rows, columns))
+    square = np.full((side, side, 4), (127, 127, 127, 0), np.uint8)
+    square[rows - top, columns - left, :3] = frame.color[rows, columns]
+    square[rows - top, columns - left, 3] = 255
+    method = cv2.INTER_AREA if side > dinov2.SIDE else cv2.INTER_LINEAR
+    return cv2.resize(square, (dinov2.SIDE, dinov2.SIDE), interpolation=method)
+
+
+def with_holes(depth: Array, pixels: Array) -> tuple[Array, ...]:
+    """Rows and columns of some pixels, and of those among them that have no depth."""
+    own = np.zeros(depth.shape, np.uint8)
+    own.flat[pixels] = 1
+    closed = cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8))
+    return np.nonzero(own | (closed & np.isnan(depth)))
+
+
+def features(crops: Sequence[Array]) -> Array:
+    """Unit vectors."""
+    tokens = dinov2.embed([np.where(crop[..., 3:] > 127, crop[..., :3], 127) for crop in crops])
+    return tokens / np.linalg.norm(tokens, axis=1, keepdims=True)
+
+
+def palette(crop: Array) -> Array:
+    """A unit vector: the root of a histogram of colour ratios, which shading leaves alone."""
+    inner = ndimage.binary_erosion(whole := crop[..., 3] > 127, iterations=2)
+    red, green, blue = np.log(crop[inner if inner.sum() > 30 else whole][:, :3].T + 12.0)
+    tints = np.arcsinh([(red - blue) / 0.35, (2 * green - red - blue) / 0.6])  # finer near grey
+    values = np.column_stack([*tints, (red + green + blue) / 3]).clip(*np.transpose(_SPANS))
+    counts = ndimage.gaussian_filter(np.histogramdd(values, _BINS, _SPANS)[0], (0.5, 0.5, 1.0))
+    return np.sqrt(counts.ravel() / max(counts.sum(), 1.0))
