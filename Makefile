@@ -14,7 +14,7 @@ PYTEST := scripts/loopback-only .venv/bin/pytest
 # Each worker takes whole files, in the order that test/conftest.py gives them.
 TWO_WORKERS := -n 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-quick test-end-to-end test-colcon test-vision lint docs setup lock
+.PHONY: demo test test-quick test-end-to-end test-colcon lint docs setup lock
 
 demo: setup
 	scripts/loopback-only .venv/bin/skill2real demo
@@ -31,10 +31,6 @@ test-end-to-end: setup
 test-colcon: setup
 	$(PYTEST) -m colcon
 
-test-vision: setup .venv/.vision
-	PYTHONPATH=$(CURDIR)/.venv/vision/$(SITE) \
-		$(PYTEST) test/perception/test_open_vocabulary.py $(ARGS)
-
 lint: .venv/.package
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -45,7 +41,7 @@ docs: .venv/.package
 	.venv/bin/python tools/generate_reference.py
 
 setup: .venv/.package
-	@echo "==> [4/4] Recognition model (88 MB and a minute, the first time) and checks"
+	@echo "==> [4/4] Recognition models (900 MB and two minutes, the first time) and checks"
 	@.venv/bin/skill2real doctor --fix
 
 .venv/.system: scripts/install-system-packages
@@ -64,18 +60,6 @@ setup: .venv/.package
 .venv/.package: .venv/.dependencies $(BUILD_INPUTS)
 	@echo "==> [3/4] ROS interfaces (two minutes on two cores)"
 	$(UV) pip install --no-deps --no-build-isolation --reinstall-package skill2real-ros -e .
-	@touch $@
-
-# The vision extra, in an environment laid over .venv/, so that nothing else sees PyTorch.
-# The models download here, since tests have no network.
-.venv/.vision: .venv/.dependencies
-	.venv/bin/python -m venv --without-pip .venv/vision
-	echo "import site; site.addsitedir('$(CURDIR)/.venv/$(SITE)')" > .venv/vision/$(SITE)/base.pth
-	.venv/vision/bin/python -m pip install --quiet --no-compile torch==2.13.0 transformers==5.27.1
-	for model in facebook/sam2.1-hiera-tiny google/owlvit-base-patch32; do \
-		.venv/bin/hf download --quiet $$model --include '*.json' --include '*.txt' \
-			--include '*.safetensors' || exit; \
-	done
 	@touch $@
 
 # The robot's side alone, on Jazzy's Python and NumPy. `make test` uses it if it is there.

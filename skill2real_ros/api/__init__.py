@@ -9,12 +9,14 @@ from skill2real_ros.core.types import (
     Detection,
     Grasp,
     Motion,
+    ObjectPose,
     Observation,
     Part,
     Pose,
     Purchase,
     Quaternion,
     RobotState,
+    Symmetry,
     Vec3,
 )
 
@@ -26,6 +28,7 @@ __all__ = [
     "ErrorCode",
     "Grasp",
     "Motion",
+    "ObjectPose",
     "Observation",
     "Part",
     "Pose",
@@ -34,5 +37,6 @@ __all__ = [
     "Robot",
     "RobotState",
     "Skill2RealError",
+    "Symmetry",
     "Vec3",
 ]

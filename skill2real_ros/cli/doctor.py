@@ -107,14 +107,16 @@ def _models() -> str:
 
 
 def _vision(cell: str, fix: bool) -> str:
-    from skill2real_ros.perception.detection.open_vocabulary import load_open_vocabulary
+    from skill2real_ros.perception.detection import siglip, zero_shot
+    from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary
 
-    models = load_cell(cell).vision or VisionModels()
-    load_open_vocabulary(models, download=fix)
-    pointer = models.pointer and f"{models.pointer.name} (not asked)"
-    named = {"boxes": models.detector or pointer, "masks": models.masks}
-    used = ", ".join(f"{job} from {name}" for job, name in named.items() if name)
-    return used or "the cell names no vision models, so only taught objects have names"
+    OpenVocabulary(models := load_cell(cell).vision or VisionModels())
+    if models.pointer:
+        return f"untaught names go to {models.pointer.name} (not asked)"
+    if fix:
+        zero_shot.prepare()
+    later = "" if zero_shot.is_prepared() else ", which --fix or the first such name will fetch"
+    return f"untaught names go to {siglip.MODEL}{later}"
 
 
 def _cell(name: str, robot: str) -> str:

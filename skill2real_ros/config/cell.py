@@ -131,7 +131,7 @@ class _Setup(Schema):
     driver_arguments: dict[str, str | bool | int] = Field(default_factory=dict)
     """More arguments for the vendor's launch file."""
     vision: VisionModels | None = None
-    """Models that find untaught objects and separate touching ones."""
+    """How objects that nobody taught are found."""
 
 
 class _Fitting(Schema):

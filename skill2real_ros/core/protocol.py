@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.types import (
     Appearance,
     ArmInfo,
@@ -9,6 +10,7 @@ from skill2real_ros.core.types import (
     Detection,
     Grasp,
     Motion,
+    ObjectPose,
     Observation,
     Part,
     Pose,
@@ -17,7 +19,15 @@ from skill2real_ros.core.types import (
     Vec3,
 )
 
-API_VERSION = 4
+API_VERSION = 5
+SURE_ENOUGH = 0.6  # the score at which to act on a name that nobody taught
+
+
+def doubtful(best: Detection) -> Skill2RealError:
+    """For the best match to an untaught name, if that is not sure enough."""
+    at = f"{best.box.center.x:.2f}, {best.box.center.y:.2f}"
+    why = f"the thing at {at} may be one, but only by {best.score:.0%}; teach it to be sure"
+    return Skill2RealError(ErrorCode.UNKNOWN_OBJECT, f"no taught object {best.name!r}; {why}")
 
 
 class Robot(Protocol):
@@ -34,13 +44,20 @@ class Robot(Protocol):
         """The names and synonyms of the taught objects and of the cell's places."""
 
     def objects(self, name: str = "") -> list[Detection]:
-        """What stands on the work surface, best recognised first. Looks again if need be."""
+        """What stands on the work surface, best recognised first. Looks again if need be.
+
+        A `name` that nobody taught gives the unrecognised things that look like it, each with the
+        probability of that as its score.
+        """
 
     def locate(self, name: str, part: str = "") -> Detection:
-        """The best match for a catalogue name. With `part`, the box is that part's."""
+        """The best match for a name, unless it is doubtful. With `part`, the box is that part's."""
 
     def parts(self, region: int) -> list[Part]:
         """A thing's taught parts, as they stood in the look that found it."""
+
+    def pose_of(self, region: int) -> ObjectPose:
+        """A taught part's position and orientation, and the turns that leave its shape as it is."""
 
     def appearance(self, region: int) -> Appearance:
         """A thing's colours and outline, whether or not it was taught."""

@@ -14,7 +14,7 @@ from skill2real_ros.brain.world import World
 from skill2real_ros.core.cancellation import interruption, raise_if_cancelled
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
-from skill2real_ros.core.protocol import CALLS, MOTIONS, Robot
+from skill2real_ros.core.protocol import CALLS, MOTIONS, SURE_ENOUGH, Robot, doubtful
 from skill2real_ros.core.types import Detection
 from skill2real_ros.executor.bridge import Intake, to_sandbox
 from skill2real_ros.executor.signatures import check_call, is_finite
@@ -132,6 +132,8 @@ class Host:
                 raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")
             self._survey_before(name)
             result = getattr(self._robot, name)(*args, **kwargs)
+            if name == "objects" and any([*args, *kwargs.values()]):
+                result = self._without_doubtful(result)
         except Skill2RealError as error:
             self._record(caller, name, shown, error.code.label)
             self.refuse(error.code, error.message)
@@ -143,6 +145,15 @@ class Host:
         self._time = getattr(getattr(timed, "state", timed), "time", self._time)
         self._record(caller, name, shown, summarize(result))
         return to_sandbox(result)
+
+    def _without_doubtful(self, found: list[Detection]) -> list[Detection]:
+        """A skill acts on what it is given. Only the Brain's machinery can ask which was meant."""
+        sure = [thing for thing in found if thing.score >= SURE_ENOUGH]
+        if len(sure) == len(found) or found[0].name in self._robot.names():
+            return found
+        if not sure:
+            raise doubtful(found[0])
+        return sure
 
     def _look(self, name: str, *args: Any, **kwargs: Any) -> Any:
         """A call of the Brain's machinery, which is not on the skill's allowance."""

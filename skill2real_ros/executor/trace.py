@@ -10,6 +10,7 @@ from skill2real_ros.core.types import (
     Box,
     Detection,
     Motion,
+    ObjectPose,
     Observation,
     Pose,
     Purchase,
@@ -95,6 +96,8 @@ def summarize(value: Any) -> str:
             return f"{outcome}, jaws {state.jaw_width:.3f}, force {state.force.norm():.0f} N"
         case ArmInfo(name):
             return name or "one arm"
+        case ObjectPose(pose, _, _, fit):
+            return f"{summarize(pose)}, fit {fit:.2f}"
         case Purchase(status, change, load):
             return f"{status}, jaws closed by {change:.3f}, load {load:.1f} N"
         case list() if len(value) > 3:

@@ -12,6 +12,28 @@ _HUES = ["red", "orange", "yellow", "green", "blue", "purple", "pink", "red"]
 _HUE_ENDS = [14, 40, 70, 170, 260, 300, 340]  # degrees
 _SHARE = 0.2
 _PALE = 0.22  # saturation
+# The words that a colour's pixels may get in other light.
+_SEEN_AS = {
+    "red": "red pink",
+    "orange": "orange brown",
+    "yellow": "yellow orange",
+    "green": "green",
+    "blue": "blue",
+    "purple": "purple pink",
+    "pink": "pink red purple",
+    "brown": "brown orange",
+    "black": "black grey",
+    "white": "white grey",
+    "grey": "grey white black",
+    "gray": "grey white black",
+}
+_TRACE = 0.06  # share of a thing that is enough to call it by a colour, as of a tool's handle
+
+
+def lacks_a_color(phrase: str, colors: Array) -> bool:
+    """Whether a colour that a phrase gives before its last word hardly shows in some pixels."""
+    said = [word for word in phrase.split()[:-1] if word in _SEEN_AS]
+    return any(np.isin(_words(colors), _SEEN_AS[word].split()).mean() < _TRACE for word in said)
 
 
 def appearance(points: Array, colors: Array) -> Appearance:

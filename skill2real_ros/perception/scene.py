@@ -13,6 +13,7 @@ from skill2real_ros.core.types import Box, Detection, Part, Vec3
 from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
+from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.splitting import by_color
 from skill2real_ros.perception.tracker import Track
 
@@ -26,6 +27,7 @@ class Region:
     surface: float  # z of what it stands on
     parts: Sequence[Part]
     colors: Array  # (n, 3) RGB bytes of its pixels
+    part: tuple[str, Sighting] | None = None  # its name and views, if `teach` made it known
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +163,9 @@ class Scene:
         seen = thing.cluster.pixels.items()
         colors = np.vstack([self.frames[camera].color.reshape(-1, 3)[at] for camera, at in seen])
         parts = thing.placed.parts() if thing.placed else _face(thing)
-        return Region(thing.cluster.points, thing.support, parts, colors)
+        name = thing.reading.name if thing.reading else ""
+        part = (name, Sighting(thing.cluster, self.frames, thing.support)) if name else None
+        return Region(thing.cluster.points, thing.support, parts, colors, part)
 
     def _overlapping(self, region: Region) -> int | None:
         if own := [handle for handle in self.things if self.regions[handle] is region]:
@@ -186,7 +190,7 @@ class Scene:
                 name, score = thing.placed.shape.name, thing.score
             elif thing.reading and thing.reading.name:
                 name, score, _ = thing.reading
-            elif same := [known for known in self._known if _unmoved(known.box, box)]:
+            elif same := [known for known in self._known if unmoved(known.box, box)]:
                 name, score = same[0].name, same[0].score
             else:
                 crops = crops_of(thing.cluster, self.frames)
@@ -211,6 +215,6 @@ def between_the_jaws(points: Array, jaw_width: float) -> int:
     return int((np.abs(points) < np.array([0, jaw_width / 2, 0]) + _PAD_REACH).all(axis=1).sum())
 
 
-def _unmoved(before: Box, now: Box) -> bool:
+def unmoved(before: Box, now: Box) -> bool:
     changes = (now.length - before.length, now.width - before.width, now.top - before.top)
     return max((now.center - before.center).norm(), *map(abs, changes)) < _UNMOVED

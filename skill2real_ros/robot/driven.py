@@ -85,7 +85,7 @@ class DrivenRobot(SeeingRobot):
         closing = own.kinematics.pose(own.kinematics.home)[:3, 1]
         hulls = lru_cache(own.body.hand_hulls)
         hand = Hand(self._cell.profile.base_frame, own.profile.gripper.max_width, hulls, closing)
-        others = self._open.obstacles(self.vision.usable() or self._look(), apart_from=thing)
+        others = (self.vision.usable() or self._look()).obstacles(apart_from=thing)
         candidates = propose_grasps(thing.points, others, thing.surface, hand, edges)
         self._display.grasps(candidates)
         return candidates
@@ -97,7 +97,7 @@ class DrivenRobot(SeeingRobot):
         own = self._arm(arm)
         check_range("width", width, 0, own.profile.gripper.max_width)
         scene = self.vision.usable() or self._look()
-        others = self._open.obstacles(scene, self.vision.region(apart_from) if apart_from else None)
+        others = scene.obstacles(self.vision.region(apart_from) if apart_from else None)
         space = self._space(own, scene)
         space = replace(space, jaw_width=width, obstacles=others, held=None, other_load=[])
         return max(map(space.clearance, self._postures(own, pose, 2)), default=-1.0)

@@ -1,5 +1,6 @@
 """The calls of the robot API that only look. `protocol.py` documents them."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,11 +12,20 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.geometry import to_vec3
 from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.core.names import plain
-from skill2real_ros.core.types import Appearance, Box, Detection, Observation, Part, Vec3
+from skill2real_ros.core.protocol import SURE_ENOUGH, doubtful
+from skill2real_ros.core.types import (
+    Appearance,
+    Box,
+    Detection,
+    ObjectPose,
+    Observation,
+    Part,
+    Vec3,
+)
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.perception import measurement
-from skill2real_ros.perception.appearance import appearance
-from skill2real_ros.perception.detection.open_vocabulary import load_open_vocabulary
+from skill2real_ros.perception.appearance import appearance, lacks_a_color
+from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary
 from skill2real_ros.perception.marks import find_marks
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.display import Display
@@ -28,7 +38,7 @@ class SeeingRobot:
     def __init__(self, arms: Sequence[Arm], display: Display) -> None:
         self._driver, self._cell = arms[0].driver, arms[0].cell
         self._display = display
-        self._open = load_open_vocabulary(self._cell.vision)
+        self._open = OpenVocabulary(self._cell.vision)
         self.vision = Vision(arms, display.look)
         self._moving = threading.Lock()
 
@@ -58,29 +68,42 @@ class SeeingRobot:
         return self.vision.names()
 
     def objects(self, name: str = "") -> list[Detection]:
-        names = self._taught_as(name) if name else None
-        if name and names is None:
-            return self._open.find(self._current_scene(), plain(name), self.vision.recognizer)
+        try:
+            names = self.vision.resolve(name) if name else None
+        except Skill2RealError as unknown:
+            return self._untaught(plain(name), unknown)
         found = self._current_scene().detections(self.vision.recognizer)
         self._display.objects(found)
         return [thing for thing in found if names is None or thing.name in names]
 
     def locate(self, name: str, part: str = "") -> Detection:
-        self._taught_as(name)
-        if found := self.objects(name):
-            return _part_of(found[0], self.parts(found[0].region), part) if part else found[0]
-        seen = ", ".join(sorted({thing.name for thing in self.objects() if thing.name}))
-        raise Skill2RealError(ErrorCode.NOT_FOUND, f"no {name} in view; seen: {seen or 'nothing'}")
+        if not name:
+            self.vision.resolve(name)
+        if not (found := self.objects(name)):
+            seen = ", ".join(sorted({thing.name for thing in self.objects() if thing.name}))
+            raise Skill2RealError(
+                ErrorCode.NOT_FOUND, f"no {name} in view; seen: {seen or 'nothing'}"
+            )
+        best = found[0]
+        if best.score < SURE_ENOUGH and not (self._open.points or best.name in self.names()):
+            raise doubtful(best)
+        return _part_of(best, self.parts(best.region), part) if part else best
 
     def parts(self, region: int) -> list[Part]:
         return list(self.vision.region(region).parts)
+
+    def pose_of(self, region: int) -> ObjectPose:
+        if not (part := self.vision.region(region).part):
+            why = "only a part that `teach` has made known, and that is not in the hand, has a pose"
+            raise Skill2RealError(ErrorCode.NOT_FOUND, why)
+        return self.vision.recognizer.parts.pose(part[1], part[0], self._cell.profile.base_frame)
 
     def appearance(self, region: int) -> Appearance:
         thing = self.vision.region(region)
         return appearance(thing.points, thing.colors)
 
     def segment(self, camera: str, box: list[int]) -> Detection:
-        return self._open.segment(self._current_scene(), camera, box, self.vision.recognizer)
+        return self._current_scene().detection_in(camera, box, self.vision.recognizer)
 
     def split(self, region: int) -> list[Detection]:
         scene = self.vision.usable() or self._look()
@@ -117,14 +140,35 @@ class SeeingRobot:
             return hollow
         raise Skill2RealError(ErrorCode.NOT_FOUND, "the region has no opening at its top")
 
-    def _taught_as(self, name: str) -> set[str] | None:
-        """None for a name that is left to the detector. Raises if there is none to leave it to."""
+    def _untaught(self, phrase: str, unknown: Skill2RealError) -> list[Detection]:
+        if not phrase:
+            raise unknown
+        scene, seen = self._current_scene(), self.objects()
+        if self._open.points:
+            return self._open.find(scene, phrase, seen)
         try:
-            return self.vision.resolve(name)
-        except Skill2RealError:
-            if self._open.detects and plain(name):
-                return None
-            raise
+            if not self._means_a_taught_thing(phrase, seen) and (
+                found := self._open.find(scene, phrase, seen)
+            ):
+                return found
+        except Skill2RealError as error:
+            if error.code != ErrorCode.UNAVAILABLE:
+                raise
+            why = f"{unknown.message}. Nor can it be sought by its looks: {error.message}"
+            raise Skill2RealError(unknown.code, why) from error
+        raise unknown
+
+    def _means_a_taught_thing(self, phrase: str, seen: Sequence[Detection]) -> bool:
+        """As "bowls" does, or "ketchup bottle" and "red block" with such a thing in view."""
+        for name in self.names():
+            if not re.search(rf"\b{re.escape(plain(name))}(e?s)?\b", phrase):
+                continue
+            if re.fullmatch(f"{re.escape(plain(name))}e?s", phrase):
+                return True
+            for thing in (own for own in seen if own.name in self.vision.resolve(name)):
+                if not lacks_a_color(phrase, self.vision.region(thing.region).colors):
+                    return True
+        return False
 
     def _look(self, cameras: Sequence[str] = ()) -> Scene:
         if self.moving:

@@ -19,11 +19,13 @@ from skill2real_ros.core.types import (
     Detection,
     Grasp,
     Motion,
+    ObjectPose,
     Observation,
     Part,
     Pose,
     Quaternion,
     RobotState,
+    Symmetry,
     Vec3,
 )
 from skill2real_ros.skill.errors import NotFound, UnknownName, UnknownObject
@@ -127,6 +129,8 @@ class FakeRobot:
                 return list(self._thing(region).parts)
             case "appearance", region:
                 return self._thing(region).appearance
+            case "pose_of", region:
+                return _lying_level(self._thing(region).seen)
             case "opening", region:
                 for part in self._thing(region).parts:
                     if part.name == "inside":
@@ -214,3 +218,14 @@ robot = cast(Robot, _Proxy())
 def report_fate(thing: Detection, place: str, why: str = "") -> None:
     """Add a line to the task's result: where a thing was put or, with no place, why it was left."""
     in_use().fates.append((thing, place, why))
+
+
+def _lying_level(seen: Detection) -> ObjectPose:
+    """Of a plain box."""
+    if not seen.name:
+        raise NotFound("only a part that `teach` has made known has a pose")
+    box, up = seen.box, Vec3(0.0, 0.0, 1.0)
+    turn = Quaternion(0.0, 0.0, 0.0, 1.0).turned(up, box.yaw)
+    axes = [up, turn.rotate(Vec3(1.0, 0.0, 0.0)), turn.rotate(Vec3(0.0, 1.0, 0.0))]
+    size = Vec3(box.length, box.width, box.top - box.bottom)
+    return ObjectPose(Pose(box.center, turn), size, [Symmetry(axis, 2) for axis in axes], 1.0)

@@ -1,30 +1,52 @@
-"""Boxes from a scripted language model always, and the real models if the extra is installed."""
+"""Names that nobody taught: by the image-text model, and by a scripted language model."""
 
-import importlib.util
 import subprocess
 import sys
-from dataclasses import astuple
 
 import numpy as np
 import pytest
 import yaml
-from helpers import BASKET, ROOT, refused
-from masks import DETECTOR, SAM, box_of, miss, position, slide_against, true_mask
+from helpers import BASKET, ROOT, memory_of, refused
 from scripted_model import scripted
 
 from skill2real_ros.api import ErrorCode
-from skill2real_ros.cli import doctor
-from skill2real_ros.config import Cell, VisionModels, load_cell
+from skill2real_ros.config import Cell, load_cell
+from skill2real_ros.core.geometry import transform
+from skill2real_ros.executor.executor import Executor
 from skill2real_ros.llm.calls import CallLog
-from skill2real_ros.perception.detection.boxes import ImageBox
-from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary, load_open_vocabulary
+from skill2real_ros.perception.detection import siglip, zero_shot
+from skill2real_ros.perception.detection.boxes import around
 from skill2real_ros.robot.driven import DrivenRobot
 
-SOUP, SAUCE, KETCHUP, CHEESE = "alphabet_soup_1", "tomato_sauce_1", "ketchup_1", "cream_cheese_1"
-needs_extra = pytest.mark.skipif(
-    not all(map(importlib.util.find_spec, ("torch", "transformers"))),
-    reason="the vision extra is not installed; `make test-vision` runs this",
+SOUP, SAUCE, KETCHUP = "alphabet_soup_1", "tomato_sauce_1", "ketchup_1"
+needs_model = pytest.mark.skipif(
+    not zero_shot.is_prepared(), reason="`skill2real doctor --fix` fetches the image-text model"
 )
+
+
+def position(world, thing):
+    """Among the simulator's joint positions, as a view."""
+    model = world.scene.model
+    start = model.jnt_qposadr[model.body_jntadr[world.scene.things[thing]]]
+    return world.scene.data.qpos[start : start + 3]
+
+
+def true_box(world, thing, camera):
+    """Around the pixels whose depth changes when the thing is taken away."""
+    place, depth = position(world, thing), world.capture(camera).depth
+    height, place[2] = place[2], -100
+    without = world.capture(camera).depth
+    place[2] = height
+    return around(np.flatnonzero(np.nan_to_num(without, nan=np.inf) > depth + 1e-5), depth.shape[1])
+
+
+def miss(world, thing, found):
+    x, y, _ = transform(world.base_from_world, position(world, thing))
+    return np.hypot(found.box.center.x - x, found.box.center.y - y)
+
+
+def untaught(world):
+    return DrivenRobot(world, load_cell("libero").model_copy(update={"catalogue": "empty"}))
 
 
 @pytest.fixture
@@ -51,29 +73,21 @@ def boxed(box, camera="scene", confidence=0.9):
 
 
 def pointing(world, *things, camera="scene", confidence=0.9):
-    return [boxed(box_of(true_mask(world, thing, camera)), camera, confidence) for thing in things]
-
-
-def with_true_masks(world, *things):
-    """Perfect boxes and masks, for the geometry alone."""
-    masks = {tuple(box_of(mask)): mask for mask in (true_mask(world, t) for t in things)}
-    sightings = [ImageBox("scene", box, 0.9) for box in masks]
-    return OpenVocabulary(VisionModels(), lambda *_: sightings, lambda _, box: masks[box])
+    return [boxed(true_box(world, thing, camera), camera, confidence) for thing in things]
 
 
 def test_a_plain_cell_loads_no_model():
     code = (
         "import sys, skill2real_ros.robot.driven, skill2real_ros.robot.seeing as api;"
-        "api.load_open_vocabulary(None);"
-        "print(*{'torch', 'transformers', 'pydantic_ai'} & set(sys.modules))"
+        "api.OpenVocabulary(None);"
+        "print(*{'sentencepiece', 'pydantic_ai'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], timeout=120).strip() == b""
 
 
 def test_folders_are_relative_to_the_cell_and_reach_workers(cell_file, tmp_path):
-    (tmp_path / "sam").mkdir()
-    cell = load_cell(cell_file(detector=DETECTOR, masks="sam", cameras=["wrist"]))
-    assert (cell.vision.detector, cell.vision.masks) == (DETECTOR, str(tmp_path / "sam"))
+    cell = load_cell(cell_file(out="calls", cameras=["wrist"]))
+    assert cell.vision.out == str(tmp_path / "calls")
     fewer = cell.with_cameras(["scene"])
     assert Cell.model_validate_json(fewer.model_dump_json()) == fewer
 
@@ -81,7 +95,6 @@ def test_folders_are_relative_to_the_cell_and_reach_workers(cell_file, tmp_path)
 @pytest.mark.parametrize(
     ("vision", "message"),
     [
-        ({"detector": "a/b", "pointer": "http://127.0.0.1:1/v1"}, "not both"),
         ({"pointer": {"base_url": "http://127.0.0.1:1/v1", "images": False}}, "sees images"),
         ({"pointer": {}}, "give a base_url"),
         ({"cameras": ["side"]}, "among scene, overhead, wrist"),
@@ -91,15 +104,6 @@ def test_folders_are_relative_to_the_cell_and_reach_workers(cell_file, tmp_path)
 def test_a_bad_section_is_refused(cell_file, vision, message):
     with refused(ErrorCode.INVALID_FILE, message):
         load_cell(cell_file(**vision))
-
-
-def test_a_missing_extra_shows_at_start_up_and_in_doctor(simulator, cell_file, monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    path = cell_file(masks=SAM)
-    with refused(ErrorCode.UNAVAILABLE, r'pip install "\.\[vision\]"'):
-        DrivenRobot(simulator, load_cell(path))
-    with refused(ErrorCode.UNAVAILABLE, r"\[vision\]"):
-        doctor._vision(str(path), fix=False)
 
 
 def test_a_language_model_s_boxes_become_regions(world, cell_file, tmp_path):
@@ -148,68 +152,64 @@ def test_bad_boxes_go_back_to_the_model_and_the_cap_holds(world, cell_file):
         assert len(server.requests) == 3
 
 
-def test_masks_part_touching_things_and_each_is_the_other_s_obstacle(world, robot):
-    alone = robot.locate("alphabet soup").box
-    slide_against(world, SOUP, SAUCE)
-    robot.observe()
-    assert robot.segment("scene", box_of(true_mask(world, SOUP))).box.length > 1.7 * alone.length
-    scene, vocabulary = robot.vision.current(), with_true_masks(world, SOUP, SAUCE)
-    soup, sauce = vocabulary.find(scene, "tin", robot.vision.recognizer)
-    assert max(miss(world, SOUP, soup), miss(world, SAUCE, sauce)) < 0.008
-    assert robot.measure(soup.region).length == pytest.approx(alone.length, abs=0.01)
-    assert robot.appearance(soup.region) != robot.appearance(sauce.region)
-    obstacles = vocabulary.obstacles(scene, robot.vision.region(soup.region))[:, :2]
-    own, other = (
-        np.linalg.norm(obstacles - astuple(can.box.center)[:2], axis=1).min()
-        for can in (soup, sauce)
-    )
-    assert other < 0.01 < 0.02 < own
+@needs_model
+def test_things_are_found_by_names_that_nobody_taught(world):
+    robot = untaught(world)
+    bottle = robot.locate("Ketchup_Bottle")
+    assert bottle.name == "ketchup bottle" and miss(world, KETCHUP, bottle) < 0.015
+    assert robot.grasps(bottle.region)
+    assert miss(world, "basket_1", robot.locate("basket")) < 0.03
+    cans = robot.objects("can")[:2]
+    assert all(min(miss(world, own, can) for can in cans) < 0.015 for own in (SOUP, SAUCE))
+    for phrase in ("banana", "hammer", "table", "quickly", "blorp", "purple basket", "x " * 999):
+        with refused(ErrorCode.UNKNOWN_OBJECT):
+            robot.locate(phrase)
 
 
-def test_a_parted_thing_stands_on_what_is_under_it(world, robot):
-    below = robot.locate("alphabet soup").box
-    cheese_at = position(world, CHEESE)
-    cheese_at[:2] = position(world, SOUP)[:2]
-    cheese_at[2] += below.top - below.bottom
-    world.wait(0.3)
-    robot.observe()
-    vocabulary = with_true_masks(world, CHEESE)
-    [cheese] = vocabulary.find(robot.vision.current(), "packet", robot.vision.recognizer)
-    assert cheese.box.bottom == pytest.approx(below.top, abs=0.008)
+def test_the_model_is_not_loaded_while_all_in_view_is_recognised(world, robot, monkeypatch):
+    monkeypatch.setattr(zero_shot.loader, "require", lambda: pytest.fail("it was loaded"))
+    with refused(ErrorCode.UNKNOWN_OBJECT, "no taught object 'banana'"):
+        robot.objects("banana")
 
 
-@needs_extra
-def test_the_real_models_find_and_part_two_cans(world, cell_file):
-    robot = DrivenRobot(
-        world, load_cell(cell_file(detector=DETECTOR, masks=SAM, cameras=["scene"]))
-    )
-    assert miss(world, KETCHUP, robot.locate("sauce bottle")) < 0.01
-    assert [robot.objects(name) for name in ("banana", "table")] == [[], []]
-    with refused(ErrorCode.NOT_FOUND, "robot or the background"):
-        robot.segment("scene", [170, 0, 331, 151])  # the arm, and a corner of the bottle
-    with refused(ErrorCode.INVALID_ARGUMENT, "too long"):
-        robot.locate("very " * 20 + "long name")
+def test_with_no_network_the_error_says_so_and_it_is_tried_once(world, monkeypatch, tmp_path):
+    asked = []
 
-    slide_against(world, SOUP, SAUCE)
-    robot.observe()
-    for thing in (SOUP, SAUCE):
-        box = box_of(true_mask(world, thing))
-        found = robot.segment("scene", box)
-        assert miss(world, thing, found) < 0.01
-        assert found.name == world.scene.category(thing).replace("_", " ")
-        assert robot.segment("scene", box) == found
-        assert robot.grasps(found.region)
+    def unreachable(url, **_):
+        asked.append(url)
+        raise OSError("no route")
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", unreachable)
+    monkeypatch.setattr(siglip, "path_of", tmp_path.joinpath)
+    monkeypatch.setattr(siglip, "_session", siglip._session.__wrapped__)
+    monkeypatch.setattr(zero_shot, "loader", zero_shot._Loader())
+    robot = untaught(world)
+    for phrase in ("banana", "bottle"):
+        with refused(ErrorCode.UNKNOWN_OBJECT, "cannot download.*no route.*doctor --fix"):
+            robot.objects(phrase)
+    assert len(asked) == 1 and siglip.REVISION in asked[0]
 
 
-@needs_extra
-def test_a_folder_without_the_model_is_refused(tmp_path):
-    import torch
-    import transformers
-    from safetensors.torch import save_file
+def test_a_doubtful_match_is_offered_but_neither_located_nor_given_to_a_skill(world, monkeypatch):
+    scores = {"gadget": [0.55, 0.3], "widget": [0.4, 0.9]}
+    monkeypatch.setattr(zero_shot.loader, "require", lambda: None)
+    monkeypatch.setattr(zero_shot, "looks_of", lambda *_: None)
+    monkeypatch.setattr(zero_shot, "probability", lambda name, *_: (scores[name] or [0.1]).pop())
+    robot = untaught(world)
+    assert [thing.score for thing in robot.objects("gadget")] == [0.55, 0.3]
+    with refused(ErrorCode.UNKNOWN_OBJECT, "only by 55%"):
+        robot.locate("gadget")
+    code = "def count(name: str) -> int:\n    return len(robot.objects(name))\n"
+    with Executor(memory_of(count=f"from skill2real_ros.skill import robot\n{code}")) as executor:
+        assert executor.run_skill(robot, "count", '{"name": "widget"}').value == 1
+        assert "only by 55%" in executor.run_skill(robot, "count", '{"name": "gadget"}').message
 
-    with refused(ErrorCode.UNAVAILABLE, "cannot load"):
-        load_open_vocabulary(VisionModels(detector=str(tmp_path)), download=False)
-    transformers.Sam2Config().save_pretrained(tmp_path)
-    save_file({"other": torch.zeros(1)}, tmp_path / "model.safetensors")
-    with refused(ErrorCode.UNAVAILABLE, "lacks weights"):
-        load_open_vocabulary(VisionModels(masks=str(tmp_path)), download=False)
+
+def test_other_words_for_a_taught_thing_in_view_are_not_sought_by_looks(world, robot, monkeypatch):
+    asked = []
+    monkeypatch.setattr(robot._open, "find", lambda _, phrase, __: asked.append(phrase))
+    for phrase in ("bowls", "ketchup bottle", "purple basket", "milk jug"):
+        with refused(ErrorCode.UNKNOWN_OBJECT):
+            robot.objects(phrase)
+    assert asked == ["purple basket", "milk jug"]

@@ -143,3 +143,14 @@ def test_saved_images_teach_a_part_and_faulty_ones_name_their_fault(table, tmp_p
 def test_the_tiles_of_an_equation_are_told_apart(table, seed):
     table.world.reset("tabletop:equation", seed)
     assert all(kind == name for kind, name in names_at_the_parts(table, table.robot))
+
+
+def test_the_robot_gives_the_pose_of_a_taught_part_and_of_nothing_else(table):
+    table.world.reset(DRILL + "strangers", 0)
+    pose = table.robot.pose_of(table.robot.locate("small block").region).pose
+    spot = dict(truth(table))["small block"]
+    assert (pose.position.x, pose.position.y, pose.position.z) == pytest.approx(
+        (*spot, 0.012), abs=0.002
+    )
+    with refused(ErrorCode.NOT_FOUND, "only a part that `teach` has made known"):
+        table.robot.pose_of(table.robot.locate("tray").region)

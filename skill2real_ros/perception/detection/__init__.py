@@ -1,1 +1,1 @@
-"""Optional open-vocabulary models, which find things that nobody taught."""
+"""Open-vocabulary models, which find things that nobody taught."""

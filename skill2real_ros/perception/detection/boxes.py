@@ -17,7 +17,6 @@ class ImageBox(NamedTuple):
 
 
 Detector = Callable[[str, Mapping[str, Array]], list[ImageBox]]  # of a name, in RGB images
-Masker = Callable[[Array, Rectangle], Array]  # which pixels of an RGB image are the boxed thing
 
 
 def around(pixels: Array, columns: int) -> Rectangle:

@@ -1,16 +1,15 @@
-"""Finding what the catalogue does not know, from a model's boxes and masks.
+"""Finding things by a name that nobody taught.
 
-A model only chooses among the points of a look's things, so neither the robot nor the work surface
-can be an answer.
+A model only chooses among a look's things, so neither the robot nor the work surface can be an
+answer.
 """
 
-import importlib.util
+import logging
+import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,73 +17,57 @@ from skill2real_ros.config import VisionModels
 from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.types import Detection
-from skill2real_ros.perception.detection.boxes import Detector, ImageBox, Masker, Rectangle, fit
-from skill2real_ros.perception.instances import Instance
-from skill2real_ros.perception.measurement import bounding_box, solid
-from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
-from skill2real_ros.perception.scene import Region, Scene
-from skill2real_ros.perception.splitting import part
+from skill2real_ros.core.types import Box, Detection
+from skill2real_ros.perception.detection import zero_shot
+from skill2real_ros.perception.detection.boxes import Detector, Rectangle, fit
+from skill2real_ros.perception.scene import Scene, unmoved
 
+_POSSIBLE = 0.2  # probability below which a thing is not offered
+_LONGEST = 200  # characters of a phrase
+_LARGEST = 0.6  # metres; what is longer is a wall or the table's rim
+_MOST_THINGS = 30  # which take about 30 s
 _MIN_FIT = 0.4  # a box that fits a thing worse than this is about something else
-_SAME_FIT = 0.7  # and one that fits a found thing this well needs no mask
 _MIN_FILL = 0.1  # the share of a box that things must fill
-_MIN_SHARE = 0.4  # of a mask that must lie on one thing; a plate's middle is too low to count
 _MAX_BOXES = 30
 _TURN = 50.0  # wall seconds that a call waits for another's
-
-
-class _Pick(NamedTuple):
-    handle: int  # of the look's thing
-    thing: Instance  # that, or a piece of it
-    rest: Array | None = None  # the points that a piece leaves
+_log = logging.getLogger(__name__)
 
 
 class OpenVocabulary:
-    def __init__(
-        self, models: VisionModels, detector: Detector | None, masker: Masker | None
-    ) -> None:
-        self.detects = detector is not None
-        self._models = models
-        self._detector = detector
-        self._masker = masker
+    """By the cell's pointer if it has one, and otherwise by the image-text model."""
+
+    def __init__(self, models: VisionModels | None) -> None:
+        self._models = models = models or VisionModels()
+        self._pointer: Detector | None = None
+        if models.pointer:
+            from skill2real_ros.perception.detection.vlm import Pointer
+
+            self._pointer = Pointer(models)
+        if models.detector or models.masks:
+            _log.warning("vision.detector and vision.masks are no longer used; remove them")
         self._lock = threading.Lock()
         self._scene: Scene | None = None
-        self._named: dict[str, list[Detection]] = {}
-        self._boxed: dict[tuple[str, Rectangle], Detection] = {}
-        self._pieces: WeakKeyDictionary[Region, tuple[Region, Array]] = WeakKeyDictionary()
+        self._scores: dict[str, dict[int, float]] = {}  # by phrase and region
+        self._looks: list[tuple[Box, Array, Array]] = []  # with the mean colour and the embedding
 
-    def find(self, scene: Scene, name: str, recognizer: Recognizer) -> list[Detection]:
-        """Everything that the detector takes for `name`, best first."""
+    @property
+    def points(self) -> bool:
+        return self._pointer is not None
+
+    def find(self, scene: Scene, phrase: str, seen: Sequence[Detection]) -> list[Detection]:
+        """Those of `seen` that may be what the phrase names, best first."""
         with self._answering(scene):
-            if name not in self._named:
-                self._named[name] = [
-                    replace(self._detection(scene, pick, recognizer), name=name, score=score)
-                    for pick, score in self._picks(scene, self._detect(scene, name))
-                ]
-            return list(self._named[name])
-
-    def segment(
-        self, scene: Scene, camera: str, box: list[int], recognizer: Recognizer
-    ) -> Detection:
-        by_depth = scene.detection_in(camera, box, recognizer)  # which also checks the arguments
-        if not self._masker:
-            return by_depth
-        key = camera, _clipped(scene, camera, (box[0], box[1], box[2], box[3]))
-        with self._answering(scene):
-            if key not in self._boxed:
-                if not (pick := _by_mask(scene, *key, self._masker)):
-                    message = f"what is in {box} of {camera} is the robot or the background"
-                    raise Skill2RealError(ErrorCode.NOT_FOUND, message)
-                self._boxed[key] = self._detection(scene, pick, recognizer)
-            return self._boxed[key]
-
-    def obstacles(self, scene: Scene, apart_from: Region | None) -> Array:
-        """As `Scene.obstacles`, to which two touching things are one."""
-        if apart_from is None or apart_from not in self._pieces:
-            return scene.obstacles(apart_from)
-        whole, rest = self._pieces[apart_from]
-        return np.vstack([scene.obstacles(whole), rest])
+            if phrase not in self._scores:
+                self._scores[phrase] = (
+                    self._pointed(scene, phrase, self._pointer)
+                    if self._pointer
+                    else self._described(scene, phrase, seen)
+                )
+            scores = self._scores[phrase]
+        found = (
+            replace(d, name=phrase, score=scores[d.region]) for d in seen if d.region in scores
+        )
+        return sorted(found, key=lambda thing: -thing.score)
 
     @contextmanager
     def _answering(self, scene: Scene) -> Iterator[None]:
@@ -92,96 +75,60 @@ class OpenVocabulary:
             raise Skill2RealError(ErrorCode.BUSY, "the vision models are busy with another call")
         try:
             if scene is not self._scene:
-                self._scene, self._named, self._boxed = scene, {}, {}
+                self._scene, self._scores = scene, {}
             yield
         finally:
             self._lock.release()
 
-    def _detect(self, scene: Scene, name: str) -> list[ImageBox]:
-        cameras = [c for c in scene.frames if c in (self._models.cameras or scene.frames)]
-        if not (self._detector and cameras and scene.things):
-            return []
-        detected = self._detector(name, {c: scene.frames[c].color for c in cameras})
-        confident = [s for s in detected if s.score >= self._models.threshold]
-        return sorted(confident, key=lambda box: -box.score)[:_MAX_BOXES]
+    def _cameras(self, scene: Scene) -> list[str]:
+        return [name for name in scene.frames if name in (self._models.cameras or scene.frames)]
 
-    def _picks(self, scene: Scene, detected: list[ImageBox]) -> Iterator[tuple[_Pick, float]]:
-        """Each thing once, however many boxes and cameras show it."""
-        picks: list[_Pick] = []
-        for camera, box, score in detected:
+    def _described(self, scene: Scene, phrase: str, seen: Sequence[Detection]) -> dict[int, float]:
+        cameras = self._cameras(scene)
+        sizes = {
+            d: max((len(scene.things[d.region].cluster.pixels[c]) for c in cameras), default=0)
+            for d in seen
+            if not d.name and d.region in scene.things and d.box.length < _LARGEST
+        }
+        unnamed = [d for d in sizes if sizes[d] >= zero_shot.MIN_PIXELS]
+        if not unnamed or len(phrase) > _LONGEST or not re.search(r"[^\W\d]{2}", phrase):
+            return {}
+        zero_shot.loader.require()
+        scores = {}
+        for thing in sorted(unnamed, key=lambda own: -sizes[own])[:_MOST_THINGS]:
             raise_if_cancelled()
-            box = _clipped(scene, camera, box)
-            if _fill(scene, camera, box) < _MIN_FILL:
-                continue
-            if any(_fit(scene, camera, box, pick) > _SAME_FIT for pick in picks):
-                continue
-            pick = (
-                _by_mask(scene, camera, box, self._masker)
-                if self._masker
-                else _by_depth(scene, camera, box)
+            colors = scene.regions[thing.region].colors
+            scores[thing.region] = zero_shot.probability(
+                phrase, self._looks_of(scene, thing), colors
             )
-            fits = pick and _fit(scene, camera, box, pick) >= _MIN_FIT
-            if pick and fits and not any(_same(pick, other) for other in picks):
-                picks.append(pick)
-                yield pick, score
+        least = self._models.min_score or _POSSIBLE
+        return {region: score for region, score in scores.items() if score >= least}
 
-    def _detection(self, scene: Scene, pick: _Pick, recognizer: Recognizer) -> Detection:
-        if pick.rest is None:
-            return next(d for d in scene.detections(recognizer) if d.region == pick.handle)
-        handle, whole = scene.add_region(pick.thing), scene.regions[pick.handle]
-        self._pieces[scene.regions[handle]] = whole, solid(pick.rest, whole.surface)
-        box = bounding_box(pick.thing.cluster.points, pick.thing.support)
-        name, score = recognizer.name(crops_of(pick.thing.cluster, scene.frames), box)
-        return Detection(name, score, handle, box)
+    def _looks_of(self, scene: Scene, thing: Detection) -> Array:
+        """Kept for as long as it stays as it is, since each view takes 0.3 s."""
+        color = scene.regions[thing.region].colors.mean(axis=0)
+        for box, earlier, looks in self._looks:
+            if unmoved(box, thing.box) and np.abs(color - earlier).max() < 8:
+                return looks
+        pixels = scene.things[thing.region].cluster.pixels
+        looks = zero_shot.looks_of({c: pixels[c] for c in self._cameras(scene)}, scene.frames)
+        self._looks = [(thing.box, color, looks), *self._looks[: 2 * _MOST_THINGS]]
+        return looks
 
-
-def load_open_vocabulary(models: VisionModels | None, download: bool = True) -> OpenVocabulary:
-    """Loads what a cell names, now, so that a fault shows at start-up."""
-    models = models or VisionModels()
-    detector: Detector | None = None
-    masker: Masker | None = None
-    if models.pointer:
-        from skill2real_ros.perception.detection.vlm import Pointer
-
-        detector = Pointer(models)
-    if models.detector or models.masks:
-        if not all(map(importlib.util.find_spec, ("torch", "transformers", "PIL"))):
-            raise Skill2RealError(
-                ErrorCode.UNAVAILABLE,
-                f"the cell's {models.detector or models.masks} needs an extra; "
-                'in the checkout, run `pip install ".[vision]"`',
-            )
-        from skill2real_ros.perception.detection import pretrained
-
-        if models.detector:
-            detector = pretrained.ZeroShotDetector(models.detector, models.threshold, download)
-        if models.masks:
-            masker = pretrained.Sam2(models.masks, download)
-    return OpenVocabulary(models, detector, masker)
-
-
-def _by_depth(scene: Scene, camera: str, box: Rectangle) -> _Pick:
-    picks = (_Pick(handle, thing) for handle, thing in scene.things.items())
-    return max(picks, key=lambda pick: _fit(scene, camera, box, pick))
-
-
-def _by_mask(scene: Scene, camera: str, box: Rectangle, masker: Masker) -> _Pick | None:
-    mask = masker(scene.frames[camera].color, box)
-    shares = {h: mask.flat[t.cluster.pixels[camera]].sum() for h, t in scene.things.items()}
-    handle = max(shares, key=shares.__getitem__)
-    if shares[handle] <= _MIN_SHARE * mask.sum():
-        return None
-    parted = part(scene.things[handle], scene.frames, camera, mask)
-    return _Pick(handle, *parted) if parted else _Pick(handle, scene.things[handle])
-
-
-def _clipped(scene: Scene, camera: str, box: Rectangle) -> Rectangle:
-    rows, columns = scene.frames[camera].depth.shape
-    return tuple(np.clip(box, 0, [columns, rows, columns, rows]).tolist())
-
-
-def _fit(scene: Scene, camera: str, box: Rectangle, pick: _Pick) -> float:
-    return fit(box, pick.thing.cluster.pixels[camera], scene.frames[camera].depth.shape[1])
+    def _pointed(self, scene: Scene, phrase: str, pointer: Detector) -> dict[int, float]:
+        """Each thing once, however many boxes and cameras show it."""
+        if not (scene.things and (cameras := self._cameras(scene))):
+            return {}
+        boxes = pointer(phrase, {camera: scene.frames[camera].color for camera in cameras})
+        scores: dict[int, float] = {}
+        for camera, box, score in sorted(boxes, key=lambda own: -own.score)[:_MAX_BOXES]:
+            columns = scene.frames[camera].depth.shape[1]
+            fits = {h: fit(box, t.cluster.pixels[camera], columns) for h, t in scene.things.items()}
+            best = max(fits, key=fits.__getitem__)
+            is_thing = fits[best] >= _MIN_FIT and _fill(scene, camera, box) >= _MIN_FILL
+            if is_thing and score >= (self._models.min_score or 0.5):
+                scores.setdefault(best, score)
+        return scores
 
 
 def _fill(scene: Scene, camera: str, box: Rectangle) -> float:
@@ -191,9 +138,3 @@ def _fill(scene: Scene, camera: str, box: Rectangle) -> float:
     left, top, right, bottom = map(round, box)
     within = taken[top:bottom, left:right]
     return float(within.mean()) if within.size else 0.0
-
-
-def _same(one: _Pick, other: _Pick) -> bool:
-    ours, theirs = one.thing.cluster.pixels, other.thing.cluster.pixels
-    shared = sum(len(np.intersect1d(ours[camera], theirs[camera])) for camera in ours)
-    return 2 * shared > min(sum(map(len, pixels.values())) for pixels in (ours, theirs))
