@@ -80,7 +80,7 @@ def test_a_plain_cell_loads_no_model():
     code = (
         "import sys, skill2real_ros.robot.driven, skill2real_ros.robot.seeing as api;"
         "api.OpenVocabulary(None);"
-        "print(*{'sentencepiece', 'pydantic_ai'} & set(sys.modules))"
+        "print(*{'pydantic_ai'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], timeout=120).strip() == b""
 

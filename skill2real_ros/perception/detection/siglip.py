@@ -1,6 +1,5 @@
 """SigLIP, which puts images and texts in one space. Its weights are kept in eight bits."""
 
-import string
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ REVISION = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed"
 SIDE = 224  # pixels
 _WIDTH, _HEADS, _LAYERS, _TOKENS = 768, 12, 12, 64
 _END = 1  # the token that ends a text, and pads it
-_PUNCTUATION = str.maketrans("-_/", "   ", "".join(set(string.punctuation) - set("-_/")))
 
 
 def embed_image(image: Array) -> Array:
@@ -28,8 +26,7 @@ def embed_image(image: Array) -> Array:
 
 @lru_cache(maxsize=1024)
 def embed_text(text: str) -> Array:
-    words = " ".join(text.lower().translate(_PUNCTUATION).split())
-    tokens = _tokenizer().encode(words)[: _TOKENS - 1]
+    tokens = _tokenizer().encode(text, add_special_tokens=False).ids[: _TOKENS - 1]
     padded = np.array(tokens + [_END] * (_TOKENS - len(tokens)), np.int64)
     return _unit(_session("text").run(None, {"text": padded})[0][0])
 
@@ -57,11 +54,11 @@ def _session(tower: str) -> onnxruntime.InferenceSession:
 
 @cache
 def _tokenizer() -> Any:
-    from sentencepiece import SentencePieceProcessor
+    from tokenizers import Tokenizer
 
-    fetch = partial(networks.download, MODEL, REVISION, "spiece.model")
-    path = networks.cached(path_of("spiece.model"), lambda: fetch().read_bytes())
-    return SentencePieceProcessor(model_proto=path.read_bytes())
+    fetch = partial(networks.download, MODEL, REVISION, "tokenizer.json")
+    path = networks.cached(path_of("tokenizer.json"), lambda: fetch().read_bytes())
+    return Tokenizer.from_file(str(path))
 
 
 def _weights(prefix: str) -> dict[str, Array]:
