@@ -26,7 +26,7 @@ def embed_image(image: Array) -> Array:
 
 @lru_cache(maxsize=1024)
 def embed_text(text: str) -> Array:
-    tokens = _tokenizer().encode(text, add_special_tokens=False).ids[: _TOKENS - 1]
+    tokens = list(_tokenizer().encode(text).ids)[: _TOKENS - 1]
     padded = np.array(tokens + [_END] * (_TOKENS - len(tokens)), np.int64)
     return _unit(_session("text").run(None, {"text": padded})[0][0])
 
@@ -58,7 +58,7 @@ def _tokenizer() -> Any:
 
     fetch = partial(networks.download, MODEL, REVISION, "tokenizer.json")
     path = networks.cached(path_of("tokenizer.json"), lambda: fetch().read_bytes())
-    return Tokenizer.from_file(str(path))
+    return Tokenizer.from_file(str(path)).compile()
 
 
 def _weights(prefix: str) -> dict[str, Array]:
