@@ -1,8 +1,9 @@
 """Carries out one instruction: grounds it, takes one planned step at a time, and judges the result.
 
-A memory serves four relations of the monitor's own. Operators for `rested` take the arm out of
-view, for `seen` bring a camera to a spot, and for `searched` look around. A check for
-`undisturbed` judges each thing that the task did not move on purpose.
+A memory serves five relations of the monitor's own. Operators for `rested` take the arm out of
+view, for `seen` bring a camera to a spot, and for `searched` look around. A check for `recognised`
+says which nameless things deserve a nearer look, and one for `undisturbed` judges each thing that
+the task did not move on purpose.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +23,8 @@ from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
 
 _MOST_STEPS = 400
 _MOST_INSPECTIONS = 8  # of things that are not recognised
+_MOST_DOUBTS = 3  # and before it begins
+_STILL = 0.01  # metres
 _NOT_BEGUN = "it was not begun"
 
 
@@ -47,7 +50,7 @@ class Monitor:
         self._inspected: set[Thing] = set()
         self._loose_ends: list[GoalReport] = []
         self._steps = 0
-        self._is_rested = True
+        self._rest_spots: list[Vec3] = []  # where the hands were, out of the way
 
     @property
     def goals_left(self) -> list[Goal]:
@@ -108,9 +111,15 @@ class Monitor:
 
     def _ground(self) -> Agenda:
         """With a look around for as long as something is missing."""
+        self._world.look()
+        self._rest_spots = self._world.hands()
+        if self._repertoire.can_check("recognised"):  # which may be the very thing that is meant
+            doubts = [Goal("recognised", t) for t in self._world.in_view if not t.seen.name]
+            for goal in [g for g in doubts if self._repertoire.test(g).look_at][:_MOST_DOUBTS]:
+                if spot := self._repertoire.test(goal).look_at:
+                    self._look(Goal("seen", spot=spot), 0)
         turn = 0
         while True:
-            self._world.look()
             try:
                 return self._grounder.start(True)
             except Question as question:
@@ -165,7 +174,7 @@ class Monitor:
         if step.goal.relation != "seen":
             self._evidence.note_step(step.goal)
             self._moved.add(step.goal.thing)
-        self._steps, self._is_rested = self._steps + 1, False
+        self._steps += 1
         try:
             felt = step.operator.run(step.goal, step.attempt)
         except Skill2RealError as error:
@@ -239,17 +248,17 @@ class Monitor:
                 self._loose_ends.append(self._report(goal))
 
     def _rest(self) -> None:
-        if not self._is_rested:
+        pairs = zip(self._world.hands(), self._rest_spots, strict=True)
+        if any((now - before).norm() > _STILL for now, before in pairs):
             self._look(Goal("rested"), 0)
             self._take_stock()
-        self._is_rested = True
+            self._rest_spots = self._world.hands()
 
     def _look(self, goal: Goal, turn: int) -> bool:
         """False if the memory has no more ways to look."""
         for operator in self._repertoire.operators(goal):
             if turn < operator.attempts:
                 self._announce(operator.name, goal)
-                self._is_rested = False
                 try:
                     operator.run(goal, turn)
                 except Skill2RealError as error:  # the next way to look may work

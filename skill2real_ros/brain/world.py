@@ -47,6 +47,9 @@ class World:
             self._note(pairs[index], now) if index in pairs else self._add(now)
         self._feel()
 
+    def hands(self) -> list[Vec3]:
+        return [self.robot.state(arm.name).tool.position for arm in self.robot.arms()]
+
     def called(self, name: str) -> list[Thing]:
         """Those in view that the robot knows by a name. Raises as `Robot.objects` does."""
         self.look()
