@@ -29,6 +29,7 @@ _FALLEN = (0.0, 0.1, 0.1)  # added to the misfit of each way to lie
 _MIN_SCORE = 0.8
 _MIN_IF_ALONE = 0.73  # where no other object comes near
 _MIN_IF_EXPECTED = 0.3
+_TIE, _SIZE_IN_A_TIE = 0.02, 0.5  # in poor light, size may be all that differs
 _LEAD = 0.08  # by which one object is clearly liker than another
 
 
@@ -68,7 +69,9 @@ class Recognizer:
         if not self.reads_crops:
             return "", 0.0
         scores = self.scores(crops, box)
-        name = max(scores, key=scores.__getitem__)
+        tied = [name for name, score in scores.items() if score > max(scores.values()) - _TIE]
+        misfits = dict(zip(self._by_crops, self._misfits(box), strict=True))
+        name = max(tied, key=lambda own: scores[own] - _SIZE_IN_A_TIE * misfits[own])
         is_other = scores[name] >= max(_MIN_SCORE, scores.get(expected, 0.0) + _LEAD)
         if expected in scores and scores[expected] >= _MIN_IF_EXPECTED and not is_other:
             return expected, scores[expected]
@@ -80,11 +83,14 @@ class Recognizer:
         if not crops:
             return dict.fromkeys(self._by_crops, 0.0)
         likeness = np.maximum.reduceat(describe(crops) @ self._taught.T, self._starts, axis=1)
-        # Hidden parts make a thing look smaller, never larger, so that counts for less.
-        misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
-        misfit = (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
-        scores = likeness.mean(axis=0) - _SIZE_WEIGHT * misfit + _NOISE_ALLOWANCE * self.noisy
+        scores = likeness.mean(axis=0) - _SIZE_WEIGHT * self._misfits(box)
+        scores += _NOISE_ALLOWANCE * self.noisy
         return dict(zip(self._by_crops, scores.tolist(), strict=True))
+
+    def _misfits(self, box: Box) -> Array:
+        """Hidden parts make a thing look smaller, never larger, so that counts for less."""
+        misfit = np.log((np.array(size_of(box)) + 0.01) / (self._sizes + 0.01))
+        return (np.maximum(misfit, -0.5 * misfit).mean(axis=2) + _FALLEN).min(axis=1)
 
 
 def _ways_to_lie(length: float, width: float, height: float) -> list[tuple[float, ...]]:

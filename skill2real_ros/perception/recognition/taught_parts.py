@@ -72,7 +72,7 @@ class Sighting:
         if not self.plans or not _is_small_and_flat(self.plans[0]):
             return []
         height = float(np.median([plan.level[0] for plan in self.plans]))
-        return top_views_of(self.cluster.pixels, self.frames, self.support, height)
+        return top_views_of(self.cluster.pixels, self.frames, self.support, height)[:2]
 
     @cached_property
     def sight(self) -> Sight:
@@ -101,13 +101,13 @@ class TaughtParts:
         if odds.max() + _FEATURES[1][-1] < _HOPELESS / 2:  # which spares the network
             return Recognition("", 0.0)
         odds += np.interp(self.likeness(seen), *_FEATURES)
-        read = {own.name: own for own in self._matcher.ranking(seen.flattened or seen.plans[:1])}
+        read = {own.name: own for own in self._matcher.ranking(seen.plans)}
         likest = [self.names.index(own.name) for own in read.values() if own.score > 0.5]
         chosen = {*np.argsort(-odds)[:_CANDIDATES].tolist(), *likest[:_CANDIDATES]}
         closer = {
             index: self.closer_look(seen, self.names[index])
             for index in chosen
-            if odds[index] > _HOPELESS
+            if odds[index] > max(_HOPELESS, odds.max() + _HOPELESS)
         }
         # The rest look less like it, and are taken to bear a closer look as badly as any.
         rest = min([0.0, *closer.values()])
@@ -152,8 +152,8 @@ class TaughtParts:
         ranking = self._matcher.ranking([*seen.plans[:1], *seen.flattened], name)
         score, surface = ranking[0].score if ranking else 0.0, self._catalogue.surfaces.get(name)
         odds = np.interp(score, *_PLAN)
-        both = product(seen.flattened[:2], self._catalogue.plans[name])
-        if pairs := [(plan, view) for view, plan in both if _lies_alike(plan, view)][:6]:
+        both = product(self._catalogue.plans[name], seen.flattened)
+        if pairs := [(plan, view) for plan, view in both if _lies_alike(plan, view)][:3]:
             odds += np.interp(min(top_views.print_gap(*pair) for pair in pairs), *_PRINT)
             ripple = max(seen.plans[0].level[1], min(plan.level[1] for plan, _ in pairs))
             odds += 0 if surface else np.interp(score + 400 * max(0, ripple - 0.0007), *_OUTLINE)

@@ -13,7 +13,7 @@ from skill2real_ros.perception.recognition.top_views import Match, TopView
 SURE = 0.78  # the score that gives a name
 LEAD = 0.07  # if no other object's is this near
 _IF_EXPECTED = 0.5
-_SHORTLIST, _OF_ONE = 12, 4  # plans that are matched, of all objects and of a given one
+_SHORTLIST, _OF_ONE = 12, 2  # plans that are matched, of all objects and of a given one
 _MOST_HOPES = 60  # plans that are sought within a cluster
 _MOST_PIECES = 12
 _OFFCUT = 0.35  # of the smallest match, below which what is left over belongs to the nearest
@@ -39,8 +39,8 @@ class TemplateMatcher:
     def ranking(self, views: Sequence[TopView], only: str = "") -> list[Recognition]:
         """The likest objects, in order."""
         best: dict[str, Recognition] = {}
-        for seen in views:
-            for name, plan in self._likest(seen, only):
+        for index, seen in enumerate(views):
+            for name, plan in self._likest(seen, only)[: _SHORTLIST // (3 if index else 1)]:
                 match = top_views.match_whole(plan, seen)
                 if name not in best or match.score > best[name].score:
                     best[name] = Recognition(name, match.score, plan.up + match.turn)

@@ -6,7 +6,7 @@ it. So a few views teach it, and its outline, height, colour and print all count
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -145,6 +145,7 @@ def top_views_of(
     return [plan for plan, _ in sorted(seen, key=lambda v: -v[1]) if plan.area >= 0.88 * most]
 
 
+@lru_cache(maxsize=256)  # one thing is ranked several times over
 def match_whole(taught: TopView, seen: TopView) -> Match:
     """With the seen plan as one thing."""
     if not 0.5 < seen.area / taught.area < 1.7 or not _could_be_in(taught, seen):
@@ -167,7 +168,7 @@ def match_within(taught: TopView, seen: TopView) -> Match:
 
 def print_gap(taught: TopView, seen: TopView) -> float:
     """How far their prints differ at best, whatever their outlines: 0 if they are the same."""
-    offsets, own = taught.samples
+    offsets, own = (part[:250] for part in taught.samples)
     marks = own[:, 3] - own[:, 3].mean()
 
     def gaps(spots: Array, turns: Array) -> Array:

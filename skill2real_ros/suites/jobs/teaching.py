@@ -40,7 +40,7 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
         ) as simulator:
             modelled, *others = stable_poses(solid, surface)
             views += [_view(simulator, workcell, name, modelled, pose) for pose in _POSES]
-            for tilt, pose in product(others, _POSES[1:3]):
+            for tilt, pose in product(others, _POSES[1 : 3 if len(others) < 4 else 2]):
                 with suppress(Skill2RealError):  # on its edge, it may be too thin to see
                     views.append(_view(simulator, workcell, name, tilt, pose))
         yield Lesson(name, views, solid.model.synonyms, surface)
