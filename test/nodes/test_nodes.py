@@ -14,7 +14,6 @@ from action_msgs.msg import GoalStatus
 from helpers import BASKET, memory_of, refused, wait_until
 from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectoryPoint
-from vision_msgs.msg import Detection3DArray
 
 from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.action import Grip, RunSkill, Train
@@ -33,6 +32,7 @@ from skill2real_ros.ros.drivers.sensors import LATCHED
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
 from skill2real_ros.suites.registry import load_task
 from tf2_msgs.msg import TFMessage
+from vision_msgs.msg import Detection3DArray
 
 
 def trigger(node, name):

@@ -9,12 +9,12 @@ from typing import Any
 from geometry_msgs.msg import TransformStamped
 from rclpy.node import Node
 from std_msgs.msg import Header
-from vision_msgs.msg import Detection3D, Detection3DArray, ObjectHypothesisWithPose
 
 from skill2real_ros.core.types import Detection, Quaternion, Vec3
 from skill2real_ros.ros.conversions import fill, to_stamp
 from skill2real_ros.ros.drivers.sensors import LATCHED
 from tf2_msgs.msg import TFMessage
+from vision_msgs.msg import Detection3D, Detection3DArray, ObjectHypothesisWithPose
 
 DETECTIONS = "robot/detections"
 _REPEAT = 1.0  # wall seconds, since TF is not latched
