@@ -184,7 +184,8 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     for place in task.inside.keys() & task.lined_up.keys():
         raise invalid_file(source, f"give the {place} only one of `inside` and `lined_up`")
     jaws = workcell.cell.profile.gripper.max_width
-    for kind in (kind for text in wanted for kind in meanings(text, task, source)):
+    moved = [kind for goal in goals if goal.key != "unmoved" for kind in goal.parts()]
+    for kind in (kind for text in moved for kind in meanings(text, task, source)):
         if (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
             sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
             raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
