@@ -9,11 +9,11 @@ from skill2real_ros.memory.store import load_memory
 
 PICK = "    hang = pick(thing)\n"
 DONE = "    robot.home()\n"
-FIND = "find(thing_phrase), find("
-READ = "read_instruction(instruction)"
+FIND = "goal.thing.seen, destination"
+READ = "carry_out(instruction)"
 DESCEND = "    robot.move_to(grasp, straight=True, speed=0.3)\n"
 HAND = "    hand = robot.state().tool\n    robot.grip(0.0)\n"
-STRIKE = f"""{HAND}    robot.move_to(hand.at(place.box.center.with_z(place.box.top + 0.06)))
+STRIKE = f"""{HAND}    robot.move_to(hand.at(spot).raised(0.06))
     robot.move_until(Vec3(0, 0, -1), 0.12, force=15.0)
     fail("blocked")
 """
@@ -60,16 +60,16 @@ def _sound_starter() -> Memory:
 
 
 FAULTS = [
-    Fault("crashed", (46,), "move_thing", PICK, f"    strays //= 0\n{PICK}"),
-    Fault("not_understood", (46,), "read_instruction", '"the a an', '"a an'),
-    Fault("not_found", (46,), "move_thing", FIND, "find('moka pot'), find("),
+    Fault("crashed", (46,), "move_thing", PICK, f"    attempt //= 0\n{PICK}"),
+    Fault("not_understood", (46,), "plain_words", '"take, pick, grab"', '"grab"'),
+    Fault("not_found", (46,), "move_thing", FIND, "robot.locate('moka pot'), destination"),
     Fault("gave_up", (46,), "move_thing", PICK, f"    fail('no')\n{PICK}"),
     Fault("unreachable", (46,), "pick", "grasp.depth + APPROACH_HEIGHT", "2.0"),
     Fault("unreachable", (7,), "pull", "0, -HANDLE_STANDOFF", "0, -2.0"),
     Fault("no_path", (46,), "pick", "grasp.depth + APPROACH_HEIGHT", "-0.05"),
-    Fault("wrong_object", (46,), "move_thing", FIND, "find('tomato sauce'), find("),
+    Fault("wrong_object", (46,), "move_thing", FIND, "robot.locate('tomato sauce'), destination"),
     Fault("wrong_object", (12,), "toward", '"camera"', '"opposite"'),
-    Fault("wrong_part", (6,), "work_joint", "(phrase)", "(phrase.replace('bottom', 'top'))"),
+    Fault("wrong_part", (6,), "find_part", "{goal.part} {name}", "top drawer {name}"),
     Fault("hit_neighbour", (9,), "move_thing", PICK, STRIKE + PICK),
     Fault("toppled", (52,), "move_thing", PICK, SWEEP + PICK),
     Fault("missed", (46, 9), "pick", "(grasp.pose, s", "(grasp.pose.raised(0.045), s"),
@@ -95,8 +95,8 @@ FAULTS = [
         "jammed",
         (28,),
         "run_task",
-        "    for attempt",
-        "    move_thing('ketchup', 'in', thing)\n    for attempt",
+        READ,
+        f"carry_out('put the ketchup in the top drawer')\n    {READ}",
     ),
     Fault(
         "hit_obstacle",
@@ -116,29 +116,31 @@ FAULTS = [
     Fault("stopped_short", (33,), "pull", "(goal - handle.position)", "-0.4"),
     Fault("stopped_short", (20,), "turn_knob", "goal - knob.position", "0.2"),
     Fault("wrong_place", (67,), "toward", '"camera"', '"opposite"'),
-    Fault("wrong_place", (10,), "run_task", "action, place)", "action, 'plate')"),
+    Fault(
+        "wrong_place", (10,), "move_thing", "= target.center", "= robot.locate('plate').box.center"
+    ),
     Fault("missed_target", (46,), "place_in", "- turned_hang", "- turned_hang - Vec3(0.2, 0, 0)"),
     Fault("missed_target", (9,), "set_down", "spot - hang", "spot - hang - Vec3(0.18, 0, 0)"),
     Fault("hit_rim", (46, 49), "place_in", "- turned_hang", "- turned_hang - Vec3(0, 0.095, 0.02)"),
     Fault("off_centre", (9, 72), "set_down", "spot - hang", "spot - hang + Vec3(0, 0.045, -0.01)"),
-    Fault(
-        "off_centre", (74,), "run_task", "action, place)", "action, 'right compartment of caddy')"
-    ),
+    Fault("off_centre", (74,), "find_part", "[goal.part] if", "['right compartment'] if"),
     Fault("bounced_out", (9, 66), "set_down", "(SET_CLEARANCE)", "(0.3)"),
+    Fault("skipped_step", (21, 1), "run_task", READ, "carry_out(instruction.split(' and ')[0])"),
     Fault(
-        "skipped_step", (21, 1), "run_task", READ, "read_instruction(instruction.split(' and ')[0])"
-    ),
-    Fault(
-        "undid_work", (7,), "work_joint", DONE, f"{DONE}    pull(handle_of(phrase), 0.0)\n{DONE}"
+        "undid_work",
+        (7,),
+        "work_joint",
+        DONE,
+        f"{DONE}    take_stock()\n    pull(handle_of(goal), 0.0)\n{DONE}",
     ),
     Fault(
         "undid_work",
         (9,),
         "move_thing",
         DONE,
-        f"{DONE}    set_down(spot - Vec3(0.2, 0, 0), pick(find(thing_phrase)))\n",
+        f"{DONE}    set_down(spot - Vec3(0.2, 0, 0), pick(robot.locate(thing.name)))\n",
     ),
     Fault("timed_out", (46,), "pick", "DESCENT_SPEED", "0.005", time_limit=6.0),
-    Fault("doubted_success", (46,), "move_thing", ">= strays", "< strays"),
+    Fault("doubted_success", (46,), "moving", "< 0.06", "< 0.0"),
     Fault("unsafe_force", (9,), "move_thing", DONE, DONE + RAM),
 ]

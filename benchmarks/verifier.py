@@ -32,8 +32,8 @@ def main(states: str = "10-11", workers: int = 2) -> None:
         rollouts = bench.run([fault.job(task, state) for task, state, fault in cases])
         for (task, state, fault), rollout in zip(cases, rollouts, strict=True):
             if found := diagnose(rollout.outcome, rollout.evidence, rig.cell().max_force):
-                rows.append((task in JOINT_TASKS, fault.cause, found.cause))
-            if not found or found.cause != fault.cause:
+                rows.append((task in JOINT_TASKS, fault.cause, found.beneath or found.cause))
+            if not found or fault.cause not in (found.cause, found.beneath):
                 print(task, state, fault.cause, "->", found, rollout.record.message, flush=True)
     right = sum(planted == named for _, planted, named in rows)
     interval = binomtest(right, len(rows)).proportion_ci()

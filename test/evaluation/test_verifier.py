@@ -50,7 +50,8 @@ def test_names_the_planted_cause_and_nothing_hidden(simulator, robot, task, caus
         rollout = stage.play(job, act_directly)
     evidence, steps = rollout.evidence, rollout.outcome.steps
     diagnosis = diagnose(rollout.outcome, evidence, max_force=120)
-    assert (diagnosis.cause, diagnosis.skill, steps[diagnosis.step].skill) == (cause, skill, skill)
+    mishap = diagnosis.beneath or diagnosis.cause  # the starter's checks may pass it
+    assert (mishap, diagnosis.skill, steps[diagnosis.step].skill) == (cause, skill, skill)
     captions = [frame.caption for frame in evidence.frames]
     assert captions[0] == "start" and captions[-1] == "end" and "jaws closed" in captions
     public = " ".join([str(diagnosis), *map(str, steps), *captions])

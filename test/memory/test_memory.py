@@ -173,17 +173,17 @@ def test_hardware_takes_edits_by_hand_only_if_told_to(tmp_path, monkeypatch):
     assert "no Governor validated" in node.get_logger().warning.call_args.args[0]
 
 
-def test_the_default_memory_is_the_starter_plus_its_admitted_changes():
-    default, starter = load_memory("default"), load_memory("starter")
-    admitted = [record for record in default.records if record.event == "admit"]
-    forks = [record.parent_sha256 for record in default.records if record.event == "fork"]
-    assert admitted and (forks[0], forks[-1]) == (starter.parent, default.parent)
-    assert default.frozen == {"cerebellum", "brain"}
-    memory = default.fork("test")
+@pytest.mark.parametrize("name", ["starter", "default"])
+def test_a_shipped_memory_is_the_released_starter_plus_its_admitted_changes(name):
+    shipped = load_memory(name)
+    admitted = [record for record in shipped.records if record.event == "admit"]
+    assert admitted and shipped.frozen == {"cerebellum", "brain"} and not shipped.unvalidated
+    memory = shipped.fork("test")
     for record in reversed(admitted):
         memory = memory.rollback("test")
         assert memory.sha256 == record.parent_sha256
-    assert memory.migrate("test").sha256 == starter.sha256
-    assert memory.ledger.startswith(default.ledger)
+    forks = [r for r in load_memory("starter").records if r.event in ("fork", "migrate")]
+    assert memory.sha256 in (forks[0].parent_sha256, forks[1].result_sha256)
+    assert memory.ledger.startswith(shipped.ledger)
     with refused(ErrorCode.INVALID_ARGUMENT, "no admitted change"):
         memory.rollback("test")

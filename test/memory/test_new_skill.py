@@ -48,7 +48,7 @@ def test_a_new_skill_passes_every_check_as_it_is_written(mine):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("find", "already has brain/find.py"),
+        ("moving", "already has brain/moving.py"),
         ("mine", "test_mine.py already exists"),
         ("Pick Up", "lower-case"),
         ("../up", "lower-case"),

@@ -1,17 +1,13 @@
-from skill2real_ros.skill import Part, not_understood, robot
-
-from .find import find
+from skill2real_ros.skill import Goal, Part, not_understood
 
 
-def find_part(phrase: str, usual: list[str]) -> Part | None:
-    """The part in "top drawer of cabinet", or else one of the `usual` parts of the whole."""
-    named, _, whole = phrase.rpartition(" of ")
-    wanted = [f"{named} {name}" for name in usual] + [named] if named else usual
-    parts = robot.parts(find(whole).region)
-    for name in wanted:
+def find_part(goal: Goal, usual: list[str]) -> Part | None:
+    """The part of the place that the goal names, or else one of its `usual` parts."""
+    parts = goal.place.parts if goal.place else []
+    for name in [f"{goal.part} {name}" for name in usual] + [goal.part] if goal.part else usual:
         for part in parts:
             if part.name == name:
                 return part
-    if named:
-        not_understood(f"the {whole} has no part called '{named}'")
+    if goal.part:
+        not_understood(f"it has no part called '{goal.part}'")
     return None

@@ -1,4 +1,4 @@
-rule: A phrase may name a taught part of a thing. If it names none, use the part that is usual for the job.
-applies_when: The thing is in view, and its parts were taught.
-refuted_by: The robot goes for another part than the one that was named.
+rule: Take the part that is named, or else a usual one.
+applies_when: A place or a joint belongs to a thing with taught parts.
+refuted_by: Another part is used than the one that was meant.
 parameters: {}

@@ -1,4 +1,4 @@
-from skill2real_ros.skill import Part, fail, not_understood, parameter, robot
+from skill2real_ros.skill import Goal, Part, not_understood, parameter, robot
 
 from ..cerebellum.pull import pull
 from ..cerebellum.turn_knob import turn_knob
@@ -8,21 +8,23 @@ PAST_OPEN: float = parameter("PAST_OPEN")
 PAST_SHUT: float = parameter("PAST_SHUT")
 
 
-def work_joint(phrase: str, opening: bool) -> None:
-    handle = handle_of(phrase)
-    goal = handle.travel * (1 + PAST_OPEN if opening else -PAST_SHUT)
+def work_joint(goal: Goal, attempt: int) -> None:
+    handle = handle_of(goal)
+    end = handle.travel * (1 + PAST_OPEN if is_opening(goal) else -PAST_SHUT)
     if handle.name == "knob":
-        turn_knob(handle, goal)
+        turn_knob(handle, end)
     else:
-        pull(handle, goal)
+        pull(handle, end)
     robot.home()
-    share = handle_of(phrase).position / handle.travel
-    if share < 0.25 if opening else share > 0.05:
-        fail(f"the {handle.name} has not gone far enough")
 
 
-def handle_of(phrase: str) -> Part:
-    handle = find_part(phrase, ["handle", "door handle", "knob"])
+def is_opening(goal: Goal) -> bool:
+    return goal.relation in ("open", "running")
+
+
+def handle_of(goal: Goal) -> Part:
+    is_switched = goal.relation in ("running", "stopped")
+    handle = find_part(goal, ["knob"] if is_switched else ["handle", "door handle"])
     if handle is None or handle.joint == "none":
-        not_understood(f"'{phrase}' has nothing that opens or turns")
+        not_understood("it has nothing that opens or turns")
     return handle

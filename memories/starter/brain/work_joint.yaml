@@ -1,7 +1,6 @@
-rule: To open or turn on, take the handle to the end of its travel; to close or turn off, to the start.
-  Then look where it is.
+rule: Turn a knob, or pull any other handle, to the end of its travel.
 applies_when: The thing has a taught handle or knob.
-refuted_by: It reports success while the joint is part of the way.
+refuted_by: The joint ends part of the way.
 parameters:
   PAST_OPEN:
     value: 0.0
