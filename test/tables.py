@@ -10,7 +10,7 @@ from skill2real_ros.sim.rendering import Renderer, orbiting_camera
 import mujoco  # isort: skip  (after our simulator, which chooses how it renders)
 
 RED, BLUE, GREEN, GREY = "0.8 0.1 0.1", "0.1 0.2 0.8", "0.1 0.6 0.2", "0.5 0.5 0.5"
-_ROOM = """<mujoco><compiler angle="radian"/><visual><map znear="0.02"/>
+_ROOM = """<mujoco><compiler angle="radian" eulerseq="XYZ"/><visual><map znear="0.02"/>
 <headlight ambient="0.4 0.4 0.4" diffuse="0.3 0.3 0.3" specular="0 0 0"/></visual><worldbody>
 <light pos="0.2 -0.5 2" dir="0.2 0.3 -1" directional="true" diffuse=".4 .4 .4" castshadow="false"/>
 <geom group="1" type="box" size="0.45 0.5 0.01" pos="0.5 0 -0.01" rgba="0.75 0.68 0.58 1"/>

@@ -69,6 +69,16 @@ class Frame:
         pose = self.base_from_camera
         return (rays * self.depth.ravel()[pixels, None]) @ pose[:3, :3].T + pose[:3, 3]
 
+    def sees(self, points: Array) -> tuple[Array, Array]:
+        """The flat indices of some points, and how far behind each the depth is. NaN if unseen."""
+        pose = self.base_from_camera
+        x, y, z = self.intrinsics @ ((points - pose[:3, 3]) @ pose[:3, :3]).T
+        rows, columns = np.rint(np.array([y, x]) / np.maximum(z, 1e-3)).astype(int)
+        height, width = self.depth.shape
+        in_view = (z > 0) & (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        pixels = np.where(in_view, rows * width + columns, 0)
+        return pixels, np.where(in_view, self.depth.flat[pixels] - z, np.nan)
+
 
 class Driver(Protocol):
     """One arm with its gripper and cameras. In lockstep, time passes only in `wait`."""

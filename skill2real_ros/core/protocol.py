@@ -66,7 +66,7 @@ class Robot(Protocol):
         """The thing that fills most of a rectangle of pixels: left, top, right, bottom."""
 
     def split(self, region: int) -> list[Detection]:
-        """Part a thing of the latest look by colour. The pieces take its place, largest first."""
+        """Part a thing by colour, but not its print. The pieces take its place, largest first."""
 
     def marks(self) -> list[Detection]:
         """Flat patches on the work surface that differ from it in colour, largest first."""

@@ -9,18 +9,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from skill2real_ros.core.driver import Array, Frame
-from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.perception.claims import Claims
+from skill2real_ros.perception.measurement import bounding_box, resting_height
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import Recognition
 from skill2real_ros.perception.recognition.top_views import top_views_of
 from skill2real_ros.perception.registration import fitting
 from skill2real_ros.perception.registration.shapes import PosedShape, Shape
-from skill2real_ros.perception.segmentation import Cloud, Cluster
-from skill2real_ros.perception.tracker import Track, split_by_tracks
+from skill2real_ros.perception.segmentation import Cloud, Cluster, Segmenter, by_convexity
+from skill2real_ros.perception.segmentation.fragments import are_alike
+from skill2real_ros.perception.tracker import Track, match_tracks, with_hidden
 
-_OWN = 0.005  # metres from a shape within which a point is the shape's
-_CLEAR = 0.011  # what reaches no farther from a shape than this is an error of its fit
 _SMALLEST = (0.125, 0.11)  # length and width of a cluster that can hold a shape
 _SURE = 0.86  # a cluster with this score is taken to be one thing
 _LIKE = 0.6  # the score needed of points that a shape already fits
@@ -31,6 +31,7 @@ _MAX_REFUTED = 0.04
 _MIN_CONFIRMED = 0.12
 _GONE = 0.3  # share of a named place that is seen through
 _MIN_PIECE = 40  # points
+_MOST_PARTS = 8  # that a taught thing may have been cut into
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +51,15 @@ class InstanceFinder:
         frames: Mapping[str, Frame],
         shapes: Mapping[str, Shape],
         recognizer: Recognizer,
+        segmenter: Segmenter = by_convexity,
     ) -> None:
+        self._segmenter = segmenter
         self._cloud = cloud
         self._frames = frames
         self._shapes = shapes
         self._recognizer = recognizer
         self._test = fitting.DepthTest(frames)
-        self._gaps = np.full(len(cloud.points), np.inf)  # to the nearest placed shape
+        self._claims = Claims(cloud)
         self._placed: list[Instance] = []
 
     def things(
@@ -72,7 +75,7 @@ class InstanceFinder:
         for thing in earlier:
             if thing.placed and all(thing.placed.shape is not place.shape for place in places):
                 self._follow(thing.placed, thing.score)
-        settled = np.zeros(len(self._gaps), bool)
+        settled = np.zeros(len(self._cloud.points), bool)
         queue = self._groups()
         while queue:
             group = queue.pop()
@@ -80,20 +83,77 @@ class InstanceFinder:
                 queue = [group for group in self._groups() if not settled[group].all()]
             else:
                 settled[group] = True
-        return self._placed + [thing for g in self._groups() for thing in self._loose(g, tracks)]
+        return self._placed + [thing for h in self._heaps() for thing in self._loose(h, tracks)]
 
-    def _loose(self, group: Array, tracks: Sequence[Track]) -> list[Instance]:
-        things, pieces = [], split_by_tracks(self._cloud.points[group], tracks, self._test)
-        for own, track in pieces:
-            cluster = self._cloud.cluster(group[own])
+    def _heaps(self) -> list[list[Array]]:
+        """The segments of what no shape has claimed. Those whose footprints touch are together."""
+        cloud, claims = self._cloud, self._claims
+        found = self._segmenter(cloud, np.flatnonzero(claims.free))
+        segments = [own for own in found if claims.is_real(own) and not claims.is_of_a_place(own)]
+        footprints = np.full(len(cloud.points), -1)
+        for number, group in enumerate(cloud.groups(np.concatenate([*segments, np.empty(0, int)]))):
+            footprints[group] = number
+        heaps: dict[int, list[Array]] = {}
+        for number, own in enumerate(segments):
+            within = footprints[own][footprints[own] >= 0]
+            heaps.setdefault(
+                int(np.bincount(within).argmax()) if len(within) else ~number, []
+            ).append(own)
+        return list(heaps.values())
+
+    def _loose(self, segments: list[Array], tracks: Sequence[Track]) -> list[Instance]:
+        heap, cloud = np.concatenate(segments), self._cloud
+        labels = np.repeat(np.arange(len(segments)), list(map(len, segments)))
+        error = float(np.median(cloud.errors[heap]))
+        matched = match_tracks(cloud.points[heap], labels, error, tracks, self._test)
+        pieces = self._rejoined([(heap[own], track) for own, track in matched])
+        things, clusters = [], [cloud.cluster(own) for own, _ in pieces]
+        for (own, track), cluster in zip(pieces, clusters, strict=True):
             below = [other.points for _, other in pieces if other and other is not track]
+            around = [other.points for other in clusters if other is not cluster]
+            if track and track.name and not track.released:
+                cluster = replace(
+                    cluster, points=with_hidden(cluster.points, track, self._frames, error)
+                )
             support = self._support(cluster.points, below)
+            support = resting_height(cluster.points, around, support)
             thing = Instance(cluster, support, expected=track.name if track else "")
-            things += self._read(thing, group[own]) if self._recognizer.plans else [thing]
-        if self._recognizer.plans and len(pieces) > 1 and _unread(things):
+            things += self._read(thing, own) if self._recognizer.plans else [thing]
+        if self._recognizer.plans and len(pieces) > len(segments) and _unread(things):
             # An earlier look may have parted them wrongly.
-            return min(things, self._loose(group, ()), key=_unread)
+            return min(things, self._loose(segments, ()), key=_unread)
         return things
+
+    def _rejoined(
+        self, pieces: list[tuple[Array, Track | None]]
+    ) -> list[tuple[Array, Track | None]]:
+        """Pieces that are new to this look are one, if together they are liker a taught thing."""
+        new = [(own, track) for own, track in pieces if not track or track.released]
+        tracks = [track for _, track in new if track]
+        if not 1 < len(new) <= _MOST_PARTS or len(tracks) > 1:
+            return pieces
+        whole = np.concatenate([own for own, _ in new])
+        if not (score := self._likeness(whole)):
+            return pieces
+        second, best = sorted(self._likeness(own) for own, _ in new)[-2:]
+        is_plain = not second and are_alike(self._cloud, *(own for own, _ in new))
+        if best > score + _BEHIND * (1 if is_plain else 0.25):
+            return pieces
+        old = [(own, track) for own, track in pieces if track and not track.released]
+        return [*old, (whole, tracks[0] if tracks else None)]
+
+    def _likeness(self, own: Array) -> float:
+        """To the taught thing that some points would be named as, or 0."""
+        cluster = self._cloud.cluster(own)
+        support = self._support(cluster.points)
+        reading = self._piece(own, support).reading if self._recognizer.plans else None
+        if reading and reading.name:
+            return reading.score
+        if not self._recognizer.reads_crops:
+            return 0.0
+        box = bounding_box(cluster.points, support)
+        name, score = self._recognizer.name(crops_of(cluster, self._frames), box)
+        return score if name or score >= _LIKE_IF_FLAT else 0.0
 
     def _read(self, thing: Instance, own: Array) -> list[Instance]:
         """As one taught thing, or else as several that touch."""
@@ -120,27 +180,30 @@ class InstanceFinder:
 
     def _confirm(self, place: PosedShape, before: PosedShape | None) -> None:
         """A place is there unless the cameras see through it. Nothing shows of a flat one."""
-        own = np.empty(0, int)
         if len(place.probes()):
-            free = self._cloud.points[self._gaps > _OWN]
-            place = (fitting.follow if before else fitting.settle)(
-                before or place, free, self._test
+            walls, fit = (
+                self._claims.walls_of(before or place),
+                fitting.follow if before else fitting.settle,
             )
+            found = fit(before or place, walls, self._test)
+            place = replace(found, origin=np.append(found.origin[:2], place.origin[2]))
             if self._test.of(place).refuted > _GONE:
                 return
-            gaps = fitting.distances(place, self._cloud.points, _CLEAR)
-            own, self._gaps = np.flatnonzero(gaps <= _OWN), np.minimum(self._gaps, gaps)
+        own = self._claims.take_place(place)
         cluster = Cluster(place.sparse, self._cloud.cluster(own).pixels)
         self._placed.append(Instance(cluster, self._cloud.surface, place, 1.0))
 
+    def _standing(self) -> Array:
+        return self._cloud.points[self._claims.free & ~self._cloud.flat]
+
     def _groups(self) -> list[Array]:
         """Of the points that no shape has claimed, the widest last."""
-        groups = self._cloud.groups(np.flatnonzero(self._gaps > _OWN))
-        real = [group for group in groups if (self._gaps[group] > _CLEAR).mean() > 0.1]
+        groups = self._cloud.groups(np.flatnonzero(self._claims.free & ~self._cloud.flat))
+        real = filter(self._claims.is_real, groups)
         return sorted(real, key=lambda group: np.ptp(self._cloud.points[group, :2], axis=0).prod())
 
     def _follow(self, before: PosedShape, score: float) -> None:
-        placed = fitting.follow(before, self._cloud.points[self._gaps > _OWN], self._test)
+        placed = fitting.follow(before, self._standing(), self._test)
         agreement = self._test.of(placed)
         if agreement.refuted < _MAX_REFUTED and agreement.confirmed > 0.02:
             self._claim(placed, score)
@@ -177,8 +240,7 @@ class InstanceFinder:
 
     def _claim(self, placed: PosedShape, score: float | None) -> bool:
         """With no `score`, only if the points also look like the thing."""
-        gaps = fitting.distances(placed, self._cloud.points, _CLEAR)
-        own = np.flatnonzero((gaps <= _OWN) & (self._gaps > _OWN))
+        own, near = self._claims.of_shape(placed)
         if not len(own):
             return False
         cluster = self._cloud.cluster(own)
@@ -191,7 +253,7 @@ class InstanceFinder:
             if score < (max(_LIKE_IF_FLAT, best) if flat else max(_LIKE, best - _BEHIND)):
                 return False
         self._placed.append(Instance(cluster, self._support(placed.sparse), placed, score))
-        self._gaps = np.minimum(self._gaps, gaps)
+        self._claims.take(own, near)
         return True
 
     def _support(self, points: Array, others: Sequence[Array] = ()) -> float:

@@ -22,7 +22,8 @@ def find_marks(frames: Mapping[str, Frame], workspace: Bounds, surface: float) -
     found = [_unlike_the_surface(frame, workspace, surface) for frame in frames.values()]
     points, pixels = (np.concatenate(kind) for kind in zip(*found, strict=True))
     sources = np.repeat(np.arange(len(frames)), [len(own) for own, _ in found])
-    cloud = Cloud(surface, points, list(frames), sources, pixels)
+    none = np.zeros(len(points), bool)
+    cloud = Cloud(surface, frames, points, sources, pixels, none.astype(float), ~none, none)
     clusters = map(cloud.cluster, cloud.groups(np.arange(len(points))))
     return [
         Instance(cluster, surface) for cluster in sorted(clusters, key=lambda c: -len(c.points))

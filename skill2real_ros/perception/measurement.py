@@ -1,5 +1,7 @@
 """Generic measurements of point clouds."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from scipy import ndimage
@@ -11,6 +13,8 @@ from skill2real_ros.core.types import Box, Vec3
 _CELL = 0.004  # metres
 _MIN_OPENING = 0.025
 _MIN_WALL = 0.012
+_FLAT = 0.002  # what is lower is in nothing's way
+_BESIDE = 0.012
 OBSTACLE_SPACING = 0.008
 
 
@@ -23,6 +27,22 @@ def bounding_box(points: Array, bottom: float | None = None) -> Box:
     top = float(points[:, 2].max())
     yaw = float(np.radians((degrees + 90) % 180 - 90))
     return Box(Vec3(x, y, (low + top) / 2), length, width, yaw, low, top)
+
+
+def resting_height(points: Array, others: Sequence[Array], otherwise: float) -> float:
+    """The top of another thing around a thing's foot, if its middle is over that."""
+    lowest, middle = np.percentile(points[:, 2], 1), np.median(points[:, :2], axis=0).tolist()
+    low, high = points[:, :2].min(axis=0) - _BESIDE, points[:, :2].max(axis=0) + _BESIDE
+    heights = [otherwise]
+    for other in others if lowest > otherwise + 2 * _CELL else ():
+        under = other[other[:, 2] < lowest + _CELL]
+        beside = under[((under[:, :2] > low) & (under[:, :2] < high)).all(axis=1)]
+        is_covered = len(beside) == len(other)
+        outline = cv2.convexHull(other[:, :2].astype(np.float32))
+        if is_covered or (len(beside) > 5 and cv2.pointPolygonTest(outline, middle, False) > 0):
+            tops = from_above(beside, OBSTACLE_SPACING)[:, 2]
+            heights.append(min(lowest, tops.max() if is_covered else np.median(tops)))
+    return float(max(heights))
 
 
 def opening(points: Array, surface: float) -> Box | None:
@@ -58,4 +78,4 @@ def solid(points: Array, surface: float) -> Array:
     columns = from_above(points, OBSTACLE_SPACING)
     drops = np.arange(0, points[:, 2].max() - surface, 2 * OBSTACLE_SPACING)
     filled = (columns[:, None] - drops[:, None] * [0, 0, 1]).reshape(-1, 3)
-    return filled[filled[:, 2] > surface]
+    return filled[filled[:, 2] > surface + _FLAT]

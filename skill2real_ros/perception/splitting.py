@@ -1,10 +1,10 @@
-"""Parting a depth cluster, by its colours or by a mask in one camera's image."""
+"""Parting one thing by its colours, such as a tool into its head and its handle."""
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import combinations
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from skill2real_ros.core.driver import Array, Frame
@@ -13,40 +13,16 @@ from skill2real_ros.perception.appearance import hues
 from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.segmentation import POINT_SPACING, Cluster
 
-_EDGE = 2  # pixels on each side of a mask's outline that are not trusted
 _MIN_PIXELS = 40
 _SHARE = 0.04  # of a thing's pixels, that a colour needs for a piece of its own
 _VOTERS = 15
+_PURE = 0.9  # share of pixels that have the colour of their neighbours
+_MINGLED = 0.15  # shares of two colours' points on the wrong side of the best plane between them
 _RESTING = 0.01  # metres by which a thing may seem to sink into what it stands on
 
 
-def part(
-    thing: Instance, frames: Mapping[str, Frame], camera: str, mask: Array
-) -> tuple[Instance, Array] | None:
-    """The masked piece of a thing and the points of the rest, or None if it is all one.
-
-    Each point, whichever camera saw it, joins the side whose trusted pixels lie nearest in space.
-    """
-    pixels = thing.cluster.pixels
-    inside = ndimage.binary_erosion(mask, iterations=_EDGE).flat[pixels[camera]]
-    outside = ~ndimage.binary_dilation(mask, iterations=_EDGE).flat[pixels[camera]]
-    if not inside.any():  # too thin to have an inside
-        inside = mask.flat[pixels[camera]]
-    if outside.sum() < _MIN_PIXELS:
-        return None
-    seen = {name: frames[name].points().reshape(-1, 3)[at] for name, at in pixels.items()}
-    trusted = inside | outside
-    seeds, sides = KDTree(seen[camera][trusted]), inside[trusted]
-    own = sides[seeds.query(thing.cluster.points)[1]]
-    if own.all() or not own.any():
-        return None
-    points, rest = thing.cluster.points[own], thing.cluster.points[~own]
-    kept = {name: at[sides[seeds.query(seen[name])[1]]] for name, at in pixels.items()}
-    return Instance(Cluster(points, kept), _support(points, rest, thing.support)), rest
-
-
 def by_color(thing: Instance, frames: Mapping[str, Frame]) -> list[Instance]:
-    """A piece for each colour that covers enough of a thing, the largest first."""
+    """A piece for each of a thing's main colours, the largest first. Print stays whole."""
     seen = thing.cluster.pixels.items()
     points = np.vstack([frames[name].points().reshape(-1, 3)[at] for name, at in seen]).astype(
         float
@@ -59,6 +35,8 @@ def by_color(thing: Instance, frames: Mapping[str, Frame]) -> list[Instance]:
     trusted = np.flatnonzero(np.isin(kinds, common))
     near = kinds[trusted[KDTree(points[trusted]).query(points, _VOTERS)[1]]]
     owners = np.argmax([(near == kind).sum(axis=1) for kind in common], axis=0)
+    if _is_print(points, owners, kinds == np.array(common)[owners]):
+        return [thing]
     ends = np.cumsum([len(at) for _, at in seen])[:-1]
     pieces = []
     for own in (owners == index for index in range(len(common))):
@@ -67,6 +45,25 @@ def by_color(thing: Instance, frames: Mapping[str, Frame]) -> list[Instance]:
             cluster = Cluster(thin(points[own], POINT_SPACING), kept)
             pieces.append(Instance(cluster, _support(points[own], points[~own], thing.support)))
     return pieces or [thing]
+
+
+def _is_print(points: Array, owners: Array, as_voted: Array) -> bool:
+    """The colours of parts lie on either side of a plane, and those of print lie within others."""
+    if as_voted.mean() < _PURE:
+        return True
+    for first, second in combinations(np.unique(owners), 2):
+        a, b = (thin(points[owners == own], POINT_SPACING) for own in (first, second))
+        spread = np.cov(a.T, bias=True) + np.cov(b.T, bias=True) + 1e-7 * np.eye(3)
+        across = np.linalg.solve(spread, b.mean(axis=0) - a.mean(axis=0))
+        overlaps = []
+        for axis in (across, *np.linalg.eigh(spread)[1].T, np.eye(3)[2]):
+            low, high = sorted((a @ axis, b @ axis), key=np.mean)
+            cuts = np.percentile(np.concatenate([low, high]), np.arange(1, 100))
+            wrong = (low[:, None] > cuts).mean(axis=0) + (high[:, None] < cuts + 0.001).mean(axis=0)
+            overlaps.append(wrong.min())
+        if min(overlaps) > _MINGLED:
+            return True
+    return False
 
 
 def _support(points: Array, rest: Array, otherwise: float) -> float:

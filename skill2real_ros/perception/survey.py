@@ -14,6 +14,7 @@ from skill2real_ros.core.hull import Hull, PlacedHull
 from skill2real_ros.core.types import Detection, Grasp
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.instances import Instance
+from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.observer import Observer
 from skill2real_ros.perception.recognition.catalogue import Catalogue, load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer
@@ -23,8 +24,8 @@ from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.work_surface import WorkSurface, find_work_surface
 
 USUAL_JAWS = 0.085  # metres
-_AT_THE_EDGE = 0.03
-_OVERHANG = 0.13
+_AT_THE_EDGE = 0.015
+_OVERHANG = 0.23
 _LONGEST = 0.5  # of a thing that mostly reaches beyond what is seen of the surface
 
 
@@ -103,9 +104,9 @@ def _stands_on(surface: WorkSurface, thing: Instance) -> bool:
     """Nothing is seen of the surface under and behind a thing at its edge."""
     points = thing.cluster.points[:: len(thing.cluster.points) // 200 + 1]
     beyond = surface.beyond(points)
-    if (beyond < -_AT_THE_EDGE / 2).mean() > 0.5:
+    if (beyond < -_AT_THE_EDGE).mean() > 0.5:
         return True
-    feet = points[:, 2] < surface.height + _AT_THE_EDGE
     is_cut = points[:, 2].max() > surface.workspace.high[2] - 0.02 or beyond.max() > _OVERHANG
     is_large = np.ptp(points, axis=0).max() > _LONGEST
-    return bool((beyond[feet] < _AT_THE_EDGE / 2).any()) and not (is_cut or is_large)
+    is_wall = bounding_box(points).width < _AT_THE_EDGE / 3
+    return bool(beyond.min() < _AT_THE_EDGE) and not (is_cut or is_large or is_wall)

@@ -1,15 +1,15 @@
-"""Telling apart things that now touch, by where each was last seen or let go."""
+"""Knowing things again, and telling apart those that now touch, by where each was last."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial import KDTree
 
-from skill2real_ros.core.driver import Array
+from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.perception.registration.fitting import DepthTest
 
-_STILL = 0.005  # metres within which a thing's point is seen again
+_STILL = 0.005  # metres within which a thing's point is seen again, apart from noise
 _SETTLED = 0.02  # by which a thing may shift once it is let go
 _DROPS = (0.0, 0.02, 0.04, 0.07, 0.1)  # and fall
 _MAX_REFUTED = 0.15
@@ -23,34 +23,71 @@ class Track:
     released: bool = False  # so its points are where the hand left it, and were not seen there
 
 
-def split_by_tracks(
-    points: Array, tracks: Sequence[Track], test: DepthTest
+def match_tracks(
+    points: Array, labels: Array, error: float, tracks: Sequence[Track], test: DepthTest
 ) -> list[tuple[Array, Track | None]]:
-    """Indices into a cluster's points, each with the thing that they are expected to be."""
+    """Indices into a heap's points, each with the thing that they are expected to be.
+
+    `labels` number the heap's segments from 0. A track with no segment of its own is cut out of
+    another's, and the segments of a named thing that has not moved are joined.
+    """
+    still, segments = _STILL + error, [np.flatnonzero(labels == n) for n in np.unique(labels)]
+    if not (gaps := _gaps(points, still, tracks, test)):
+        return [(own, None) for own in segments]
+    near, table = list(gaps), np.array(list(gaps.values()))
+    nearest = np.where(np.isinf(table).all(axis=0), len(near), table.argmin(axis=0))
+    votes = np.array([np.bincount(nearest[own], minlength=len(near) + 1) for own in segments])
+    mains = [int(row[:-1].argmax()) if row[-1] < 0.7 * row.sum() else -1 for row in votes]
+    owners, pieces = np.full(len(points), -1), list[tuple[Array, Track | None]]()
+    for number, (own, main) in enumerate(zip(segments, mains, strict=True)):
+        is_best = main >= 0 and votes[number, main] == votes[np.equal(mains, main), main].max()
+        is_same = (table[main, own] < still).mean() > 0.6 and bool(near[main].name)
+        if main < 0 or not (is_best or is_same):
+            pieces.append((own, None))
+            continue
+        sharing = [main] + [
+            index
+            for index in range(len(near))
+            if index not in mains and votes[number, index] >= max(_MIN_POINTS, 0.05 * len(own))
+        ]
+        # A thing that toppled reaches beyond its trace, and one that stood still does not.
+        moved = [index for index in sharing if near[index].released]
+        owners[own] = np.where(np.isin(nearest[own], sharing), nearest[own], (moved or [main])[-1])
+    return pieces + [(np.flatnonzero(owners == n), near[n]) for n in np.unique(owners[owners >= 0])]
+
+
+def with_hidden(points: Array, track: Track, frames: Mapping[str, Frame], error: float) -> Array:
+    """A thing that has not moved keeps what is now hidden of it, so that its box stays."""
+    still = _STILL + error
+    if (
+        np.isfinite(
+            KDTree(track.points).query(points[::5], distance_upper_bound=0.7 * still)[0]
+        ).mean()
+        < 0.7
+    ):
+        return points
+    old = track.points
+    for frame in frames.values():
+        old = old[~(frame.sees(old)[1] > -still)]
+    unseen = np.isinf(KDTree(points).query(old, distance_upper_bound=still)[0])
+    return np.vstack([points, old[unseen]])
+
+
+def _gaps(
+    points: Array, still: float, tracks: Sequence[Track], test: DepthTest
+) -> dict[Track, Array]:
+    """From each point to each track that may be among them, or infinity if that is far."""
     low, high = points[:, :2].min(axis=0), points[:, :2].max(axis=0)
-    gaps: dict[Track, Array] = {}
+    gaps = {}
     for track in tracks:
         footprint = track.points[:, :2]
         if (footprint.min(axis=0) > high).any() or (footprint.max(axis=0) < low).any():
             continue
         if track.released:
             fallen = np.vstack([track.points[::2] - [0, 0, drop] for drop in _DROPS])
-            gaps[track] = KDTree(fallen).query(points, distance_upper_bound=_SETTLED)[0] + _STILL
+            gaps[track] = KDTree(fallen).query(points, distance_upper_bound=_SETTLED)[0] + still
         elif test.shares(track.points)[1] < _MAX_REFUTED:
-            gaps[track] = KDTree(track.points).query(points, distance_upper_bound=_SETTLED)[0]
-            if (gaps[track] < _STILL).mean() < 0.05:
-                del gaps[track]
-    everything = np.arange(len(points))
-    if not gaps:
-        return [(everything, None)]
-    table = np.array(list(gaps.values()))
-    owners = table.argmin(axis=0)
-    # A thing that toppled reaches beyond its trace, and one that stood still does not.
-    strays = np.isinf(table).all(axis=0)
-    moved = [index for index, track in enumerate(gaps) if track.released]
-    owners[strays] = moved[-1] if moved else np.bincount(owners[~strays], minlength=1).argmax()
-    pieces = [(np.flatnonzero(owners == i), track) for i, track in enumerate(gaps)]
-    large: list[tuple[Array, Track | None]] = [p for p in pieces if len(p[0]) >= _MIN_POINTS]
-    if len(large) > 1:
-        return large
-    return [(everything, large[0][1] if large and strays.mean() < 0.7 else None)]
+            found = KDTree(track.points).query(points, distance_upper_bound=_SETTLED)[0]
+            if (found < still).sum() >= 0.05 * min(len(points), 4 * len(track.points)):
+                gaps[track] = found
+    return gaps

@@ -11,6 +11,7 @@ from skill2real_ros.config import Bounds
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.geometry import inverse, rigid, transform
+from skill2real_ros.perception.segmentation.shades import contrast, shades
 
 _COLUMNS = 120  # of the grid of pixels that planes are fitted to
 _TRIALS, _PLANES = 150, 4
@@ -20,8 +21,9 @@ _RIVAL = 0.3  # share of the largest plane's weight at which another is consider
 _LEVEL = np.radians(12)
 _FURNITURE = 0.3  # metres between a table and the floor, at the least
 _RANGE = 2.0  # metres from the camera, unless the surface's middle is near that
-_MARGIN = 0.15  # by which things may reach beyond what is seen of the surface
+_MARGIN = 0.25  # by which things may reach beyond what is seen of the surface
 _TALLEST = 0.6
+_SAME_COLOR = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +69,7 @@ def find_work_surface(frame: Frame, posed: bool) -> WorkSurface:
         )
         raise Skill2RealError(ErrorCode.INVALID_FILE, why)
     plane = _supporting(level if posed else planes)
-    points = grid[_main_part(plane.own, grid)]
+    points = grid[_main_part(plane, grid, frame.color[::stride, ::stride])]
     middle = np.median(points, axis=0)
     middle -= (middle @ plane.normal + plane.distance) * plane.normal
     pose = _levelled(frame.base_from_camera, plane, middle) if posed else _upright(plane, middle)
@@ -129,19 +131,21 @@ def _around(outer: _Plane, inner: _Plane) -> bool:
     return bool(filled[inner.own].mean() > 0.8)
 
 
-def _main_part(own: Array, grid: Array) -> Array:
-    """Without the lines along which the plane cuts walls and chairs, and without other tables."""
-    wide = ndimage.binary_opening(own, np.ones((3, 3)))
-    labels, count = ndimage.label(wide if wide.any() else own)
-    sizes = np.bincount(labels.ravel())[1:]
-    main = labels == 1 + sizes.argmax()
-    # Things part what is seen of one table. Between two tables, the floor shows.
-    normal = np.linalg.eigh(np.cov(grid[own].T))[1][:, 0]
-    center = grid[own].mean(axis=0)
-    below = (grid - center) @ (normal * np.sign(normal @ center)) > 0.05
-    sides = ndimage.label(~below)[0]
-    kept = (sizes > 0.02 * sizes.max())[labels - 1] & (labels > 0)
-    return main if count == 1 else kept & (sides == np.bincount(sides[main]).argmax())
+def _main_part(plane: _Plane, grid: Array, color: Array) -> Array:
+    """Without the lines along which the plane cuts walls, and without chairs and other tables.
+
+    Things may part what is seen of one table, whereas the floor shows between two.
+    """
+    wide = ndimage.binary_opening(plane.own, np.ones((3, 3)))
+    labels = ndimage.label(wide if wide.any() else plane.own)[0]
+    sizes, tints = np.bincount(labels.ravel())[1:], shades(color)
+    kept = main = labels == 1 + sizes.argmax()
+    sides = ndimage.label(~(grid @ plane.normal + plane.distance < -0.05))[0]
+    for own in (labels == 1 + index for index in np.flatnonzero(sizes > 0.02 * sizes.max())):
+        unlike = contrast(np.median(tints[own], axis=0), np.median(tints[main], axis=0))
+        if sides[own][0] == sides[main][0] and unlike < _SAME_COLOR:
+            kept = kept | own
+    return kept
 
 
 def _levelled(pose: Array, plane: _Plane, middle: Array) -> Array:

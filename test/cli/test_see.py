@@ -56,6 +56,13 @@ def test_it_measures_labels_and_draws_each_thing(frame, folder, tmp_path):
     assert Image.open(tmp_path / "out/objects.png").size == labels.shape[::-1]
 
 
+@pytest.mark.parametrize("elevation", [-30, -89])
+def test_with_no_pose_it_finds_the_table_between_a_wall_and_the_floor(tmp_path, elevation):
+    wall = box((0.02, 3, 2), (0.04, 0, 0), "0.9 0.9 0.9")
+    frame = photograph(*SOLIDS, wall, elevation=elevation, distance=0.8)
+    assert_both(seen(save(frame, tmp_path, posed=False)), posed=False)
+
+
 def test_a_cell_bounds_the_search_and_adds_its_places(folder, tmp_path):
     cell = {"format_version": 1, "robot": "ur5e", "catalogue": "empty", "max_force": 100}
     cell["workspace"] = {"low": [0.2, -0.4, -0.05], "high": [0.8, 0.0, 0.5]}

@@ -129,18 +129,15 @@ def test_slip_is_told_from_the_jaws_and_from_the_load(jaws):
     assert robot.slip().status == "lost"
 
 
-def test_a_pile_is_parted_by_colour(jaws):
+def test_a_stack_is_two_things_that_split_leaves_whole(jaws):
     _, simulator, robot = jaws
     simulator.reset("robosuite:cube_restack", 1)
-    [pile] = robot.objects()
-    green, red = robot.split(pile.region)
+    red, green = sorted(robot.objects(), key=lambda thing: thing.box.length)
     assert robot.appearance(green.region).colors[0] == "green"
     assert (green.box.top - green.box.bottom, red.box.top - red.box.bottom) == pytest.approx(
         (0.05, 0.04), abs=0.008
     )
-    assert {thing.region for thing in robot.objects()} == {green.region, red.region}
-    with refused(ErrorCode.UNKNOWN_REGION):
-        robot.split(pile.region)
+    assert robot.split(green.region) == [green]
 
 
 def test_what_an_arm_lacks_is_refused_before_any_motion(pad, tmp_path):

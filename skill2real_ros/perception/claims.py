@@ -1,0 +1,103 @@
+"""Which of a cloud's points belong to shapes and places whose pose is known."""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from skill2real_ros.core.driver import Array
+from skill2real_ros.perception.registration import fitting
+from skill2real_ros.perception.registration.shapes import PosedShape
+from skill2real_ros.perception.segmentation import Cloud
+from skill2real_ros.perception.segmentation.shades import contrast, shades
+
+# Metres from a shape, to which each point's own noise is added.
+_OWN = 0.005  # within which a point is a taught shape's
+_CLEAR = 0.011  # what reaches no farther than this is an error of its fit
+_ON_A_PLACE = 0.0032  # whose shape is exact, so that a part may fit it snugly
+_BY_A_PLACE = 0.0042
+_REACH = 0.03
+_NEST = 0.1
+_ALIKE = 0.11  # contrast
+_COMMON = 0.1  # share of a place
+
+
+class Claims:
+    def __init__(self, cloud: Cloud) -> None:
+        self._cloud = cloud
+        self.free = np.ones(len(cloud.points), bool)
+        self._doubtful = ~self.free
+        self._places: list[tuple[PosedShape, Array, Array]] = []  # with gaps, and likeness
+
+    def of_shape(self, placed: PosedShape) -> tuple[Array, Array]:
+        """The free points that a taught shape would claim, and all that are near it."""
+        errors = self._cloud.errors
+        gaps = fitting.distances(placed, self._cloud.points, _CLEAR + 2 * errors.max(initial=0))
+        own = self.free & (gaps <= _OWN + errors)
+        return np.flatnonzero(own), np.flatnonzero(gaps <= _CLEAR + 2 * errors)
+
+    def take(self, own: Array, near: Array) -> None:
+        self.free[own], self._doubtful[near] = False, True
+
+    def walls_of(self, place: PosedShape) -> Array:
+        """The points to fit a place to: what lies in it would pull it aside."""
+        points, ends = self._cloud.points, (place.sparse.min(axis=0), place.sparse.max(axis=0))
+        within = ((points > ends[0] - _REACH) & (points < ends[1] + _REACH)).all(axis=1)
+        near = np.flatnonzero(within & self.free & ~self._cloud.flat)
+        alike = self._like(place, near)
+        return points[alike if alike.sum() > 0.25 * len(near) else near]
+
+    def take_place(self, place: PosedShape) -> Array:
+        """Noise blurs a place with what lies in it, and then their colours decide."""
+        cloud = self._cloud
+        gaps = fitting.distances(place, cloud.points, _REACH)
+        alike = self._like(place, np.flatnonzero(gaps < _REACH))
+        reach = np.where(alike, _BY_A_PLACE + 2 * cloud.errors, _ON_A_PLACE)
+        own = np.flatnonzero(self.free & (gaps <= reach))
+        doubt = np.where(alike, _BY_A_PLACE + 3.5 * cloud.errors, _BY_A_PLACE)
+        self.take(own, np.flatnonzero(gaps <= doubt))
+        self._places.append((place, gaps, alike))
+        return own
+
+    def is_real(self, own: Array) -> bool:
+        """Whether some free points are more than an error in the fit of a shape."""
+        return bool((~self._doubtful[own]).mean() > 0.1)
+
+    def is_of_a_place(self, own: Array) -> bool:
+        """A wall that slopes, or is thicker than the cell says, still runs up into the place."""
+        points, error = self._cloud.points[own], float(self._cloud.errors[own].mean())
+        flat = self._cloud.flat[own].mean() > 0.5
+        for place, gaps, alike in self._places:
+            if not flat and np.percentile(np.minimum(gaps[own], 1), 80) < _BY_A_PLACE + error:
+                return True
+            if alike[own].mean() < 0.5:
+                continue
+            if np.median(gaps[own]) < _OWN + 2.5 * error:
+                return True
+            bottom, top = np.percentile(points[:, 2], [2, 98])
+            upper = points[points[:, 2] >= top - 0.15 * (top - bottom)]
+            is_long = (
+                np.ptp(upper[:, :2], axis=0).max() > 0.5 * np.ptp(place.sparse[:, :2], axis=0).min()
+            )
+            above = self._cloud.points[
+                ~self.free & (gaps < _REACH) & (self._cloud.points[:, 2] > top - _OWN)
+            ]
+            reach = 1.5 * _OWN + 2 * error
+            if is_long and len(above) and (KDTree(above).query(upper)[0] < reach).mean() > 0.75:
+                return True
+        return False
+
+    def _like(self, place: PosedShape, near: Array) -> Array:
+        """Which points, of those near, have a colour that the cameras see much of on a place."""
+        seen, some = [], place.sparse
+        if np.ptp(some[:, :2], axis=0).min() < _NEST:  # whose floor one part may hide
+            some = some[some[:, 2] >= min(some[:, 2].max(), self._cloud.surface + _CLEAR)]
+        for frame in self._cloud.frames.values():
+            pixels, behind = frame.sees(some)
+            seen.append(frame.color.reshape(-1, 3)[pixels[np.abs(behind) < _OWN]])
+        colors, alike = np.vstack(seen), np.zeros(len(self.free), bool)
+        if len(colors) and len(near):
+            some, ours = shades(colors[:: len(colors) // 80 + 1]), shades(self._cloud.colors(near))
+            agree = contrast(some[:, None], some, 0.2) < _ALIKE / 2
+            while (counts := agree.sum(axis=1)).max() > _COMMON * len(some):
+                alike[near] |= contrast(ours, some[counts.argmax()], 0.2) < _ALIKE
+                agree &= ~agree[counts.argmax()]
+        return alike

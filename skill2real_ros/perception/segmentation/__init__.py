@@ -1,0 +1,7 @@
+"""From depth images to the work surface and the things on it."""
+
+from skill2real_ros.perception.segmentation.cloud import POINT_SPACING, Cloud, Cluster, Segmenter
+from skill2real_ros.perception.segmentation.foreground import segment
+from skill2real_ros.perception.segmentation.fusion import by_convexity
+
+__all__ = ["POINT_SPACING", "Cloud", "Cluster", "Segmenter", "by_convexity", "segment"]
