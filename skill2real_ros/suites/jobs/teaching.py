@@ -1,7 +1,7 @@
 """Lessons on a job's parts and fixtures, shown one at a time to its simulated cameras."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from itertools import product
 
@@ -39,10 +39,14 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
             Simulator(cell.profile, task, 0, cell.second_arm, cell.mounts, cell.max_force)
         ) as simulator:
             modelled, *others = stable_poses(solid, surface)
-            views += [_view(simulator, workcell, name, modelled, pose) for pose in _POSES]
-            for tilt, pose in product(others, _POSES[1 : 3 if len(others) < 4 else 2]):
-                with suppress(Skill2RealError):  # on its edge, it may be too thin to see
+            shown = [*product([modelled], _POSES)]
+            shown += product(others, _POSES[1 : 3 if len(others) < 4 else 2])
+            for number, (tilt, pose) in enumerate(shown, 1):
+                try:
                     views.append(_view(simulator, workcell, name, tilt, pose))
+                except Skill2RealError:  # on its edge, it may be too thin to see
+                    if number == len(shown) and not views:
+                        raise
         yield Lesson(name, views, solid.model.synonyms, surface)
 
 
