@@ -8,7 +8,7 @@ from typing import Any
 
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.names import plain
-from skill2real_ros.core.types import Appearance, ArmInfo, Detection, Observation, Part
+from skill2real_ros.core.types import Appearance, ArmInfo, Detection, Observation, Part, Purchase
 from skill2real_ros.skill import FakeRobot
 from skill2real_ros.skill.errors import error_of
 
@@ -59,6 +59,8 @@ class Replay(FakeRobot):
             if not thing.name.endswith(("bowl", "mug")):
                 raise error_of("not_found", "the region has no opening at its top")
             return thing.box
+        if name == "slip":
+            return Purchase("empty", 0.0, 0.0, 0.0)
         if not hasattr(self._snapshot, name):
             return super()._usual_answer(*call)
         try:

@@ -70,7 +70,7 @@ class Acts:
                 if not ref.thing or (ref.part and not (own.phrase.pronoun or ref.part == "handle")):
                     raise refusal(f"{scene.label(ref)} cannot be carried")
         for exception in clause.but:
-            refs = self.referents.candidates(exception, True)
+            refs = self.referents.excepted(exception, found[-1].head)
             self.said.excepted += [t for t, part in refs if t and not part and scene.is_loose(t)]
         return found
 
@@ -87,6 +87,17 @@ class Acts:
     def carry(self, clause: Clause, link: Link) -> None:
         """To a place, or by a distance."""
         said = self.said
+        if clause.particle == "respectively":
+            lists = [
+                self.referents.members(own)
+                for own in (clause.thing, *link.marks)
+                if own and own.members
+            ]
+            if len(lists) != 2 or len(lists[0]) != len(lists[1]):
+                raise self.where(clause)
+            for thing, mark in zip(*lists, strict=True):
+                self.carry(clause._replace(thing=thing, particle=""), link._replace(marks=(mark,)))
+            return
         found = self.things(clause)
         refs = [Ref(ref.thing) for own in found for ref in own.refs]
         moving = [
@@ -100,8 +111,11 @@ class Acts:
         if is_shift and said.may_wait and any(Ref(own.thing) in refs for own in said.goals):
             raise HiddenError  # a shift starts from where the thing then is
         said.taken = [own for own in said.taken if not set(own[1]) & {ref.thing for ref in refs}]
-        for own in found:
+        for turn, own in enumerate(found):
+            count = len(said.entries)
             self.share(own, clause, lambda thing: self._for(goal, thing))
+            if clause.thing and clause.thing.is_sequence:
+                said.entries[count:] = [entry._replace(turn=turn) for entry in said.entries[count:]]
         said.mention(refs, "thing", head=found[-1].head)
         said.mention([place] if place.thing else [], "place", link.relation, self._head(link))
 
@@ -121,9 +135,21 @@ class Acts:
         self, clause: Clause, link: Link, sample: Thing | None, moving: list[Thing]
     ) -> tuple[Goal, Ref]:
         """A goal that lacks only its thing, and the place as it was named."""
-        relation, arm = link.relation, self.arm(clause)
+        relation, arm = link.relation.replace("nearest", "beside"), self.arm(clause)
         if clause.distance > FURTHEST:
             raise refusal(f"{clause.distance:g} m is beyond its reach")
+        earlier = self.said.last.to if self.said.last else None
+        if not link.marks and earlier and earlier.marks and not clause.verb and not link.is_motion:
+            # As in "one on the left plate, and one on the right".
+            sides, words = self.scene.lexicon.said["side"], " ".join(earlier.marks[0].words).split()
+            if words and words[0] in sides:
+                mark = Phrase(
+                    (relation, *words[1:]),
+                    "the",
+                    whole=earlier.marks[0].whole,
+                    text=f"the {relation} {words[-1]}",
+                )
+                return self.destination(clause, earlier._replace(marks=(mark,)), sample, moving)
         if not link.marks:
             if relation not in SIDES or not (
                 link.is_motion
@@ -170,8 +196,8 @@ class Acts:
         goal = self._placed(relation, place, clause)
         assert place.thing
         if mark.pronoun == "there" and relation == "to":
-            earlier = [own for own in self.said.goals if own.thing and own.place is place.thing]
-            goal = replace(earlier[-1], thing=None) if earlier else goal
+            alike = [own for own in self.said.goals if own.thing and own.place is place.thing]
+            goal = replace(alike[-1], thing=None) if alike else goal
         if goal.relation == "in" and not goal.part and len(hollows(place.thing)) > 1:
             place = self._only(hollows(place.thing), mark.text)
             goal = replace(goal, part=place.part)

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from skill2real_ros.brain.grounding.discourse import Discourse
 from skill2real_ros.brain.grounding.doubts import Doubt, Ref
 from skill2real_ros.brain.grounding.naming import Named, Naming
-from skill2real_ros.brain.grounding.scene import SIDES, Scene, leaders, part_named, widest_gap
+from skill2real_ros.brain.grounding.scene import (
+    SIDES,
+    Scene,
+    is_ajar,
+    leaders,
+    part_named,
+    widest_gap,
+)
 from skill2real_ros.brain.language.meaning import Link, Phrase
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.errors import ErrorCode
@@ -57,6 +64,10 @@ class Describing:
                 words = (*phrase.words[:-1], *whole.words, phrase.words[-1])
                 phrase = phrase._replace(words=words, whole=None, links=phrase.links + whole.links)
         words, links = phrase.words, []
+        if "non" in words[:-2]:
+            at = words.index("non")
+            links.append(Link("is", words=(words[at + 1],), negated=True))
+            words = words[:at] + words[at + 2 :]
         for link in phrase.links:
             is_side = link.relation in said["side"].values() and not link.marks
             if (is_side or link.relation == "is") and not link.negated and not phrase.rank:
@@ -116,6 +127,9 @@ class Describing:
         scene, relation = self.scene, link.relation
         things = list(dict.fromkeys(ref.thing for ref in refs if ref.thing))
         match relation:
+            case "between" if len(link.marks) == 1 and link.marks[0].is_other:
+                grades.append(("middle", []))
+                return refs
             case "seen":
                 return refs
             case "held":
@@ -127,7 +141,10 @@ class Describing:
             case "same":
                 return [ref for ref in refs if ref in self.candidates(link.marks[0])]
             case "is":
-                named = self.naming.named([*link.words, "thing"], text, False, things)
+                named = self.naming.named([*link.words, "thing"], text, len(things) > 2, things)
+                if link.words[0] in scene.lexicon.said["state"]:
+                    is_open = scene.lexicon.said["state"][link.words[0]] in ("open", "running")
+                    return [ref for ref in refs if is_ajar(ref) == is_open]
                 grades += [(meaning, []) for meaning in named.grades]
                 return [ref for ref in refs if Ref(ref.thing) in named.refs]
             case "with":
@@ -140,6 +157,19 @@ class Describing:
             return parts or [
                 ref for ref in refs if any(self._is_at(ref, place) for place in places)
             ]
+        if relation in ("under", "above") and refs and all(ref.part for ref in refs):
+            kind = refs[0].part.split()[-1]
+            mark = self.one(
+                link.marks[0]._replace(
+                    words=tuple(kind if w == "one" else w for w in link.marks[0].words)
+                )
+            )
+            sign = 1 if relation == "above" else -1
+            levels = {
+                ref: sign * part.box.center.z for ref in (*refs, mark) if (part := part_named(ref))
+            }
+            beyond = [ref for ref in refs if mark in levels and levels[ref] > levels[mark]]
+            return sorted(beyond, key=levels.__getitem__)[:1]
         meaning = f"{relation} of" if link.marks and relation in SIDES else relation
         marks = [ref.thing for ref in self._marks(link) if ref.thing]
         if meaning not in scene.selectors or len(marks) < len(link.marks) or (refs and not things):

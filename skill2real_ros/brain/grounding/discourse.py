@@ -17,6 +17,7 @@ class Entry(NamedTuple):
     step: int
     breadth: int = NAMED
     is_sequel: bool = False  # it is meant to follow any earlier goal for the same thing
+    turn: int = 0  # within its step, if that has an order of its own
 
 
 class Rule(NamedTuple):
@@ -40,7 +41,7 @@ class Mention(NamedTuple):
 @dataclass
 class Discourse:
     step: int = 0
-    has_more: bool = False  # clauses follow this one
+    next_act: str = "end"  # of the clause that follows, if any
     may_wait: bool = True  # for the goals so far to be done
     entries: list[Entry] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)

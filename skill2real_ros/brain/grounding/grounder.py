@@ -86,13 +86,17 @@ class Grounder:
         reading = self._reader.read(text)
         progress = _Progress(Discourse(notes=reading.notes))
         for at, sentence in enumerate(reading.sentences):
-            progress = self._sentence(progress, sentence, at + 1 < len(reading.sentences))
+            acts = [own[0][0].readings[0][1].act for own in reading.sentences[at + 1 :]]
+            progress = self._sentence(progress, sentence, [*acts, "end"][0])
         self._progress, self._entries = self._finished(progress), []
         agenda = Agenda()
         self._fill(agenda)
         said = self._progress.said
         if not (agenda.goals or agenda.waiting or said.rules or progress.was_met is not None):
-            raise refusal(f"'{text.strip()[:200]}' asks for nothing to be done")
+            why = f"'{text.strip()[:200]}' asks for nothing to be done"
+            if progress.steps and all(own.readings[0][1].act == "remark" for own in progress.steps):
+                raise Question(f"{why}, as I read it. What should I do?", is_unread=True)
+            raise refusal(why)
         return agenda
 
     def _fill(self, agenda: Agenda) -> None:
@@ -112,11 +116,11 @@ class Grounder:
                 self._world.spare(thing)
         self._judged |= {thing for thing in self._world.things if thing.seen.name}
 
-    def _sentence(self, progress: _Progress, sentence: Sentence, has_more: bool) -> _Progress:
+    def _sentence(self, progress: _Progress, sentence: Sentence, next_act: str) -> _Progress:
         errors = []
         for steps in sentence:
             try:
-                return self._advanced(progress, [*progress.steps, *steps], False, has_more)
+                return self._advanced(progress, [*progress.steps, *steps], False, next_act)
             except Skill2RealError as error:
                 if isinstance(error, Doubt) and error.kind in _RANKS:
                     raise
@@ -124,7 +128,7 @@ class Grounder:
         raise errors[0]
 
     def _advanced(
-        self, before: _Progress, steps: list[Step], is_resumed: bool, has_more: bool = False
+        self, before: _Progress, steps: list[Step], is_resumed: bool, next_act: str = "end"
     ) -> _Progress:
         progress = _Progress(before.said.fork(), steps, before.done, before.was_met)
         if before.done < len(before.steps) and not is_resumed:
@@ -132,13 +136,14 @@ class Grounder:
             return progress
         for number in range(before.done, len(steps)):
             step, said = steps[number], progress.said
-            said.step, said.has_more = number, has_more or number + 1 < len(steps)
+            said.step = number
+            said.next_act = [*(own.readings[0][1].act for own in steps[number + 1 :]), next_act][0]
             may_wait = said.may_wait = not (is_resumed and number == before.done)
             try:
                 if step.condition and may_wait and self._may_change(step, said):
                     break
                 if self._applies(step, progress):
-                    progress.said = self._best(step, said)
+                    progress.said = self._best(step, self._foreseen(steps[number:], said))
             except HiddenError as hidden:
                 if not may_wait:
                     why = f"it could not look inside for '{step.readings[0][1].text}'"
@@ -155,6 +160,19 @@ class Grounder:
             progress.done = number + 1
         self._check_words(progress)
         return progress
+
+    def _foreseen(self, steps: list[Step], said: Discourse) -> Discourse:
+        """In "before you shut it, put the cup in the drawer", the noun follows its pronoun."""
+        thing = steps[0].readings[0][1].thing
+        if (
+            thing
+            and thing.pronoun
+            and not said.mentions
+            and steps[1:]
+            and steps[1].timing == "sooner"
+        ):
+            said.mentions = self._best(steps[1], said).mentions
+        return said
 
     def _finished(self, progress: _Progress) -> _Progress:
         if progress.done == len(progress.steps):
@@ -262,7 +280,7 @@ class Grounder:
                 results.append((cost, clause, own))
             except (Skill2RealError, HiddenError) as error:
                 errors.append((cost, error))
-        limit = results[0][0] - 0.01 if results else least + 0.7
+        limit = results[0][0] - 0.35 if results else least + 0.7
         for cost, own_error in errors:
             is_telling = isinstance(own_error, Doubt) and own_error.kind in _RANKS
             if (is_telling or isinstance(own_error, HiddenError)) and cost <= limit:

@@ -10,8 +10,8 @@ from skill2real_ros.brain.language import english
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.names import plain
+from skill2real_ros.core.protocol import SURE_ENOUGH
 
-SURE = 0.6  # the probability at which a thing that was never taught is taken by its look
 _LIGHT = {
     english.stem(verb) for verb in "put keep make hold store have get take set serve go".split()
 }
@@ -259,13 +259,18 @@ class Naming:
             and scene.selectors[meaning].margin < float("inf")
         ]
         name = " ".join(word for word in words if word not in dict(grades))
+        name = [*english.singulars(name), name][0] if is_plural else name
         try:
-            found = [thing for thing in scene.world.called(name) if not thing.seen.name]
+            found = [
+                thing
+                for thing in scene.world.called(name)
+                if plain(thing.seen.name) not in self._lexicon.names
+            ]
         except Skill2RealError as error:
             if error.code not in (ErrorCode.UNKNOWN_OBJECT, ErrorCode.UNAVAILABLE):
                 raise
             return None
-        if sure := [Ref(thing) for thing in found if thing.seen.score >= SURE]:
+        if sure := [Ref(thing) for thing in found if thing.seen.score >= SURE_ENOUGH]:
             return Named(sure, words[-1], is_plural, grades=[meaning for _, meaning in grades])
         if found:
             raise self.unchecked(name, text, [Ref(thing) for thing in found])

@@ -97,6 +97,11 @@ def reconciled(said: Discourse, pairs: Pairs, scene: Scene) -> list[Entry]:
 def ordered(entries: Sequence[Entry], pairs: Pairs) -> set[tuple[Goal, Goal]]:
     closed = _closed(pairs, entries)
     order = {(a.goal, b.goal) for a, b in product(entries, entries) if (a.step, b.step) in closed}
+    order |= {
+        (a.goal, b.goal)
+        for a, b in combinations(entries, 2)
+        if a.step == b.step and a.turn < b.turn
+    }
     return order | {
         (a.goal, b.goal)
         for a, b in combinations(entries, 2)

@@ -78,6 +78,12 @@ class Referents:
             return [ref for own in self.members(phrase) for ref in self.candidates(own, is_many)]
         return self._described(phrase, is_many, _any).refs
 
+    def excepted(self, phrase: Phrase, head: str) -> list[Ref]:
+        """After "the top drawer, not", "the bottom one" is a drawer too."""
+        if phrase.words[-1:] == ("one",) and head:
+            phrase = phrase._replace(words=(*phrase.words[:-1], head.split()[-1]))
+        return self.candidates(phrase)
+
     def which(self, words: str, refs: list[Ref]) -> Doubt:
         options = self.naming.options(refs)
         message = f"Which do you mean by '{words}': {either([label for label, _ in options])}?"
@@ -143,12 +149,12 @@ class Referents:
     def _found(self, phrase: Phrase, role: str, suits: Suits, relation: str) -> Found:
         if phrase.pronoun:
             return Found(self._antecedent(phrase, role, suits, relation), phrase)
-        named = self._described(phrase, False, suits if role != "mark" else _any)
+        named = self._described(phrase, False, suits if role != "mark" else _any, role)
         refs, said = named.refs, self._said
         is_all = phrase.article in ("all", "any") and (named.is_plural or phrase.article == "all")
         is_set = (is_all or named.is_plural) and not phrase.number and not phrase.rank
         for exception in phrase.but:
-            excepted = self.candidates(exception, True)
+            excepted = self.excepted(exception, named.head)
             refs = [ref for ref in refs if ref not in excepted and Ref(ref.thing) not in excepted]
         if role == "thing" and (is_set or phrase.article in ("a", "any", "some")):
             refs = [ref for ref in refs if ref.thing not in (*said.spared, *said.excepted)]
@@ -200,9 +206,12 @@ class Referents:
             raise self.missing(phrase)
         return Found(refs, phrase, REST if is_rest else KIND, named.head)
 
-    def _described(self, phrase: Phrase, is_many: bool, suits: Suits) -> Named:
+    def _described(self, phrase: Phrase, is_many: bool, suits: Suits, role: str = "") -> Named:
         """ "One" is another of the last kind that was named, if one of those fits."""
-        heads = [m.head.split()[-1] for m in self._said.mentions if m.head not in ("", "one")]
+        mentions = sorted(
+            self._said.mentions, key=lambda m: (m.role == "thing") == (role == "thing")
+        )
+        heads = [m.head.split()[-1] for m in mentions if m.head not in ("", "one")]
         if phrase.words[-1] in ("one", "ones") and not phrase.whole:
             is_rest = "rest" in phrase.text.split() and bool(self._said.rules)
             for head in [] if is_rest else list(dict.fromkeys(reversed(heads)))[:2]:

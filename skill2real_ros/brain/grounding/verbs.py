@@ -13,6 +13,7 @@ from skill2real_ros.brain.terms import Goal, Request, Thing
 from skill2real_ros.core.errors import Skill2RealError
 
 _EVERYTHING = Phrase(("thing",), "all", text="everything")
+_OPPOSITES = {"open": "shut", "shut": "open", "running": "stopped", "stopped": "running"}
 _CONTROLS = ("handle", "knob", "door", "drawer")
 
 
@@ -21,8 +22,14 @@ def enact(acts: Acts, clause: Clause) -> None:
     said, scene = acts.said, acts.scene
     if clause.act == "remark":
         return _remark(acts, clause)
+    if clause.is_instead:
+        return _correct(acts, clause._replace(is_instead=False))
+    if clause.is_given:
+        return _presume(acts, clause._replace(is_given=False))
     clause = _completed(acts, clause)
     act = clause.act
+    if act in ("move", "turned", "take") and _is_means(acts, clause):
+        return None
     if act == "unable":
         if not clause.negated:
             raise refusal(f"it has no skill to '{clause.verb}'")
@@ -32,7 +39,7 @@ def enact(acts: Acts, clause: Clause) -> None:
         enact(acts, option[1])  # which may have a better question
         message = f"I do not know the verb '{clause.verb}'. Do you mean '{option[0]}'?"
         raise Doubt("verb", clause.text, message, [option])
-    if act in scene.lexicon.said["state"].values():
+    if act in _OPPOSITES or act in scene.lexicon.said["state"].values():
         acts.work(clause)
     elif act == "find":
         found = acts.referents.each(clause.thing or IT, "mark")
@@ -54,6 +61,56 @@ def enact(acts: Acts, clause: Clause) -> None:
     return None
 
 
+def _correct(acts: Acts, clause: Clause) -> None:
+    """It takes the place of the last clause or, if it only forbids, of what it forbids."""
+    said, last = acts.said, acts.said.last
+    step = max((entry.step for entry in said.entries), default=-1)
+    withdrawn = [entry for entry in said.entries if entry.step == step]
+    if last and last.negated:
+        withdrawn = []
+    said.entries = [entry for entry in said.entries if entry not in withdrawn]
+    said.rules = [rule for rule in said.rules if rule.step != step or not withdrawn]
+    said.taken = [] if clause.thing and not clause.thing.pronoun else said.taken
+    if not clause.act and clause.thing and not clause.to and last and last.to:
+        refs = acts.referents.candidates(clause.thing)
+        if refs and all(
+            ref.thing
+            and (
+                ref.thing.parts[1:]
+                or not acts.scene.is_loose(ref.thing)
+                or (len(ref.thing.parts) == 1 and ref.thing.parts[0].name == "top")
+            )
+            for ref in refs
+        ):
+            clause = clause._replace(thing=None, to=last.to._replace(marks=(clause.thing,)))
+    count = len(said.entries)
+    enact(acts, clause)
+    kept = [e for e in withdrawn if e.goal.thing not in said.spared and e.goal not in said.barred]
+    if len(said.entries) == count and not said.taken and len(kept) < len(withdrawn):
+        said.entries += kept
+
+
+def _presume(acts: Acts, clause: Clause) -> None:
+    """What is taken as given must have been asked for already, or be so."""
+    said, count = acts.said, len(acts.said.entries)
+    enact(acts, clause)
+    given, said.entries = said.goals[count:], said.entries[:count]
+    if not all(goal in said.goals or acts.scene.repertoire.test(goal).holds for goal in given):
+        message = f"'{clause.text}' is not so. Should I see to that?"
+        raise Doubt("verb", clause.text, message, [("yes", clause)])
+
+
+def _is_means(acts: Acts, clause: Clause) -> bool:
+    """As "turn the knob" is, if "to light the stove" follows."""
+    if acts.said.next_act not in _OPPOSITES or not clause.thing or (clause.to and clause.to.marks):
+        return False
+    refs = acts.referents.candidates(clause.thing)
+    if not refs or not all(ref.part.endswith(("handle", "knob")) for ref in refs):
+        return False
+    acts.said.mention(acts.referents.all(clause.thing, "mark"), "state")
+    return True
+
+
 def _completed(acts: Acts, clause: Clause) -> Clause:
     """With what it leaves out, and with "until" as a set or a count."""
     last, taken = acts.said.last, acts.said.taken
@@ -66,6 +123,10 @@ def _completed(acts: Acts, clause: Clause) -> Clause:
             said.mentions = [m for m in said.mentions if m.step != step or m.role != "thing"]
             said.taken = []
             clause = clause._replace(thing=phrase, source=first.source, but=first.but + clause.but)
+    if clause.negated and clause.act in _OPPOSITES and clause.verb in ("", "leave", "keep"):
+        return clause._replace(act=_OPPOSITES[clause.act], negated=False)
+    if clause.verb == "add" and not clause.to and last and last.to:
+        clause = clause._replace(to=last.to)
     if not clause.act:
         states = acts.scene.lexicon.said["state"]
         if state := clause.state or (
@@ -81,7 +142,7 @@ def _completed(acts: Acts, clause: Clause) -> Clause:
             )
         elif clause.particle == "alone" or (clause.negated and clause.thing):
             clause = clause._replace(act="leave", negated=False)
-        elif last:
+        elif (last and not last.negated and last.act != "leave") or (last and not clause.thing):
             thing = clause.thing or last.thing
             clause = last._replace(
                 thing=thing,
@@ -91,7 +152,7 @@ def _completed(acts: Acts, clause: Clause) -> Clause:
                 text=clause.text,
             )
         else:
-            raise refusal(f"'{clause.text}' does not say what to do")
+            clause = clause._replace(act="find")
     if (until := clause.until) and clause.thing:
         subject, thing = until.subject, clause.thing
         is_gone = until.negated and not until.state and not until.link
@@ -151,13 +212,14 @@ def _spare(acts: Acts, clause: Clause) -> None:
     said, phrase = acts.said, clause.thing or IT
     for own in acts.referents.members(phrase) if phrase.members else [phrase]:
         is_rest = own.is_other or (own.words == ("thing",) and not own.links)
-        if is_rest or (own.pronoun and clause.act in ("release", "touch") and said.entries):
-            continue  # which is watched for in any case
-        refs = (
-            acts.referents.all(own, "thing")
-            if own.pronoun
-            else acts.referents.candidates(own, True)
+        is_caution = (
+            clause.act in ("release", "touch")
+            or clause.verb == "drop"
+            or (clause.negated and clause.particle == "down")
         )
+        if is_rest or (own.pronoun and is_caution and (said.entries or said.taken)):
+            continue  # which is watched for in any case
+        refs = acts.referents.all(own, "thing") if own.pronoun else acts.referents.candidates(own)
         if (
             clause.act == "leave"
             and clause.particle in ("", "down")
@@ -181,7 +243,9 @@ def _spare(acts: Acts, clause: Clause) -> None:
 
 def _move(acts: Acts, clause: Clause) -> None:
     said, act = acts.said, clause.act
-    if not clause.to and (state := _pulled(acts, clause)):
+    if (not clause.to or not clause.to.marks or clause.to.marks[0].pronoun) and (
+        state := _pulled(acts, clause)
+    ):
         return acts.work(clause._replace(act=state))
     if clause.to and not (clause.to.marks and clause.particle == "together"):
         return acts.carry(clause, clause.to)
@@ -231,8 +295,10 @@ def _pulled(acts: Acts, clause: Clause) -> str:
     is_out = clause.particle == "out" or (
         clause.verb in ("pull", "draw", "tug", "yank") and not clause.particle
     )
-    is_in = clause.particle in ("in", "back", "inside") or (
-        clause.verb == "push" and not clause.particle
+    is_in = (
+        bool(clause.to and clause.to.relation in ("in", "back"))
+        or clause.particle in ("in", "back", "inside")
+        or (clause.verb == "push" and not clause.particle)
     )
     refs = acts.referents.candidates(clause.thing or IT) if is_out or is_in else []
     is_jointed = bool(refs) and all(ref.part.endswith(_CONTROLS) for ref in refs)
@@ -259,7 +325,7 @@ def finish(acts: Acts) -> None:
     for clause, things, step in list(said.taken):
         said.step = step
         if clause.act == "remove" or (
-            clause.particle in ("out", "off", "away", "aside")
+            clause.particle in ("out", "off", "away", "aside", "down")
             and clause.verb not in ("lift", "raise", "pick")
         ):
             if clause.thing and not clause.thing.pronoun:
@@ -364,7 +430,7 @@ def _sort(acts: Acts, clause: Clause) -> None:
         if clause.by or clause.thing:
             return (
                 acts.said.notes.append(f"'{clause.text}' is left to what follows")
-                if acts.said.has_more
+                if acts.said.next_act != "end"
                 else _raise(acts.where(clause))
             )
         raise acts.where(clause)
@@ -480,9 +546,6 @@ def _turned(acts: Acts, clause: Clause) -> None:
     if clause.thing and all(
         r.part == "knob" for r in acts.referents.candidates(clause.thing) or [TABLE]
     ):
-        acts.said.mention(acts.referents.all(clause.thing, "mark"), "topic")
-        if acts.said.has_more:
-            return
         options = [
             (f"turn it {word}", Clause(state, thing=clause.thing, text=clause.text))
             for word, state in (("on", "running"), ("off", "stopped"))

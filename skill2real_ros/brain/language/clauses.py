@@ -48,6 +48,16 @@ _JUST = (
 )
 
 
+add(
+    "arg",
+    "to <link>",
+    lambda link: (
+        Clause(to=link._replace(is_motion=True)) if link.marks and link.relation != "to" else None
+    ),
+    0.3,
+)
+
+
 @rule("arg", f"{_JUST} <link>")
 def _destination(link: Link) -> Clause:
     return Clause(to=link)
@@ -113,7 +123,8 @@ add(
     -2,
 )
 add("arg", "by|according_to|based_on [their|the] <quality>", lambda by: Clause(by=by))
-add("arg", "with|using|for|of|out_of|from <list>", lambda np: Clause(load=np), 0.4)
+add("arg", "with|using|for <list>", lambda np: Clause(load=np), 0.6)
+add("arg", "of|out_of|from <list>", lambda np: Clause(load=np), 2.5)
 add("arg", f"{EXCEPT} <list>", lambda np: Clause(but=(np,)))
 add(
     "arg",
@@ -146,7 +157,7 @@ add(
 
 @rule("arg", "<relation> <list>", "<motion> <list>")
 def _destinations(relation: str, places: Phrase) -> Clause | None:
-    is_several = places.members and relation in ("in", "on", "to")
+    is_several = places.members and not places.is_sequence and relation in ("in", "on", "to")
     return Clause(to=Link(relation, (places,))) if is_several else None
 
 
@@ -162,14 +173,35 @@ def _source(np: Phrase, particle: str = "") -> Clause:
 
 @rule("args", "[,] <arg> <args>?")
 def _args(first: Clause, rest: Clause | None) -> Clause | None:
+    if rest and rest.to and first.particle in ("in", "on"):  # as in "in on the table"
+        return None if first.particle == "on" and rest.to.relation != "in" else rest
     if rest and rest.particle and first.particle in ("up", "down", "over", "back"):
         first = first._replace(particle="")
     return merged(first, rest)
 
 
-add("args", "too|as_well|also|again|instead", lambda: _NONE)
-add("object", "<list> <args>?", lambda np, args: merged(Clause(thing=np), args))
-add("object", "<args>", lambda args: args, 1)
+add("args", "[,] too|as_well|also|again", lambda: _NONE)
+add("arg", "instead", lambda: Clause(is_instead=True))
+add("arg", "respectively", lambda: Clause(particle="respectively"))
+add("arg", "[and] nothing_else|nothing_more|no_more|only", lambda: _NONE)
+add("arg", "toward|towards|closer_to me|us", lambda: Clause(to=Link("front", is_motion=True)))
+add("arg", "away_from me|us", lambda: Clause(to=Link("back", is_motion=True)))
+add(
+    "arg",
+    "and [over|down|back] <motion> <np>",
+    lambda to, np: Clause(to=Link(to, (np,), is_motion=True)),
+    0.5,
+)
+add("object", "<args>", lambda args: args, 0.8)
+
+
+@rule("object", "<list> <args>?")
+def _object(np: Phrase, args: Clause | None) -> Costly:
+    """In "put it on A by B", the destination is likelier to be the long phrase."""
+    is_long = bool(args and args.to) and any(
+        link.marks and link.relation != "with" for link in np.links
+    )
+    return Costly(merged(Clause(thing=np), args), 0.1 * is_long)
 
 
 @rule("object", "<args> [,|:] <list> <args>?")
@@ -274,6 +306,16 @@ def _barred(np: Phrase, result: Clause) -> Clause | None:
     return merged(Clause(thing=np, negated=True), result)
 
 
+add("said", "be <done> <args>", lambda verb, args: args._replace(verb=verb), 1)
+add("said", "let <np> go", lambda np: Clause("release", thing=np))
+add(
+    "said",
+    "get <list> <done> <args>?",
+    lambda np, verb, args: merged(Clause(verb=verb, thing=np), args),
+    0.2,
+)
+
+
 @rule("said", "<list> needs|need|wants|could_do_with|could_use <verb> <args>?", cost=0.2)
 def _needing(np: Phrase, verb: str, args: Clause | None) -> Clause | None:
     return merged(Clause(verb=verb, thing=np), args)
@@ -296,7 +338,8 @@ def _staying(np: Phrase, args: Clause | None) -> Clause | None:
     "<np> is_where i_want|i_need|i_would_like <list> [to_go|to_be]",
     f"<np> {_MUST} contain|hold|have|get|receive|end_up_with|end_up_holding <list> [in_it"
     "|on_it|inside|inside_it]",
-    "<np> is_the_place_for|is_for|gets <list>",
+    "<np> is_the_place_for|is_for|gets|is_waiting_for|is_missing <list>",
+    "<np> needs|wants|could_use <list> in_it|on_it|inside|inside_it|on_top",
 )
 def _holding(place: Phrase, np: Phrase) -> Clause:
     return Clause("be", thing=np, to=Link("to", (place,)))
@@ -330,7 +373,6 @@ add(
     lambda np: Clause("find", thing=np),
 )
 add("said", f"<known> is|are [{POSED}] <link>", lambda np, link: _found(np, link), 0.5)
-add("known", "<noun-ahead> <np>", lambda _, np: np)
 
 
 def _found(np: Phrase, link: Link) -> Clause | None:
@@ -357,7 +399,7 @@ add(
 )
 
 
-@rule("clause", "<list> [:] <args>?", cost=1.2)
+@rule("clause", "<known> [:] <args>? [does|do]", cost=1.2)
 def _verbless(np: Phrase, args: Clause | None) -> Costly | None:
     """It takes its verb from the clause before, as in "A on B and C on D"."""
     if args and (args.load or args.particle not in ("", "on", "off", "alone", "down", "up")):
@@ -366,7 +408,7 @@ def _verbless(np: Phrase, args: Clause | None) -> Costly | None:
     return Costly(merged(Clause(thing=np), args), cost)
 
 
-add("clause", "not|never <list>", lambda np: Clause(thing=np, negated=True), 2)
+add("clause", "[but] not|never <known>", lambda np: Clause(thing=np, negated=True), 2)
 add("clause", "<link>", lambda link: Clause(to=link) if link.marks else None, 4)
 
 # Conditions

@@ -42,7 +42,7 @@ def _model() -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    return session, Tokenizer.from_file(vocabulary)
+    return session, Tokenizer.from_file(vocabulary).compile()
 
 
 @lru_cache(4096)

@@ -8,7 +8,7 @@ def listed(forms: str) -> list[str]:
     return [" ".join(form.split()) for form in forms.split(",") if form.strip()]
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
@@ -38,14 +38,14 @@ LENGTHS = {
 }
 ANGLES = dict.fromkeys(("degree", "degrees", "deg"), math.pi / 180) | {"radians": 1.0}
 
-NEGATIONS = _set("not no never neither nor none nothing without nobody")
-AUXILIARIES = _set(
+NEGATIONS = word_set("not no never neither nor none nothing without nobody")
+AUXILIARIES = word_set(
     """is are am was were be been being has have had do does did will would shall should could
     may might must ought looks seems look seem keeps gets got"""
 )
-SUBJECTS = _set("i we you he she they it there this that these those someone somebody everyone")
-POSSESSIVES = _set("my our your his her their")
-PARTICLES = _set("up down on off in out away aside over back together around inside apart")
+SUBJECTS = word_set("i we you he she they it there this that these those someone somebody everyone")
+POSSESSIVES = word_set("my our your his her their")
+PARTICLES = word_set("up down on off in out away aside over back together around inside apart")
 # No name or attribute is one of these, unless it was taught so.
 RESERVED = (
     NEGATIONS
@@ -53,14 +53,14 @@ RESERVED = (
     | SUBJECTS
     | POSSESSIVES
     | (PARTICLES - {"back"})
-    | _set(
+    | word_set(
         """the a an any some all each every both either another other others rest else its them
         me us him and or but then also too so because since as if unless until till when whenever
         while once before after afterwards except excluding besides instead rather than of to from
         into onto at by with for toward towards through across along via per about like which who
         what where why how whose whichever whatever here now again only everything anything
         something first last finally lastly next followed otherwise goes go belongs belong needs
-        need wants want stays stay using used plus twice 's , . : ; ? ( ) well"""
+        need wants want stays stay using used plus twice respectively later actually 's , . : ; ? ( ) well"""
     )
 )
 
@@ -103,7 +103,7 @@ COURTESIES = listed(
     ahead and, go ahead, do me a favor and, do me a favour and, do me a favor, do me a favour, do
     us a favour and, quick favor, quick favour, quick one, be a dear and, be a pal and, that is
     all, that is it, and that is it, one at a time, one by one, one after another, one after the
-    other, all the way, you know, of course, would be great, would be nice, would be lovely"""
+    other, all the way, you know, of course, would be great, would be nice, would be lovely, that would be great, that would help, you are a star, you are the best"""
 )
 # What may come before a verb, and makes a request of it.
 LEADS = listed(
@@ -121,7 +121,7 @@ LEADS = listed(
     great if you, it would be nice if you, it would help if you, it would be helpful if you, it
     would be lovely if you, i am asking you to, can i ask you to, could i ask you to, may i ask you
     to, can i get you to, could i get you to, could i trouble you to, i want to, i need to, we need
-    to, we have to, we should, we must, i would like to, you should, you must, you need to, you have
+    to, we have to, we should, we must, i would like to, should, you should, you must, you need to, you have
     to, you can, you could, you may, you will, you are to, you will need to, you will want to, you
     ought to, you had better, need you to, want you to, need to, let us, how about, how about you,
     how about we, what about, why not, why do not you, why do not we, will not you, try to, try and,
@@ -129,7 +129,7 @@ LEADS = listed(
     not forget to, feel free to, proceed to, help me, help me to, help us, go, go and, come and, do,
     time to, it is time to, your task is to, your job is to, the task is to, the goal is to, your
     goal is to, the next step is to, all you have to do is, all you need to do is, all i need is for
-    you to, what i want you to do is, what i need you to do is, what i need is for you to, to, you,
+    you to, what i want you to do is, what i need you to do is, what i need is for you to, you,
     start by, begin by, finish by, end by, finish up by, keep, keep on, continue, continue to, carry
     on, also, now, only, i think you should, i think, i guess"""
 )

@@ -30,7 +30,11 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
             return None
         said = said._replace(verb=second)
     act, particle = said.act, said.particle
-    if not act and f"{said.verb} {particle}" in verbs:
+    if not act and not said.verb:  # as in "do the same with it"
+        return Costly(said, 0)
+    if not act and said.load and not said.to and f"{said.verb} with" in verbs:
+        act = verbs[f"{said.verb} with"]
+    elif not act and f"{said.verb} {particle}" in verbs:
         act, particle = verbs[f"{said.verb} {particle}"], ""
         particle = said.particle if act in MOVES and said.particle in _IDLE else ""
     elif not act and not (act := verbs.get(said.verb, "")):
@@ -39,13 +43,16 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
         act = "be" if said.state else "unknown"
     clause = said._replace(act=act, particle=particle)
     is_switch = particle in ("on", "off") and not said.source and not said.to
+    if is_switch and act == "put" and (said.verb != "put" or not said.thing):
+        return None
     if is_switch and act in ("be", "leave", "get", "put") and particle in states:
         clause = clause._replace(state=states[particle], particle="")
     if clause.state:
         if act not in (*MOVES, "turned", "make", clause.state) or clause.to or not clause.thing:
             return None
         clause = clause._replace(act=clause.state, state="", particle="")
-    return _checked(clause, set(states.values()))
+    fit = _checked(clause, set(states.values()))
+    return fit and Costly(fit.value, fit.cost + 2 * (is_switch and act == "put"))
 
 
 def _checked(clause: Clause, states: set[str]) -> Costly | None:
@@ -54,7 +61,7 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
     if act == "unable":
         return Costly(clause, 0)
     if to and to.marks and to.marks[0].members and act != "sort":
-        return Costly(clause, 2) if act in MOVES else None
+        return Costly(clause, 3 * (clause.particle != "respectively")) if act in MOVES else None
     if clause.particle and clause.particle not in _IDLE and not (act == "move" and not to):
         return None
     if act in states:
@@ -77,10 +84,13 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
         return Costly(clause, 1) if not to.marks or to.relation == "top" else None
     if to:
         is_vague = not to.marks and to.relation in ("top", "bottom", "middle")
-        return Costly(clause, INCOMPLETE * is_vague + 0.4 * (not to.marks))
+        is_odd = to.relation in ("nearest", "farthest")
+        return Costly(clause, INCOMPLETE * is_vague + 0.4 * (not to.marks) + 0.8 * is_odd)
     if act == "be" and clause.particle not in ("alone", "out", "off", "away", "aside"):
         return None
     if act in ("put", "move") and not clause.in_row:
-        is_whole = clause.particle in ("down", "aside") or (clause.source and clause.particle)
+        is_whole = clause.particle in ("down", "aside", "out") or (
+            clause.source and clause.particle
+        )
         return Costly(clause, 1.2 if is_whole else INCOMPLETE)
     return Costly(clause, 1.2 if act in ("stack", "get", "release") else 0.2 * (not clause.thing))

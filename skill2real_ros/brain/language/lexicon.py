@@ -11,7 +11,7 @@ from skill2real_ros.core.names import plain
 
 T = TypeVar("T")
 
-_SAID = "verb relation motion side attribute state quality manner part noun any surface".split()
+_SAID = "verb relation motion side attribute state quality manner aim part noun any surface".split()
 _ABOUT = ["kind", "trait", "use"]  # whose forms are the nouns of which their meanings are true
 
 

@@ -28,6 +28,7 @@ class Phrase(NamedTuple):
     links: tuple[Link, ...] = ()
     members: tuple[Phrase, ...] = ()  # of a list
     is_choice: bool = False  # the members are joined by "or"
+    is_sequence: bool = False  # or by "then"
     but: tuple[Phrase, ...] = ()
     text: str = ""
 
@@ -59,6 +60,8 @@ class Clause(NamedTuple):
     but: tuple[Phrase, ...] = ()
     until: Condition | None = None
     negated: bool = False
+    is_instead: bool = False  # it corrects the clause before
+    is_given: bool = False  # as in "once the drawer is open", which does not ask for that
     text: str = ""
 
 

@@ -2,7 +2,7 @@
 
 from skill2real_ros.brain.language.chart import Costly, Grammar
 from skill2real_ros.brain.language.english import POSSESSIVES, singulars
-from skill2real_ros.brain.language.meaning import Link, Phrase
+from skill2real_ros.brain.language.meaning import Condition, Link, Phrase
 
 GRAMMAR = Grammar()
 GRAMMAR.quoted |= {"np", "core", "list"}
@@ -50,7 +50,9 @@ def _other(article: str | None, count: int | None) -> Phrase:
 
 @rule("core", "<det>? <nouns>")
 def _named(det: Phrase | None, words: tuple[str, ...]) -> Phrase:
-    return det._replace(words=words) if det else Phrase(words)
+    if not det:
+        return Phrase(words, "a", 1) if words == ("one",) else Phrase(words)
+    return det._replace(words=words)
 
 
 @rule("core", "<det>? <adjectives> ,|and|and_a <nouns>", cost=-0.2)
@@ -73,7 +75,6 @@ def _bare(det: Phrase) -> Phrase | None:
 
 add("core", "<det> <adjectives>", lambda det, words: det._replace(words=(*words, "one")), 1)
 add("core", "<adjectives>", lambda words: Phrase((*words, "one")), 3)
-add("core", "one", lambda: Phrase(("one",), "a", 1), -0.1)
 add("core", "its <nouns>", lambda words: Phrase(words, "the", whole=IT))
 add("core", "it|this|that|this_one|that_one", lambda: IT, -0.1)
 add("core", "them|they|those|these [all|both]", lambda: Phrase(pronoun="them"))
@@ -128,9 +129,7 @@ def _of(core: Phrase, whole: Phrase) -> Phrase | None:
 
 
 add("np", "any|either|any_one|whichever of <np>", lambda of: Phrase(("one",), "a", 1, whole=of))
-add(
-    "tail", f"[,] [{THAT_IS}|is|are] [{POSED}] [right|directly|over] <link>", lambda link: _at(link)
-)
+add("tail", f"[,] [{THAT_IS}] [{POSED}] [right|directly|over] <link>", lambda link: _at(link))
 add("tail", f"[that|which] {POSES} <link>?", lambda link: link or Link("seen"))
 add("tail", f"{POSED}|over|right there|here", lambda: Link("seen"))
 add("tail", "in_front_of_you|in_view|in_sight|left_over|available", lambda: Link("seen"), -0.5)
@@ -139,10 +138,27 @@ add("tail", f"[{THAT_IS}] in_your_hand|in_your_gripper", lambda: Link("held"), -
 add("tail", f"{THAT_IS} not <link>", lambda link: link._replace(negated=True))
 add("tail", "from|off|off_of|out_of|from_inside|from_in|from_on <np>", lambda np: _from(np), 0.3)
 add("tail", "from [the] <side>", lambda side: Link(side))
-add("tail", "[that_is] furthest|farthest|most [to] [the] <side>", lambda side: Link(side))
 add(
     "tail",
-    "with|containing|holding|that_has|which_has <np> [in_it|on_it|inside|inside_it"
+    f"[{THAT_IS}] furthest|farthest|further|farther|most|more [to|toward|towards|on] [the] <side>",
+    Link,
+    -1,
+)
+add(
+    "tail",
+    f"[{THAT_IS}] closest|nearest|closer|nearer|near [to] me|us|the_camera|the_viewer",
+    lambda: Link("front"),
+)
+add(
+    "tail",
+    f"[{THAT_IS}] furthest|farthest|further|farther [away] from me|us|the_camera",
+    lambda: Link("back"),
+)
+add("tail", f"[{THAT_IS}] furthest|farthest away", lambda: Link("back"))
+add("tail", f"[{THAT_IS}] [{POSED}] on_top|at_the_very_top|up_top", lambda: Link("top"))
+add(
+    "tail",
+    "[,] with|containing|holding|that_has|which_has <np> [in_it|on_it|inside|inside_it"
     "|inside_of_it|on_top|on_top_of_it|in_them|on_them]",
     lambda np: Link("with", (np,)),
     0.3,
@@ -158,15 +174,16 @@ add(
     "[that_is] made_of|made_from|colored|coloured|painted <adjectives>",
     lambda words: Link("is", words=words),
 )
+add("tail", "inside|in_there|in_it", lambda: Link("in", (THERE,)), 1.5)
 add("tail", "<use>", lambda words: Link("use", words=words), 1.5)
 
 
-@rule("tail", f"{THAT_IS}|is|are =[not] [the] <adjectives>")
+@rule("tail", f"[,] {THAT_IS} =[not] [the] <adjectives>")
 def _being(negation: str | None, words: tuple[str, ...]) -> Link:
     return Link("is", words=words, negated=bool(negation))
 
 
-add("tail", f"{THAT_IS}|is not <np>", lambda np: Link("same", (np,), negated=True), 0.5)
+add("tail", f"{THAT_IS} not <np>", lambda np: Link("same", (np,), negated=True), 0.5)
 
 
 def _at(link: Link) -> Link | None:
@@ -177,6 +194,24 @@ def _at(link: Link) -> Link | None:
 def _from(source: Phrase) -> Link:
     return Link("from", (source,))
 
+
+@rule("np", "whichever|whatever|what <nouns>? [that] is|are =[not] [still] <predicate>")
+def _whichever(words: tuple[str, ...] | None, no: str | None, fact: Condition) -> Phrase | None:
+    """As in "whichever drawer is open" and "what is in the tray"."""
+    link = fact.link or Link("is", words=(fact.state,))
+    if not (fact.link or fact.state):
+        return None
+    links = (link._replace(negated=bool(no)),)
+    return Phrase(words or ("thing",), "the" if words else "all", links=links)
+
+
+@rule("np", "the <degree> <nouns> to|from <np>")
+def _nearest(relation: str, words: tuple[str, ...], mark: Phrase) -> Phrase:
+    return Phrase(words, "the", links=(Link(relation, (mark,)),))
+
+
+add("degree", "closest|nearest", lambda: "nearest", -1)
+add("degree", "furthest|farthest", lambda: "farthest", -1)
 
 # Relations
 
@@ -210,7 +245,8 @@ add("list", "<np>", lambda np: np)
 
 @rule(
     "list",
-    "[both|either] <np> =,|and|,_and|or|,_or|plus|as_well_as|along_with|,_along_with"
+    "[both|either|first] <np> [first] =and_then|,_then|then|,_and_then|followed_by|,_followed_by"
+    "|,|and|,_and|or|,_or|plus|as_well_as|along_with|,_along_with"
     "|together_with|and_also|,_as_well_as <list>",
     cost=0.2,
 )
@@ -221,7 +257,8 @@ def _listed(first: Phrase, joint: str, rest: Phrase) -> Costly | None:
     members = (first, *(rest.members or (rest,)))
     # "A in the bin and B in the tray" is two errands, and "A, B" alone is seldom a list.
     cost = 1.3 * any(link.marks for link in first.links) + (joint == "," and not rest.members)
-    return Costly(Phrase(members=members, is_choice=is_choice), cost)
+    is_sequence = joint.endswith(("then", "by")) or rest.is_sequence
+    return Costly(Phrase(members=members, is_choice=is_choice, is_sequence=is_sequence), cost)
 
 
 @rule("list", "<label> <label> <label>*", cost=0.5)

@@ -47,7 +47,11 @@ class Reader:
         tokens = self._tokenizer(text)
         notes = [f"read '{slip}' as '{word}'" for slip, word in tokens.corrections.items()]
         notes += [f"moves at its usual pace, despite '{word}'" for word in tokens.manners[:1]]
-        return Reading([self._sentence(words) for words in tokens.sentences], notes)
+        sentences: list[Sentence] = []
+        for words in tokens.sentences:
+            acts = {step.readings[0][1].act for own in sentences for step in own[0]}
+            sentences.append(self._sentence(words, acts <= {"remark", "find"}))
+        return Reading(sentences, notes)
 
     def fragments(self, text: str) -> list[Clause]:
         """The readings of an answer that is a noun phrase or a relation."""
@@ -59,8 +63,8 @@ class Reader:
         except (OverworkError, RecursionError):
             return []
 
-    def _sentence(self, words: list[str]) -> Sentence:
-        scanner = _Scanner(words, self.lexicon)
+    def _sentence(self, words: list[str], is_early: bool) -> Sentence:
+        scanner = _Scanner(words, self.lexicon, is_early)
         try:
             if found := scanner.whole("sentence"):
                 return found
@@ -81,8 +85,8 @@ class Reader:
 class _Scanner:
     """The symbols of the grammar that stand for words of the lexicon."""
 
-    def __init__(self, words: Sequence[str], lexicon: Lexicon) -> None:
-        self._words, self._lexicon = words, lexicon
+    def __init__(self, words: Sequence[str], lexicon: Lexicon, is_early: bool = False) -> None:
+        self._words, self._lexicon, self._is_early = words, lexicon, is_early
         self.chart = Chart(GRAMMAR, words, self._scan, self.quote)
 
     def whole(self, symbol: str) -> list:  # type: ignore[type-arg]
@@ -127,13 +131,15 @@ class _Scanner:
             case "stranger":
                 if self._cost(word) == 1 and word not in lexicon.done_words:
                     yield at + 1, 0, word
-            case "noun-ahead":
-                if any(lexicon.noun(ahead) for ahead in words[at : at + 4]):
-                    yield at, 0, True
+            case "known":
+                for end, cost, phrase in self.chart.matches("list", at):
+                    heads = [own.words[-1] for own in phrase.members or [phrase] if own.words]
+                    if any(head in ("one", "ones") or lexicon.noun(head) for head in heads):
+                        yield end, cost, phrase
             case "use":
                 yield from self._uses(at)
             case "remark":
-                yield from remarks(words, at, lexicon)
+                yield from remarks(words, at, lexicon, self._is_early)
 
     def _label(self, word: str) -> str:
         """A name such as "3", which may be spelt out."""
@@ -146,8 +152,10 @@ class _Scanner:
         lexicon = self._lexicon
         if word in lexicon.names:
             return 0.3 * (word in english.RESERVED or word.isdigit())
-        if word in english.RESERVED or word in english.LENGTHS or word in english.ANGLES:
+        if word in english.RESERVED or word in english.ANGLES:
             return None
+        if word in english.LENGTHS:
+            return 2.5
         if word in ("one", "ones") or " " in word:
             return 0
         if word in lexicon.said["relation"] or word in lexicon.said["motion"] or word == "between":
@@ -163,7 +171,7 @@ class _Scanner:
     def _names(self, at: int, is_attribute: bool) -> Iterator[Match]:
         lexicon, total = self._lexicon, 0.0
         first, before = self._words[at], self._words[at - 1] if at else ","
-        if before in (",", "and", "then", ":") and first in lexicon.verb_words:
+        if before in (",", "and", "then", ":", "to") and first in lexicon.verb_words:
             if self._cost(first) == 2:
                 return
             total = 1.5 * (first not in lexicon.names)
@@ -171,8 +179,19 @@ class _Scanner:
             word = self._words[end - 1]
             if (cost := self._cost(word)) is None:
                 return
+            if (
+                cost == 2
+                and end > at + 1
+                and word in lexicon.done_words
+                and lexicon.noun(self._words[end - 2])
+            ):
+                return
             total += cost
             is_adjective = word in lexicon.adjectives
+            if (end > at + 1 and word in ("further", "farther")) or (
+                word == "non" and is_attribute
+            ):
+                return
             if is_attribute and not (is_adjective or word in lexicon.adjective_words):
                 return
             if end > at + 1 and (first == "one" or (self._label(first) and lexicon.noun(word))):

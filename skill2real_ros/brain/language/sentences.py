@@ -2,7 +2,7 @@
 
 from skill2real_ros.brain.language import clauses
 from skill2real_ros.brain.language.chart import Costly
-from skill2real_ros.brain.language.meaning import Clause, Condition, Step
+from skill2real_ros.brain.language.meaning import Clause, Condition, Phrase, Step
 
 Steps = tuple[Step, ...]
 Readings = tuple[tuple[float, Clause], ...]
@@ -17,7 +17,7 @@ _DONE = (
 )
 _TIMINGS = {
     "then": "then|next|after_that|after_this|afterwards|after_which|followed_by|second|secondly"
-    "|third|thirdly|subsequently|following_that|only_then|later|after_doing_that|after_doing_so",
+    "|third|thirdly|subsequently|following_that|only_then|after_doing_that|after_doing_so",
     "first": "first|firstly|first_of_all|first_off|to_start|to_begin|to_start_with|to_begin_with"
     "|before_anything_else|before_you_do_anything_else|before_doing_anything_else|first_thing",
     "last": "last|lastly|finally|last_of_all|at_the_end|to_finish|in_the_end|at_the_very_end",
@@ -28,8 +28,12 @@ for _timing, _forms in _TIMINGS.items():
     add("timing", _forms, lambda timing=_timing: timing)
 add("timing", f"when|once|after {_DONE} [with_that]", lambda: "then")
 
-_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|right|now|today"
+_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|,_right|now|today"
 _AFTER = "after|once|as_soon_as|when|only_after|having"
+_RATHER = (
+    "no|wait|actually|scratch_that|i_mean|i_meant|make_that|make_it|or_rather|on_second_thought"
+    "|on_second_thoughts|correction|instead|hang_on|hold_on|my_mistake|forget_that|never_mind"
+)
 _YOU = "[you|you_have|you_are_done|you_finish|you_have_finished]"
 
 
@@ -52,7 +56,7 @@ add("said-past", "<done> <object>", lambda verb, rest: rest._replace(verb=verb))
 add(
     "said-past",
     "<list> is|are|has_been|have_been <result>",
-    lambda np, rest: rest._replace(thing=np),
+    lambda np, rest: rest._replace(thing=np, is_given=True),
 )
 GRAMMAR.packed |= {"bygone"}
 GRAMMAR.quoted |= {"bygone"}
@@ -107,13 +111,53 @@ def _until(until: Condition, steps: Steps) -> Steps:
     return (steps[0]._replace(readings=readings), *steps[1:])
 
 
-@rule("steps", "<unit> =[,|:] =[and|but|so|by|while|plus|and_also|in_order] <steps>")
+def _aside(steps: Steps) -> Steps:
+    """One side of "by" only says why, or how."""
+    clause = steps[0].readings[0][1]
+    thing = Phrase(members=(clause.thing,)) if clause.thing and clause.thing.words else None
+    remark = Clause("remark", thing=thing, text=clause.text)
+    return steps if clause.act == "remark" else (Step(((0.0, remark),)), *steps[1:])
+
+
+@rule("steps", f"{_RATHER} [,] [{_RATHER}] [,] [{_RATHER}] [,] <steps>", cost=-0.5)
+def _corrected(steps: Steps) -> Steps | None:
+    readings = tuple((cost, own._replace(is_instead=True)) for cost, own in steps[0].readings)
+    return (
+        None
+        if readings[0][1].act == "remark"
+        else (steps[0]._replace(readings=readings), *steps[1:])
+    )
+
+
+@rule(
+    "steps", "<unit> =[,|:] =[and|but|so|by|while|plus|and_also|to|in_order_to|and_so|or] <steps>"
+)
 def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> Costly | None:
     one, other = first[-1].readings[0][1], rest[0].readings[0][1]
+    if joint == "or":  # only as in "do not touch A or move B"
+        readings = tuple((cost, own._replace(negated=True)) for cost, own in rest[0].readings)
+        return (
+            Costly((*first, rest[0]._replace(readings=readings), *rest[1:]), 0.5)
+            if one.negated and other.verb
+            else None
+        )
     if not (comma or joint or rest[0].timing or rest[0].is_otherwise or other.negated):
         if not other.act or (one.act == "remark" and not other.verb):
             return None
         return Costly(first + rest, 0.1 if other.act == "remark" else 2)  # they run on
+    if joint == "by":
+        is_handling = other.act in ("move", "turned", "take") and not (other.to and other.to.marks)
+        first, rest = (
+            (first, _aside(rest)) if is_handling and one.act != "remark" else (_aside(first), rest)
+        )
+    if joint in ("to", "in order to") and (
+        not other.verb
+        or (
+            not (other.to and other.to.marks)
+            and (one.to or one.act not in ("move", "turned", "take", "get", "open", "find"))
+        )
+    ):
+        return None
     if joint == "but" and rest[0].timing == "first":
         rest = _timed(rest, "sooner")
     return Costly(first + rest, 0.1)
@@ -121,7 +165,7 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
 
 add(
     "sentence",
-    "[and|but|so|also|now|well|right|all_right|yes|yeah|sorry|great|good|actually|plus] [,]"
+    "[and|but|so|also|now|well|right|all_right|yes|yeah|sorry|great|good|plus|to] [,]"
     " [and|so] <steps>",
     lambda steps: steps,
 )

@@ -41,7 +41,7 @@ def corrected(word: str, vocabulary: Collection[str], likeliest: Collection[str]
     if len(halves) == 1 and not (close and OSA.distance(word, close[0]) == 1):
         return halves[0]
     swapped = [other for other in close if sorted(other) == sorted(word)]
-    close = swapped or close
+    close = swapped or [other for other in close if len(word) > 3 or other in likeliest]
     close = [other for other in close if other in likeliest] or close
     # A letter left out is likelier than a wrong one, and a stem than its plural.
     close = [other for other in close if other[0] == word[0]] or close

@@ -86,6 +86,7 @@ class Tokenizer:
             pair = words[at : at + 2]
             is_one = "".join(pair) in ("into", "onto") or (
                 "".join(pair) in self._lexicon.noun_words
+                and not all(map(self._lexicon.is_noun_word, pair))
                 and " ".join(pair) not in self._lexicon.nouns
                 and not any(word in _CLOSED for word in pair)
             )
@@ -110,6 +111,8 @@ class Tokenizer:
             end, name = max(self._named.at(words, at), default=(at, ""))
             if name and not set(words[end : end + 1]) & set(english.LENGTHS):
                 yield name
+            elif at and words[at] == words[at - 1] in ("the", "to", "in", "on", "and", "of"):
+                end = at + 1
             elif (end := self._courtesy(words, at)) > at:
                 pass
             elif (end := self._lexicon.forms["manner"].longest(words, at)) > at:
@@ -130,6 +133,8 @@ class Tokenizer:
             if is_request and before in ("wonder", "wondering", "great", "nice", "grateful", "it"):
                 return at if before != "it" or "appreciate" not in words[:at] else end
             return end if after in ",.;?" or is_request else at
+        if "would" in words[at : at + 2] and words[at] in ("would", "that") and after not in ",.;?":
+            return at
         if words[end - 1] in ("it", "all") and words[at] in ("that", "and") and after not in ",.":
             return at
         return at if before in ("the", "a") and words[at] == "robot" else end
@@ -144,6 +149,14 @@ def _words(text: str) -> list[str]:
         if word == "\n" and (not words or words[-1] in _UNFINISHED):
             continue  # a line that was only wrapped
         words += _spelt_out(word, words)
+    for at in reversed([at for at, word in enumerate(words) if word == "'s"]):
+        after = [*words[at + 1 :], ".", "."]
+        if after[0] in english.RESERVED or after[0] in ("open", "shut", "closed", "still"):
+            is_counted = any(
+                w.isdigit() or w in english.NUMBERS or w in ("all", "both")
+                for w in words[max(0, at - 4) : at - 1]
+            )
+            words[at - 1 : at + 1] = [f"{words[at - 1]}s"] if is_counted else [words[at - 1], "is"]
     return words
 
 
