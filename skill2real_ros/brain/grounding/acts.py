@@ -61,10 +61,16 @@ class Acts:
         except Doubt as doubt:
             if not shut or doubt.code != ErrorCode.NOT_FOUND:
                 raise
+            if any(
+                isinstance(ref, Ref) and ref.thing and scene.lies_in(ref.thing, Ref(shut[0].thing))
+                for ref in doubt.options
+            ):
+                raise  # it is on top, and not inside
             found = []
         if shut and not any(own.refs and own.breadth == NAMED for own in found):
             source = shut[0] if len(shut) == 1 else self._only(shut, clause.text)
             raise HiddenError(self.aimed(Goal("open", None, source.thing, source.part)))
+        self.mention_marks(phrase)
         for own in found:
             for ref in own.refs:
                 if not ref.thing or (ref.part and not (own.phrase.pronoun or ref.part == "handle")):
@@ -73,6 +79,12 @@ class Acts:
             refs = self.referents.excepted(exception, found[-1].head)
             self.said.excepted += [t for t, part in refs if t and not part and scene.is_loose(t)]
         return found
+
+    def mention_marks(self, phrase: Phrase) -> None:
+        """As in "the pot next to the stove: put it on it"."""
+        for mark in [mark for link in phrase.links for mark in link.marks]:
+            if len(refs := self.referents.candidates(mark)) == 1 and refs != [TABLE]:
+                self.said.mention(refs, "mark")
 
     def sources(self, phrase: Phrase) -> list[Ref]:
         """Where the words say that it is."""
@@ -106,18 +118,30 @@ class Acts:
         sample = moving[0] if moving else refs[0].thing if refs else None
         if self._is_shared_out(clause, link, found):
             return
+        said.mention(refs, "thing", head=found[-1].head)
         goal, place = self.destination(clause, link, sample, moving)
         is_shift = not goal.place and goal.relation in SIDES
         if is_shift and said.may_wait and any(Ref(own.thing) in refs for own in said.goals):
             raise HiddenError  # a shift starts from where the thing then is
-        said.taken = [own for own in said.taken if not set(own[1]) & {ref.thing for ref in refs}]
+        self.let_go(refs, goal.relation == "down")
         for turn, own in enumerate(found):
             count = len(said.entries)
             self.share(own, clause, lambda thing: self._for(goal, thing))
             if clause.thing and clause.thing.is_sequence:
                 said.entries[count:] = [entry._replace(turn=turn) for entry in said.entries[count:]]
-        said.mention(refs, "thing", head=found[-1].head)
         said.mention([place] if place.thing else [], "place", link.relation, self._head(link))
+
+    def let_go(self, refs: list[Ref], is_set_down: bool) -> None:
+        """What is lifted from the table only to be set down must still be lifted."""
+        said = self.said
+        for own in [own for own in said.taken if set(own[1]) & {ref.thing for ref in refs}]:
+            clause, things, step = own
+            said.taken = [other for other in said.taken if other is not own]
+            is_lifted = (
+                is_set_down and clause.act == "take" and len(things) == 1 and step < said.step
+            )
+            if is_lifted and self.scene.lies_in(things[0], TABLE):
+                said.entries.append(Entry(self.aimed(Goal("held", things[0])), step))
 
     def share(self, found: Found, clause: Clause, goal_for: Callable[[Thing], Goal | None]) -> None:
         for ref in found.refs:
@@ -178,15 +202,7 @@ class Acts:
             if ref.thing in moving or not ref.thing:
                 return False
             goal = self._placed(relation, ref, clause)
-            is_dry = (
-                goal.relation == "in"
-                and self.scene.is_loose(ref.thing)
-                and mark.pronoun == "there"
-                and not ref.part
-            )
-            return not (is_dry and hollows(ref.thing) == [] and len(self.said.mentions) > 2) and (
-                not sample or self.makes_sense(replace(goal, thing=sample))
-            )
+            return not sample or self.makes_sense(replace(goal, thing=sample))
 
         place = self.referents.one(mark, "place", suits, relation)
         if not place.thing:

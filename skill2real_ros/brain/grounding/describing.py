@@ -9,6 +9,7 @@ from skill2real_ros.brain.grounding.naming import Named, Naming
 from skill2real_ros.brain.grounding.scene import (
     SIDES,
     Scene,
+    hollows,
     is_ajar,
     leaders,
     part_named,
@@ -20,6 +21,15 @@ from skill2real_ros.core.errors import ErrorCode
 
 WITHIN = ("in", "on", "top", "from")
 _Grade = tuple[str, list[Thing]]  # a selector's meaning, and its landmarks
+
+
+def _meant(place: Ref, relation: str) -> list[Ref]:
+    """What is on the microwave is not in it."""
+    return (
+        hollows(place.thing) or [place]
+        if place.thing and not place.part and relation == "in"
+        else [place]
+    )
 
 
 @dataclass
@@ -153,7 +163,8 @@ class Describing:
             places = self.candidates(link.marks[0]) or [self.one(link.marks[0])]
             if refs and not things:  # the table, in some place
                 raise self.naming.unchecked(link.marks[0].text, text, refs)
-            parts = [place for place in places if place.part and Ref(place.thing) in refs]
+            named_places, places = places, [own for ref in places for own in _meant(ref, relation)]
+            parts = [ref for ref in named_places if ref.part and Ref(ref.thing) in refs]
             return parts or [
                 ref for ref in refs if any(self._is_at(ref, place) for place in places)
             ]

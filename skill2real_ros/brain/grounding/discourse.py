@@ -32,7 +32,7 @@ class Rule(NamedTuple):
 
 class Mention(NamedTuple):
     refs: tuple[Ref, ...]
-    role: str  # "thing", "place", "state" or "topic"
+    role: str  # "thing", "place", "state", "topic", "mark" or "spared"
     relation: str = ""
     head: str = ""  # its noun, for which "one" may stand
     step: int = 0
@@ -42,6 +42,7 @@ class Mention(NamedTuple):
 class Discourse:
     step: int = 0
     next_act: str = "end"  # of the clause that follows, if any
+    is_conditional: bool = False
     may_wait: bool = True  # for the goals so far to be done
     entries: list[Entry] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)
@@ -70,7 +71,13 @@ class Discourse:
     @property
     def used(self) -> list[Thing]:
         """Those that "another" is not."""
-        said = [r.thing for m in self.mentions if m.role != "topic" for r in m.refs if not r.part]
+        said = [
+            r.thing
+            for m in self.mentions
+            if m.role not in ("topic", "mark")
+            for r in m.refs
+            if not r.part
+        ]
         moved = [entry.goal.thing for entry in self.entries if entry.breadth != REST]
         return [thing for thing in (*said, *moved, *self.spared, *self.excepted) if thing]
 

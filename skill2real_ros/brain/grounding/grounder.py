@@ -136,7 +136,7 @@ class Grounder:
             return progress
         for number in range(before.done, len(steps)):
             step, said = steps[number], progress.said
-            said.step = number
+            said.step, said.is_conditional = number, bool(step.condition or step.is_otherwise)
             said.next_act = [*(own.readings[0][1].act for own in steps[number + 1 :]), next_act][0]
             may_wait = said.may_wait = not (is_resumed and number == before.done)
             try:

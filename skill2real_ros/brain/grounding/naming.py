@@ -39,6 +39,8 @@ class Naming:
         for start in range(len(words)):
             if noun := self._noun(words[start:]):
                 named = self._by_head(*noun, words[:start], things, text, is_many or noun[1])
+                if not named.refs and start and words[start] in self._lexicon.said["attribute"]:
+                    continue  # "the yellow white cup" is not a yellow "white cup"
                 if named.refs or pool is not None or self.is_taught(noun[0]) or named.is_general:
                     return named
                 return self._by_look(words, text, noun[1]) or named
@@ -98,6 +100,8 @@ class Naming:
         words = [word for own in said for word in own.split()]
         if self._noun(words):
             return words
+        if words[-1].endswith("s") and words[-1][:-1] in self._lexicon.said["attribute"]:
+            return [*words[:-1], words[-1][:-1], "ones"]  # as in "the reds"
         for at, word in enumerate(words):
             is_pronoun = word == "one" and at == len(words) - 1
             if word in english.NUMBERS and (

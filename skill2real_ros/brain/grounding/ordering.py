@@ -76,10 +76,18 @@ def reconciled(said: Discourse, pairs: Pairs, scene: Scene) -> list[Entry]:
         goal = entry.goal
         same = [own for own in kept if _subject(own.goal) == _subject(goal)]
         if same and same[-1].goal == goal:
+            if entry.step > same[-1].step:  # as in "put A and B there, A last"
+                kept = [*(own for own in kept if own is not same[-1]), entry]
             continue
         if any(own.goal == goal for own in same):
             raise _contradiction(scene, goal, "twice, which takes two instructions")
-        if same and goal.thing and not entry.is_sequel and (same[-1].step, entry.step) not in pairs:
+        if (
+            same
+            and goal.thing
+            and same[-1].goal.relation != "held"
+            and not entry.is_sequel
+            and (same[-1].step, entry.step) not in pairs
+        ):
             raise _contradiction(scene, goal, "and also to put it somewhere else")
         is_undoing = same and not goal.thing and same[-1] is kept[-1] and not entry.is_sequel
         if is_undoing and (same[-1].step, entry.step) not in pairs:

@@ -227,6 +227,12 @@ class Referents:
                 if any(map(suits, fresh if phrase.is_other else named.refs)):
                     named.is_plural = article == "all"
                     return named
+            if heads and not is_rest and set(phrase.words) & set(self._scene.lexicon.said["side"]):
+                raise self.which(
+                    phrase.text,
+                    [ref for ref in self.candidates(Phrase(("thing",))) if suits(ref)]
+                    or [Ref(None)],
+                )
         return self._describing.described(phrase, is_many, suits)
 
     def _freest(self, refs: list[Ref]) -> list[Ref]:
@@ -264,7 +270,8 @@ class Referents:
             return [Ref(thing) for thing in things]
         mentions = [m for m in reversed(said.mentions) if all(map(suits, m.refs))]
         if role == "thing":
-            mentions = [m for m in mentions if m.role in ("thing", "topic")] or mentions
+            others = [m for m in mentions if m.role != "mark"]
+            mentions = [m for m in mentions if m.role in ("thing", "topic")] or others
             if is_plural and mentions and len(mentions[0].refs) == 1:
                 return self._several(mentions[0].step)
         elif role == "place":

@@ -105,7 +105,9 @@ class Scene:
             return False
         if part := part_named(place):
             box, at = part.box, thing.seen.box.center
-            is_level = box.bottom - 0.01 < at.z and thing.seen.box.bottom < box.top + 0.02
+            is_roofed = part.name != "top" and any(own.name == "top" for own in place.thing.parts)
+            ceiling = box.top + (-0.01 if is_roofed else 0.02)
+            is_level = box.bottom - 0.01 < at.z and thing.seen.box.bottom < ceiling
             return lies_within(at, box) and is_level
         return "from" in self.selectors and bool(self.having("from", [thing], [place.thing]))
 

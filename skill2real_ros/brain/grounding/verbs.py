@@ -30,6 +30,16 @@ def enact(acts: Acts, clause: Clause) -> None:
     act = clause.act
     if act in ("move", "turned", "take") and _is_means(acts, clause):
         return None
+    if act == "nothing":
+        if not said.is_conditional:
+            raise refusal(f"it was told '{clause.text}'")
+        return None
+    if act == "route":
+        place = acts.referents.one(clause.to.marks[0], "place") if clause.to else TABLE
+        parts = [part.name for part in place.thing.parts] if place.thing else []
+        if place.thing and not set(parts) - {"face"} and not scene.is_a(place.thing, "container"):
+            raise acts.where(clause)
+        clause, act = clause._replace(act="put"), "put"
     if act == "unable":
         if not clause.negated:
             raise refusal(f"it has no skill to '{clause.verb}'")
@@ -43,6 +53,7 @@ def enact(acts: Acts, clause: Clause) -> None:
         acts.work(clause)
     elif act == "find":
         found = acts.referents.each(clause.thing or IT, "mark")
+        acts.mention_marks(clause.thing or IT)
         said.mention([ref for own in found for ref in own.refs], "topic", head=found[-1].head)
         return None
     elif act == "touch" or (act == "leave" and not clause.to) or clause.particle == "alone":
@@ -140,10 +151,12 @@ def _completed(acts: Acts, clause: Clause) -> Clause:
                 act=act,
                 negated=clause.negated or bool(last and last.negated and " or " in last.text),
             )
+        elif clause.particle in ("up", "down") and clause.thing and not clause.negated:
+            clause = clause._replace(act="take" if clause.particle == "up" else "put")
         elif clause.particle == "alone" or (clause.negated and clause.thing):
             clause = clause._replace(act="leave", negated=False)
         elif (last and not last.negated and last.act != "leave") or (last and not clause.thing):
-            thing = clause.thing or last.thing
+            thing = clause.thing or IT
             clause = last._replace(
                 thing=thing,
                 to=clause.to or last.to,
@@ -237,7 +250,7 @@ def _spare(acts: Acts, clause: Clause) -> None:
                 )
                 (said.excepted if is_vague else said.spared).append(ref.thing)
         said.left_out += [own] if own.words else []
-        said.mention(refs, "topic", head=own.words[-1] if own.words else "")
+        said.mention(refs, "spared", head=own.words[-1] if own.words else "")
     return None
 
 
@@ -267,7 +280,16 @@ def _move(acts: Acts, clause: Clause) -> None:
             )
         earlier = [own for own in said.taken if set(own[1]) & set(things)]
         said.taken = [own for own in said.taken if own not in earlier]
-        kept = earlier[0][0]._replace(arm=clause.arm or earlier[0][0].arm) if earlier else clause
+        kept = (
+            earlier[0][0]._replace(
+                act=act,
+                verb=clause.verb,
+                particle=clause.particle,
+                arm=clause.arm or earlier[0][0].arm,
+            )
+            if earlier
+            else clause
+        )
         said.taken.append((kept, things, said.step))
         said.mention(acts.sources(Phrase(links=(clause.source,))) if clause.source else [], "state")
         said.mention([Ref(thing) for thing in things], "thing", head=found[-1].head)
@@ -308,7 +330,7 @@ def _pulled(acts: Acts, clause: Clause) -> str:
 def _set_down(acts: Acts, clause: Clause) -> None:
     found = acts.things(clause)
     refs = [ref for own in found for ref in own.refs]
-    acts.said.taken = [t for t in acts.said.taken if not set(t[1]) & {ref.thing for ref in refs}]
+    acts.let_go(refs, clause.particle != "aside")
     relation = (
         "aside"
         if clause.particle in ("aside", "away") and acts.scene.repertoire.can_check("aside")

@@ -11,17 +11,23 @@ CLAUSES.quoted |= {"clause", "condition"}
 _NONE = Clause()
 _ARM = "arm|hand|gripper"
 _MUST = (
+    "may|might|would|is_going_to|will_need_to|will_have_to|is_required_to|needs|gets_to|got_to|"
     "should|must|can|could|shall|will|needs_to|need_to|has_to|have_to|ought_to|is_to|are_to"
     "|is_supposed_to|are_supposed_to|is_meant_to|are_meant_to|wants_to|had_better|has_got_to"
 )
-_BE = "be|go|end_up|get|sit|live|rest|stand|come|wind_up"
+_BE = "be|go|go_and_sit|end_up|get|sit|live|rest|stand|come|wind_up"
 _WANT = (
+    "i_am_wanting|i_should_like|i_should_like_to_see|i_would_like_to_find|i_should_like_to_find|"
+    "i_require|let_us_have|i_would_love_to_see|i_would_love_to_have|i_will_have|we_could_use|"
+    "i_am_going_to_need|i_will_need|i_prefer|would_like|i_want_to_have|i_need_to_have|i_like|"
     "i_want|i_need|i_would_like|i_would_love|we_want|we_need|we_would_like|i_would_prefer|want|need"
     "|i_would_like_to_see|i_want_to_see|i_would_like_to_have|can_i_have|could_i_have|can_i_get"
     "|could_i_get|may_i_have|can_we_have|could_we_have|i_would_rather_have|i_expect|have"
 )
 _SEE_TO_IT = (
-    "make_sure|make_certain|be_sure|ensure|see_to_it|see|make_it_so|i_wish|the_goal_is"
+    "i_want|i_need|i_would_like|i_like|i_would_prefer|i_would_rather|it_is_important|it_is_best_if|"
+    "it_would_be_better_if|it_would_be_good_if|it_would_be_lovely_if|arrange|goal_:|"
+    "make_sure|make_certain|be_sure|ensure|see_to_it|make_it_so|i_wish|the_goal_is"
     "|i_would_like_it_if"
     "|it_would_be_great_if|it_would_be_nice_if|it_would_help_if|i_would_be_happy_if"
     "|i_would_love_it_if"
@@ -81,6 +87,14 @@ add(
     "|from_on_top_of|from_the_top_of|from_atop <np>",
     lambda np: _source(np),
 )
+add("arg", "down from|off <np>", lambda np: _source(np, "down"), -0.1)
+add("arg", "[out] from inside|in|within [of] <np>", lambda np: _source(np, "out"), -0.1)
+add(
+    "arg",
+    "anywhere|somewhere|wherever|wherever_you_like|anywhere_you_like",
+    lambda: Clause(particle="down"),
+    0.3,
+)
 add("arg", "from <link>", lambda link: Clause(source=link), 0.3)
 add("arg", "out_of|out_from <np>", lambda np: _source(np, "out"))
 add("arg", "off|off_of|off_from|off_the_top_of <np>", lambda np: _source(np, "off"), 0.1)
@@ -131,6 +145,11 @@ add(
     "not|and_not|but_not|rather_than|instead_of <link>",
     lambda link: Clause(but=link.marks) if link.marks else None,
 )
+add(
+    "arg",
+    "not|and_not|but_not on_top|inside|underneath|under|in_it|on_it|on_top_of_it",
+    lambda: _NONE,
+)
 add("arg", "until|till <condition>", lambda until: Clause(until=until))
 add("arg", "on_top_of|on|onto each_other|one_another", lambda: Clause(particle="together"), -1)
 add(
@@ -168,7 +187,7 @@ def _there(said: str) -> Clause:
 
 
 def _source(np: Phrase, particle: str = "") -> Clause:
-    return Clause(source=Link("from", (np,)), particle=particle)
+    return Clause(source=Link("in" if particle == "out" else "from", (np,)), particle=particle)
 
 
 @rule("args", "[,] <arg> <args>?")
@@ -266,6 +285,12 @@ add(
 )
 
 
+def _housed(place: Phrase, np: Phrase, args: Clause | None) -> Clause | None:
+    """As in "bin the nuts"."""
+    is_object = np.pronoun or (np.members or (np,))[0].article
+    return merged(Clause("put", thing=np, to=Link("to", (place,))), args) if is_object else None
+
+
 def _fronted(arg: Clause, verb: str, rest: Clause) -> Clause | None:
     if arg.particle or arg.state or arg.load or (arg.to and arg.to.marks == (THERE,)):
         return None
@@ -306,6 +331,41 @@ def _barred(np: Phrase, result: Clause) -> Clause | None:
     return merged(Clause(thing=np, negated=True), result)
 
 
+add("said", "<holder> <list> <args>?", lambda place, np, args: _housed(place, np, args), 2.5)
+add("said", "make <state> <list>", lambda state, np: Clause("be", thing=np, state=state))
+add(
+    "said",
+    "<verb> <np> to",
+    lambda verb, np: (
+        Clause(verb=verb, thing=np, state="shut") if verb in ("push", "pull") else None
+    ),
+    1,
+)
+add("said", "<args> with <list>", lambda args, np: merged(Clause("be", thing=np), args), 0.3)
+add(
+    "said",
+    "<known> with it|them",
+    lambda place: Clause("be", thing=IT, to=Link("to", (place,))),
+    0.5,
+)
+add(
+    "said",
+    "of|from|out_of|among|as_for|regarding|about|concerning <known>",
+    lambda np: Clause("find", thing=np),
+    1,
+)
+add(
+    "said",
+    "<known> will_do|is_fine|is_the_one|is_the_one_i_want|is_what_i_want",
+    lambda np: Clause("find", thing=np),
+)
+add("said", "i_want|i_need|i_would_like <known>", lambda np: Clause("find", thing=np), 1.5)
+add(
+    "said",
+    "do_nothing|do_not_do_anything|do_not_bother|never_mind|no_need|leave_things_as_they_are",
+    lambda: Clause("nothing"),
+)
+add("said", "no <known> yet", lambda np: Clause("leave", thing=np), 1)
 add("said", "be <done> <args>", lambda verb, args: args._replace(verb=verb), 1)
 add("said", "let <np> go", lambda np: Clause("release", thing=np))
 add(
@@ -391,7 +451,7 @@ add(
 )
 add(
     "not",
-    "do_not|never|not|without|avoid|must_not|should_not|no_need_to|be_careful_not_to"
+    "do_not|never|not|no|without|avoid|must_not|should_not|no_need_to|be_careful_not_to"
     "|take_care_not_to|careful_not_to|make_sure_not_to|i_do_not_want_you_to|you_must_not"
     "|you_should_not|instead_of|rather_than|do_not_ever|refrain_from|under_no_circumstances"
     "|whatever_you_do_,_do_not",
@@ -399,13 +459,21 @@ add(
 )
 
 
-@rule("clause", "<known> [:] <args>? [does|do]", cost=1.2)
+@rule("clause", "<known> [:] [both|all] <args>? [does|do]", cost=1.2)
 def _verbless(np: Phrase, args: Clause | None) -> Costly | None:
     """It takes its verb from the clause before, as in "A on B and C on D"."""
     if args and (args.load or args.particle not in ("", "on", "off", "alone", "down", "up")):
         return None
     cost = 0 if args and (args.to or args.state or args.particle) else 0.3 if args else 1.5
     return Costly(merged(Clause(thing=np), args), cost)
+
+
+@rule("clause", "<known> =[,|:] <known>", cost=2.4)
+def _telegraphed(np: Phrase, comma: str | None, place: Phrase) -> Costly | None:
+    """As in "pudding, top drawer"."""
+    if place.members or place.article in ("a", "all") or place.words[-1:] == ("one",):
+        return None
+    return Costly(Clause("route", thing=np, to=Link("to", (place,))), 0.1 * (not comma))
 
 
 add("clause", "[but] not|never <known>", lambda np: Clause(thing=np, negated=True), 2)
@@ -416,11 +484,21 @@ add("clause", "<link>", lambda link: Clause(to=link) if link.marks else None, 4)
 _LEFT = "[left|remaining|there|present|here|around|in_view|visible|available|left_over]"
 
 
-@rule("condition", "<np> is|are =[not] [still|already] =[not] <predicate> [yet|already]")
+@rule(
+    "condition",
+    "<np> is|are =[not] [still|already] =[not] <predicate> [yet|already|now|at_the_moment]",
+)
 def _is(np: Phrase, early: str | None, late: str | None, predicate: Condition) -> Condition:
     return predicate._replace(subject=np, negated=bool(early or late))
 
 
+add(
+    "condition",
+    "<known> [still|already] =on|off|open|shut|closed",
+    lambda np, state: Condition(np, state),
+    1,
+)
+add("condition", "is|its [still|already] <predicate> [already]", lambda fact: fact, 0.5)
 add("predicate", "[turned|switched] <state>", lambda state: Condition(IT, state))
 add("predicate", "[turned|switched] =on|off", lambda state: Condition(IT, state))
 add("predicate", "<adjectives>", lambda words: Condition(IT, link=Link("is", words=words)), 0.3)
@@ -470,5 +548,11 @@ add(
         if link.relation in ("in", "on", "top") and link.marks
         else None
     ),
+)
+add(
+    "condition",
+    "they_are_all|all_are|all_of_them_are [in|in_there|in_it|there|gone|moved|done]",
+    lambda: Condition(IT, negated=True),
+    -1,
 )
 add("condition", "done|finished|you_are_done|you_run_out", lambda: Condition(IT, negated=True))

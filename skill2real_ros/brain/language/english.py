@@ -75,6 +75,14 @@ SHORT_FORMS = {
     "outta": "out of", "ontop": "on top", "infront": "in front", "pickup": "pick up",
     "+": "plus", "=": "equals", "->": "to", "=>": "to", "→": "to", "°": "degrees", "#": "number",
     "!": ".", "\n": ".", "…": ",", "...": ",", "—": ",", "\u2013": ",", "--": ",", "cuz": "because",
+    "r": "are", "shud": "should", "shld": "should", "wud": "would", "cud": "could", "cld": "could",
+    "b4": "before", "rite": "right", "wat": "what", "wut": "what", "nvm": "never mind", "him": "it",
+    "idk": "i do not know", "dw": "do nothing", "lil": "little", "nxt": "next", "btwn": "between",
+    "dat": "that", "tho": "though", "coz": "because", "cos": "because", "bc": "because",
+    "gimme": "give me", "lemme": "let me", "sry": "sorry", "jk": "kidding", "tmrw": "tomorrow",
+    "ill": "i will", "wont": "will not", "couldnt": "could not", "mustnt": "must not",
+    "theyre": "they are", "youve": "you have", "youd": "you would", "havent": "have not",
+    "whilst": "while", "amongst": "among", "smth": "something", "sth": "something", "@": "at",
     "afterward": "afterwards", "da": "the", "everythings": "everything is",
 }  # fmt: skip
 ENDINGS = {"n't": "not", "'ll": "will", "'d": "would", "'re": "are", "'ve": "have", "'m": "am"}
@@ -86,7 +94,21 @@ COURTESIES = listed(
     bunch, thanks a million, thanks a ton, thanks in advance, thank you in advance, thanks again,
     thanks for your help, thanks for the help, thank you kindly, much appreciated, appreciate it,
     i appreciate it, i would appreciate it, i would really appreciate it, much obliged, for me,
-    for us, hey, hi, hello, hiya, yo, hey there, hi there, hello there, good morning, good
+    for us, tbh, imo, rn, atm, lmao, haha, omg, ta, tia, tysm, thanx, thnx, tnx, bro, dude, man, boss, sir,
+    madam, love, darling, dearie, honey, sweetie, champ, bud, bot, chef, yikes, wow, phew, whoops,
+    oh dear, oh no, oh my, goodness, goodness me, gosh, heavens, anyway, anyways, honestly, literally,
+    obviously, seriously, definitely, certainly, ideally, preferably, hopefully, though, however,
+    therefore, hereby, forthwith, presently, for a sec, a sec, for a second, for a moment, for a bit,
+    for a minute, go go go, chop chop, hurry up, hurry, get to it, get on with it, hop to it, see to
+    it please, do see to it, let us go, let us move, off you go, good luck, do not you think, i think,
+    i believe, i guess, i suppose, i reckon, you see, if you like, if you are able, if i may, if you
+    do not mind me asking, if you are not busy, if you are not too busy, when you are free, when
+    convenient, when you are able, at your leisure, without delay, this time, for a change, as usual,
+    for starters, for good, be a dear, be a love and, be a darling and, be a sport and, be so good as
+    to, be good enough to, be kind enough to, be so kind and, be so kind as to, do be a dear and, bless
+    you, pardon me, sorry for disturb you, sorry for the trouble, no problem, no worries, no pressure,
+    either one, whichever you like, whichever one you like, your choice, you choose,
+    i do not mind which, i do not care which, it does not matter which, does not matter which, hey, hi, hello, hiya, yo, hey there, hi there, hello there, good morning, good
     afternoon, good evening, ok, okay, alright, um, uh, er, erm, hmm, oh, ah, ugh, oops, lol,
     excuse me, sorry to bother you, sorry to trouble you, by the way, btw, robot, mr robot, buddy,
     mate, pal, my friend, dear, if you can, if you could, if you would, if you will, if you
@@ -131,7 +153,22 @@ LEADS = listed(
     goal is to, the next step is to, all you have to do is, all you need to do is, all i need is for
     you to, what i want you to do is, what i need you to do is, what i need is for you to, you,
     start by, begin by, finish by, end by, finish up by, keep, keep on, continue, continue to, carry
-    on, also, now, only, i think you should, i think, i guess"""
+    on, also, now, only, might i trouble you to, may i trouble you to, can i trouble you to,
+    might i ask you to, i should like you to, i would ask you to, i would ask that you, i ask that you,
+    i request that you, i must ask you to, i will need you to, i am going to need you to, i will have
+    you, i require you to, you are required to, you are requested to, you are instructed to, you shall,
+    you might, you have got to, you are going to, you are going to want to, you want to, want to, have
+    to, we will, we can, we could, we want to, we are going to, is possible you, is possible to, it is
+    possible you, it is possible to, can, could, you able to, you mind, you think you could, you think
+    you can, would you like to, do you want to, i would appreciate it if you, i would appreciate if you,
+    i would be obliged if you, i would be much obliged if you, i should be grateful if you, i would be
+    most grateful if you, i would be glad if you, it would be good if you, it would be awesome if you,
+    it would be a big help if you, it would be a great help if you, if you could, i was wondering if
+    you would, i wonder if you would, i wonder if you might, i wonder whether you might, i do not
+    suppose you could, i need that you, i want that you, it is necessary to, is necessary to, the robot
+    should, shall, must, operator to, best to, better, it is best to, go on and, go on, hurry up and,
+    take care to, be careful to, ensure you, ensure that you, see that you, see if you can, mind you,
+    attempt to, quick"""
 )
 
 _PAST = {

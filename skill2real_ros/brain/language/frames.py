@@ -42,13 +42,15 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
             return None
         act = "be" if said.state else "unknown"
     clause = said._replace(act=act, particle=particle)
+    if act == "leave" and said.to and said.to.relation == "to" and said.to.marks[0].pronoun:
+        clause = clause._replace(to=None, particle="alone")  # as in "leave it there"
     is_switch = particle in ("on", "off") and not said.source and not said.to
     if is_switch and act == "put" and (said.verb != "put" or not said.thing):
         return None
-    if is_switch and act in ("be", "leave", "get", "put") and particle in states:
+    if is_switch and act in ("be", "leave", "get", "put", "sum") and particle in states:
         clause = clause._replace(state=states[particle], particle="")
     if clause.state:
-        if act not in (*MOVES, "turned", "make", clause.state) or clause.to or not clause.thing:
+        if act not in (*MOVES, "turned", "sum", clause.state) or clause.to or not clause.thing:
             return None
         clause = clause._replace(act=clause.state, state="", particle="")
     fit = _checked(clause, set(states.values()))
@@ -58,8 +60,8 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
 def _checked(clause: Clause, states: set[str]) -> Costly | None:
     act, to = clause.act, clause.to
     roles = {role for role in _ROLES if getattr(clause, role)}
-    if act == "unable":
-        return Costly(clause, 0)
+    if act in ("unable", "nothing"):
+        return Costly(clause, 0 if clause.thing or act == "nothing" else 1.5)
     if to and to.marks and to.marks[0].members and act != "sort":
         return Costly(clause, 3 * (clause.particle != "respectively")) if act in MOVES else None
     if clause.particle and clause.particle not in _IDLE and not (act == "move" and not to):

@@ -45,6 +45,12 @@ class Lexicon:
         self.nouns |= {noun for kind in _ABOUT for noun in self.about[kind]}
         self.nouns |= {kind for kinds in self.about["kind"].values() for kind in kinds}
         self.nouns |= {name.split()[-1] for name in self.names}
+        heads = {name.split()[-1] for name in self.names}
+        # What this robot might be asked to handle. With nothing taught, that could be anything.
+        self.handled = {*self.names, *heads, "drawer", "door", "knob", "compartment"}
+        self.handled |= {form for form, name in said["noun"].items() if name in self.handled}
+        self.handled |= {k for noun in self.handled for k in self.about["kind"].get(noun, ())}
+        self.handled |= set() if self.names else self.nouns
         self.traits = {trait for traits in self.about["trait"].values() for trait in traits}
         self.adjectives = {*said["attribute"], *said["side"], *said["state"], *self.traits}
         self.noun_words = {word for noun in self.nouns for word in noun.split()}

@@ -10,7 +10,7 @@ add, rule = GRAMMAR.add, GRAMMAR.rule
 
 IT, THERE = Phrase(pronoun="it", text="it"), Phrase(pronoun="there", text="there")
 THE = "|".join(["the", "this", "that", "these", "those", "the_same", *sorted(POSSESSIVES)])
-THAT_IS = "that_is|which_is|that_are|which_are"
+THAT_IS = "that_is|which_is|that_are|which_are|what_is|who_is|that_was|that_were"
 POSED = "sitting|lying|standing|resting|located|placed|positioned|situated|laying|stored|kept|found"
 POSES = "sits|lies|stands|rests|sit|lie|stand|rest|you_see|you_can_see|you_find|you_will_find"
 EXCEPT = (
@@ -24,6 +24,7 @@ _VERY = "[far|very|extreme|immediate]"
 
 add("det", THE, lambda: Phrase(article="the"))
 add("det", "a|an|any|either|a_single|any_one|whichever", lambda: Phrase(article="a", number=1))
+add("det", "just_one|only_one|one_single", lambda: Phrase(article="a", number=1))
 add("det", "some", lambda: Phrase(article="some"))
 add("det", "any", lambda: Phrase(article="any"), -0.1)
 add("det", "another|one_more|a_different", lambda: Phrase((), "a", 1, is_other=True))
@@ -70,17 +71,20 @@ def _owned(det: Phrase | None, owner: tuple[str, ...], words: tuple[str, ...]) -
 def _bare(det: Phrase) -> Phrase | None:
     """As in "two", "both" and "the other"."""
     is_enough = det.number > 1 or det.is_other or det.rank or det.article == "all"
+    if det.article == "all" and det.number == 2:
+        return None  # "both" is a pronoun
     return det._replace(words=("one",)) if is_enough else None
 
 
 add("core", "<det> <adjectives>", lambda det, words: det._replace(words=(*words, "one")), 1)
 add("core", "<adjectives>", lambda words: Phrase((*words, "one")), 3)
 add("core", "its <nouns>", lambda words: Phrase(words, "the", whole=IT))
+add("core", "its <nouns>", lambda words: Phrase(words, "the"), 0.5)
 add("core", "it|this|that|this_one|that_one", lambda: IT, -0.1)
 add("core", "them|they|those|these [all|both]", lambda: Phrase(pronoun="them"))
 add("core", "both|the_two|the_pair", lambda: Phrase(pronoun="them"), 0.5)
 add("core", "there", lambda: THERE, 0.5)
-add("core", "everything|anything|whatever|what|it_all|the_lot", lambda: Phrase(("thing",), "all"))
+add("core", "everything|anything|it_all|the_lot", lambda: Phrase(("thing",), "all"))
 add("core", "something", lambda: Phrase(("thing",), "a", 1))
 add("core", "something <adjectives>", lambda words: Phrase((*words, "thing"), "a", 1))
 add("core", "everything|anything <adjectives>", lambda words: Phrase((*words, "thing"), "all"))
@@ -136,8 +140,21 @@ add("tail", "in_front_of_you|in_view|in_sight|left_over|available", lambda: Link
 add("tail", "[that] you_are_holding|you_have|you_hold|you_picked_up", lambda: Link("held"), -1)
 add("tail", f"[{THAT_IS}] in_your_hand|in_your_gripper", lambda: Link("held"), -1)
 add("tail", f"{THAT_IS} not <link>", lambda link: link._replace(negated=True))
-add("tail", "from|off|off_of|out_of|from_inside|from_in|from_on <np>", lambda np: _from(np), 0.3)
-add("tail", "from [the] <side>", lambda side: Link(side))
+add("tail", "from|off|off_of|from_on <np>", lambda np: _from(np), 0.3)
+add("tail", "out_of|from_inside|from_in <np>", lambda np: Link("in", (np,)), 0.3)
+add("tail", "of [the] <side> [side]", Link, 0.5)
+add("tail", "of <adjectives> color|colour", lambda words: Link("is", words=words))
+add("tail", "in <adjectives>", lambda words: Link("is", words=words), 1.5)
+add("tail", "[counting] from up|above", lambda: Link("top"))
+add("tail", "[counting] from below|down", lambda: Link("bottom"))
+add("tail", "down", lambda: Link("top"), 1.5)
+add(
+    "tail",
+    "you_just_opened|you_opened|you_just_moved|you_moved|you_just_placed",
+    lambda: Link("seen"),
+    -1,
+)
+add("tail", "[counting|starting] from [the] <side>", lambda side: Link(side))
 add(
     "tail",
     f"[{THAT_IS}] furthest|farthest|further|farther|most|more [to|toward|towards|on] [the] <side>",
@@ -195,7 +212,7 @@ def _from(source: Phrase) -> Link:
     return Link("from", (source,))
 
 
-@rule("np", "whichever|whatever|what <nouns>? [that] is|are =[not] [still] <predicate>")
+@rule("np", "whichever|whatever|what <nouns>? [that] is|are =[not] [still|already] <predicate>")
 def _whichever(words: tuple[str, ...] | None, no: str | None, fact: Condition) -> Phrase | None:
     """As in "whichever drawer is open" and "what is in the tray"."""
     link = fact.link or Link("is", words=(fact.state,))
@@ -215,7 +232,7 @@ add("degree", "furthest|farthest", lambda: "farthest", -1)
 
 # Relations
 
-add("link", "<relation> <np>", lambda relation, np: Link(relation, (np,)))
+add("link", "<relation> [of] <np>", lambda relation, np: Link(relation, (np,)))
 add("link", "<motion> <np>", lambda relation, np: Link(relation, (np,), is_motion=True))
 add("link", "[in|halfway|midway] between <np> and <np>", lambda a, b: Link("between", (a, b)))
 add("link", "[in|halfway|midway] between <np>", lambda np: Link("between", (np,)), 0.5)
@@ -226,7 +243,7 @@ add("link", "in_the_middle_of <np> and <np>", lambda a, b: Link("between", (a, b
 def _beside(preposition: str | None, side: str, np: Phrase) -> Costly | None:
     if side in ("top", "bottom", "middle"):
         return None
-    return Costly(Link(side, (np,)), 0.3 if preposition == "in" and side != "front" else -0.5)
+    return Costly(Link(side, (np,)), 0.6 if preposition == "in" and side != "front" else -0.5)
 
 
 add("link", f"to|on|at its <side> {_SIDE}", lambda side: Link(side, (IT,)), -1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from math import pi
 
 from skill2real_ros.brain.agenda import Question
@@ -11,7 +12,7 @@ from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.chart import Chart, Match, OverworkError
 from skill2real_ros.brain.language.frames import framed
 from skill2real_ros.brain.language.lexicon import Forms, Lexicon
-from skill2real_ros.brain.language.meaning import Clause, Sentence
+from skill2real_ros.brain.language.meaning import Clause, Phrase, Sentence, Step
 from skill2real_ros.brain.language.remarks import is_question, remarks
 from skill2real_ros.brain.language.sentences import GRAMMAR
 from skill2real_ros.brain.language.tokens import Tokenizer
@@ -67,7 +68,11 @@ class Reader:
         scanner = _Scanner(words, self.lexicon, is_early)
         try:
             if found := scanner.whole("sentence"):
-                return found
+                # If the scene bears none of these out, more of the words may be remarks.
+                fewest = min(map(_unremarked, found))
+                return found + [
+                    own for own in scanner.whole("sentence", 3) if _unremarked(own) < fewest
+                ]
             reached = max((end for end, _, _ in scanner.chart.matches("sentence", 0)), default=0)
         except (OverworkError, RecursionError):
             why = f"'{' '.join(words[:8])} ...' is too involved. Can you say it in short sentences?"
@@ -82,6 +87,11 @@ class Reader:
         )
 
 
+def _unremarked(steps: tuple[Step, ...]) -> int:
+    clauses = [step.readings[0][1] for step in steps]
+    return sum(len(clause.text.split()) for clause in clauses if clause.act != "remark")
+
+
 class _Scanner:
     """The symbols of the grammar that stand for words of the lexicon."""
 
@@ -89,9 +99,9 @@ class _Scanner:
         self._words, self._lexicon, self._is_early = words, lexicon, is_early
         self.chart = Chart(GRAMMAR, words, self._scan, self.quote)
 
-    def whole(self, symbol: str) -> list:  # type: ignore[type-arg]
+    def whole(self, symbol: str, tolerance: float = TOLERANCE) -> list:  # type: ignore[type-arg]
         found = [m for m in self.chart.matches(symbol, 0) if m[0] == len(self._words)]
-        return [value for _, cost, value in found if cost <= found[0][1] + TOLERANCE]
+        return [value for _, cost, value in found if cost <= found[0][1] + tolerance]
 
     def quote(self, start: int, end: int) -> str:
         return " ".join(self._words[start:end]).replace(" ,", ",").replace(" 's", "'s").strip(", ")
@@ -101,7 +111,8 @@ class _Scanner:
         if symbol in lexicon.forms:
             for end, meaning in lexicon.forms[symbol].at(words, at):
                 if symbol != "state" or word not in english.PARTICLES:
-                    yield end, -0.2 * (end - at - 1), meaning
+                    is_name = symbol == "verb" and " ".join(words[at : at + 2]) in lexicon.nouns
+                    yield end, 3 * is_name - 0.2 * (end - at - 1), meaning
             return
         match symbol:
             case "lead":
@@ -134,12 +145,23 @@ class _Scanner:
             case "known":
                 for end, cost, phrase in self.chart.matches("list", at):
                     heads = [own.words[-1] for own in phrase.members or [phrase] if own.words]
-                    if any(head in ("one", "ones") or lexicon.noun(head) for head in heads):
+                    if any(
+                        head in ("one", "ones")
+                        or lexicon.noun(head)
+                        or head[:-1] in lexicon.said["attribute"]
+                        or head.isdigit()
+                        for head in heads
+                    ):
                         yield end, cost, phrase
+            case "holder":  # a noun as a verb, as in "bin it"
+                if word in lexicon.handled and word not in lexicon.adjectives:
+                    yield at + 1, 0, Phrase((word,), "the", text=f"the {word}")
             case "use":
                 yield from self._uses(at)
             case "remark":
-                yield from remarks(words, at, lexicon, self._is_early)
+                yield from remarks(
+                    words, at, lexicon, self._is_early, partial(self.chart.matches, "known")
+                )
 
     def _label(self, word: str) -> str:
         """A name such as "3", which may be spelt out."""
@@ -162,6 +184,8 @@ class _Scanner:
             return 0.2 if word in lexicon.adjectives else None
         if self._label(word):
             return 1.1
+        if word.removesuffix("s") in lexicon.said["attribute"]:
+            return 0
         if lexicon.is_noun_word(word) or word in lexicon.adjective_words:
             return 0
         if word in english.ORDINALS or not word[0].isalnum():
@@ -177,6 +201,8 @@ class _Scanner:
             total = 1.5 * (first not in lexicon.names)
         for end in range(at + 1, min(len(self._words), at + LONGEST_NAME) + 1):
             word = self._words[end - 1]
+            if word == "can" and set(self._words[end : end + 1]) & {"you", "we", "i"}:
+                return
             if (cost := self._cost(word)) is None:
                 return
             if (

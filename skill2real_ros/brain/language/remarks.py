@@ -1,278 +1,481 @@
-"""Talk around a request. It is passed over only if nothing in it could change what is asked for."""
+"""Talk around a request. It is passed over only if nothing in it could change what is asked for.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+So a remark is no order, does not withdraw, delay or restrict one, wishes nothing of a thing, and is
+no scrap that might belong to the request. It may still say what a later "it" stands for.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.chart import Match
+from skill2real_ros.brain.language.english import AUXILIARIES, NEGATIONS, SUBJECTS, word_set
 from skill2real_ros.brain.language.lexicon import Forms, Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Phrase
 
-_COST = 6.0  # so that words are a remark only if they are nothing else
 _LONGEST = 30
 _LEADS = Forms((form, True) for form in english.LEADS)
-_set = english.word_set
-
-_REASONS = _set("because since so as cause")
-_ENDS = _set(", : so and but because then by since")
-# These may withdraw, correct, delay or restrict a request.
-_BINDING = _set("if unless until instead except otherwise whether tomorrow upside sideways facing")
-_WEIGHTY = _BINDING | _set(
-    """rather only cancel stop kidding joke joking mistake meant mean scratch ignore disregard
-    nevermind mind opposite reverse yesterday twice times pretend imagine suppose said says say told
-    asked hypothetically or yet upright exactly same too also allowed forbidden limits wait forget
-    later tonight when whenever after once example sentence wrote thinking considering wondering
-    dreamt dreamed thought might o'clock pm noon midnight changed"""
+_MARKS = word_set(", :")
+_JOINTS = word_set("and but then by")
+_REASONS = word_set("because since so as cause or")
+_PURPOSES = word_set("to for before while where ready which like in")
+_ARTICLES = word_set("the that those this these a an some") | english.POSSESSIVES
+_POINTERS = word_set("it that them this those these")
+_QUESTIONS = word_set("which where who why how what is are did does was were should has have")
+_MODALS = word_set("should must shall ought supposed meant allowed forbidden permitted")
+_WISHES = _MODALS | word_set(
+    """need needs want wants wanting like prefer go goes belong belongs stay stays remain remains
+    better rather may can could wish expect"""
 )
-_WISHES = _set(
-    "should must need needs want wants like prefer go goes belong belongs stay stays ought supposed"
+_BINDING = word_set(
+    "if unless until instead except otherwise whether provided upside sideways upright tomorrow"
 )
-_POINTERS = _set("it that them this those these one ones")
-_QUESTIONS = _set("which where who why when how what is are did does do was were should has")
-_PLEASANT = _set(
-    """time great good nice perfect awesome lovely brilliant excellent wonderful cool yum easy
-    simple thanks thank appreciated ta bye done job star legend favor favour request question"""
+_WITHDRAWING = Forms(
+    (form, True)
+    for form in english.listed(
+        """never mind, nevermind, cancel, cancelled, canceled, scratch, scrap, belay, abort, kidding,
+        joke, joking, psych, sike, ignore, disregard, forget it, forget that, forget about, stand by,
+        hold off, hold on, hang on, not now, not yet, not today, not sure, not know yet, changed my,
+        change of, second thought, second thoughts, take that back, take it back, my mistake, i mean,
+        i meant, opposite, reverse, pretend, imagine, suppose, supposing, hypothetically, in theory,
+        theoretically, for example, for instance, would happen, no need, not bother, not necessary,
+        wait, stop, the same, off limits, last thing, not an order, not a request, not asking, undo,
+        next week, next time, some day, someday, one day, eventually, sarcasm, not really, nope, nah"""
+    )
 )
-_ARTICLES = {"the", "that", "those", "this", "these", *english.POSSESSIVES}
+_REPORTING = word_set("say says said told tell asked asks reads wrote sentence phrase words quote")
+_TIMES = word_set(
+    """later tonight minutes minute seconds hour hours o'clock pm noon midnight twice times yet when
+    whenever once after"""
+)
+_FINITE = word_set(
+    """went came left made took gave fell broke said told kept found forgot lost put set ran spilt
+    burnt bought brought can"""
+)
+_UNASKED = ("unable", "find", "sum", "equation", "clean")
 
 
-def remarks(words: Sequence[str], start: int, lexicon: Lexicon, is_early: bool) -> Iterator[Match]:
-    """`is_early` if nothing has been asked for before this sentence."""
+def remarks(
+    words: Sequence[str],
+    start: int,
+    lexicon: Lexicon,
+    is_early: bool,
+    phrases: Callable[[int], list[Match]],
+) -> Iterator[Match]:
+    """`is_early` if nothing was asked for before this sentence."""
     first, before = words[start], words[start - 1] if start else ","
-    if before == "then" or not (before in _ENDS or first in (*_REASONS, *_Talk.OPENERS)):
+    is_apart = before in _MARKS or before in _REASONS or before in ("and", "but")
+    is_subject = first in ("i", "we", "they") or (
+        first in ("it", "there") and "is" in words[start + 1 : start + 2]
+    )
+    if first in _MARKS or not (is_apart or is_subject or first in _REASONS or first in _PURPOSES):
         return
     for end in range(start + 1, min(len(words), start + _LONGEST) + 1):
         after = words[end] if end < len(words) else ""
-        if after and after not in _ENDS:
-            continue
-        talk = _Talk(list(words[start:end]), lexicon, is_early and before in (",", ":"))
-        cost = _COST + 0.3 * (end - start)
-        if talk.is_aim(after, start == 0):
-            cost = -0.5
-        elif not talk.is_idle():
-            cost = 0.0
-        if cost:
-            things = tuple(talk.mentions()) if first not in _REASONS or start == 0 else ()
-            thing = Phrase(members=things) if things else None
-            yield end, cost, Clause("remark", thing=thing, text=" ".join(talk.words))
-        if after in ("", ",", ":", "but", "then"):
+        is_ended = not after or after in _MARKS or after in _JOINTS or after in _REASONS
+        is_cut = (
+            end > start + 1
+            and words[end - 1] not in english.RESERVED - _POINTERS
+            and (
+                _LEADS.longest(words, end) > end + 1
+                or (after in lexicon.verb_words and words[end - 1] not in SUBJECTS - _POINTERS)
+            )
+            if after
+            else False
+        )
+        if is_ended or (is_cut and is_apart):
+            talk = _Talk(
+                list(words[start:end]), lexicon, is_early and not start, before in ("and", "but")
+            )
+            is_aim = talk.is_aim(after, start == 0)
+            if is_aim or (talk.is_idle() and (is_ended or talk.is_statement)):
+                cost = (
+                    -0.5
+                    if is_aim
+                    else 2
+                    + 0.05 * (end - start)
+                    + 1.5 * (not is_ended)
+                    + is_subject * (not is_apart)
+                )
+                things = tuple(_mentions(words, start, end, phrases, lexicon))
+                is_topic = things and (first not in _REASONS | _PURPOSES or start == 0)
+                thing = Phrase(members=things) if is_topic else None
+                yield end, cost, Clause("remark", thing=thing, text=" ".join(talk.words))
+        if after in _MARKS or after in ("but", "then"):
             return
 
 
 def is_question(words: Sequence[str]) -> bool:
-    return words[0] in _QUESTIONS and list(words[:2]) not in (["do", "not"], ["what", "a"])
+    return (
+        words[0] in _QUESTIONS and len(words) > 2 and words[1] not in ("a", "it", "they")
+    ) or words[:2] == ["is", "it"]
 
 
-@dataclass
+def _mentions(
+    words: Sequence[str],
+    start: int,
+    end: int,
+    phrases: Callable[[int], list[Match]],
+    lexicon: Lexicon,
+) -> Iterator[Phrase]:
+    """The longest noun phrases, which say where a thing is only if they are the subject."""
+    vague = {*lexicon.said["any"], *lexicon.said["surface"]} - set(lexicon.about["kind"])
+    at = start
+    while at < end:
+        found = [
+            (stop, -cost, phrase)
+            for stop, cost, phrase in (phrases(at) if at == start or words[at] in _ARTICLES else ())
+            if stop <= end and phrase.words and not phrase.members and cost < 2.5
+            if not phrase.links or (at == start and stop < end and words[stop] in AUXILIARIES)
+            if len(phrase.words) > 1 or phrase.words[-1] not in vague
+        ]
+        at, _, phrase = max(found, key=lambda own: own[:2]) if found else (at + 1, 0, None)
+        if phrase:
+            yield phrase._replace(article="the", number=0) if phrase.number == 1 else phrase
+
+
 class _Talk:
-    words: list[str]
-    lexicon: Lexicon
-    is_preamble: bool
+    def __init__(self, words: list[str], lexicon: Lexicon, is_first: bool, is_joined: bool) -> None:
+        self.words, self._lexicon, self._said = words, lexicon, set(words)
+        self._is_first, self._is_joined = is_first, is_joined
 
-    OPENERS = ("to", "for", "before", "while", "where", "ready", "which", "like", "in")
-
-    def mentions(self) -> Iterator[Phrase]:
-        """The known nouns that follow "the", "my" or the like, with their attributes."""
-        words, lexicon = self.words, self.lexicon
-        general = {*lexicon.said["any"], *lexicon.said["surface"]} - set(lexicon.about["kind"])
-        for at, word in enumerate(words):
-            own: list[str] = []
-            for other in words[at + 1 :] if word in _ARTICLES else ():
-                is_name = lexicon.is_noun_word(other.split()[-1]) or other in lexicon.adjectives
-                if other in english.RESERVED or not is_name:
-                    break
-                own.append(other)
-            while own and not lexicon.noun(own[-1]):
-                own.pop()
-            if own and (lexicon.noun(own[-1]) or ("",))[0] not in general:
-                yield Phrase(tuple(own), "the", text=" ".join(["the", *own]))
-
-    def is_aim(self, after: str, is_first: bool) -> bool:
-        """What the request is for, as in "tidy up by ..." and "to make room, ..."."""
-        words, said = self.words, set(self.words)
-        if said & (_WEIGHTY | english.NEGATIONS):
+    def is_aim(self, after: str, opens: bool) -> bool:
+        """What the request is for, as in "tidy up by ..." and "I want to fry an egg, so ..."."""
+        words, said, lexicon = self.words, self._said, self._lexicon
+        if said & (NEGATIONS | _BINDING | _REPORTING) or self._is_withdrawal or self._is_placing:
             return False
-        if words[0] == "to" and is_first and after == ",":
-            return len(words) > 1 and words[1] not in english.RESERVED and not self._is_errand
-        if after == ":" and is_first and not (self._is_about or self._is_placing or "step" in said):
-            return words[0] in english.POSSESSIVES or words[-1] in (
-                "task",
-                "job",
-                "request",
-                "instruction",
-                "instructions",
-                "goal",
-                "command",
-                "note",
-                "plan",
-                "steps",
-            )
-        if (
-            words[0] in ("i", "we", "time", "let")
-            and (at := _LEADS.longest(words, 0))
-            and words[at:]
-            and "you" not in said
-        ):
-            meanings = {
-                self.lexicon.said["verb"].get(lemma)
-                for _, lemma in self.lexicon.forms["verb"].at(words, at)
-            }
-            if meanings == {"unable"} or (
-                meanings == {"sum"} and not self._is_about and not any(map(str.isdigit, words))
-            ):
-                return True  # as in "I want to fry an egg"
-        starts = {0}
-        for _ in range(3):
-            starts |= {end for at in starts if words[at:] for end, _ in _LEADS.at(words, at)}
-        is_known = any(
-            words[at:] and list(self.lexicon.forms["aim"].at(words, at)) for at in starts
+        if words[0] == "to" and opens and after == ",":
+            return len(words) > 1 and words[1] not in english.RESERVED
+        if words[0] in ("i", "we", "time", "let") and "you" not in said and self._verb_at > 0:
+            acts = self._acts_at(self._verb_at)
+            is_sum = "sum" in acts and (self._is_about or any(map(str.isdigit, words)))
+            if acts and acts <= {"unable", "sum"} and not is_sum:
+                return True
+        starts = {0, self._verb_at, _LEADS.longest(words, 0)}
+        return not self._is_about and any(
+            words[at:] and any(lexicon.forms["aim"].at(words, at)) for at in starts
         )
-        return is_known and not self._is_about and not (self._is_placing and said & _POINTERS)
 
     def is_idle(self) -> bool:
-        words, first = self.words, self.words[0]
-        if words[-1] in ("the", "a", "and", "so"):
+        words, said, first = self.words, self._said, self.words[0]
+        if words[-1] in ("the", "a", "and", "so") or said & _BINDING or self._is_withdrawal:
             return False
-        if first in _REASONS:
+        if first in _REASONS and (len(words) > 2 or first != "so"):
             return self._is_reason()
-        if self._is_weighty():
+        if (said & _REPORTING and self._is_first) or self._is_delay:
             return False
-        if first in self.OPENERS:
+        if first in _PURPOSES and not is_question(words):
             return self._is_purpose()
-        said = set(words)
-        is_pointed = self._is_about or bool(said & _POINTERS)
-        if said & english.NEGATIONS and (is_pointed or len(words) < 4 or "you" in said):
-            return self._is_complaint()
-        if self._is_about and said & _WISHES and (self._is_placing or first not in ("i", "we")):
+        if self._is_order or self._is_wish:
             return False
-        if first in english.SUBJECTS or first in _ARTICLES:
-            is_order = "you" in said and (self._is_about or (first == "you" and self._is_acting))
-            has_verb = bool(said & english.AUXILIARIES) or first in english.SUBJECTS
-            has_verb |= any(w.endswith(("s", "ed")) and not self.lexicon.noun(w) for w in words[2:])
-            return has_verb and len(words) > 1 and not is_order and not self._is_errand
-        is_verb = any(self.lexicon.forms["verb"].at(words, 0)) and not self.lexicon.noun(first)
-        if is_verb or is_question(words):
-            return first.endswith("ing") and not is_pointed and not self._is_placing
-        if first in english.RESERVED - {"what", "here", "well", "all"} or self._is_errand:
-            return False
-        if said & english.AUXILIARIES or words[1:2] == ["'s"]:
-            return True
-        is_order = len(words) > 1 and words[1] in (*_ARTICLES, *_POINTERS, "a", "an", "me", "some")
-        is_modifier = first.endswith("ly") or first in self.lexicon.said["side"]
-        if (
-            (is_order and not first.endswith(("ing", "ed")))
-            or is_modifier
-            or (self._is_placing and is_pointed)
-        ):
-            return False
-        return "time" in said or (
-            not self._is_about and (self.is_preamble or bool(said & _PLEASANT))
-        )
+        if not self.is_statement:
+            return self._is_aside()
+        is_pointing = "one" in said and bool(said & _POINTERS) and words[0] in ("it", "that")
+        is_denial = bool(said & NEGATIONS) and words[-1] in (*NEGATIONS, "to", "it", "that", "so")
+        is_excuse = words[:3] in (["i", "can", "not"], ["we", "can", "not"])
+        return not is_pointing and (self._is_first or is_excuse or not is_denial)
 
-    @property
+    @cached_property
+    def is_statement(self) -> bool:
+        """Or a question. It has a subject and a verb."""
+        words, lexicon = self.words, self._lexicon
+        if len(words) < 2:
+            return False
+        if (
+            words[0] in SUBJECTS - _ARTICLES
+            or is_question(words)
+            or ("'s" in self._said and not self._is_about)
+        ):
+            return True
+        for at, word in enumerate(words):
+            if word in ("that", "which", "i", "you", "we", "before", "while", "it") and at:
+                return False  # the verb of a relative clause is not that of the whole
+            is_inflected = (
+                word.endswith(("ed", "s"))
+                and not lexicon.noun(word)
+                and word not in english.RESERVED
+                and word not in lexicon.adjectives
+            )
+            is_finite = (
+                word in _FINITE and word not in lexicon.said["side"] and not lexicon.noun(word)
+            )
+            if word in AUXILIARIES or (
+                at
+                and words[at - 1] not in _ARTICLES
+                and (is_inflected or is_finite)
+                and words[at + 1 :]
+            ):
+                return True
+        return False
+
+    @cached_property
+    def _verb_at(self) -> int:
+        at = 0
+        while at < len(self.words) and (end := _LEADS.longest(self.words, at)) > at:
+            at = end
+        return at
+
+    def _acts_at(self, at: int) -> set[str]:
+        lexicon = self._lexicon
+        lemmas = lexicon.forms["verb"].at(self.words, at) if self.words[at:] else ()
+        return {lexicon.said["verb"].get(lemma, "put") for _, lemma in lemmas}
+
+    def _names_a_thing(self, words: Sequence[str]) -> bool:
+        lexicon = self._lexicon
+        nouns = {
+            noun[0]
+            for before, word in zip(["", *words], words, strict=False)
+            if (noun := lexicon.noun(word))
+            and (
+                word in lexicon.names
+                or before in _ARTICLES
+                or (word not in lexicon.verb_words and word != "can")
+            )
+        }
+        nouns |= {" ".join(words[at : at + 2]) for at in range(len(words))}
+        return bool(nouns & lexicon.handled)
+
+    @cached_property
     def _is_about(self) -> bool:
         """It names something that the robot might handle."""
-        lexicon = self.lexicon
-        nouns = [noun[0] for word in self.words if (noun := lexicon.noun(word))]
-        words = {word for name in lexicon.names for word in name.split()[-1:]}
-        return any(
-            noun in lexicon.names or noun in words or noun in ("drawer", "door") for noun in nouns
-        ) or (not lexicon.names and any(self.mentions()))
+        return self._names_a_thing(self.words)
 
-    @property
+    @cached_property
     def _is_placing(self) -> bool:
-        """It has a relation to something that the robot might handle."""
-        said, words = self.lexicon.said, self.words
+        """It has a relation to such a thing."""
+        said, words = self._lexicon.said, self.words
         for at, word in enumerate(words[:-1]):
-            rest = _Talk(words[at + 1 : at + 5], self.lexicon, False)
-            is_relation = (
-                word in said["relation"] or word in said["motion"] or word in ("of", "between")
-            )
-            if word == "to" and words[at + 1] not in _ARTICLES:
-                continue
-            if word == "of" and (not at or words[at - 1] not in said["side"]):
-                continue
-            if is_relation and (rest._is_about or rest.words[0] in ("it", "there")):
+            is_side = word == "of" and words[at - 1] in said["side"]
+            is_relation = word in said["relation"] or word in said["motion"] or word == "between"
+            is_infinitive = word == "to" and words[at + 1] in self._lexicon.verb_words
+            if (
+                (is_side or is_relation)
+                and not is_infinitive
+                and (words[at + 1] == "there" or self._names_a_thing(words[at + 1 : at + 5]))
+            ):
                 return True
         return False
 
     @property
-    def _is_acting(self) -> bool:
-        """It has a verb for something that the robot can do."""
-        words, lexicon = self.words, self.lexicon
+    def _is_withdrawal(self) -> bool:
+        words = self.words
         return any(
-            lexicon.said["verb"].get(lemma, "put") not in ("unable", "find", "sum", "equation")
+            any(_WITHDRAWING.at(words, at))
             for at in range(len(words))
-            for _, lemma in lexicon.forms["verb"].at(words, at)
-            if not at or words[at - 1] not in (*_ARTICLES, "a", "some")
-            if not words[at].endswith("ing") or not set(words[:at]) & {"is", "are", "been", "am"}
+            if not at or words[at - 1] != "not"
         )
 
     @property
-    def _is_errand(self) -> bool:
-        return self._is_acting and (self._is_placing or (self._is_about and "you" in self.words))
+    def _is_delay(self) -> bool:
+        """But "guests come in an hour" only gives a reason."""
+        words, said = self.words, self._said
+        if words[0] in ("when", "whenever", "once", "after", "at", "only") or "then" in said:
+            return words[:2] not in (["after", "all"], ["at", "last"])
+        is_timed = bool(said & _TIMES)
+        is_about_it = bool(said & {"you", "it", "that"}) and not self._is_first
+        return is_timed and (not self.is_statement or is_about_it or words[0] in _PURPOSES)
 
-    def _is_weighty(self) -> bool:
-        words = self.words
-        for word, after in zip(words, [*words[1:], ""], strict=True):
-            is_degree = word == "too" and after and after not in english.RESERVED
-            is_timed = word in ("minutes", "minute", "seconds", "hour", "hours", "later", "tonight")
-            if is_timed or word[0].isdigit():  # as in "guests come in an hour"
-                if (
-                    words[0] in (*self.OPENERS, word)
-                    or set(words) & _POINTERS
-                    or self._is_about
-                    or len(words) < 4
-                ):
-                    return True
-            elif word in _WEIGHTY and not is_degree:
-                return True
-        return False
+    @property
+    def _is_order(self) -> bool:
+        words, at = self.words, self._verb_at
+        if words[0] in ("do", "never") and words[1:2] != ["you"] and "think" not in words:
+            return True
+        rest = words[at:]
+        if not rest:
+            return False
+        is_own = words[0] in ("i", "we") and "you" not in self._said and at
+        if acts := self._acts_at(at):
+            is_subject = self._lexicon.noun(rest[0]) or (rest[0].endswith("ing") and not at)
+            if is_subject and not at and rest[1:2] and rest[1] not in _ARTICLES | _POINTERS:
+                return False
+            return not is_own or (
+                (self._is_about or bool(self._said & _POINTERS)) and not acts <= set(_UNASKED)
+            )
+        is_verb = (
+            rest[0] not in english.RESERVED
+            and not rest[0].endswith(("ing", "ed"))
+            and rest[0] not in _FINITE
+        )
+        has_object = rest[1:2] != [] and rest[1] in (
+            *_ARTICLES,
+            *_POINTERS,
+            "me",
+            "us",
+            "up",
+            "down",
+            "off",
+        )
+        if at and not is_own and "you" in words[:at] and len(words[:at]) > 1:
+            return True
+        return is_verb and has_object and not is_own and not (self._said & AUXILIARIES and not at)
+
+    @property
+    def _is_wish(self) -> bool:
+        """About a thing, and where it is to be or what is to become of it."""
+        said, words, lexicon = self._said, self.words, self._lexicon
+        has_noun = any(lexicon.noun(word) for word in words)
+        is_pointed = bool(said & {"it", "them", "they", "that"}) and not self._is_first
+        is_due = any(
+            a in ("is", "are", "has", "have") and b == "to" for a, b in itertools.pairwise(words)
+        )
+        if said & {"myself", "ourselves"} and words[0] in ("i", "we"):
+            return False
+        if (said & _MODALS or is_due) and (
+            self._is_about or is_pointed or (has_noun and words[0] not in SUBJECTS)
+        ):
+            return True
+        if (
+            "you" in said
+            and self._is_about
+            and any(self._acts_at(at) - set(_UNASKED) for at in range(len(words)))
+        ):
+            return not is_question(words) or words[0] not in ("who", "why", "did")
+        wishes = {
+            w
+            for at, w in enumerate(words)
+            if w in _WISHES
+            and not (
+                w == "can"
+                and words[at - 1] not in ("it", "they")
+                and (words[at + 1 : at + 2] != ["go"])
+            )
+        }
+        if not wishes:
+            return False
+        is_state = any(
+            word in lexicon.said["state"] or word in lexicon.done_words for word in words[2:]
+        )
+        if said & NEGATIONS:
+            is_spent = (
+                " ".join(words).endswith(("anymore", "any more", "any longer", "here", "there"))
+                or "longer" in said
+            )
+            is_misplaced = bool(wishes & {"belong", "belongs"}) and self._is_first
+            is_fear = (
+                "to" in said
+                and not self._is_placing
+                and not any(map(self._acts_at, range(4, len(words))))
+            )
+            return (self._is_about or is_pointed) and not (is_spent or is_misplaced or is_fear)
+        if words[0] in ("i", "we"):
+            return self._is_placing or (
+                self._is_about and (is_state or bool(said & {"too", "also", "well"}))
+            )
+        return self._is_placing or (
+            (self._is_about or is_pointed or has_noun)
+            and not wishes <= {"like", "could"}
+            and (
+                is_state
+                or not wishes <= {"need", "needs", "go", "goes"}
+                or bool(said & {"too", "also", "in", "on"})
+            )
+        )
+
+    def _is_aside(self) -> bool:
+        """A scrap with no verb, such as a form of address."""
+        words, said, lexicon = self.words, self._said, self._lexicon
+        if any(
+            lexicon.noun(a) and b in lexicon.said["state"] for a, b in itertools.pairwise(words)
+        ):
+            return False  # as in "heat off"
+        if self._is_first and (
+            words[0].endswith(("ing", "ed")) or words[0] in ("done", "so", "sorry", "time")
+        ):
+            return not self._is_placing
+        if "time" in said and not self._is_placing and words[0] not in english.RESERVED:
+            return True
+        if (
+            self._is_joined
+            or self._is_about
+            or said & {*_POINTERS, "one", "ones", "too", "also", "only", "half", "exactly"}
+        ):
+            return False
+        if said & NEGATIONS and (len(words) == 1 or (words[0] == "not" and not self._is_first)):
+            return False
+        is_placed = any(
+            word in lexicon.said["relation"] or word in lexicon.said["motion"] for word in words
+        )
+        has_noun = any(lexicon.noun(word) for word in words)
+        is_measure = bool(said & {*english.LENGTHS, *english.ANGLES}) or (
+            words[0].isdigit() and not self._is_first
+        )
+        is_modifier = any(
+            word.endswith(("ly", "ward", "wards", "wise"))
+            or word in lexicon.said["side"]
+            or (word in lexicon.said["attribute"] and len(words) == 1)
+            for word in words
+        ) and not (self._is_first and words[0] not in lexicon.said["side"])
+        is_tail = words[0] in english.RESERVED - NEGATIONS - {
+            "well",
+            "what",
+            "any",
+            "all",
+            "here",
+            "my",
+        } and not (self._is_first and words[0] in _ARTICLES)
+        return not (
+            is_measure
+            or is_modifier
+            or is_tail
+            or (has_noun and (is_placed or len(words) == 1 or not self._is_first))
+            or (words[-1] in english.PARTICLES and not self._is_first)
+        )
 
     def _is_reason(self) -> bool:
         """But "so that it faces left" is a goal, and "so put it there" a request."""
-        words, said = self.words, set(self.words)
-        if said & _BINDING or len(words) < 3 or words[1] in self.lexicon.verb_words:
-            return False
-        has_subject = bool(
-            said & (english.SUBJECTS | english.AUXILIARIES | _ARTICLES | {"nothing", "nobody"})
+        words, said, lexicon = self.words, self._said, self._lexicon
+        rest = _Talk(
+            words[1 + (words[1:2] in (["that"], ["else"])) :], lexicon, self._is_first, False
         )
-        if words[0] == "as" and words[1] not in english.SUBJECTS | _ARTICLES:
+        if (
+            len(rest.words) < 2
+            or rest._is_order
+            or (words[0] in ("as", "or") and rest.words[0] not in SUBJECTS | _ARTICLES)
+        ):
             return False
+        if words[0] == "or":
+            return (
+                rest.is_statement
+                and bool(said & {"will", "might", "could", "may"})
+                and "you" not in said
+            )
         if words[0] != "so":
-            return has_subject
-        is_result = bool(said & set(self.lexicon.said["side"])) or bool(
-            said & {"faces", "points", "stands", "lies", "touches"}
+            return rest.is_statement or words[1] == "of"
+        if self._is_first:
+            return rest.is_idle()
+        is_pose = bool(
+            said & {*lexicon.said["side"], "faces", "points", "stands", "lies", "touches", "facing"}
         )
-        is_request = _LEADS.longest(words, 1) > 1 and self._is_about and "you" in said
-        is_wish = (self._is_about and bool(said & _WISHES)) or (
-            self._is_placing and not said & {"i", "we", "not"}
+        is_goal = (rest._is_placing and not said & {"i", "we", "not", "room", "space"}) or (
+            rest._is_about and bool(said & (_MODALS | {"goes", "go", "want"}))
         )
-        return has_subject and not (is_result or is_request or is_wish)
+        return (rest.is_statement or bool(said & (SUBJECTS | _ARTICLES | NEGATIONS))) and not (
+            is_pose or is_goal
+        )
 
     def _is_purpose(self) -> bool:
-        words, said, lexicon = self.words, set(self.words), self.lexicon
-        if len(words) < 2 or (said & english.NEGATIONS and words[0] not in ("before", "which")):
+        words, said, lexicon = self.words, self._said, self._lexicon
+        if len(words) < 2 or (said & NEGATIONS and words[0] not in ("before", "which")):
             return False
         match words[0]:
             case "to":
                 is_name = lexicon.noun(words[1]) and words[1] not in lexicon.verb_words
-                is_verb = not (
-                    is_name or words[1] in english.RESERVED or words[1] in lexicon.said["side"]
+                is_word = (
+                    words[1] in english.RESERVED
+                    or words[1] in lexicon.said["side"]
+                    or words[1] in lexicon.said["attribute"]
                 )
-                return is_verb and not self._is_placing
+                is_verb = words[1] in lexicon.verb_words or len(words) > 2
+                return is_verb and not (is_name or is_word or self._is_placing)
             case "before" | "while":
-                return words[1] in (
-                    "i",
-                    "we",
-                    "it",
-                    "they",
-                    "someone",
-                    "somebody",
-                    "anyone",
-                ) or not (self._is_about or self._is_acting or "you" in said)
+                is_own = (
+                    words[1] in SUBJECTS - {"you", "that", "this"}
+                    or words[1] in english.POSSESSIVES
+                )
+                return is_own or not (self._is_about or said & {"you", *_POINTERS})
             case "where":
-                return words[-1] in ("belongs", "belong", "goes", "go", "lives")
+                return words[-1] in ("belongs", "belong", "goes", "go", "lives", "be")
             case "in":
                 return words[1] in ("preparation", "readiness", "case") and len(words) > 2
             case "like":
@@ -280,15 +483,3 @@ class _Talk:
             case "which":
                 return words[1] in ("will", "would", "should", "makes") and not self._is_about
         return not self._is_about and not said & _POINTERS
-
-    def _is_complaint(self) -> bool:
-        """As in "I can't reach it" and "I don't need the milk any more"."""
-        text = " ".join(self.words)
-        is_spent = text.endswith(("anymore", "any more", "any longer")) or "no longer" in text
-        is_unable = text.startswith(
-            ("i can not ", "we can not ", "i am not using ", "nobody is ", "no one is ")
-        )
-        is_fear = text.startswith(("i do not want ", "we do not want ")) and " to " in text
-        if is_fear:
-            return not self._is_placing and not self._is_acting and "you" not in self.words
-        return not set(self.words) & {"that", "this", "you", "want"} and (is_spent or is_unable)

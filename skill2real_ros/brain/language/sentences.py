@@ -17,7 +17,8 @@ _DONE = (
 )
 _TIMINGS = {
     "then": "then|next|after_that|after_this|afterwards|after_which|followed_by|second|secondly"
-    "|third|thirdly|subsequently|following_that|only_then|after_doing_that|after_doing_so",
+    "|third|thirdly|after_,|following_this|subsequently|following_that|only_then"
+    "|after_doing_that|after_doing_so",
     "first": "first|firstly|first_of_all|first_off|to_start|to_begin|to_start_with|to_begin_with"
     "|before_anything_else|before_you_do_anything_else|before_doing_anything_else|first_thing",
     "last": "last|lastly|finally|last_of_all|at_the_end|to_finish|in_the_end|at_the_very_end",
@@ -28,13 +29,13 @@ for _timing, _forms in _TIMINGS.items():
     add("timing", _forms, lambda timing=_timing: timing)
 add("timing", f"when|once|after {_DONE} [with_that]", lambda: "then")
 
-_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|,_right|now|today"
+_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|,_right|now|today|,_yes|then|eh"
 _AFTER = "after|once|as_soon_as|when|only_after|having"
 _RATHER = (
     "no|wait|actually|scratch_that|i_mean|i_meant|make_that|make_it|or_rather|on_second_thought"
     "|on_second_thoughts|correction|instead|hang_on|hold_on|my_mistake|forget_that|never_mind"
 )
-_YOU = "[you|you_have|you_are_done|you_finish|you_have_finished]"
+_YOU = "[you|you_are|you_will|you_have|you_are_done|you_finish|you_have_finished]"
 
 
 def _timed(steps: Steps, timing: str | None) -> Steps:
@@ -48,6 +49,7 @@ def _step(lead: object, early: str | None, readings: Readings, late: str | None)
     return Costly((Step(readings, early or late or ""),), 0.3 * bool(late))
 
 
+add("step", "<clause> after", lambda readings: (Step(readings, "then"),), 0.5)
 add("step", "<remark>", lambda clause: (Step(((0.0, clause),)),))
 add("past", "<clause>", lambda readings: (Step(readings),))
 add("past", "<bygone>", lambda readings: (Step(readings),))
@@ -92,13 +94,14 @@ add("unit", "<step> [,] <if>", lambda steps, condition: _given(condition, steps)
 add("steps", "<unit>", lambda steps: steps)
 add(
     "steps",
-    "<timing>? [,] <if> [,] [then] <steps>",
+    "<timing>? [,] <if> [,] [then|so] <steps>",
     lambda timing, c, steps: (own := _given(c, steps)) and _timed(own, timing),
     -0.3,
 )
 add(
     "steps",
-    "otherwise|else|or_else|if_not|if_it_is_not|if_there_is_not|if_there_is_none"
+    "otherwise|else|or_else|if_not|if_no|if_it_is_not_there|if_it_is_not|if_there_is_not"
+    "|if_there_is_none"
     "|failing_that [,] <steps>",
     lambda steps: tuple(s._replace(is_otherwise=True) for s in steps),
     -0.3,
@@ -119,8 +122,10 @@ def _aside(steps: Steps) -> Steps:
     return steps if clause.act == "remark" else (Step(((0.0, remark),)), *steps[1:])
 
 
-@rule("steps", f"{_RATHER} [,] [{_RATHER}] [,] [{_RATHER}] [,] <steps>", cost=-0.5)
-def _corrected(steps: Steps) -> Steps | None:
+@rule("steps", f"={_RATHER} =[,] =[{_RATHER}] [,] [{_RATHER}] [,] <steps>", cost=-0.5)
+def _corrected(word: str, comma: str | None, more: str | None, steps: Steps) -> Steps | None:
+    if word in ("no", "never mind") and not comma and not more:
+        return None  # as in "no turn on the stove"
     readings = tuple((cost, own._replace(is_instead=True)) for cost, own in steps[0].readings)
     return (
         None
@@ -141,10 +146,21 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
             if one.negated and other.verb
             else None
         )
-    if not (comma or joint or rest[0].timing or rest[0].is_otherwise or other.negated):
-        if not other.act or (one.act == "remark" and not other.verb):
+    if not (
+        comma
+        or joint
+        or other.is_instead
+        or rest[0].timing
+        or rest[0].is_otherwise
+        or other.negated
+    ):
+        if (
+            not other.act
+            or other.act in ("find", "route")
+            or (one.act == "remark" and not other.verb)
+        ):
             return None
-        return Costly(first + rest, 0.1 if other.act == "remark" else 2)  # they run on
+        return Costly(first + rest, 0.1 if "remark" in (one.act, other.act) else 2)  # they run on
     if joint == "by":
         is_handling = other.act in ("move", "turned", "take") and not (other.to and other.to.marks)
         first, rest = (
@@ -165,7 +181,8 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
 
 add(
     "sentence",
-    "[and|but|so|also|now|well|right|all_right|yes|yeah|sorry|great|good|plus|to] [,]"
+    "[and|but|so|also|now|well|right|all_right|yes|yeah|sorry|great|good|plus|to|now_then"
+    "|right_then|look|listen|like|say|go|quick] [,]"
     " [and|so] <steps>",
     lambda steps: steps,
 )

@@ -115,12 +115,23 @@ class Tokenizer:
                 end = at + 1
             elif (end := self._courtesy(words, at)) > at:
                 pass
-            elif (end := self._lexicon.forms["manner"].longest(words, at)) > at:
+            elif (end := self._manner(words, at)) > at:
                 tokens.manners.append(" ".join(words[at:end]))
             else:
                 end = at + 1
                 yield "," if words[at] in "()" else words[at]
             at = end
+
+    def _manner(self, words: list[str], at: int) -> int:
+        """Where it ends, with any "very" or "as ... as you can"."""
+        start = at + (
+            words[at] in ("as", "very", "so", "nice", "extra", "real") and at + 1 < len(words)
+        )
+        end = self._lexicon.forms["manner"].longest(words, start)
+        if end == start:
+            return self._lexicon.forms["manner"].longest(words, at)
+        tails = (["as", "you", "can"], ["as", "you", "like"], ["as", "possible"])
+        return end + next((len(own) for own in tails if words[end : end + len(own)] == own), 0)
 
     def _courtesy(self, words: list[str], at: int) -> int:
         """Where it ends. "If you can see it" has none, and nor has "nearest the robot"."""
@@ -135,6 +146,30 @@ class Tokenizer:
             return end if after in ",.;?" or is_request else at
         if "would" in words[at : at + 2] and words[at] in ("would", "that") and after not in ",.;?":
             return at
+        if (
+            words[at]
+            in (
+                "love",
+                "man",
+                "honey",
+                "boss",
+                "chef",
+                "dear",
+                "a",
+                "i",
+                "you",
+                "be",
+                "let",
+                "hurry",
+                "get",
+            )
+            and words[end - 1] not in ("and", "to")
+        ) or words[at:end] == ["for", "a", "second"]:
+            is_apart = before in ",.;?" or words[at] in ("a", "for", "i")
+            is_lead = words[at] == "i" and words[end - 1] in ("think", "guess", "reckon", "believe")
+            return end if is_lead or (is_apart and after in ",.;?:") else at
+        if words[at] in ("either", "whichever") and not (before == "," and after in ",.;"):
+            return at
         if words[end - 1] in ("it", "all") and words[at] in ("that", "and") and after not in ",.":
             return at
         return at if before in ("the", "a") and words[at] == "robot" else end
@@ -144,6 +179,8 @@ def _words(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     text = "".join(c for c in text if unicodedata.category(c) != "Cf").replace("\u2019", "'")
     text = re.sub(r"[:;]-?[)d](?!\w)", " ", _numbered(_BULLET.sub("\n", text)))
+    text = re.sub(r"(?<![^\W_])(\d+) ?x\b", r"\1", re.sub(r"([a-z])\1{2,}", r"\1", text))
+    text = re.sub(r"\bw/o\b", "without", text)
     words: list[str] = []
     for word in _TOKEN.findall(_UNIT.sub(r"\1 \2", text)):
         if word == "\n" and (not words or words[-1] in _UNFINISHED):
