@@ -4,12 +4,13 @@
 suspends again with each reply.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NoReturn
 
-from pydantic_monty import FunctionSnapshot, MontyComplete
+from pydantic_monty import FunctionSnapshot, MontyComplete, MontyError
 
 from skill2real_ros.brain.agenda import Question
 from skill2real_ros.brain.callbacks import Path, rebound
@@ -26,6 +27,8 @@ from skill2real_ros.executor.bridge import to_sandbox
 from skill2real_ros.executor.host import FATAL, Host
 from skill2real_ros.executor.signatures import fits, is_finite
 from skill2real_ros.executor.trace import Fate, Outcome
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -57,6 +60,12 @@ class Dialogue:
                     raise
                 self._objection = error
                 result = {"exception": self._host.shown(error.code, error.message)}
+            except MontyError:
+                raise
+            except Exception as error:  # the task must still end with what it has done so far
+                _log.exception("the Brain's machinery failed")
+                why = f"the Brain's machinery raised {error!r}"
+                raise Skill2RealError(ErrorCode.INTERNAL, why[:2000]) from error
             self._advance(self._snapshot.resume(result))
         return self._snapshot.output
 

@@ -127,7 +127,7 @@ def _neighbours(index: Array) -> tuple[Array, Array]:
 def _grown(rows: Array, columns: Array, a: Array, b: Array, costs: Array, side: int) -> Array:
     """Geodesic superpixels. Each cell of a grid has a seed, at a calm pixel near its middle."""
     count = len(rows)
-    unrest = np.bincount(a, costs - 3, count) + np.bincount(b, costs - 3, count)
+    unrest = np.zeros(count) + np.bincount(a, costs - 3, count) + np.bincount(b, costs - 3, count)
     unrest += np.abs(rows % side - (side - 1) / 2) + np.abs(columns % side - (side - 1) / 2)
     cells = rows // side * (columns.max() // side + 1) + columns // side
     calmest = np.full(cells.max() + 1, np.inf)
