@@ -130,3 +130,13 @@ tasks:
     lined_up: {mat: [tile $a, tile $sign, _, tile equals, tile $c]}
     parts: {tile $b: 1, tile $d: 1}
     rows: {mat: [tile $a, tile $sign, tile $b, tile equals, tile $c]}
+  leftmost:
+    instruction: put the leftmost red part in the $bin
+    draw: {a: &reds [small block, large block], b: *reds, bin: *bins}
+    lined_up: {mat: [clip, $a, _, $b]}
+    goals: {$a: $bin}
+  between:
+    instruction: move the part between the $a and the $c to the $bin
+    draw: {a: *kinds, b: *kinds, c: *kinds, bin: *bins}
+    lined_up: {mat: [$a, $b, $c]}
+    goals: {$b: $bin}
