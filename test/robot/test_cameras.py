@@ -9,7 +9,7 @@ from helpers import BASKET, memory_of, refused
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.randomization import Conditions
 from skill2real_ros.core.errors import ErrorCode
-from skill2real_ros.core.geometry import inverse, rigid, transform
+from skill2real_ros.core.geometry import from_offset, inverse, rigid, transform
 from skill2real_ros.core.types import Pose, Quaternion, Vec3
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.motion.body import Body
@@ -61,6 +61,35 @@ def worst_error(check, stated, true):
 def test_well_calibrated_cameras_are_left_alone(cell, views, depth_camera, chosen):
     noisy = under(Conditions(depth_camera=depth_camera), [views[i] for i in chosen])
     assert checked(cell, noisy).corrections == {}
+
+
+def with_a_box(views, half, middle, rpy):
+    box, changed = inverse(from_offset(middle, rpy)), []
+    for view in views:
+        frame = view.frame
+        eye = transform(box, frame.base_from_camera[:3, 3])
+        rays = transform(box, replace(frame, depth=np.ones_like(frame.depth)).points()) - eye
+        ends = np.array([(side * np.array(half) - eye) / rays for side in (-1, 1)])
+        near, far = ends.min(axis=0).max(axis=2), ends.max(axis=0).min(axis=2)
+        depth = np.fmin(frame.depth, np.where((near < far) & (near > 0), near, np.nan))
+        changed.append(replace(view, frame=replace(frame, depth=depth.astype(np.float32))))
+    return changed
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_top_of_a_large_thing_is_not_taken_for_the_surface(cell, views, seed):
+    random = np.random.default_rng(seed)
+    half = random.uniform([0.03, 0.08, 0.004], [0.2, 0.3, 0.115])
+    tilt = random.choice([0, 0.03, 0.2]) * random.uniform(-1, 1)
+    middle = [*random.uniform([0.48, -0.08], [0.6, 0.08]), half[2]]
+    boxed = with_a_box(views, half, middle, [tilt, 0, random.uniform(0, 3)])
+    assert checked(cell, boxed).corrections == checked(cell, boxed[2:]).corrections == {}
+
+
+@pytest.mark.parametrize(("height", "x", "turn"), [(0.2, 0.5, 0), (0.22, 0.46, 1), (0.23, 0.52, 2)])
+def test_a_tall_thing_under_the_hand_is_not_taken_for_the_arm(cell, views, height, x, turn):
+    boxed = with_a_box(views, [0.03, 0.08, height / 2], [x, 0, height / 2], [0, 0, turn])
+    assert not any(checked(cell, own).corrections for own in (boxed, boxed[:1], boxed[2:]))
 
 
 def test_a_camera_that_is_covered_or_has_no_depth_raises_no_alarm(cell, views):

@@ -20,6 +20,7 @@ _AGREED = 0.0007  # one that is this near the others, beyond its noise, is left 
 _LOOSE = 0.0025  # by which collision shapes may mislead about where the robot is
 _PADDING = 0.008  # by which they may have been made larger than the robot
 _EVIDENT = 0.01  # a disagreement that no noise explains
+_TABLE = 0.1  # the least width of a plane whose tilt must be the camera's, and not a thing's
 _DEEP = 0.05  # behind the middle of a link, from where on the link is not there
 _MIN_POINTS = 40
 _ADVICE = "Check that nothing has been moved, and run `skill2real calibrate`"
@@ -51,6 +52,8 @@ class CameraCheck:
             if _conflict(samples, unchanged):
                 raise Skill2RealError(ErrorCode.MISCALIBRATED, f"{fault}. {_ADVICE}")
             return  # the fit went astray
+        if max(_errors(samples, fitted).values()) < 1.5 * _tolerance(samples):
+            return
         fitted = _anchored(samples, fitted)
         totals = {
             name: self.corrections.get(name, np.eye(4)) @ fitted[name]
@@ -104,14 +107,14 @@ def _held(samples: Sequence[Sample], fitted: Corrections, camera: str) -> Correc
 
 
 def _is_needed(samples: Sequence[Sample], fitted: Corrections, camera: str) -> bool:
-    """A slight correction must level the surface, or make the cameras agree better."""
+    """A correction must level the surface, or make the cameras agree better if they can."""
     margin = _tolerance(samples)
     whole, level = (_errors(samples, fitted, axes)[camera] for axes in (3, 2))
-    if whole < margin or whole > margin + _LOOSE or whole**2 - level**2 > margin**2:
+    if whole < margin or whole**2 - level**2 > margin**2:
         return whole >= margin
     without = fitted | {camera: np.eye(4)}
     shared, now_shared = (agreement(samples, poses, camera, margin) for poses in (without, fitted))
-    return now_shared > 1.05 * shared
+    return now_shared > 1.05 * shared if shared else whole > _LOOSE
 
 
 def _errors(samples: Sequence[Sample], corrections: Corrections, axes: int = 3) -> dict[str, float]:
@@ -141,16 +144,16 @@ def _on_the_arm(samples: Sequence[Sample], corrections: Corrections) -> Array:
 
 def _is_evident(samples: Sequence[Sample], fitted: Corrections, camera: str) -> bool:
     """The surface is far from level, or the fit explains much that the stated pose does not."""
-    heights = np.concatenate([own.surface[:, 2] for own in samples])
+    heights = np.concatenate([[], *(own.surface[:, 2] for own in samples if own.width > _TABLE)])
     own, both = (
         [s for s in samples if s.camera == camera],
         (dict.fromkeys(fitted, np.eye(4)), fitted),
     )
     (outside, snug), (left, gained) = (_on_the_arm(own, poses) for poses in both)
     shared, now_shared = (agreement(samples, poses, camera, _EVIDENT / 2) for poses in both)
-    return bool(
+    return now_shared >= shared and bool(
         (len(heights) and heights.std() > _EVIDENT)
-        or outside > 0.1 + 2 * left
+        or (outside > 0.1 + 2 * left and gained > snug)
         or gained > 0.1 + 2 * snug
         or now_shared > _MIN_POINTS + 1.3 * shared
     )
@@ -171,7 +174,7 @@ def _conflict(samples: Sequence[Sample], corrections: Corrections) -> str:
         return refutes(own, transform(motions[other], other.raised[other.probes]), LIMIT)
 
     def misses_the_surface(own: Sample, other: Sample) -> bool:
-        return refutes(own, transform(motions[other], other.surface), LIMIT)
+        return refutes(own, transform(motions[other], other.plane), LIMIT)
 
     blind = [own.camera for own in samples if refutes(own, own.envelope.cores(), _DEEP)]
     pairs = [

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from skill2real_ros.config import Bounds
@@ -12,6 +14,7 @@ from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import inverse, transform
 from skill2real_ros.core.hull import PlacedHull
 from skill2real_ros.perception.alignment.envelope import Envelope
+from skill2real_ros.perception.projection import project
 
 REACH = 0.04  # metres by which a point may be off, and still find what it belongs to
 _COLUMNS = 170  # that an image is thinned to
@@ -19,8 +22,10 @@ _MOST = 300  # points of each kind
 _BIN = 0.003
 _MIN_SURFACE = 100  # points
 _MIN_SPREAD = 0.045  # metres, of a patch wide enough to be the surface and not something on it
+_MIN_WIDEST = 0.08  # and of the widest in any image
 _LEVEL = 0.9  # cosine of the steepest tilt that a noisy normal of the surface may have
 _RAISED = 0.005  # metres off the surface, beyond its noise
+_JOINED = 0.02  # metres between sampled points of one thing
 _BEND = 0.008  # of the range, by which a pixel may lie off the line between its neighbours
 
 
@@ -38,8 +43,9 @@ class Sample:
     camera: str
     frame: Frame
     envelope: Envelope
-    surface: Array
-    roughness: float  # the standard deviation about the surface's plane
+    plane: Array  # the lowest wide one that is nearly level
+    surface: Array  # the same, if it is the work surface
+    roughness: float  # the standard deviation about the plane
     raised: Array
     normals: Array  # of those
     tree: KDTree
@@ -49,7 +55,14 @@ class Sample:
     @property
     def landmarks(self) -> Array:
         """Where an error of its pose matters."""
-        return np.vstack([self.surface, self.raised[self.probes]])
+        return np.vstack([self.plane, self.raised[self.probes]])
+
+    @property
+    def width(self) -> float:
+        """Of the plane, as a standard deviation across it."""
+        if not len(self.plane):
+            return 0.0
+        return float(np.sqrt(np.linalg.eigvalsh(np.cov(self.plane.T))[1]))
 
     def near_the_arm(self, motion: Array) -> tuple[Array, Array]:
         """Points and their normals."""
@@ -62,33 +75,49 @@ class Sample:
 
 
 def sample(views: Sequence[View], workspace: Bounds) -> list[Sample]:
-    clouds = [oriented(view.frame, workspace) for view in views]
-    levels = [points[normals[:, 2] > _LEVEL] for points, normals in clouds]
-    heights = np.concatenate([points[:, 2] for points in levels])
-    rough = _peak(heights, 1.0) if len(heights) else 0.0
-    samples = [
-        _sampled(view, *cloud, level[np.abs(level[:, 2] - rough) < REACH])
-        for view, cloud, level in zip(views, clouds, levels, strict=True)
-    ]
-    return [
-        replace(own, surface=own.surface[:0]) if _is_a_top(own, samples) else own for own in samples
-    ]
+    samples = [_sampled(view, *oriented(view.frame, workspace)) for view in views]
+    widest = max(samples, key=lambda own: own.width)
+    if widest.width < _MIN_WIDEST:
+        return samples
+
+    def is_surface(own: Sample) -> bool:
+        is_near = own.width > 0 and abs(own.plane[:, 2].mean() - widest.plane[:, 2].mean()) < REACH
+        return is_near and not _is_a_top(own, samples)
+
+    return [replace(own, surface=own.plane) if is_surface(own) else own for own in samples]
 
 
-def _sampled(view: View, points: Array, normals: Array, level: Array) -> Sample:
-    surface, roughness = level[:0], 0.0
-    if plane := _plane(level):
-        surface, up, roughness = plane
-        is_raised = (points - surface.mean(axis=0)) @ up > _RAISED + 3 * roughness
+def _sampled(view: View, points: Array, normals: Array) -> Sample:
+    level = _some(points[normals[:, 2] > _LEVEL], 8 * _MOST)
+    plane, roughness = points[:0], 0.0
+    if len(level) and (found := _plane(level[level[:, 2] < _floor(level) + 2 * REACH])):
+        plane, up, roughness = found
+        is_raised = (points - plane.mean(axis=0)) @ up > _RAISED + 3 * roughness
         points, normals = points[is_raised], normals[is_raised]
-    even = evenly(points)
-    envelope = Envelope(view.robot)
-    some = _some(even, 4 * _MOST)
-    arm = some[~envelope.outside(points[some], 1.5 * REACH)][:_MOST]
+    even, envelope = evenly(points), Envelope(view.robot)
+    arm = _of_the_arm(view, envelope, points, _some(even, 6 * _MOST))
     return Sample(
-        *(view.camera, view.frame, envelope, _some(surface), roughness),
-        *(points, normals, KDTree(points, balanced_tree=False), _some(even), arm),
+        *(view.camera, view.frame, envelope, _some(plane), plane[:0], roughness),
+        *(points, normals, KDTree(points, balanced_tree=False), _some(even), arm[:_MOST]),
     )
+
+
+def _floor(level: Array) -> float:
+    """The height of the lowest level points, strays aside."""
+    return float(np.percentile(level[:, 2], 3))
+
+
+def _of_the_arm(view: View, envelope: Envelope, points: Array, chosen: Array) -> Array:
+    """Those near the robot, unless they are part of something that reaches away from it."""
+    corners = [transform(pose, hull.vertices) for hull, pose in view.robot]
+    if not len(chosen) or np.isfinite(project(view.frame, np.vstack(corners))[1]).sum() < 10:
+        return chosen[:0]
+    pairs = KDTree(points[chosen]).query_pairs(_JOINED, output_type="ndarray")
+    links = coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(chosen),) * 2)
+    groups = connected_components(links, directed=False)[1]
+    is_far = envelope.outside(points[chosen], 1.5 * REACH)
+    far_shares = np.bincount(groups, is_far) / np.bincount(groups)
+    return chosen[~is_far & (far_shares[groups] < 0.05)]
 
 
 def oriented(frame: Frame, workspace: Bounds) -> tuple[Array, Array]:
@@ -109,7 +138,6 @@ def oriented(frame: Frame, workspace: Bounds) -> tuple[Array, Array]:
 
 def _plane(points: Array) -> tuple[Array, Array, float] | None:
     """The lowest wide one among nearly level points: its points, its normal and their spread."""
-    points = _some(points, 8 * _MOST)
     if len(points) < _MIN_SURFACE:
         return None
     # A tilt smears the heights, so it is taken out first: the one that stacks them most tightly.
@@ -130,10 +158,10 @@ def _plane(points: Array) -> tuple[Array, Array, float] | None:
 
 def _is_a_top(own: Sample, samples: Sequence[Sample]) -> bool:
     """Its plane is that of something which another camera sees standing on the surface."""
-    return len(own.surface) > 0 and any(
-        np.isfinite(other.tree.query(own.surface, distance_upper_bound=0.008)[0]).mean() > 0.5
+    return any(
+        np.isfinite(other.tree.query(own.plane, distance_upper_bound=0.008)[0]).mean() > 0.5
         for other in samples
-        if other is not own and len(other.surface)
+        if other is not own and len(other.plane)
     )
 
 
