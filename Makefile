@@ -20,6 +20,7 @@ demo: setup
 	scripts/loopback-only .venv/bin/skill2real demo
 
 test: setup
+	@.venv/bin/skill2real doctor --all-models >/dev/null
 	$(PYTEST) $(TWO_WORKERS) -m "not end_to_end and not colcon" $(ARGS)
 
 test-quick: .venv/.package
@@ -41,7 +42,7 @@ docs: .venv/.package
 	.venv/bin/python tools/generate_reference.py
 
 setup: .venv/.package
-	@echo "==> [4/4] Recognition models (900 MB and two minutes, the first time) and checks"
+	@echo "==> [4/4] Recognition model (88 MB and a minute, the first time) and checks"
 	@.venv/bin/skill2real doctor --fix
 
 .venv/.system: scripts/install-system-packages

@@ -98,20 +98,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--half", choices=["tune", "report"], default="report")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--true-masks", action="store_true", help="where a data set has them")
     options = parser.parse_args()
-    result: dict[str, object] = {"half": options.half}
-    for masks, true in (("own segmentation", False), ("data set's masks where it has any", True)):
-        seen = {
-            name: {
-                kind: [sighting(options.folder, where, true) for where in places]
-                for kind, places in LABELS[name].items()
-            }
-            for name in sorted(LABELS)[options.half == "report" :: 2]
+    seen = {
+        name: {
+            kind: [sighting(options.folder, where, options.true_masks) for where in places]
+            for kind, places in LABELS[name].items()
         }
-        result |= {"objects": len(seen), masks: measure(seen, options.rounds)}
-        print(masks, result[masks])
-    save("real_recognition", result)
+        for name in sorted(LABELS)[options.half == "report" :: 2]
+    }
+    result = {"half": options.half, "true_masks": options.true_masks, "objects": len(seen)}
+    print(counts := measure(seen, options.rounds))
+    save("real_recognition", result | counts)
 
 
 if __name__ == "__main__":

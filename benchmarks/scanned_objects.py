@@ -86,7 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--half", choices=["tune", "report"], default="report")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--catalogue", type=Path, help="where they are taught, unless they were")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

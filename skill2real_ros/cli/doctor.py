@@ -25,7 +25,10 @@ def doctor(
     memory: options.MemoryName = Settings.memory,
     cell: Annotated[str, Option(help="Name or file of the cell")] = "libero",
     fix: Annotated[
-        bool, Option("--fix", help="Download and prepare the recognition and vision models")
+        bool, Option("--fix", help="Download and prepare the models that every task needs")
+    ] = False,
+    all_models: Annotated[
+        bool, Option("--all-models", help="As --fix, and the model for untaught names (813 MB)")
     ] = False,
     live: Annotated[
         bool, Option("--live", help="Check the cell's running drivers. Nothing moves")
@@ -35,6 +38,7 @@ def doctor(
     as_json: options.Json = False,
 ) -> None:
     """Check the install or a live cell, and say how to fix each fault."""
+    fix = fix or all_models
     checks: dict[str, tuple[Callable[[], str], str]] = {
         "ros": (_ros, f"source a ROS 2 install or, {_EXTRA.format('ros')}"),
         "simulator": (_simulator, _EXTRA.format("sim")),
@@ -43,8 +47,8 @@ def doctor(
         "memory": (partial(_memory, memory), "restore or correct the file that is named"),
         "recognition": (partial(_recognition, cell, fix), "run `skill2real doctor --fix` online"),
         "vision": (
-            partial(_vision, cell, fix),
-            "install any extra that is named, check the cell, and run `doctor --fix` online",
+            partial(_vision, cell, all_models),
+            "install any extra that is named, check the cell, and run `doctor --all-models` online",
         ),
         "models": (_models, _EXTRA.format("llm")),
     }
@@ -106,16 +110,16 @@ def _models() -> str:
     return f"{', '.join(versions)}; no server was asked"
 
 
-def _vision(cell: str, fix: bool) -> str:
+def _vision(cell: str, fetch: bool) -> str:
     from skill2real_ros.perception.detection import siglip, zero_shot
     from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary
 
     OpenVocabulary(models := load_cell(cell).vision or VisionModels())
     if models.pointer:
         return f"untaught names go to {models.pointer.name} (not asked)"
-    if fix:
+    if fetch:
         zero_shot.prepare()
-    later = "" if zero_shot.is_prepared() else ", which --fix or the first such name will fetch"
+    later = "" if zero_shot.is_prepared() else ", which --all-models or the first such name fetches"
     return f"untaught names go to {siglip.MODEL}{later}"
 
 

@@ -169,9 +169,16 @@ class InstanceFinder:
                 return things
         if thing.expected and not whole.name:
             whole = reader.read(views, thing.expected)
-        if not whole.name:
+        if not whole.name and self._crops_score(thing) < _SURE:
             whole = self._recognizer.parts.recognise(seen, thing.expected)
         return [replace(thing, reading=whole)]
+
+    def _crops_score(self, thing: Instance) -> float:
+        """Of the likest object that has only crops, in a catalogue of both kinds."""
+        if not self._recognizer.reads_crops:
+            return 0.0
+        box = bounding_box(thing.cluster.points, thing.support)
+        return self._recognizer.name(crops_of(thing.cluster, self._frames), box)[1]
 
     def _piece(self, own: Array, support: float) -> Instance:
         cluster = self._cloud.cluster(own)

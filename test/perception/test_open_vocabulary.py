@@ -20,7 +20,7 @@ from skill2real_ros.robot.driven import DrivenRobot
 
 SOUP, SAUCE, KETCHUP = "alphabet_soup_1", "tomato_sauce_1", "ketchup_1"
 needs_model = pytest.mark.skipif(
-    not zero_shot.is_prepared(), reason="`skill2real doctor --fix` fetches the image-text model"
+    not zero_shot.is_prepared(), reason="`skill2real doctor --all-models` fetches SigLIP"
 )
 
 
@@ -186,7 +186,7 @@ def test_with_no_network_the_error_says_so_and_it_is_tried_once(world, monkeypat
     monkeypatch.setattr(zero_shot, "loader", zero_shot._Loader())
     robot = untaught(world)
     for phrase in ("banana", "bottle"):
-        with refused(ErrorCode.UNKNOWN_OBJECT, "cannot download.*no route.*doctor --fix"):
+        with refused(ErrorCode.UNKNOWN_OBJECT, "cannot download.*no route.*doctor --all-models"):
             robot.objects(phrase)
     assert len(asked) == 1 and siglip.REVISION in asked[0]
 

@@ -1,6 +1,6 @@
 """SigLIP, which puts images and texts in one space. Its weights are kept in eight bits."""
 
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +42,10 @@ def prepare() -> None:
     _tokenizer()
 
 
+def _download(file: str) -> Path:
+    return networks.download(MODEL, REVISION, file, "--all-models")
+
+
 def _unit(vector: Array) -> Array:
     return vector / np.linalg.norm(vector)
 
@@ -56,13 +60,14 @@ def _session(tower: str) -> onnxruntime.InferenceSession:
 def _tokenizer() -> Any:
     from tokenizers import Tokenizer
 
-    fetch = partial(networks.download, MODEL, REVISION, "tokenizer.json")
-    path = networks.cached(path_of("tokenizer.json"), lambda: fetch().read_bytes())
+    path = networks.cached(
+        path_of("tokenizer.json"), lambda: _download("tokenizer.json").read_bytes()
+    )
     return Tokenizer.from_file(str(path)).compile()
 
 
 def _weights(prefix: str) -> dict[str, Array]:
-    with safe_open(networks.download(MODEL, REVISION, "model.safetensors"), "np") as file:
+    with safe_open(_download("model.safetensors"), "np") as file:
         names = file.keys()
         return {n.removeprefix(prefix): file.get_tensor(n) for n in names if n.startswith(prefix)}
 

@@ -78,7 +78,7 @@ class _Loader:
         while wait([attempt], 0.1).not_done:
             raise_if_cancelled()
             if time.monotonic() > deadline:
-                why = "is still on its way (813 MB); ask again, or run `skill2real doctor --fix`"
+                why = "is on its way (813 MB); ask again, or run `skill2real doctor --all-models`"
                 raise Skill2RealError(ErrorCode.UNAVAILABLE, f"{siglip.MODEL} {why}")
         attempt.result()
 

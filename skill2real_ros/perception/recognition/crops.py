@@ -7,12 +7,15 @@ import numpy as np
 from scipy import ndimage
 
 from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.geometry import thin
 from skill2real_ros.perception.recognition import dinov2
-from skill2real_ros.perception.segmentation import Cluster
+from skill2real_ros.perception.segmentation import POINT_SPACING, Cluster
 
 _MIN_PIXELS = 80
 _VIEWS = 3
 _HOLE = 11  # pixels across
+_ON_THE_TABLE = 0.008  # metres
+_SAME_TINT = 0.14  # spread of the logarithms of two colours' ratios
 _BINS = (14, 14, 5)  # two of tint, and brightness
 _SPANS = ((-2.4, 2.4), (-2.4, 2.4), (2.8, 5.6))
 PALETTE = int(np.prod(_BINS))
@@ -22,6 +25,39 @@ def crops_of(cluster: Cluster, frames: Mapping[str, Frame]) -> list[Array]:
     """Square RGBA crops from the cameras that see the cluster best."""
     views = sorted(cluster.pixels.items(), key=lambda view: -len(view[1]))[:_VIEWS]
     return [_crop(frames[camera], pixels) for camera, pixels in views if len(pixels) >= _MIN_PIXELS]
+
+
+def without_skirt(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> Cluster:
+    """Stereo cameras smear a thing's depth onto the table beside it, as its colour shows."""
+    pixels = {c: _untainted(frames[c], own, support) for c, own in cluster.pixels.items()}
+    if sum(map(len, pixels.values())) > 0.97 * sum(map(len, cluster.pixels.values())):
+        return cluster
+    points = np.vstack([frames[camera].points_at(own) for camera, own in pixels.items()])
+    return Cluster(thin(points[np.isfinite(points[:, 2])], POINT_SPACING), pixels)
+
+
+def _untainted(frame: Frame, pixels: Array, support: float) -> Array:
+    if len(pixels) < _MIN_PIXELS:
+        return pixels
+    own = np.zeros(frame.depth.shape, np.uint8)
+    own.flat[pixels] = 1
+    ring = np.flatnonzero(cv2.dilate(own, np.ones((_HOLE, _HOLE), np.uint8)) - own)
+    ring = ring[np.abs(frame.points_at(ring)[:, 2] - support) < _ON_THE_TABLE]
+    if len(ring) < 30:
+        return pixels
+    colors = frame.color.reshape(-1, 3)
+    ratios = np.log(colors[pixels] + 12.0) - np.log(np.median(colors[ring], axis=0) + 12.0)
+    light = ratios.mean(axis=1)
+    is_table = (np.ptp(ratios, axis=1) < _SAME_TINT) & (light > -0.6) & (light < 0.25)
+    heights = frame.points_at(pixels)[:, 2] - support
+    low = ~(heights >= 0.6 * np.nanpercentile(heights, 95))
+    is_distinct = not low.all() and is_table[~low].mean() < 0.25 and is_table.mean() < 0.7
+    if not is_distinct:
+        return pixels
+    skirt = np.zeros_like(own)
+    skirt.flat[pixels[is_table & low]] = 1
+    skirt = cv2.morphologyEx(skirt, cv2.MORPH_OPEN, np.ones((4, 4), np.uint8))  # no specks
+    return pixels[skirt.flat[pixels] == 0]
 
 
 def _crop(frame: Frame, pixels: Array) -> Array:

@@ -36,7 +36,7 @@ def cached(path: Path, make: Callable[[], bytes]) -> Path:
     return path
 
 
-def download(model: str, revision: str, file: str) -> Path:
+def download(model: str, revision: str, file: str, flag: str = "--fix") -> Path:
     import huggingface_hub as hub
 
     try:
@@ -47,7 +47,7 @@ def download(model: str, revision: str, file: str) -> Path:
     except Exception as error:  # the hub's client passes on its transport's errors
         raise Skill2RealError(
             ErrorCode.UNAVAILABLE,
-            f"cannot download {model} ({error}); run `skill2real doctor --fix` with a network",
+            f"cannot download {model} ({error}); run `skill2real doctor {flag}` with a network",
         ) from error
 
 

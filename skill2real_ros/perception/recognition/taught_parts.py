@@ -21,7 +21,13 @@ from skill2real_ros.core.geometry import rigid, to_pose, to_vec3
 from skill2real_ros.core.types import ObjectPose, Symmetry
 from skill2real_ros.perception.recognition import networks, top_views
 from skill2real_ros.perception.recognition.catalogue import Catalogue
-from skill2real_ros.perception.recognition.crops import PALETTE, crops_of, features, palette
+from skill2real_ros.perception.recognition.crops import (
+    PALETTE,
+    crops_of,
+    features,
+    palette,
+    without_skirt,
+)
 from skill2real_ros.perception.recognition.template_matching import (
     SURE,
     Recognition,
@@ -38,7 +44,7 @@ _PRIOR, _EXPECTED = -0.8, 3.0  # log odds of any part, and more for what was see
 # From each measure to log odds. The gains level off, since plain things all match each other well.
 _FEATURES = ((0.0, 0.8, 1.0), (0.0, 8.3, 8.9))  # cosine
 _COLOR = ((0.0, 0.3, 1.0), (-2.4, -3.1, -10.3))  # Hellinger distance
-_SIZE = ((0.0, 0.4, 0.8, 2.0), (0.0, -1.4, -5.5, -15.0))  # log ratios of the sides
+_SIZE = ((0.0, 0.8, 2.0), (0.0, -3.0, -12.0))  # log ratios of the sides
 _SMALL_SIZE = ((0.2, 0.45), (0.0, -6.0))  # more, of a small flat thing, which is measured well
 _PLAN = ((0.7, 1.0), (0.0, 6.0))  # score of the top view
 _OUTLINE = ((0.73, 0.88), (-8.0, 0.0))  # the same, of a small flat top that lies alike
@@ -60,7 +66,15 @@ class Sighting:
 
     @cached_property
     def crops(self) -> list[Array]:
-        return crops_of(self.cluster, self.frames)[:2]
+        return crops_of(self._trimmed, self.frames)
+
+    @cached_property
+    def extents(self) -> Array:
+        return _extents_of(self._trimmed.points, self.support)
+
+    @cached_property
+    def _trimmed(self) -> Cluster:
+        return without_skirt(self.cluster, self.frames, self.support)
 
     @cached_property
     def plans(self) -> list[TopView]:
@@ -133,16 +147,16 @@ class TaughtParts:
 
     def likeness(self, seen: Sighting) -> Array:
         """Of image features. As with the gaps below, there is one for each part."""
-        alike = features(seen.crops) @ self._rows[:, PALETTE:].T
+        alike = features(seen.crops[:2]) @ self._rows[:, PALETTE:].T
         return np.maximum.reduceat(alike, self._starts, axis=1).mean(axis=0)
 
     def color_gaps(self, seen: Sighting) -> Array:
-        alike = np.array(list(map(palette, seen.crops)), np.float32) @ self._rows[:, :PALETTE].T
+        alike = np.array(list(map(palette, seen.crops[:2])), np.float32) @ self._rows[:, :PALETTE].T
         nearest = np.maximum.reduceat(alike, self._starts, axis=1)
         return np.sqrt(np.maximum(1 - nearest, 0)).mean(axis=0)
 
     def size_gaps(self, seen: Sighting) -> Array:
-        own = extents_of(seen.cluster.points, seen.support)[:, None]
+        own = seen.extents[:, None]
         ratios = np.log((own + _SLACK) / (self._extents + _SLACK))
         gaps = np.maximum(1.15 * ratios, -0.85 * ratios) @ [0.5, 1, 1]  # some of it may be hidden
         return np.minimum.reduceat(gaps.min(axis=0), self._firsts)
@@ -165,7 +179,7 @@ class TaughtParts:
         return float(odds)
 
 
-def extents_of(points: Array, support: float) -> Array:
+def _extents_of(points: Array, support: float) -> Array:
     """Sorted sides, strays aside: of its upright box from the support, and of its least box."""
     points = points[:: len(points) // 1500 + 1]
     middle = points.mean(axis=0)

@@ -20,10 +20,10 @@ from skill2real_ros.core.types import Box
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import catalogue as stored
 from skill2real_ros.perception.recognition.catalogue import Catalogue, Item
-from skill2real_ros.perception.recognition.recognizer import crops_of, size_of
-from skill2real_ros.perception.recognition.taught_parts import extents_of
+from skill2real_ros.perception.recognition.recognizer import size_of
+from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import SURE, TemplateMatcher
-from skill2real_ros.perception.recognition.top_views import TopView, top_views_of
+from skill2real_ros.perception.recognition.top_views import TopView
 from skill2real_ros.perception.registration.surfaces import PartSurface
 from skill2real_ros.perception.segmentation import Cluster
 
@@ -47,7 +47,7 @@ class View:
     plans: list[TopView]
     crops: list[Array]
     size: tuple[float, float, float]
-    extents: Array  # see `extents_of`
+    extents: Array  # as a `Sighting` has them
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,13 @@ def view_of(cluster: Cluster, frames: Mapping[str, Frame], support: float) -> Vi
     """It is taken to lie upright as the first camera sees it."""
     x, y, _ = next(iter(frames.values())).base_from_camera[:3, 0]
     up = float(np.arctan2(x, -y))
-    plans = [replace(plan, up=up) for plan in top_views_of(cluster.pixels, frames, support)]
+    seen = Sighting(cluster, frames, support)
+    plans = [replace(plan, up=up) for plan in seen.plans]
     size = size_of(bounding_box(cluster.points, support))
-    if not plans or not (crops := crops_of(cluster, frames)):
+    if not plans or not seen.crops:
         why = "over 0.37 m long" if size[0] > 0.37 else "too small in the images; bring it nearer"
         raise Skill2RealError(ErrorCode.NOT_FOUND, f"what stands there is {why}")
-    return View(plans, crops, size, extents_of(cluster.points, support))
+    return View(plans, seen.crops, size, seen.extents)
 
 
 def require_teachable(folder: Path, name: str, synonyms: Sequence[str], clash: Clash) -> None:
