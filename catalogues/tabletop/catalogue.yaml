@@ -2,35 +2,35 @@ format_version: 1
 source: Views of objects, named by whoever taught them
 objects:
   bracket:
-    crops: bracket-7b3de4.webp
-    size: [0.0423, 0.0275, 0.03]
+    crops: bracket-cb0030.webp
+    size: [0.0421, 0.0274, 0.03]
     synonyms: []
-    plans: bracket-7b3de4.npz
+    plans: bracket-cb0030.npz
   nut:
-    crops: nut-4c4858.webp
+    crops: nut-a10bec.webp
     size: [0.0408, 0.0358, 0.018]
     synonyms: []
-    plans: nut-4c4858.npz
+    plans: nut-a10bec.npz
   spacer:
-    crops: spacer-239a31.webp
-    size: [0.0259, 0.0252, 0.0293]
+    crops: spacer-8fa737.webp
+    size: [0.0259, 0.0253, 0.03]
     synonyms: []
-    plans: spacer-239a31.npz
+    plans: spacer-8fa737.npz
   clip:
-    crops: clip-d6fd93.webp
+    crops: clip-76084c.webp
     size: [0.0499, 0.0177, 0.016]
     synonyms: []
-    plans: clip-d6fd93.npz
+    plans: clip-76084c.npz
   small block:
-    crops: small_block-e22f00.webp
+    crops: small_block-eebdcb.webp
     size: [0.0238, 0.0225, 0.024]
     synonyms: [block]
-    plans: small_block-e22f00.npz
+    plans: small_block-eebdcb.npz
   large block:
-    crops: large_block-3bf156.webp
+    crops: large_block-e3b23c.webp
     size: [0.038, 0.0374, 0.038]
     synonyms: [block]
-    plans: large_block-3bf156.npz
+    plans: large_block-e3b23c.npz
   tile 1:
     crops: tile_1-259998.webp
     size: [0.045, 0.0444, 0.0161]

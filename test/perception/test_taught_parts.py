@@ -34,7 +34,7 @@ def hook_mesh():
 
 
 def hook(turn, at=(0.5, 0, 0.01)):
-    angles = turn.as_euler("XYZ")
+    angles = turn.as_euler("xyz")
     return [box(size, turn.apply(middle) + at, GREY, angles) for size, middle in HOOK]
 
 
@@ -96,7 +96,7 @@ def test_a_leaning_shaft_gives_its_axis_and_a_stouter_one_is_unknown(machined):
     seen = sighting(cylinder(0.024, 0.07, (0.5, 0, 0.03), GREY, lean))
     assert machined.recognise(seen).name == "shaft"
     spin, flip = machined.pose(seen, "shaft", "").symmetries
-    axis = Rotation.from_euler("XYZ", lean).apply([0, 0, 1])
+    axis = Rotation.from_euler("xyz", lean).apply([0, 0, 1])
     assert abs(to_array(spin.axis) @ axis) > np.cos(np.radians(2))
     assert (spin.order, flip.order) == (0, 2)
     stout = sighting(cylinder(0.036, 0.06, (0.5, 0, 0.03), GREY))

@@ -165,17 +165,18 @@ class TaughtParts:
         """Log odds from its top view and its CAD model. A noisy camera is asked for less."""
         ranking = self._matcher.ranking([*seen.plans[:1], *seen.flattened], name)
         score, surface = ranking[0].score if ranking else 0.0, self._catalogue.surfaces.get(name)
-        odds = np.interp(score, *_PLAN)
+        odds, fit = np.interp(score, *_PLAN), register(surface, seen.sight).score if surface else 0
         both = product(self._catalogue.plans[name], seen.flattened)
         if pairs := [(plan, view) for plan, view in both if _lies_alike(plan, view)][:3]:
             odds += np.interp(min(top_views.print_gap(*pair) for pair in pairs), *_PRINT)
             ripple = max(seen.plans[0].level[1], min(plan.level[1] for plan, _ in pairs))
-            odds += 0 if surface else np.interp(score + 400 * max(0, ripple - 0.0007), *_OUTLINE)
+            outline = np.interp(score + 400 * max(0, ripple - 0.0007), *_OUTLINE)
+            odds += outline * np.interp(fit, (0.72, 0.85), (1, 0))  # a good fit overrules it
         elif seen.flattened and not surface:  # so it lies another way, and its size is all to go by
             odds += np.interp(self.size_gaps(seen)[self.names.index(name)], *_SMALL_SIZE)
         if surface:
             allowance = np.interp(seen.sight.tolerances.mean(), (0.0013, 0.003), (0.0, 0.12))
-            odds += np.interp(register(surface, seen.sight).score + allowance, *_FIT)
+            odds += np.interp(fit + allowance, *_FIT)
         return float(odds)
 
 
