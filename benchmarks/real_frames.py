@@ -18,7 +18,7 @@ from skill2real_ros.core.driver import Array
 from skill2real_ros.perception.saved_frame import read_frame
 from skill2real_ros.perception.survey import survey_frame
 
-LOW = 0.012  # metres; nothing real on the unlabelled tables is lower
+LOW = 0.012  # metres. Lower things count as bare table, though a few are real
 
 
 def overlaps(found: Array, true: Array) -> Array:
@@ -44,7 +44,7 @@ def measure(folders: list[Path], labelled: bool, posed: bool) -> dict[str, float
             true = np.asarray(Image.open(folder / "labels.png"))
             ious += overlaps(saved.as_stored(survey.labels("saved")), true).tolist()
     figures = {"frames": len(folders), "things": things, "low_things": low}
-    figures |= {"median_cpu_s": np.median(seconds), "most_cpu_s": max(seconds)}
+    figures |= {"median_cpu_s": float(np.median(seconds)), "most_cpu_s": max(seconds)}
     if labelled:
         found = {f"found_at_{least}": int(np.greater(ious, least).sum()) for least in (0.5, 0.75)}
         figures |= {"objects": len(ious)} | found

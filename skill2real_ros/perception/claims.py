@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from skill2real_ros.core.driver import Array
+from skill2real_ros.core.geometry import transform
 from skill2real_ros.perception.registration import fitting
 from skill2real_ros.perception.registration.shapes import PosedShape
 from skill2real_ros.perception.segmentation import Cloud
@@ -68,6 +69,8 @@ class Claims:
         for place, gaps, alike in self._places:
             if not flat and np.percentile(np.minimum(gaps[own], 1), 80) < _BY_A_PLACE + error:
                 return True
+            if gaps[own].min() < _CLEAR and _is_on_walls(place, points, _BY_A_PLACE + 2 * error):
+                return True
             if alike[own].mean() < 0.5:
                 continue
             if np.median(gaps[own]) < _OWN + 2.5 * error:
@@ -101,3 +104,15 @@ class Claims:
                 alike[near] |= contrast(ours, some[counts.argmax()], 0.2) < _ALIKE
                 agree &= ~agree[counts.argmax()]
         return alike
+
+
+def _is_on_walls(place: PosedShape, points: Array, reach: float) -> bool:
+    """Noise throws a thin wall's points far, and smears their colour."""
+    walls = [
+        transform(pose, s.points[np.abs(s.normals(np.arange(len(s.points)))[:, 2]) < 0.9])
+        for _, s, pose in place.links()
+    ]
+    near = KDTree(np.vstack(walls)).query(
+        points[:: len(points) // 200 + 1], distance_upper_bound=reach
+    )[0]
+    return bool(np.isfinite(near).mean() > 0.85)

@@ -17,7 +17,7 @@ from skill2real_ros.perception.recognition.template_matching import Recognition
 from skill2real_ros.perception.recognition.top_views import top_views_of
 from skill2real_ros.perception.registration import fitting
 from skill2real_ros.perception.registration.shapes import PosedShape, Shape
-from skill2real_ros.perception.segmentation import Cloud, Cluster, Segmenter, by_convexity
+from skill2real_ros.perception.segmentation import Cloud, Cluster, Segmenter
 from skill2real_ros.perception.segmentation.fragments import are_alike
 from skill2real_ros.perception.tracker import Track, match_tracks, with_hidden
 
@@ -51,7 +51,7 @@ class InstanceFinder:
         frames: Mapping[str, Frame],
         shapes: Mapping[str, Shape],
         recognizer: Recognizer,
-        segmenter: Segmenter = by_convexity,
+        segmenter: Segmenter,
     ) -> None:
         self._segmenter = segmenter
         self._cloud = cloud
@@ -255,7 +255,7 @@ class InstanceFinder:
             box = bounding_box(cluster.points, float(placed.origin[2]))
             scores = self._recognizer.scores(crops_of(cluster, self._frames), box)
             score = scores[placed.shape.name]
-            flat = placed.shape.skyline[:, 2].max() < _FLAT
+            flat = placed.shape.skyline[:, 2].max() < _FLAT and not placed.positions
             best = max(scores.values())
             if score < (max(_LIKE_IF_FLAT, best) if flat else max(_LIKE, best - _BEHIND)):
                 return False

@@ -35,11 +35,13 @@ def resting_height(points: Array, others: Sequence[Array], otherwise: float) -> 
     low, high = points[:, :2].min(axis=0) - _BESIDE, points[:, :2].max(axis=0) + _BESIDE
     heights = [otherwise]
     for other in others if lowest > otherwise + 2 * _CELL else ():
-        under = other[other[:, 2] < lowest + _CELL]
-        beside = under[((under[:, :2] > low) & (under[:, :2] < high)).all(axis=1)]
+        x, y, z = other.T
+        near = (x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1])
+        if len(beside := other[near & (z < lowest + _CELL)]) <= 5:
+            continue
         is_covered = len(beside) == len(other)
         outline = cv2.convexHull(other[:, :2].astype(np.float32))
-        if is_covered or (len(beside) > 5 and cv2.pointPolygonTest(outline, middle, False) > 0):
+        if is_covered or cv2.pointPolygonTest(outline, middle, False) > 0:
             tops = from_above(beside, OBSTACLE_SPACING)[:, 2]
             heights.append(min(lowest, tops.max() if is_covered else np.median(tops)))
     return float(max(heights))

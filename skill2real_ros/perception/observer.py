@@ -15,11 +15,18 @@ from skill2real_ros.perception.recognition.catalogue import Catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Scene
-from skill2real_ros.perception.segmentation import segment
+from skill2real_ros.perception.segmentation import Segmenter, by_convexity, segment
 
 
 class Observer:
-    def __init__(self, workspace: Bounds, catalogue: Catalogue, places: Places) -> None:
+    def __init__(
+        self,
+        workspace: Bounds,
+        catalogue: Catalogue,
+        places: Places,
+        segmenter: Segmenter = by_convexity,
+    ) -> None:
+        self._segmenter = segmenter
         self._workspace, self._catalogue, self._places = workspace, catalogue, places
         self._preprocessor = Preprocessor(workspace)
         self._handles = count(1)
@@ -39,14 +46,16 @@ class Observer:
         if not earlier:
             self._preprocessor = Preprocessor(self._workspace)
         frames = self._preprocessor.correct(frames)
-        cloud = segment(frames, self._workspace, list(robot))
+        cloud = segment(frames, self._workspace, robot)
         if not earlier and self.recognizer.reads_crops:
-            groups = cloud.groups(np.arange(len(cloud.points)))
+            groups = cloud.groups(np.flatnonzero(~cloud.flat))
             groups = [g for g in groups if not self._places.cover(cloud.points[g].mean(axis=0))]
             crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
             frames = self._preprocessor.relit(frames, self.recognizer.exposure(crops))
         self.recognizer.noisy = self._preprocessor.noisy
-        finder = InstanceFinder(cloud, frames, self._catalogue.shapes, self.recognizer)
+        finder = InstanceFinder(
+            cloud, frames, self._catalogue.shapes, self.recognizer, self._segmenter
+        )
         things = finder.things(
             list(earlier.things.values()) if earlier else [],
             earlier.tracks() if earlier else [],

@@ -25,6 +25,7 @@ from skill2real_ros.perception.work_surface import WorkSurface, find_work_surfac
 
 USUAL_JAWS = 0.085  # metres
 _AT_THE_EDGE = 0.015
+_RIM = 0.025  # what is lower, at the surface's edge, is that edge
 _OVERHANG = 0.23
 _LONGEST = 0.5  # of a thing that mostly reaches beyond what is seen of the surface
 
@@ -108,5 +109,6 @@ def _stands_on(surface: WorkSurface, thing: Instance) -> bool:
         return True
     is_cut = points[:, 2].max() > surface.workspace.high[2] - 0.02 or beyond.max() > _OVERHANG
     is_large = np.ptp(points, axis=0).max() > _LONGEST
+    is_rim = points[:, 2].max() < surface.height + _RIM
     is_wall = bounding_box(points).width < _AT_THE_EDGE / 3
-    return bool(beyond.min() < _AT_THE_EDGE) and not (is_cut or is_large or is_wall)
+    return bool(beyond.min() < _AT_THE_EDGE) and not (is_cut or is_large or is_wall or is_rim)

@@ -8,6 +8,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.perception.segmentation import Segmenter, by_convexity, by_footprint
 from skill2real_ros.perception.teaching.lesson import View, view_of, without_crumbs
 from skill2real_ros.robot.vision import Vision
 
@@ -15,7 +16,9 @@ _NEAR = 0.1  # metres from where it is said to be
 _SLIVER = 0.008
 
 
-def still_vision(driver: Driver, cell: Cell, catalogue: str) -> Vision:
+def still_vision(
+    driver: Driver, cell: Cell, catalogue: str, segmenter: Segmenter = by_convexity
+) -> Vision:
     """Of a robot that is only looked through."""
     cell = cell.corrected().model_copy(update={"catalogue": catalogue, "vision": None})
     drivers = [driver, driver.second_arm()] if cell.second_arm else [driver]
@@ -23,12 +26,12 @@ def still_vision(driver: Driver, cell: Cell, catalogue: str) -> Vision:
         Arm(*own, Interlock(Caution()), cell.profile.base_frame)
         for own in zip(drivers, cell.arms, strict=True)
     ]
-    return Vision(arms, lambda _: None)
+    return Vision(arms, lambda _: None, segmenter)
 
 
 def show(driver: Driver, cell: Cell, at: tuple[float, float] | None = None) -> View:
     """Of the one thing on the table, or the nearest to `at`. Nothing moves."""
-    scene = still_vision(driver, cell, "empty").look()
+    scene = still_vision(driver, cell, "empty", by_footprint).look()
     boxes = {t: bounding_box(t.cluster.points) for t in scene.things.values() if not t.placed}
     spots = {t: (box.center.x, box.center.y) for t, box in boxes.items() if box.width > _SLIVER}
     meant = without_crumbs({thing: boxes[thing] for thing in spots})

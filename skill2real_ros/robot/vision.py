@@ -21,6 +21,7 @@ from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
+from skill2real_ros.perception.segmentation import Segmenter, by_convexity
 from skill2real_ros.robot.cameras import Cameras
 
 _CURRENT = 3.0  # seconds
@@ -39,7 +40,12 @@ class Held:
 
 
 class Vision:
-    def __init__(self, arms: Sequence[Arm], show: Callable[[Mapping[str, Frame]], None]) -> None:
+    def __init__(
+        self,
+        arms: Sequence[Arm],
+        show: Callable[[Mapping[str, Frame]], None],
+        segmenter: Segmenter = by_convexity,
+    ) -> None:
         self._arms = arms
         self._driver = arms[0].driver
         self._cell = cell = arms[0].cell
@@ -49,7 +55,7 @@ class Vision:
         self.places = Places(cell.places)
         if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
             raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
-        self._observer = Observer(cell.workspace, self.catalogue, self.places)
+        self._observer = Observer(cell.workspace, self.catalogue, self.places, segmenter)
         self.cameras = Cameras(arms)
         self._scene: Scene | None = None
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)

@@ -4,10 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from tables import BLUE, GREEN, GREY, RED, box, cylinder, photograph
 
 from skill2real_ros.config import Bounds, Place
 from skill2real_ros.config.randomization import Conditions
+from skill2real_ros.core.driver import Frame
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.perception.noise import EXACT, noise_of
 from skill2real_ros.perception.observer import Observer
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
@@ -142,3 +146,38 @@ def test_noise_is_measured_in_the_image(noise):
     errors = np.random.default_rng(0).normal(0, noise, frame.depth.shape) * frame.depth**2
     assert noise_of(frame) < EXACT
     assert noise_of(replace(frame, depth=frame.depth + errors)) == pytest.approx(noise, rel=0.15)
+
+
+@pytest.fixture(scope="module")
+def clutter():
+    frame = photograph(*SCENES["in a bowl"][0], box((0.05, 0.05, 0.05), (0.5, 0.13, 0.025), BLUE))
+    halved = np.diag([0.5, 0.5, 1]) @ frame.intrinsics
+    return Frame(
+        frame.color[::2, ::2].copy(), frame.depth[::2, ::2], halved, frame.base_from_camera
+    )
+
+
+@given(st.integers(0, 10**6))
+def test_whatever_is_left_of_the_depth_gives_sound_things_or_says_that_there_is_none(clutter, seed):
+    random, frames = np.random.default_rng(seed), {}
+    for camera in "ab":
+        depth = clutter.depth + random.normal(0, random.choice([0, 0.001, 0.02]), (192, 256))
+        kept = np.zeros(depth.shape, bool)
+        top, left, step = random.integers(0, 110), random.integers(0, 140), random.integers(1, 3)
+        rows, columns = random.choice([1, 2, 9, 40, 256, 256, 256], 2)
+        kept[top * (rows < 99) :: step, left * (columns < 99) :][:rows, :columns] = True
+        kept &= random.random(depth.shape) < random.choice([0, 0.05, 0.5, 1, 1, 1])
+        frames[camera] = replace(clutter, depth=np.where(kept, depth, np.nan).astype(np.float32))
+    places = Places({"nest": Place(center=(0.5, 0.13), size=(0.06, 0.06), depth=0.02)})
+    observer, scene = Observer(WORKSPACE, load_catalogue("empty"), places), None
+    try:
+        for _ in range(2):
+            scene = observer.look(frames, earlier=scene)
+    except Skill2RealError as error:
+        assert error.code == ErrorCode.NO_DEPTH
+        return
+    for thing in scene.detections(observer.recognizer):
+        assert np.isfinite([thing.box.length, thing.box.bottom, thing.box.top]).all()
+        assert scene.split(thing.region, observer.recognizer)
+    pixels = np.concatenate([[], *(thing.cluster.pixels["a"] for thing in scene.things.values())])
+    assert len(np.unique(pixels)) == len(pixels)

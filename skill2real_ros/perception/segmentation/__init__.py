@@ -2,6 +2,14 @@
 
 from skill2real_ros.perception.segmentation.cloud import POINT_SPACING, Cloud, Cluster, Segmenter
 from skill2real_ros.perception.segmentation.foreground import segment
-from skill2real_ros.perception.segmentation.fusion import by_convexity
+from skill2real_ros.perception.segmentation.fusion import by_convexity, by_footprint
 
-__all__ = ["POINT_SPACING", "Cloud", "Cluster", "Segmenter", "by_convexity", "segment"]
+__all__ = [
+    "POINT_SPACING",
+    "Cloud",
+    "Cluster",
+    "Segmenter",
+    "by_convexity",
+    "by_footprint",
+    "segment",
+]

@@ -62,6 +62,9 @@ def _crumbs(pieces: list[Piece]) -> Iterator[tuple[int, int]]:
         is_veil = piece.is_noisy and piece.facing < 0.33 and piece.breadth < size
         if not (piece.is_noisy or _are_alike(piece, pieces[best]) or piece.area < size**2 / 2):
             is_sliver &= larger[best].smoothness > -0.3
+        if piece.is_noisy and larger[best].contact > 0.12 * piece.perimeter:
+            is_akin = bool(contrast(piece.shade, pieces[best].shade) < 0.25)
+            is_tiny |= is_akin and piece.area < 4 * size**2
         if is_veil or ((is_tiny or is_sliver) and larger[best].length > 0.15 * piece.perimeter):
             yield index, best
 
@@ -136,7 +139,12 @@ def _is_boss(part: Piece, whole: Piece, border: Border) -> bool:
         cv2.minEnclosingCircle(np.float32(p.points[:, :2])) for p in (part, whole)
     )
     is_central = math.dist(a, b) < 0.1 * larger + part.grain / 4
-    return is_central and radius < 0.75 * larger and part.is_plain and whole.is_plain
+    return (
+        is_central
+        and radius < min(0.75 * larger, _WIDEST_HANDLE)
+        and part.is_plain
+        and whole.is_plain
+    )
 
 
 def _handles(pieces: list[Piece], surface: float) -> Iterator[tuple[int, int]]:

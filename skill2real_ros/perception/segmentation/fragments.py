@@ -213,7 +213,9 @@ class _Pair:
     def _hangs(self) -> bool:
         """A handle or a spout: it touches the larger, is not over it, and has air below."""
         own, whole = self._boxes
-        if len(self._own) > 0.4 * len(self._whole) or self._gaps.min() > 2 * self._skin:
+        if len(self._own) > 0.4 * len(self._whole) or np.isinf(gap := self._gaps.min()):
+            return False
+        if gap > 2 * self._skin and not self._is_alike:
             return False
         if own.bottom < self._cloud.surface + 2.5 * self._skin or own.top > whole.top + 2 * _LEAF:
             return False

@@ -58,6 +58,12 @@ def by_convexity(cloud: Cloud, chosen: Array) -> list[Array]:
     return [own for own in things if is_a_thing(cloud, own)]
 
 
+def by_footprint(cloud: Cloud, chosen: Array) -> list[Array]:
+    """For things that are known to stand apart, as when one is taught: none is ever cut in two."""
+    things = [np.empty(0, int), *by_convexity(cloud, chosen)]
+    return cloud.groups(np.concatenate(things))
+
+
 def _sightings(cloud: Cloud, source: int, chosen: Array) -> list[_Sighting]:
     frame, chosen = list(cloud.frames.values())[source], chosen[cloud.sources[chosen] == source]
     if not (patches := find_patches(frame, cloud.pixels[chosen], cloud.errors[chosen])):

@@ -11,7 +11,7 @@ from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.perception.noise import noise_of
 from skill2real_ros.perception.segmentation.shades import contrast, shades
 
-_FOCAL = 750  # pixels; a finer image is sampled
+_FOCAL, _MOST_PIXELS = 750, 160_000  # a finer or fuller image is sampled
 _SIDES = (4, 9)  # of a patch in pixels, from an exact camera to a noisy one
 _NOISE_IN_A_SIDE = 7
 _COLOR_COST = 25  # pixels of distance for a unit of contrast
@@ -43,7 +43,7 @@ class Patches:
 
 def find_patches(frame: Frame, pixels: Array, errors: Array) -> Patches | None:
     """Each grows from a seed, and reluctantly over a change of depth or colour."""
-    stride = int(frame.intrinsics[0, 0] // _FOCAL) + 1
+    stride = int(max(frame.intrinsics[0, 0] / _FOCAL, (len(pixels) / _MOST_PIXELS) ** 0.5)) + 1
     focal, depth = frame.intrinsics[0, 0] / stride, frame.depth[::stride, ::stride]
     given = np.zeros(frame.depth.shape, bool)
     given.flat[pixels] = True

@@ -65,7 +65,9 @@ def read_pair(color_file: Path, depth_file: Path, camera: dict[str, Any]) -> Fra
     if not pairs:
         why = "its size is not the colour image's; save it aligned to that"
         raise invalid_file(depth_file, why)
-    if len(pairs) == 1 or _agreement(shown, depth) > _CLEARLY * _agreement(color, depth):
+    if len(pairs) == 1 or (
+        color_turn != depth_turn and _agreement(shown, depth) > _CLEARLY * _agreement(color, depth)
+    ):
         pairs = pairs[-1:]
         if pairs[0][0] is shown:  # the intrinsics may be of either file
             pairs.append((color, _unturned(_turned(depth, depth_turn), color_turn)))

@@ -13,7 +13,7 @@ from skill2real_ros.core.geometry import inverse, rigid
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.preprocessing import Preprocessor
 from skill2real_ros.perception.recognition.recognizer import size_of
-from skill2real_ros.perception.segmentation import segment
+from skill2real_ros.perception.segmentation import by_footprint, segment
 from skill2real_ros.perception.teaching.lesson import MAX_VIEWS, View, view_of, without_crumbs
 from skill2real_ros.perception.teaching.photos import read_camera, read_pair
 
@@ -84,7 +84,7 @@ def _in_the_middle(frame: Frame) -> View:
     """Of the thing nearest the middle, crumbs aside, unless it is doubtful which is meant."""
     frames = Preprocessor(_AROUND).correct({"saved": frame})
     cloud = segment(frames, _AROUND, [])
-    clusters = map(cloud.cluster, cloud.groups(np.arange(len(cloud.points))))
+    clusters = map(cloud.cluster, by_footprint(cloud, np.arange(len(cloud.points))))
     boxes = {cluster: bounding_box(cluster.points, cloud.surface) for cluster in clusters}
     gaps = {own: np.hypot(*own.points[:, :2].T).min() for own in without_crumbs(boxes)}
     if not gaps:
