@@ -12,6 +12,7 @@ from skill2real_ros.core.types import Box, Detection, Vec3
 
 _NEAR = 0.08  # metres within which a thing that is not recognised may be a known one
 _ROLLED = 0.25  # and one that was let go, if it is of the same size
+_SAME_SPOT = 0.015  # and one of its size that is now taken for something else
 _ALIKE = 1.3
 _UNNAMED, _APART = 2.0, 100.0  # costs of a pairing, against metres
 
@@ -94,14 +95,21 @@ def _cost(known: Thing, now: Detection) -> float:
     size, was_let_go = known.size, known.expected != known.seen.box.center
     top = known.expected.z + size.top - size.bottom if was_let_go else known.seen.box.top
     distance = expected + 0.3 * last + 0.3 * abs(now.box.top - top)  # the height, for a stack
+    share = _longest(now.box) / max(_longest(size), 1e-3)
+    is_alike = 1 / _ALIKE < share < _ALIKE
     if now.name and known.seen.name:
-        return distance if now.name == known.seen.name else _APART
-    share = now.box.length / max(size.length, size.top - size.bottom, 1e-3)
+        if now.name == known.seen.name:
+            return distance
+        return distance + 3 * _UNNAMED if is_alike and expected < _SAME_SPOT else _APART
     if min(expected, last) < _NEAR and (share < _ALIKE or not known.seen.name):
         return distance + (_UNNAMED if now.name or known.seen.name else 0.0)
-    if was_let_go and not now.name and expected < _ROLLED and 1 / _ALIKE < share < _ALIKE:
+    if was_let_go and not now.name and expected < _ROLLED and is_alike:
         return distance + 2 * _UNNAMED  # it has fallen over, and so is not recognised
     return _APART
+
+
+def _longest(box: Box) -> float:
+    return max(box.length, box.top - box.bottom)
 
 
 def _apart(box: Box, point: Vec3) -> float:
