@@ -75,7 +75,7 @@ class Acts:
             for ref in own.refs:
                 if not ref.thing or (ref.part and not (own.phrase.pronoun or ref.part == "handle")):
                     raise refusal(f"{scene.label(ref)} cannot be carried")
-        for exception in clause.but:
+        for exception in clause.but + (clause.thing.but if clause.thing else ()):
             refs = self.referents.excepted(exception, found[-1].head)
             self.said.excepted += [t for t, part in refs if t and not part and scene.is_loose(t)]
         return found

@@ -33,6 +33,11 @@ def _is_so(acts: Acts, condition: Condition, may_look: bool) -> bool:
         return is_enough
     state = scene.lexicon.said["state"].get(condition.state, condition.state)
     is_jointed = state not in ("", "empty")
+    if is_jointed and subject.article in ("a", "any"):  # as in "if a drawer is open"
+        refs = referents.candidates(subject.whole or subject)
+        refs = [ref for ref in refs if is_ajar(ref) == (state in ("open", "running"))]
+        acts.said.mention(refs, "topic")
+        return bool(refs)
     refs = referents.all(
         subject, "state" if state else "mark", lambda r: not is_jointed or is_ajar(r) is not None
     )

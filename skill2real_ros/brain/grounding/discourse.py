@@ -42,6 +42,7 @@ class Mention(NamedTuple):
 class Discourse:
     step: int = 0
     next_act: str = "end"  # of the clause that follows, if any
+    timing: str = ""
     is_conditional: bool = False
     may_wait: bool = True  # for the goals so far to be done
     entries: list[Entry] = field(default_factory=list)

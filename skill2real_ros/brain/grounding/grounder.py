@@ -92,7 +92,12 @@ class Grounder:
         agenda = Agenda()
         self._fill(agenda)
         said = self._progress.said
-        if not (agenda.goals or agenda.waiting or said.rules or progress.was_met is not None):
+        is_ruled_out = any(
+            (s.condition or s.is_if_so or s.is_otherwise)
+            and s.readings[0][1].act not in ("nothing", "remark")
+            for s in progress.steps
+        )
+        if not (agenda.goals or agenda.waiting or said.rules or is_ruled_out):
             why = f"'{text.strip()[:200]}' asks for nothing to be done"
             if progress.steps and all(own.readings[0][1].act == "remark" for own in progress.steps):
                 raise Question(f"{why}, as I read it. What should I do?", is_unread=True)
@@ -136,7 +141,11 @@ class Grounder:
             return progress
         for number in range(before.done, len(steps)):
             step, said = steps[number], progress.said
-            said.step, said.is_conditional = number, bool(step.condition or step.is_otherwise)
+            said.step, said.is_conditional = (
+                number,
+                bool(step.condition or step.is_otherwise or step.is_if_so),
+            )
+            said.timing = step.timing
             said.next_act = [*(own.readings[0][1].act for own in steps[number + 1 :]), next_act][0]
             may_wait = said.may_wait = not (is_resumed and number == before.done)
             try:
@@ -186,16 +195,23 @@ class Grounder:
                 raise refusal("'otherwise' follows no condition")
             if progress.was_met:
                 return False
+        if step.is_if_so and progress.was_met is None:
+            raise refusal("'if so' follows no question that it can settle")
         if not step.condition:
-            return True
+            return not step.is_if_so or bool(progress.was_met)
         condition = step.condition
-        if condition.subject.pronoun and (thing := step.readings[0][1].thing) and not thing.pronoun:
+        earlier = [own.condition.subject for own in progress.steps[: said.step] if own.condition]
+        if condition.subject.pronoun and earlier and not earlier[-1].pronoun:
+            condition = condition._replace(subject=earlier[-1])
+        elif (
+            condition.subject.pronoun and (thing := step.readings[0][1].thing) and not thing.pronoun
+        ):
             condition = condition._replace(subject=thing)  # as in "shut the drawer if it is open"
         previous = progress.steps[said.step - 1].condition if said.step else None
         if previous != step.condition or progress.was_met is None:
             acts = Acts(self._scene, said, self._settled)
             progress.was_met = holds(acts, condition, self._may_look)
-        if not progress.was_met:
+        if not progress.was_met and step.readings[0][1].act != "nothing":
             said.notes.append(
                 f"the condition '{step.condition.text}' ruled out '{step.readings[0][1].text}'"
             )

@@ -14,7 +14,7 @@ from skill2real_ros.core.protocol import SURE_ENOUGH
 
 _LIGHT = {
     english.stem(verb) for verb in "put keep make hold store have get take set serve go".split()
-}
+} | english.PREPOSITIONS
 
 
 @dataclass
@@ -81,19 +81,32 @@ class Naming:
         return Doubt("what", text, f"I cannot check '{words}'. {question}", options)
 
     def by_use(self, words: Sequence[str], refs: list[Ref], text: str) -> list[Ref]:
-        """Those whose known uses account for all the words, and best."""
-        stems, scores = {english.stem(word) for word in words}, {}
+        """Those whose known uses fit the words best, unless something that is absent fits better."""
+        scene, lexicon = self._scene, self._lexicon
+        stems = {english.stem(word) for word in words}
+        uses = {
+            noun: {english.stem(w) for use in own for w in use.split()}
+            for noun, own in lexicon.about["use"].items()
+        }
+        known = set().union(*uses.values(), map(english.stem, lexicon.vocabulary)) - _LIGHT
+        scores = {}
         for ref in refs:
             if ref.thing:
-                own = self._scene.use_words(ref.thing)
-                own |= {english.stem(word) for word in plain(ref.thing.seen.name).split()}
-                own |= set(map(english.stem, self._scene.known("trait", ref.thing)))
-                if stems & own - _LIGHT and stems <= own | _LIGHT:
+                own = scene.use_words(ref.thing) | set(
+                    map(english.stem, plain(ref.thing.seen.name).split())
+                )
+                own |= set(map(english.stem, scene.known("trait", ref.thing)))
+                fitting, rest = stems & own - _LIGHT, stems - own - _LIGHT
+                is_idle = stems <= _LIGHT and len(refs) == 1 and stems & own - english.PREPOSITIONS
+                if is_idle or (fitting and len(rest) <= len(fitting) and not rest & known):
                     scores[ref] = len(stems & own)
-        if not scores and refs:
-            likely = [ref for ref in likeliest(" ".join(words), self._scene) if ref in refs]
-            raise self.unchecked(" ".join(words), text, likely or refs)
-        return [ref for ref, score in scores.items() if score == max(scores.values())]
+        rivals = [len(stems & own) for own in uses.values() if stems - _LIGHT <= own]
+        best = max(scores.values(), default=0)
+        if refs and (not scores or (len(refs) > 1 and max(rivals, default=0) > best)):
+            said = " ".join(words)
+            likely = [ref for ref in likeliest(said, scene) if ref in refs]
+            raise self.unchecked(said, text, likely or refs)
+        return [ref for ref, score in scores.items() if score == best]
 
     def _plain(self, said: Sequence[str]) -> list[str]:
         """ "Tiles number three" is "tile 3"."""
@@ -104,8 +117,10 @@ class Naming:
             return [*words[:-1], words[-1][:-1], "ones"]  # as in "the reds"
         for at, word in enumerate(words):
             is_pronoun = word == "one" and at == len(words) - 1
-            if word in english.NUMBERS and (
-                not is_pronoun or (at and self._is_kind(words[at - 1]))
+            if (
+                word in english.NUMBERS
+                and " ".join(words[at : at + 2]) not in self._lexicon.adjectives
+                and (not is_pronoun or (at and self._is_kind(words[at - 1])))
             ):
                 words[at] = str(english.NUMBERS[word])
         if any(word.isdigit() for word in words):
@@ -143,6 +158,8 @@ class Naming:
         )
         if head in said["part"] and not any(t.seen.name == head != said["part"][head] for t in own):
             named.refs, modifiers = self._parts(said["part"][head], modifiers, things)
+            if not named.refs and said["part"][head] == "compartment" and head != "side":
+                named.refs, modifiers = self._parts("inside", modifiers, things)
             named.refs = named.refs or [Ref(thing) for thing in own if head in thing.seen.name]
         elif head in said["surface"] and not own:
             named.refs = [TABLE]
@@ -171,7 +188,29 @@ class Naming:
             forms = [" ".join(words[:end]) for end in range(len(words), 0, -1)]
             form = next((f for f in forms if f in lexicon.adjectives or lexicon.noun(f)), words[0])
             words = words[len(form.split()) :]
-            if form not in ("colored", "coloured", "shaped", "sized", "looking", "very", "same"):
+            if form not in (
+                "colored",
+                "coloured",
+                "shaped",
+                "sized",
+                "looking",
+                "very",
+                "same",
+                "plain",
+                "solid",
+                "old",
+                "good",
+                "nice",
+                "lovely",
+                "darn",
+                "damn",
+                "poor",
+                "whole",
+                "entire",
+                "single",
+                "lone",
+                "only",
+            ):
                 yield form
 
     def _parts(

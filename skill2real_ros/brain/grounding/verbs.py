@@ -10,7 +10,7 @@ from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.frames import MOVES
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
 from skill2real_ros.brain.terms import Goal, Request, Thing
-from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
 _EVERYTHING = Phrase(("thing",), "all", text="everything")
 _OPPOSITES = {"open": "shut", "shut": "open", "running": "stopped", "stopped": "running"}
@@ -22,13 +22,15 @@ def enact(acts: Acts, clause: Clause) -> None:
     said, scene = acts.said, acts.scene
     if clause.act == "remark":
         return _remark(acts, clause)
-    if clause.is_instead:
+    if clause.is_instead and not said.is_conditional:
         return _correct(acts, clause._replace(is_instead=False))
     if clause.is_given:
         return _presume(acts, clause._replace(is_given=False))
     clause = _completed(acts, clause)
     act = clause.act
     if act in ("move", "turned", "take") and _is_means(acts, clause):
+        return None
+    if act == "again":
         return None
     if act == "nothing":
         if not said.is_conditional:
@@ -50,7 +52,15 @@ def enact(acts: Acts, clause: Clause) -> None:
         message = f"I do not know the verb '{clause.verb}'. Do you mean '{option[0]}'?"
         raise Doubt("verb", clause.text, message, [option])
     if act in _OPPOSITES or act in scene.lexicon.said["state"].values():
-        acts.work(clause)
+        try:
+            acts.work(clause)
+        except Skill2RealError as error:
+            if (
+                not clause.negated
+                or error.code != ErrorCode.NOT_UNDERSTOOD
+                or (isinstance(error, Doubt) and error.kind != "which")
+            ):
+                raise  # whereas what it could not do anyway need not be forbidden
     elif act == "find":
         found = acts.referents.each(clause.thing or IT, "mark")
         acts.mention_marks(clause.thing or IT)
@@ -155,6 +165,8 @@ def _completed(acts: Acts, clause: Clause) -> Clause:
             clause = clause._replace(act="take" if clause.particle == "up" else "put")
         elif clause.particle == "alone" or (clause.negated and clause.thing):
             clause = clause._replace(act="leave", negated=False)
+        elif clause.thing and not clause.but and _is_apposition(acts, clause.thing):
+            clause = clause._replace(act="again")
         elif (last and not last.negated and last.act != "leave") or (last and not clause.thing):
             thing = clause.thing or IT
             clause = last._replace(
@@ -195,6 +207,19 @@ def _completed(acts: Acts, clause: Clause) -> Clause:
             f"I cannot tell when to stop from 'until {until.text}'. What should I do?",
         )
     return clause
+
+
+def _is_apposition(acts: Acts, phrase: Phrase) -> bool:
+    """As in "the soup, the can", which is not one more thing."""
+    moved = [own.refs for own in acts.said.mentions if own.role == "thing"][-1:]
+    is_definite = phrase.article == "the" and not phrase.is_other and not phrase.members
+    is_plain = not acts.said.timing and not phrase.links
+    return (
+        bool(moved)
+        and is_definite
+        and is_plain
+        and set(moved[0]) <= set(acts.referents.candidates(phrase))
+    )
 
 
 def _is_same_kind(acts: Acts, one: Phrase, other: Phrase) -> bool:

@@ -6,7 +6,7 @@ from skill2real_ros.brain.language.meaning import Clause, Condition, Link, Phras
 from skill2real_ros.brain.language.phrases import EXCEPT, GRAMMAR, IT, POSED, THERE, add, rule
 
 CLAUSES = GRAMMAR  # which these rules join
-CLAUSES.quoted |= {"clause", "condition"}
+CLAUSES.quoted |= {"query", "clause", "condition"}
 
 _NONE = Clause()
 _ARM = "arm|hand|gripper"
@@ -17,6 +17,14 @@ _MUST = (
 )
 _BE = "be|go|go_and_sit|end_up|get|sit|live|rest|stand|come|wind_up"
 _WANT = (
+    "what_i_want_is|what_i_need_is|what_i_would_like_is|all_i_want_is|all_i_need_is|how_about|"
+    "what_about|any_chance_of|i_expect_to_find|i_expect_to_see|i_want_to_find|i_hope_to_see"
+    "|we_require|"
+    "we_will_need|we_would_love|i_could_use|i_could_do_with|i_fancy|i_wish_to_have"
+    "|i_wish_for|i_desire|"
+    "i_am_after|i_would_appreciate|i_would_appreciate_having|it_would_be_nice_to_have"
+    "|i_am_hoping_for|"
+    "it_would_be_great_to_have|it_would_help_to_have|is_it_possible_to_have|i_was_hoping_for|"
     "i_am_wanting|i_should_like|i_should_like_to_see|i_would_like_to_find|i_should_like_to_find|"
     "i_require|let_us_have|i_would_love_to_see|i_would_love_to_have|i_will_have|we_could_use|"
     "i_am_going_to_need|i_will_need|i_prefer|would_like|i_want_to_have|i_need_to_have|i_like|"
@@ -25,6 +33,14 @@ _WANT = (
     "|could_i_get|may_i_have|can_we_have|could_we_have|i_would_rather_have|i_expect|have"
 )
 _SEE_TO_IT = (
+    "arrange_things_so|arrange_it_so|set_things_up_so|fix_it_so|make_things_so|see_that|it_is_time|"
+    "it_is_about_time|it_is_high_time|is_not_it_time|the_task_is_complete_when"
+    "|the_job_is_done_when|"
+    "the_task_is_done_when|you_are_done_when|you_are_finished_when|i_will_be_happy_when|if_only|"
+    "i_would_appreciate_it_if|i_would_prefer_it_if|i_would_prefer_if|i_would_be_grateful_if|i_hope|"
+    "i_would_feel_better_if|i_would_be_happier_if|it_would_be_helpful_if|it_would_be_best_if|i_ask|"
+    "it_is_required|it_is_necessary|it_is_essential|i_request|i_require|the_aim_is|the_idea_is|"
+    "end_state_:|desired_state_:|target_state_:|final_state_:|result_:|objective_:|guarantee|"
     "i_want|i_need|i_would_like|i_like|i_would_prefer|i_would_rather|it_is_important|it_is_best_if|"
     "it_would_be_better_if|it_would_be_good_if|it_would_be_lovely_if|arrange|goal_:|"
     "make_sure|make_certain|be_sure|ensure|see_to_it|make_it_so|i_wish|the_goal_is"
@@ -32,7 +48,10 @@ _SEE_TO_IT = (
     "|it_would_be_great_if|it_would_be_nice_if|it_would_help_if|i_would_be_happy_if"
     "|i_would_love_it_if"
 )
-_IS = "is|are|was|were|gets|get|ends_up|end_up|goes|go|sits|stays|stay|remains"
+_IS = (
+    "be|stands|lies|rests|sit|lands|winds_up|ended_up|went|has_been|have_been|"
+    "is|are|was|were|gets|get|ends_up|end_up|goes|go|sits|stays|stay|remains"
+)
 
 
 def merged(first: Clause, second: Clause | None) -> Clause | None:
@@ -83,8 +102,7 @@ add(
 )
 add(
     "arg",
-    "[away|out|up|down] from|from_inside|from_in|from_within|from_on|from_off"
-    "|from_on_top_of|from_the_top_of|from_atop <np>",
+    "[away|out|up|down] from|from_on|from_off|from_on_top_of|from_the_top_of|from_atop <np>",
     lambda np: _source(np),
 )
 add("arg", "down from|off <np>", lambda np: _source(np, "down"), -0.1)
@@ -102,21 +120,21 @@ add("arg", f"={'|'.join(sorted(PARTICLES))}", lambda particle: Clause(particle=p
 add("arg", "back =on|off|up|down|in|out", lambda particle: Clause(particle=particle), 0.2)
 add(
     "arg",
-    "out_of_the_way|to_one_side|to_the_side|off_to_the_side|somewhere_else|elsewhere",
+    "out_of_the_way|to_one_side|to_the_side|off_to_the_side",
     lambda: Clause(particle="aside"),
     -1,
 )
 add(
     "arg",
     "alone|be|untouched|as_it_is|as_they_are|as_is|where_it_is|where_they_are|in_place|put"
-    "|there|behind|undisturbed|where_it_stands",
+    "|behind|undisturbed|where_it_stands",
     lambda: Clause(particle="alone"),
 )
 add("arg", "[back] <state> [again]", lambda state: Clause(state=state), 0.1)
 add("arg", "to [the] =on|off [position]", lambda particle: Clause(particle=particle))
 add(
     "arg",
-    "[by] [about|around|roughly|approximately|exactly] <length> [away|apart]",
+    "[by] [about|around|roughly|approximately|exactly|like|say|some|approx] <length> [away|apart]",
     lambda metres: Clause(distance=metres),
 )
 add("arg", "[by|through] [about] <angle>", lambda radians: Clause(angle=radians))
@@ -193,13 +211,44 @@ def _source(np: Phrase, particle: str = "") -> Clause:
 @rule("args", "[,] <arg> <args>?")
 def _args(first: Clause, rest: Clause | None) -> Clause | None:
     if rest and rest.to and first.particle in ("in", "on"):  # as in "in on the table"
-        return None if first.particle == "on" and rest.to.relation != "in" else rest
+        return rest if {first.particle, rest.to.relation} == {"in", "on"} else None
     if rest and rest.particle and first.particle in ("up", "down", "over", "back"):
         first = first._replace(particle="")
     return merged(first, rest)
 
 
 add("args", "[,] too|as_well|also|again", lambda: _NONE)
+add("arg", "any_more|anymore|any_longer|accordingly|places|positions|around_places", lambda: _NONE)
+add(
+    "arg",
+    "of|from its|their current|present|original position|location|spot|place",
+    lambda: _NONE,
+    -3,
+)
+add("arg", "of|from where_it_is|where_it_stands|where_it_sits|there|here [now]", lambda: _NONE, -1)
+add(
+    "arg",
+    "raised|aloft|lifted|suspended|in_the_air|up_in_the_air|into_the_air|up_high"
+    "|in_your_hand|in_your_gripper|steady|elevated",
+    lambda: Clause(particle="up"),
+    -1,
+)
+add("arg", "clear of <np>", lambda np: _source(np))
+add(
+    "arg",
+    "so|such|until [that] it|they is|are|sits|sit|stands|rests|lies|ends_up|end_up|lands"
+    " [sitting|standing|resting] <link>",
+    lambda link: Clause(to=link._replace(is_motion=True)),
+    -0.5,
+)
+add("arg", "so|until [that] it is <state>", lambda state: Clause(state=state), -0.5)
+add(
+    "arg",
+    "in|into|to|on|onto|at the|a [empty|free|open] space|area|gap|spot|place|position"
+    "|location [that_is] <link>",
+    lambda link: Clause(to=link._replace(is_motion=True)),
+    -1,
+)
 add("arg", "instead", lambda: Clause(is_instead=True))
 add("arg", "respectively", lambda: Clause(particle="respectively"))
 add("arg", "[and] nothing_else|nothing_more|no_more|only", lambda: _NONE)
@@ -308,8 +357,9 @@ add("result", "<done> <args>?", lambda verb, args: (args or _NONE)._replace(verb
 @rule(
     "said",
     f"{_WANT} <list> [to_be|to_go|to_end_up|to_get|to_sit] <result>",
-    f"<list> [all|both] {_MUST} [all|both|also|now] {_BE} <result>",
-    "<list> [all|both|also] goes|go|belongs|belong|lives|live|comes|is_going|are_going <result>",
+    f"<list> [,] [all|both] {_MUST} [all|both|also|now|then] {_BE} <result>",
+    "<list> [,] [all|both|also] gets|get|moves|move|ends_up|goes|go|belongs|belong|lives"
+    "|live|comes|is_going|are_going <result>",
     "<list> would_be_better|would_look_better|would_be_better_off|would_be_safer|is_wanted"
     " <result>",
     f"{_SEE_TO_IT} [that] <list> {_IS} [all|both] <result>",
@@ -366,6 +416,76 @@ add(
     lambda: Clause("nothing"),
 )
 add("said", "no <known> yet", lambda np: Clause("leave", thing=np), 1)
+add(
+    "said",
+    f"{EXCEPT} <list> , <lead>* <said>",
+    lambda np, _, said: merged(said, Clause(but=(np,))),
+    0.2,
+)
+add(
+    "said",
+    "find|give|make [a] home|place|spot|room|space for <list> <link>",
+    lambda np, to: Clause("be", thing=np, to=to),
+    -2,
+)
+add(
+    "said",
+    "find|give <list> a [new] home|place|spot|seat <link>",
+    lambda np, to: Clause("be", thing=np, to=to),
+    -2,
+)
+add(
+    "said",
+    "<core> 's [new|proper|rightful] home|place|spot|destination is|should_be <link>",
+    lambda np, to: Clause("be", thing=np, to=to),
+    -2,
+)
+add(
+    "said",
+    "the [right|proper|best] home|place|spot|destination for|of <list> is|would_be <np>",
+    lambda np, place: Clause("be", thing=np, to=Link("to", (place,))),
+    -2,
+)
+add(
+    "said",
+    "it_is <list> that|which goes|belongs|should_go|needs_to_go|i_want|i_need <result>",
+    lambda np, result: merged(Clause(thing=np), result),
+)
+add(
+    "said",
+    "what|the_thing|the_one|the_item [that] goes|belongs|should_go|i_want|i_need <link> is <list>",
+    lambda to, np: Clause("be", thing=np, to=to),
+    -1,
+)
+add(
+    "said",
+    "give <np> a [little|gentle|good] push|shove|nudge|pull|tug <args>?",
+    lambda np, args: merged(Clause(verb="push", thing=np), args) if args else None,
+    -1,
+)
+add(
+    "said",
+    "item|object|thing|part|source|pick|what : <known>",
+    lambda np: Clause("find", thing=np),
+    -2,
+)
+add(
+    "said",
+    "destination|target|location|to|where|place|dest : <known>",
+    lambda np: Clause("be", thing=IT, to=Link("to", (np,))),
+    -2,
+)
+add(
+    "said",
+    "destination|target|location|where|place|dest : <link>",
+    lambda to: Clause("be", thing=IT, to=to),
+    -2,
+)
+add(
+    "said",
+    "no_action|nothing [is] required|needed|necessary|to_do|needs_doing",
+    lambda: Clause("nothing"),
+)
 add("said", "be <done> <args>", lambda verb, args: args._replace(verb=verb), 1)
 add("said", "let <np> go", lambda np: Clause("release", thing=np))
 add(
@@ -398,6 +518,13 @@ def _staying(np: Phrase, args: Clause | None) -> Clause | None:
     "<np> is_where i_want|i_need|i_would_like <list> [to_go|to_be]",
     f"<np> {_MUST} contain|hold|have|get|receive|end_up_with|end_up_holding <list> [in_it"
     "|on_it|inside|inside_it]",
+    "use <np> as a|the [resting|new|storage] place|spot|home|stand|base|holder|container"
+    "|coaster|saucer for <list>",
+    "use <np> to_hold|to_store|for|for_storing|for_holding <list>",
+    f"{_WANT} <np> to_hold|to_contain|to_have|holding|containing <list> [in_it|on_it|inside]",
+    f"{_SEE_TO_IT} [that] <np> has|holds|contains|gets <list> [in_it|on_it|inside]",
+    "<np> is the_destination_for|the_home_of|the_spot_for|where_i_keep|where_we_keep"
+    "|to_receive <list>",
     "<np> is_the_place_for|is_for|gets|is_waiting_for|is_missing <list>",
     "<np> needs|wants|could_use <list> in_it|on_it|inside|inside_it|on_top",
 )
@@ -494,12 +621,30 @@ def _is(np: Phrase, early: str | None, late: str | None, predicate: Condition) -
 
 add(
     "condition",
+    "all <count>? are in|in_there|in_it|there|gone|moved|done",
+    lambda _: Condition(IT, negated=True),
+    -1,
+)
+add("query", "is|are <known> <predicate>", lambda np, fact: fact._replace(subject=np))
+add(
+    "query",
+    "did i|we|someone|you leave <known> <predicate>",
+    lambda np, fact: fact._replace(subject=np),
+)
+add("query", "is_there|are_there|do_you_see|can_you_see|do_we_have <known>", Condition)
+add("query", "check|see if|whether <condition>", lambda condition: condition)
+add(
+    "condition",
     "<known> [still|already] =on|off|open|shut|closed",
     lambda np, state: Condition(np, state),
     1,
 )
 add("condition", "is|its [still|already] <predicate> [already]", lambda fact: fact, 0.5)
-add("predicate", "[turned|switched] <state>", lambda state: Condition(IT, state))
+add(
+    "predicate",
+    "[turned|switched|standing|left|hanging] <state>",
+    lambda state: Condition(IT, state),
+)
 add("predicate", "[turned|switched] =on|off", lambda state: Condition(IT, state))
 add("predicate", "<adjectives>", lambda words: Condition(IT, link=Link("is", words=words)), 0.3)
 add("predicate", f"[{POSED}] <link>", lambda link: Condition(IT, link=link))

@@ -46,6 +46,7 @@ AUXILIARIES = word_set(
 SUBJECTS = word_set("i we you he she they it there this that these those someone somebody everyone")
 POSSESSIVES = word_set("my our your his her their")
 PARTICLES = word_set("up down on off in out away aside over back together around inside apart")
+PREPOSITIONS = word_set("in on from with off onto into")
 # No name or attribute is one of these, unless it was taught so.
 RESERVED = (
     NEGATIONS
@@ -60,7 +61,7 @@ RESERVED = (
         into onto at by with for toward towards through across along via per about like which who
         what where why how whose whichever whatever here now again only everything anything
         something first last finally lastly next followed otherwise goes go belongs belong needs
-        need wants want stays stay using used plus twice respectively later actually 's , . : ; ? ( ) well"""
+        need wants want stays stay using used plus twice people respectively later actually 's , . : ; ? ( ) well"""
     )
 )
 
@@ -75,7 +76,7 @@ SHORT_FORMS = {
     "outta": "out of", "ontop": "on top", "infront": "in front", "pickup": "pick up",
     "+": "plus", "=": "equals", "->": "to", "=>": "to", "→": "to", "°": "degrees", "#": "number",
     "!": ".", "\n": ".", "…": ",", "...": ",", "—": ",", "\u2013": ",", "--": ",", "cuz": "because",
-    "r": "are", "shud": "should", "shld": "should", "wud": "would", "cud": "could", "cld": "could",
+    "dosent": "does not", "doesent": "does not", "r": "are", "shud": "should", "shld": "should", "wud": "would", "cud": "could", "cld": "could",
     "b4": "before", "rite": "right", "wat": "what", "wut": "what", "nvm": "never mind", "him": "it",
     "idk": "i do not know", "dw": "do nothing", "lil": "little", "nxt": "next", "btwn": "between",
     "dat": "that", "tho": "though", "coz": "because", "cos": "because", "bc": "because",
@@ -108,7 +109,11 @@ COURTESIES = listed(
     to, be good enough to, be kind enough to, be so kind and, be so kind as to, do be a dear and, bless
     you, pardon me, sorry for disturb you, sorry for the trouble, no problem, no worries, no pressure,
     either one, whichever you like, whichever one you like, your choice, you choose,
-    i do not mind which, i do not care which, it does not matter which, does not matter which, hey, hi, hello, hiya, yo, hey there, hi there, hello there, good morning, good
+    i do not mind which, i do not care which, it does not matter which, does not matter which, already, still, while you are at it, while you are there, if it is not too much to ask,
+    if it is all the same to you, as a favor, as a favour, for my sake, for her, for him, for them, as instructed, as requested, as discussed, as planned, as needed, as required, kind of, sort of,
+    kinda, sorta, you know what, i tell you what, tell you what, let us see, let me see, let me think, uhh, umm,
+    ahem, mhm, ah yes, yes please, thanks love, thanks mate, thanks pal, thanks buddy, thank you dear,
+    hey, hi, hello, hiya, yo, hey there, hi there, hello there, good morning, good
     afternoon, good evening, ok, okay, alright, um, uh, er, erm, hmm, oh, ah, ugh, oops, lol,
     excuse me, sorry to bother you, sorry to trouble you, by the way, btw, robot, mr robot, buddy,
     mate, pal, my friend, dear, if you can, if you could, if you would, if you will, if you
@@ -168,7 +173,20 @@ LEADS = listed(
     suppose you could, i need that you, i want that you, it is necessary to, is necessary to, the robot
     should, shall, must, operator to, best to, better, it is best to, go on and, go on, hurry up and,
     take care to, be careful to, ensure you, ensure that you, see that you, see if you can, mind you,
-    attempt to, quick"""
+    attempt to, quick, would it be too much trouble to, would it be too
+    much to ask you to, is it too much to ask you to, would it trouble you to, would it be ok to, would
+    it be okay to, would it be alright to, would you be up for, are you up for, fancy, feel like, do you
+    feel like, is there a way to, is there any way to, any way you could, any way you can, could someone,
+    can someone, would someone, can somebody, could somebody, someone needs to, somebody needs to,
+    someone should, somebody should, it is your job to, your mission is to, the plan is to, the idea is
+    to, the aim is to, the objective is to, all that is left is to, the only thing left is to, i am
+    hoping you can, i am hoping you will, i trust you to, i trust you can, i am counting on you to, i
+    bet you can, i dare you to, i beg you to, i urge you to, i suggest you, i suggest, i recommend you,
+    you might want to, you may want to, it might be a good idea to, it would be a good idea to, it would
+    be good to, it would be nice to, it would be great to, it would help to, it would be best to, i am
+    going to ask you to, i would prefer you to, i would rather you, the robot must, the robot shall,
+    the arm should, the arm shall, the arm must, the operator shall, use your gripper to, use the
+    gripper to, use your arm to, reach over and, reach out and, reach in and, lean over and, go over and"""
 )
 
 _PAST = {

@@ -2,7 +2,7 @@
 
 from skill2real_ros.brain.language.chart import Costly
 from skill2real_ros.brain.language.lexicon import Lexicon
-from skill2real_ros.brain.language.meaning import Clause
+from skill2real_ros.brain.language.meaning import Clause, Link
 
 MOVES = ("put", "move", "take", "get", "remove", "stack", "be", "leave", "release", "unknown")
 INCOMPLETE = 2.5  # the cost of a reading that would need a question
@@ -44,6 +44,16 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
     clause = said._replace(act=act, particle=particle)
     if act == "leave" and said.to and said.to.relation == "to" and said.to.marks[0].pronoun:
         clause = clause._replace(to=None, particle="alone")  # as in "leave it there"
+    if act == "leave" and particle == "up":
+        act, clause = "take", clause._replace(act="take")
+    if (
+        act == "put"
+        and clause.load
+        and not clause.to
+        and not clause.load.members
+        and particle == "away"
+    ):
+        clause = clause._replace(to=Link("to", (clause.load,)), load=None)  # "using the drawer"
     is_switch = particle in ("on", "off") and not said.source and not said.to
     if is_switch and act == "put" and (said.verb != "put" or not said.thing):
         return None

@@ -73,6 +73,7 @@ class Step(NamedTuple):
     timing: str = ""
     condition: Condition | None = None
     is_otherwise: bool = False  # it applies if the last condition did not
+    is_if_so: bool = False  # or if it did
 
 
 Sentence = list[tuple[Step, ...]]  # each way to divide it into clauses, the likeliest first

@@ -25,6 +25,7 @@ _VERY = "[far|very|extreme|immediate]"
 add("det", THE, lambda: Phrase(article="the"))
 add("det", "a|an|any|either|a_single|any_one|whichever", lambda: Phrase(article="a", number=1))
 add("det", "just_one|only_one|one_single", lambda: Phrase(article="a", number=1))
+add("det", "the all|plain|solid|pure", lambda: Phrase(article="the"), 0.5)
 add("det", "some", lambda: Phrase(article="some"))
 add("det", "any", lambda: Phrase(article="any"), -0.1)
 add("det", "another|one_more|a_different", lambda: Phrase((), "a", 1, is_other=True))
@@ -40,7 +41,10 @@ add("det", "[the] <ordinal> <count>?", lambda rank, n: Phrase((), "the", n or 0,
 add("det", "a_second", lambda: Phrase((), "a", 1, is_other=True))
 
 
-@rule("det", "=[the|all|all_the|all_of_the|every|any] other|remaining|leftover <count>?")
+@rule(
+    "det",
+    "=[the|all|all_the|all_of_the|every|any] other|remaining|leftover|other_remaining <count>?",
+)
 def _other(article: str | None, count: int | None) -> Phrase:
     is_all = article not in (None, "the")
     return Phrase((), "all" if is_all else "the", count or 0, is_other=True)
@@ -192,6 +196,26 @@ add(
     lambda words: Link("is", words=words),
 )
 add("tail", "inside|in_there|in_it", lambda: Link("in", (THERE,)), 1.5)
+add("tail", f"[,] {THAT_IS} <state>", lambda state: Link("is", words=(state,)), -0.1)
+add("tail", ",|: <piece>", lambda part: Link("in", (part,)), 0.8)
+add(
+    "tail",
+    "with|bearing|showing|that_has the <adjectives>",
+    lambda words: Link("is", words=words),
+    0.5,
+)
+add("tail", "with <adjectives> on_it|in_it", lambda words: Link("is", words=words))
+add(
+    "np",
+    "<core> , qty|quantity|x [:] <count> [,]",
+    lambda core, n: core._replace(number=n, article="a"),
+)
+add(
+    "np",
+    "whatever|something|anything [is] <use>",
+    lambda words: Phrase(("thing",), "the", links=(Link("use", words=words),)),
+    1.5,
+)
 add("tail", "<use>", lambda words: Link("use", words=words), 1.5)
 
 
@@ -232,6 +256,11 @@ add("degree", "furthest|farthest", lambda: "farthest", -1)
 
 # Relations
 
+add(
+    "link",
+    "<relation> <np> [,] [no|sorry|wait] [,] i_mean|no_wait|or_rather|wait_no [,] <np>",
+    lambda relation, _, np: Link(relation, (np,)),
+)
 add("link", "<relation> [of] <np>", lambda relation, np: Link(relation, (np,)))
 add("link", "<motion> <np>", lambda relation, np: Link(relation, (np,), is_motion=True))
 add("link", "[in|halfway|midway] between <np> and <np>", lambda a, b: Link("between", (a, b)))
@@ -276,6 +305,20 @@ def _listed(first: Phrase, joint: str, rest: Phrase) -> Costly | None:
     cost = 1.3 * any(link.marks for link in first.links) + (joint == "," and not rest.members)
     is_sequence = joint.endswith(("then", "by")) or rest.is_sequence
     return Costly(Phrase(members=members, is_choice=is_choice, is_sequence=is_sequence), cost)
+
+
+add(
+    "list",
+    f"<np> [,] {EXCEPT} <list> [,]",
+    lambda np, but: np._replace(but=(but,)) if np.words else None,
+    0.4,
+)
+add(
+    "list",
+    "<np> [,] [no|sorry|wait] [,] i_mean|no_wait|or_rather|wait_no|no_,|sorry_, [,] <np>",
+    lambda _, np: np,
+    0.3,
+)
 
 
 @rule("list", "<label> <label> <label>*", cost=0.5)

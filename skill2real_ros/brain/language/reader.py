@@ -153,6 +153,10 @@ class _Scanner:
                         for head in heads
                     ):
                         yield end, cost, phrase
+            case "piece":
+                for end, cost, phrase in self.chart.matches("core", at):
+                    if phrase.words[1:] and phrase.words[-1] in lexicon.said["part"]:
+                        yield end, cost, phrase
             case "holder":  # a noun as a verb, as in "bin it"
                 if word in lexicon.handled and word not in lexicon.adjectives:
                     yield at + 1, 0, Phrase((word,), "the", text=f"the {word}")
@@ -248,7 +252,8 @@ class _Scanner:
         words = self._words
         if (
             words[at]
-            not in "that which you i we people one used for meant designed where to".split()
+            not in "that which you i we people one used for meant designed where to made"
+            " intended".split()
         ):
             return
         if words[at] == "to" and (
@@ -258,11 +263,13 @@ class _Scanner:
         content: list[str] = []
         for end in range(at + 1, min(len(words), at + 10) + 1):
             word = words[end - 1]
-            if word in english.NEGATIONS or word in (",", ":", "but", "then", "into", "onto", "if"):
+            if word in english.NEGATIONS or word in (",", ":", "but", "then", "if"):
                 return
             if word == "the" and content and words[end - 2] in english.RESERVED:
                 return
             if word not in english.RESERVED and word not in _IDLE_IN_USES:
+                content.append(word)
+            if content and word in english.PREPOSITIONS:
                 content.append(word)
             if content and word not in ("the", "a", "and", "to", *english.POSSESSIVES):
                 yield end, 0.05 * len(content), tuple(content)
@@ -279,5 +286,6 @@ _AMOUNTS = Forms(
     ]
 )
 _IDLE_IN_USES = frozenset(
-    "use uses can people one meant designed usually normally typically often good".split()
+    "use uses can people one meant designed intended made usually normally typically"
+    " often good".split()
 )

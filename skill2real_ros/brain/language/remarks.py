@@ -89,7 +89,8 @@ def remarks(
                 list(words[start:end]), lexicon, is_early and not start, before in ("and", "but")
             )
             is_aim = talk.is_aim(after, start == 0)
-            if is_aim or (talk.is_idle() and (is_ended or talk.is_statement)):
+            is_premise = "so" in words[end : end + 2] and talk.is_premise()
+            if is_aim or is_premise or (talk.is_idle() and (is_ended or talk.is_statement)):
                 cost = (
                     -0.5
                     if is_aim
@@ -108,7 +109,12 @@ def remarks(
 
 def is_question(words: Sequence[str]) -> bool:
     return (
-        words[0] in _QUESTIONS and len(words) > 2 and words[1] not in ("a", "it", "they")
+        (
+            words[0] in _QUESTIONS
+            and len(words) > 2
+            and words[1] not in ("a", *SUBJECTS - _ARTICLES - {"there"})
+        )
+        or (words[0] in ("did", "is", "should", "are") and len(words) > 2)
     ) or words[:2] == ["is", "it"]
 
 
@@ -125,7 +131,11 @@ def _mentions(
     while at < end:
         found = [
             (stop, -cost, phrase)
-            for stop, cost, phrase in (phrases(at) if at == start or words[at] in _ARTICLES else ())
+            for stop, cost, phrase in (
+                phrases(at)
+                if at == start or words[at] in _ARTICLES or words[at] in lexicon.names
+                else ()
+            )
             if stop <= end and phrase.words and not phrase.members and cost < 2.5
             if not phrase.links or (at == start and stop < end and words[stop] in AUXILIARIES)
             if len(phrase.words) > 1 or phrase.words[-1] not in vague
@@ -157,9 +167,16 @@ class _Talk:
             words[at:] and any(lexicon.forms["aim"].at(words, at)) for at in starts
         )
 
+    def is_premise(self) -> bool:
+        """Before "so", a speaker's own wish only leads up to the request."""
+        is_own = self.words[0] in ("i", "we") and "you" not in self._said and self._is_first
+        return is_own and ("able" in self._said or not self._is_placing)
+
     def is_idle(self) -> bool:
         words, said, first = self.words, self._said, self.words[0]
-        if words[-1] in ("the", "a", "and", "so") or said & _BINDING or self._is_withdrawal:
+        is_news = self._is_first and self.is_statement and not self._is_about and "you" not in said
+        binding = _BINDING - {"tomorrow"} if is_news else _BINDING
+        if words[-1] in ("the", "a", "and", "so") or said & binding or self._is_withdrawal:
             return False
         if first in _REASONS and (len(words) > 2 or first != "so"):
             return self._is_reason()
@@ -196,6 +213,8 @@ class _Talk:
                 and not lexicon.noun(word)
                 and word not in english.RESERVED
                 and word not in lexicon.adjectives
+                and word not in english.ANGLES
+                and word not in english.LENGTHS
             )
             is_finite = (
                 word in _FINITE and word not in lexicon.said["side"] and not lexicon.noun(word)
@@ -287,7 +306,10 @@ class _Talk:
         is_own = words[0] in ("i", "we") and "you" not in self._said and at
         if acts := self._acts_at(at):
             is_subject = self._lexicon.noun(rest[0]) or (rest[0].endswith("ing") and not at)
-            if is_subject and not at and rest[1:2] and rest[1] not in _ARTICLES | _POINTERS:
+            is_object = rest[1:2] and (
+                rest[1] in english.RESERVED - AUXILIARIES or rest[1].isdigit()
+            )
+            if is_subject and not at and rest[1:2] and not is_object and not self._is_joined:
                 return False
             return not is_own or (
                 (self._is_about or bool(self._said & _POINTERS)) and not acts <= set(_UNASKED)
@@ -456,7 +478,7 @@ class _Talk:
 
     def _is_purpose(self) -> bool:
         words, said, lexicon = self.words, self._said, self._lexicon
-        if len(words) < 2 or (said & NEGATIONS and words[0] not in ("before", "which")):
+        if len(words) < 2 or (said & NEGATIONS and words[0] not in ("before", "which", "where")):
             return False
         match words[0]:
             case "to":
@@ -475,7 +497,8 @@ class _Talk:
                 )
                 return is_own or not (self._is_about or said & {"you", *_POINTERS})
             case "where":
-                return words[-1] in ("belongs", "belong", "goes", "go", "lives", "be")
+                is_reason = words[1] in SUBJECTS and bool(said & {"can", "will"})
+                return is_reason or words[-1] in ("belongs", "belong", "goes", "go", "lives", "be")
             case "in":
                 return words[1] in ("preparation", "readiness", "case") and len(words) > 2
             case "like":

@@ -2,7 +2,7 @@
 
 from skill2real_ros.brain.language import clauses
 from skill2real_ros.brain.language.chart import Costly
-from skill2real_ros.brain.language.meaning import Clause, Condition, Phrase, Step
+from skill2real_ros.brain.language.meaning import Clause, Condition, Link, Phrase, Step
 
 Steps = tuple[Step, ...]
 Readings = tuple[tuple[float, Clause], ...]
@@ -21,16 +21,17 @@ _TIMINGS = {
     "|after_doing_that|after_doing_so",
     "first": "first|firstly|first_of_all|first_off|to_start|to_begin|to_start_with|to_begin_with"
     "|before_anything_else|before_you_do_anything_else|before_doing_anything_else|first_thing",
-    "last": "last|lastly|finally|last_of_all|at_the_end|to_finish|in_the_end|at_the_very_end",
+    "last": "last_but_not_least|last|lastly|finally|last_of_all|at_the_end|to_finish|in_the_end"
+    "|at_the_very_end",
     "sooner": "before_that|before_this|beforehand|before_you_do_that|before_doing_that"
     "|before_doing_so|before_you_do|prior_to_that",
 }
 for _timing, _forms in _TIMINGS.items():
     add("timing", _forms, lambda timing=_timing: timing)
-add("timing", f"when|once|after {_DONE} [with_that]", lambda: "then")
+add("timing", f"when|once|after|by_the_time {_DONE} [with_that]", lambda: "then")
 
 _TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|,_right|now|today|,_yes|then|eh"
-_AFTER = "after|once|as_soon_as|when|only_after|having"
+_AFTER = "after|once|as_soon_as|when|only_after|only_once|only_when|having"
 _RATHER = (
     "no|wait|actually|scratch_that|i_mean|i_meant|make_that|make_it|or_rather|on_second_thought"
     "|on_second_thoughts|correction|instead|hang_on|hold_on|my_mistake|forget_that|never_mind"
@@ -40,6 +41,15 @@ _YOU = "[you|you_are|you_will|you_have|you_are_done|you_finish|you_have_finished
 
 def _timed(steps: Steps, timing: str | None) -> Steps:
     return (steps[0]._replace(timing=timing), *steps[1:]) if timing else steps
+
+
+def _asked(steps: Steps, word: str) -> Steps:
+    """ "Once it is there" asks for that too, but "when it is there" may be for someone else."""
+    readings = tuple(
+        (cost, own._replace(is_given=own.is_given and word == "when"))
+        for cost, own in steps[0].readings
+    )
+    return (steps[0]._replace(readings=readings),)
 
 
 @rule("step", f"<lead>* <timing>? [,|:] <clause> [,] <timing>? [{_TAG}]")
@@ -67,12 +77,14 @@ add("unit", "<step>", lambda steps: steps)
 add("unit", f"<step> [,] [but] before|prior_to {_YOU} <past>", lambda a, b: a + _timed(b, "then"))
 add(
     "unit",
-    f"<step> [,] [but] {_AFTER}|not_before|not_until {_YOU} <past>",
-    lambda a, b: a + _timed(b, "sooner"),
+    f"<step> [,] [but] ={_AFTER}|not_before|not_until {_YOU} <past>",
+    lambda a, word, b: a + _timed(_asked(b, word), "sooner"),
 )
 add("unit", f"before|prior_to {_YOU} <past> [,] <step>", lambda a, b: a + _timed(b, "sooner"))
 add(
-    "unit", f"{_AFTER} {_YOU} <past> [,] <step>", lambda a, b: _timed(a, "then") + _timed(b, "then")
+    "unit",
+    f"={_AFTER} {_YOU} <past> [,] <step>",
+    lambda word, a, b: _timed(_asked(a, word), "then") + _timed(b, "then"),
 )
 
 add(
@@ -106,7 +118,33 @@ add(
     lambda steps: tuple(s._replace(is_otherwise=True) for s in steps),
     -0.3,
 )
+add(
+    "steps",
+    "if so|yes|it_is|i_did|we_did|there_is|there_are|you_do|they_are|it_was [,] [then] <steps>",
+    lambda steps: tuple(s if s.is_otherwise else s._replace(is_if_so=True) for s in steps),
+    -0.3,
+)
+add(
+    "step",
+    "<lead>* <query>",
+    lambda _, fact: (Step(((0.0, Clause("nothing", text=fact.text)),), condition=fact),),
+    0.5,
+)
+add(
+    "steps",
+    "counting|starting|going from [the] <side> , <steps>",
+    lambda side, steps: _counted(side, steps),
+)
 add("steps", "until <condition> [,] <steps>", lambda until, steps: _until(until, steps))
+
+
+def _counted(side: str, steps: Steps) -> Steps | None:
+    readings = tuple(
+        (cost, own._replace(thing=own.thing._replace(links=(Link(side), *own.thing.links))))
+        for cost, own in steps[0].readings
+        if own.thing and own.thing.rank
+    )
+    return (steps[0]._replace(readings=readings), *steps[1:]) if readings else None
 
 
 def _until(until: Condition, steps: Steps) -> Steps:
@@ -181,7 +219,7 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
 
 add(
     "sentence",
-    "[and|but|so|also|now|well|right|all_right|yes|yeah|sorry|great|good|plus|to|now_then"
+    "[and|but|so|also|now|well|right_,|all_right|yes|yeah|sorry|great|good|plus|to|now_then"
     "|right_then|look|listen|like|say|go|quick] [,]"
     " [and|so] <steps>",
     lambda steps: steps,

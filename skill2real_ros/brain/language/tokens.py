@@ -57,7 +57,7 @@ class Tokenizer:
         words = [own for word in self._joined(_words(text)) for own in self._spelt(word, tokens)]
         for word in self._bare(words, tokens):
             sentence = tokens.sentences[-1]
-            if word in ".;?" and (not sentence or sentence[-1] != ":"):
+            if word in ".;?" and (not sentence or sentence[-1] != ":" or len(sentence) < 3):
                 tokens.sentences.append([])
             elif word not in ".;?" and (
                 word not in ",:" or (sentence and sentence[-1] not in ",:")
@@ -111,8 +111,8 @@ class Tokenizer:
             end, name = max(self._named.at(words, at), default=(at, ""))
             if name and not set(words[end : end + 1]) & set(english.LENGTHS):
                 yield name
-            elif at and words[at] == words[at - 1] in ("the", "to", "in", "on", "and", "of"):
-                end = at + 1
+            elif at and _is_repeated(words, at):
+                end = at + _is_repeated(words, at)
             elif (end := self._courtesy(words, at)) > at:
                 pass
             elif (end := self._manner(words, at)) > at:
@@ -175,17 +175,41 @@ class Tokenizer:
         return at if before in ("the", "a") and words[at] == "robot" else end
 
 
+def _is_repeated(words: list[str], at: int) -> int:
+    """How many words only say again what came before, as in "put the, put the" or "one (1)"."""
+    if words[at] == "(" and words[at + 1 : at + 3] == [
+        str(english.NUMBERS.get(words[at - 1])),
+        ")",
+    ]:
+        return 3
+    for comma, size in ((0, 1), (1, 1), (0, 2), (1, 2)):
+        again = words[at + comma : at + comma + size]
+        is_open = again[-1:] in (["the"], ["to"], ["in"], ["on"], ["and"], ["of"], ["put"], ["a"])
+        if (
+            at >= size
+            and is_open
+            and words[at - size : at] == again
+            and words[at : at + comma] in ([], [","])
+        ):
+            return comma + size
+    return 0
+
+
 def _words(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     text = "".join(c for c in text if unicodedata.category(c) != "Cf").replace("\u2019", "'")
     text = re.sub(r"[:;]-?[)d](?!\w)", " ", _numbered(_BULLET.sub("\n", text)))
     text = re.sub(r"(?<![^\W_])(\d+) ?x\b", r"\1", re.sub(r"([a-z])\1{2,}", r"\1", text))
+    text = re.sub(r"\bi\.e\.,?", " , ", re.sub(r"\b(approx|qty)\.(?= ?\d)", r"\1 ", text))
     text = re.sub(r"\bw/o\b", "without", text)
     words: list[str] = []
     for word in _TOKEN.findall(_UNIT.sub(r"\1 \2", text)):
         if word == "\n" and (not words or words[-1] in _UNFINISHED):
             continue  # a line that was only wrapped
         words += _spelt_out(word, words)
+    for at in reversed([at for at, word in enumerate(words[:-1]) if word == "its"]):
+        if words[at + 1] in english.RESERVED or words[at + 1] in ("open", "shut", "closed"):
+            words[at : at + 1] = ["it", "is"]
     for at in reversed([at for at, word in enumerate(words) if word == "'s"]):
         after = [*words[at + 1 :], ".", "."]
         if after[0] in english.RESERVED or after[0] in ("open", "shut", "closed", "still"):
@@ -215,6 +239,8 @@ def _spelt_out(word: str, before: list[str]) -> list[str]:
 def _numbered(text: str) -> str:
     """Steps that are numbered from one up become sentences with "then"."""
     expected = 1
+    if re.search(r"(?<!\S)\(?a\)\s.*(?<!\S)\(?b\)\s", text, re.DOTALL):
+        text = re.sub(r"(?<!\S)\(?([a-i])\)(?=\s)", lambda m: f" . {ord(m[1]) - 96})", text)
 
     def then(match: re.Match[str]) -> str:
         nonlocal expected
