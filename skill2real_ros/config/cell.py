@@ -12,6 +12,7 @@ from pydantic import Field, StringConstraints, model_validator
 from skill2real_ros.config.places import Place
 from skill2real_ros.config.profile import CameraProfile, Offset, Profile, ToolOffset
 from skill2real_ros.config.residual import Residual
+from skill2real_ros.config.signals import Wire, clash
 from skill2real_ros.config.units import (
     ON_THE_ARM,
     Mass,
@@ -83,13 +84,18 @@ class Bounds(Schema):
             raise ValueError("low must be below high on every axis")
         return self
 
-    def shifted(self, by: Point) -> "Bounds":
-        low, high = np.add([self.low, self.high], by).tolist()
-        return Bounds(low=low, high=high)
+    def shifted(self, by: Point) -> Self:
+        low, high = map(tuple, np.add([self.low, self.high], by).tolist())
+        return self.model_copy(update={"low": low, "high": high})
 
     def excess(self, point: ArrayLike) -> float:
         """How far a point is outside."""
         return float(np.linalg.norm(point - np.clip(point, self.low, self.high)))
+
+
+class Zone(Bounds):
+    open_when: dict[str, bool] = Field(min_length=1)
+    """The value that each of some inputs must have. A stale input closes the zone."""
 
 
 class Watchdog(Schema):
@@ -115,6 +121,12 @@ class _Setup(Schema):
     """The box that perception searches, and that the tool and the elbow stay in."""
     obstacles: dict[str, Bounds] = Field(default_factory=dict, max_length=20)
     """Boxes that the arm keeps out of and perception ignores."""
+    inputs: dict[RosName, Wire] = Field(default_factory=dict, max_length=64)
+    """Digital [signals](../how-to/signals.md) that skills can read and await."""
+    outputs: dict[RosName, Wire] = Field(default_factory=dict, max_length=64)
+    """Digital signals that skills can set."""
+    zones: dict[str, Zone] = Field(default_factory=dict, max_length=20)
+    """Boxes that the arm keeps out of, unless inputs say that they are open."""
     table: Metres = 0.0
     """The z of the table's top in a simulated copy. A real robot measures it."""
     places: dict[str, Place] = Field(default_factory=dict, max_length=20)
@@ -186,6 +198,16 @@ class _CellFile(_Setup, _Fitting):
         return self
 
     @model_validator(mode="after")
+    def _signals_are_usable(self) -> Self:
+        if why := clash(self.inputs, self.outputs):
+            raise ValueError(why)
+        for title, zone in self.zones.items():
+            for name in sorted(zone.open_when.keys() - self.inputs.keys()):
+                unknown = unknown_name(ErrorCode.INVALID_FILE, "input", name, self.inputs)
+                raise ValueError(f"zones.{title}: {unknown.message}")
+        return self
+
+    @model_validator(mode="after")
     def _places_are_usable(self) -> Self:
         names = list(map(plain, self.places))
         for name, place in self.places.items():
@@ -211,6 +233,10 @@ class Cell(_Setup):
         return [self, self.second_arm] if self.second_arm else [self]
 
     @property
+    def signals(self) -> dict[str, Wire]:
+        return self.inputs | self.outputs
+
+    @property
     def mounts(self) -> dict[str, Mount]:
         return {name: camera.mount for name, camera in self.cameras.items() if camera.mount}
 
@@ -232,6 +258,7 @@ class Cell(_Setup):
             "base": Offset(xyz=by),
             "workspace": self.workspace.shifted(by),
             "obstacles": {name: box.shifted(by) for name, box in self.obstacles.items()},
+            "zones": {name: zone.shifted(by) for name, zone in self.zones.items()},
         }
         return self.model_copy(update=moved | {"residual": None})
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
+from skill2real_ros.config.machine import Rule
 from skill2real_ros.config.units import Metres, between
 from skill2real_ros.core.files import Schema, find, read_yaml, share_dir
 
@@ -147,6 +148,9 @@ class Job(Schema):
     """The kinds of part."""
     fixtures: dict[str, Fixture] = Field(default_factory=dict, max_length=20)
     """They stand in every task."""
+    machine: dict[str, Rule] = Field(default_factory=dict, max_length=100)
+    """Rules by which the cell's [inputs](../how-to/signals.md#script-a-machine) change, in every
+    task."""
     time_limit: Annotated[float, between(1, 3600, "s")] = TIME_LIMIT
     """Of an episode, in simulated time."""
     scatter: Area

@@ -12,6 +12,7 @@ from skill2real_ros.config.job import TIME_LIMIT
 from skill2real_ros.core.checks import check_range, invalid
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import sha256
+from skill2real_ros.sim.machine import Machine
 from skill2real_ros.sim.robots.model import TOOL_SITE, Physics, RobotModel
 
 
@@ -66,6 +67,7 @@ class SimScene(ABC):
         self.things: dict[str, int] = {}  # name to root body
         self.movable: list[str] = []
         self.parts: dict[str, int] = {}  # THING/JOINT to the joint, for drawers, doors and knobs
+        self.machine = Machine()
 
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
         """An arm that is not a benchmark's own starts at `home`."""

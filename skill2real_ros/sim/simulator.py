@@ -67,6 +67,12 @@ class SimulatedArm:
     def grip(self, width: float) -> None:
         self.servos.grip(width)
 
+    def signal(self, name: str) -> bool:
+        return self._simulator.scene.machine.value(name)
+
+    def set_signal(self, name: str, value: bool) -> None:
+        self._simulator.scene.machine.switch(name, value, self._simulator.elapsed)
+
     def capture(self, camera: str) -> Frame:
         while self._simulator.drops_a_frame():
             self._simulator.pass_time(_FRAME_PERIOD)
@@ -144,15 +150,17 @@ class Simulator(SimulatedArm):
         self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
         self._steps = 0
         self._last_step = self._to_steps(time_limit) or math.inf
+        self.scene.machine.start()
         self._truth = ground_truth.GroundTruth(self.scene, self.base_from_world, self._max_force)
         self._record()
         return self._instruction
 
     def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
-        seconds = round(self._steps * self._step_seconds, 6)
+        seconds = self.elapsed
         for arm in self.arms:
             arm.cancel()
-        self._advance(self._to_steps(_SETTLE_SECONDS))
+        # A machine that would finish while the parts settle was still left running.
+        self._advance(self._to_steps(_SETTLE_SECONDS), with_machine=False)
         mujoco.mj_forward(self.scene.model, self.scene.data)
         evidence = self._truth.evidence(self._instruction, seconds)
         if frames and not evidence.success:
@@ -176,6 +184,11 @@ class Simulator(SimulatedArm):
     @property
     def base_from_world(self) -> Array:
         return self.loaded.base_from_world
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds of this episode."""
+        return round(self._steps * self._step_seconds, 6)
 
     def clock(self) -> float:
         return round(self._epoch + self._steps * self._step_seconds, 6)
@@ -222,7 +235,7 @@ class Simulator(SimulatedArm):
         finally:
             opacities[:] = now
 
-    def _advance(self, steps: int) -> None:
+    def _advance(self, steps: int, with_machine: bool = True) -> None:
         period, control = self._to_steps(ground_truth.PERIOD), self._to_steps(_CONTROL_PERIOD)
         for _ in range(steps):
             self._step()
@@ -231,6 +244,8 @@ class Simulator(SimulatedArm):
                 self._truth.record_force(index, arm.load())
             if self._steps % control == 0:
                 self.scene.control_step()
+                if with_machine:
+                    self.scene.machine.step(self.elapsed)
             if self._steps % period == 0:
                 self._record()
 

@@ -12,6 +12,7 @@ import numpy as np
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.names import plain
+from skill2real_ros.sim.machine import Machine
 from skill2real_ros.sim.robots.model import BASE_HEIGHT, RobotModel
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.suites.jobs.arranging import Piece
@@ -72,6 +73,7 @@ class JobScene(SimScene):
             for number, joint in enumerate(stand.mechanism.joints):
                 self._add_joint(name, thing, joint, f"fixture{index}_{number}")
         self.right = workcell.right
+        self.machine = Machine(self.job.machine.values(), self._position_of)
         self._at_first = self._come_to_rest()
 
     def _add_joint(self, name: str, thing: str, joint: str, in_model: str) -> None:
@@ -141,6 +143,10 @@ class JobScene(SimScene):
         if len(spot := arranger.free_spot(self._workcell.solids[self.kinds[name]].radius, taken)):
             self.data.joint(f"piece{self.movable.index(name)}").qpos[:2] = spot[:2]
 
+    def place_of(self, name: str) -> tuple[int, Array]:
+        """A signal is nowhere."""
+        return (0, np.zeros(3)) if name.startswith("@") else super().place_of(name)
+
     def category(self, thing: str) -> str:
         return self.kinds.get(thing, thing)
 
@@ -173,6 +179,12 @@ class JobScene(SimScene):
     def travel(self, joint: str) -> tuple[float, float]:
         address = self.model.jnt_qposadr[self.parts[self._joints[joint]]]
         return self._first_positions[address], self.data.qpos[address]
+
+    def _position_of(self, joint: str) -> float:
+        """A joint that is pressed against its stop goes a little past it."""
+        own = self.model.joint(self.parts[self._joints[joint]])
+        position = self.data.qpos[own.qposadr[0]]
+        return float(np.clip(position, *own.range) if own.limited[0] else position)
 
     def _is_where_it_lay(self, part: str) -> bool:
         """In the drawer or on the heap where it started, either of which may have moved."""

@@ -16,10 +16,11 @@ from skill2real_ros.suites.jobs.goals.in_hand import InHand
 from skill2real_ros.suites.jobs.goals.in_place import InPlace
 from skill2real_ros.suites.jobs.goals.in_row import InRow
 from skill2real_ros.suites.jobs.goals.joints import Joints
+from skill2real_ros.suites.jobs.goals.signals import Signals
 from skill2real_ros.suites.jobs.goals.sums import Sums
 from skill2real_ros.suites.jobs.goals.unmoved import Unmoved
 
-GOALS: list[type[JobGoal]] = [InPlace, InRow, Counts, Sums, Joints, InHand, Unmoved]
+GOALS: list[type[JobGoal]] = [InPlace, InRow, Counts, Sums, Joints, InHand, Unmoved, Signals]
 
 
 def job_schema() -> type[Job]:

@@ -19,8 +19,10 @@ from skill2real_ros.suites.jobs.draws import drawn, meanings, require_drawable
 from skill2real_ros.suites.jobs.fixtures import Mechanism, read_mechanism
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
 from skill2real_ros.suites.jobs.goals.joints import Joints
+from skill2real_ros.suites.jobs.goals.signals import Signals
 from skill2real_ros.suites.jobs.schema import goals_of, read_job
 from skill2real_ros.suites.jobs.solids import Solid, solid_of
+from skill2real_ros.suites.jobs.wiring import require_wired
 
 _MISPLACED = 0.003  # metres by which a place may be off along x and y
 _JAW_PLAY = 0.004
@@ -78,7 +80,8 @@ class Workcell:
             for name, solid in solids.items()
         }
         meshes = [sha256(solid.mesh.vertices.round(6).tobytes()) for solid in solids.values()]
-        later = [job.time_limit] if job.time_limit != TIME_LIMIT else []
+        later: list[object] = [job.time_limit] if job.time_limit != TIME_LIMIT else []
+        later += [*job.machine.items(), *self.cell.zones.items()]
         fixtures = [
             (name, own.model_dump(exclude={"model"}), self.mechanisms[name].sha256)
             for name, own in job.fixtures.items()
@@ -148,6 +151,7 @@ def load_workcell(path: Path) -> Workcell:
         if workspace.excess([*own.at, workcell.cell.table]):
             raise invalid_file(path, f"the {name} stands outside the cell's workspace")
         taken.append(plain(name))
+    require_wired(path, job, workcell.cell, workcell.joints)
     for name, task in job.tasks.items():
         _check(workcell, f"{path}: tasks.{name}", task)
         if task.lined_up or not all(goal.parts() for goal in goals_of(task).values()):
@@ -172,8 +176,11 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     require([*present, *wanted], "part", workcell.solids)
     require([*task.inside, *task.lined_up, *places], "place", workcell.cell.places)
     joints = [goal for goal in goals if isinstance(goal, Joints)]
-    if not (present or joints) or present.total() > MAX_PARTS:
-        raise invalid_file(source, f"a task has 1 to {MAX_PARTS} parts, unless it works a joint")
+    signals = [name for goal in goals if isinstance(goal, Signals) for name in goal.value]
+    require(signals, "signal", workcell.cell.signals)
+    if not (present or joints or signals) or present.total() > MAX_PARTS:
+        why = f"a task has 1 to {MAX_PARTS} parts, unless it works a joint or a signal"
+        raise invalid_file(source, why)
     for goal in joints:
         require(goal.value, "joint", workcell.joints)
         each = {n: own for text, own in goal.value.items() for n in meanings(text, task, source)}

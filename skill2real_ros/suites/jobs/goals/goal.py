@@ -6,12 +6,14 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from skill2real_ros.config.job import Job
 from skill2real_ros.core.driver import Array
+from skill2real_ros.sim.machine import Machine
 
 
 class JobState(Protocol):
     """The truth of one moment, in the robot's base frame."""
 
     job: Job
+    machine: Machine
     kinds: Mapping[str, str]  # of each part in the scene, by its own name
     right: Array  # as the first camera sees it
 
