@@ -46,6 +46,7 @@
   <exec_depend>parallel_gripper_controller</exec_depend>
   <exec_depend>realsense2_camera</exec_depend>
   <exec_depend>ur_dashboard_msgs</exec_depend>
+  <exec_depend>ur_msgs</exec_depend>
   <exec_depend>ur_robot_driver</exec_depend>
   <exec_depend>xacro</exec_depend>
 

@@ -12,7 +12,8 @@ uint16 CANCELLED=107
 uint16 STOPPED=108           # a stop is latched; call robot/resume
 uint16 PLAN_ONLY=109         # the motion was planned and shown, and the mode forbids running it
 uint16 NOT_CONFIRMED=110     # nobody called robot/confirm in time
-uint16 NOT_FITTED=111        # the arm has no gripper, or no force sensor, and the call needs one
+uint16 NOT_FITTED=111        # the call needs a gripper, a force sensor or signals, and there is none
+uint16 UNKNOWN_SIGNAL=112
 
 # Perception
 uint16 UNKNOWN_OBJECT=201    # the name is not in the catalogue
@@ -28,6 +29,7 @@ uint16 NO_PATH=302
 uint16 DRIVER_FAULT=401
 uint16 TIME_LIMIT=402        # the episode's simulated time is spent
 uint16 UNAVAILABLE=403       # a node, library or model is missing, or did not answer
+uint16 SIGNAL_TIMEOUT=404    # a signal did not take the awaited value in time
 
 # Safety. On hardware, each of these latches a stop if it ends a motion.
 uint16 STALE_SENSOR=411      # a stream has ended, frozen or fallen behind
@@ -36,6 +38,7 @@ uint16 MOTION_TIMEOUT=413    # the controller took a goal, and did not carry it 
 uint16 PROTECTIVE_STOP=414   # the robot's own controller has stopped it
 uint16 LIMIT_EXCEEDED=415    # of force, speed or workspace, as measured
 uint16 OWNER_LOST=416        # whoever claimed the arm has fallen silent
+uint16 ZONE_CLOSED=417       # a zone closed while the arm moved in it or toward it
 
 # Skills and memories
 uint16 NOT_UNDERSTOOD=501

@@ -16,6 +16,7 @@ from skill2real_ros.core.types import (
     Purchase,
     Quaternion,
     RobotState,
+    SignalState,
     Symmetry,
     Vec3,
 )
@@ -36,6 +37,7 @@ __all__ = [
     "Quaternion",
     "Robot",
     "RobotState",
+    "SignalState",
     "Skill2RealError",
     "Symmetry",
     "Vec3",

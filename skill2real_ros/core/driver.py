@@ -100,6 +100,12 @@ class Driver(Protocol):
     def grip(self, width: float) -> None:
         """Start moving the jaws. They keep squeezing whatever stops them."""
 
+    def signal(self, name: str) -> bool:
+        """The value of one of the cell's signals. Raises STALE_SENSOR if it is not known now."""
+
+    def set_signal(self, name: str, value: bool) -> None:
+        """Command an output, whose value may take a while to follow."""
+
     def capture(self, camera: str) -> Frame:
         """An image taken no earlier than this call."""
 

@@ -16,10 +16,12 @@ from skill2real_ros.core.types import (
     Pose,
     Purchase,
     RobotState,
+    SignalState,
     Vec3,
 )
 
-API_VERSION = 5
+API_VERSION = 6
+LONGEST_WAIT = 600.0  # seconds, for a signal
 SURE_ENOUGH = 0.6  # the score at which to act on a name that nobody taught
 
 
@@ -172,7 +174,20 @@ class Robot(Protocol):
         then on, an empty hand goes home by way of a view of whatever it has disturbed.
         """
 
+    def signals(self) -> list[str]:
+        """The names of the cell's digital inputs, and then of its outputs."""
 
+    def read_signal(self, name: str) -> bool:
+        """An input or an output as it is now. A stale one is an error, and never a value."""
+
+    def set_signal(self, name: str, value: bool) -> SignalState:
+        """Switch an output. It stays so until it is set again, even after a stop."""
+
+    def wait_signal(self, name: str, value: bool, timeout: float) -> SignalState:
+        """Hold still until a signal has a value. After `timeout` seconds, raises SignalTimeout."""
+
+
+# The calls that act or take time. They need the arm's owner, and a stop ends them.
 MOTIONS = (
     "move_to",
     "move_along",
@@ -183,5 +198,7 @@ MOTIONS = (
     "insert",
     "grip",
     "home",
+    "set_signal",
+    "wait_signal",
 )
 CALLS = tuple(name for name in vars(Robot) if not name.startswith("_"))

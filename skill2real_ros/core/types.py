@@ -187,6 +187,15 @@ class ArmInfo:
 
 
 @dataclass(frozen=True)
+class SignalState:
+    """A digital input or output, at the end of the call that set or awaited it."""
+
+    name: str
+    value: bool
+    time: float
+
+
+@dataclass(frozen=True)
 class Purchase:
     """How the jaws stand to what they last closed on."""
 

@@ -20,11 +20,13 @@ _REFUSALS = {
     ErrorCode.UNREACHABLE: "unreachable",
     ErrorCode.NO_PATH: "no_path",
     ErrorCode.TIME_LIMIT: "timed_out",
+    ErrorCode.SIGNAL_TIMEOUT: "no_answer",
+    ErrorCode.ZONE_CLOSED: "zone_closed",
     ErrorCode.MODEL_FAILED: "gave_up",
 }
 # Each ends the episode, so its last call is the one to blame.
 _FORCED = (ErrorCode.LIMIT_EXCEEDED, ErrorCode.MOTION_TIMEOUT, ErrorCode.PROTECTIVE_STOP)
-_UNFINISHED = ("stopped_short", "not_pressed", "left_marks", "not_handed_over")
+_UNFINISHED = ("stopped_short", "not_pressed", "left_marks", "not_handed_over", "not_signalled")
 _TOPPLED = 0.8  # radians
 _ASKEW = 0.3
 _NEAR = 0.09  # metres from the middle of the destination, seen from above

@@ -33,7 +33,7 @@ class _FaultyRobot:
 
     def __getattr__(self, call: str) -> Any:
         method = getattr(self._robot, call)
-        if call not in MOTIONS:
+        if call not in MOTIONS or "signal" in call:
             return method
 
         def move(*args: Any, **kwargs: Any) -> Any:

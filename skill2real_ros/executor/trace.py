@@ -15,6 +15,7 @@ from skill2real_ros.core.types import (
     Pose,
     Purchase,
     RobotState,
+    SignalState,
     Vec3,
 )
 from skill2real_ros.core.verdicts import GoalReport, Verdict
@@ -94,6 +95,8 @@ def summarize(value: Any) -> str:
             return ", ".join(value.cameras)
         case Motion(outcome, state):
             return f"{outcome}, jaws {state.jaw_width:.3f}, force {state.force.norm():.0f} N"
+        case SignalState(name, is_on):
+            return f"{name} is {'on' if is_on else 'off'}"
         case ArmInfo(name):
             return name or "one arm"
         case ObjectPose(pose, _, _, fit):

@@ -110,6 +110,7 @@ class MoveItPlanner:
         groups = np.split(points[order], np.flatnonzero(np.diff(owners[order])) + 1)
         boxes = [_box(group, _PADDING) for group in groups if len(group)]
         boxes += [_box(np.array([b.low, b.high])) for b in self._cell.obstacles.values()]
+        boxes += [_box(zone.vertices) for zone in space.zones.values()]
         low, high, top = space.workspace.low, space.workspace.high, space.surface - 0.003
         return [*boxes, _box(np.array([[*low[:2], top - 0.02], [*high[:2], top]]))]
 

@@ -129,7 +129,8 @@ def free_goals(space: Space, start: Array, goals: list[Array]) -> list[Array]:
     ]
     if not free:
         target = _where(space.kinematics.pose(goals[0]))
-        raise Skill2RealError(ErrorCode.NO_PATH, f"at {target} the robot would hit something")
+        what = space.zone_met([start, goals[0]]) or "something"
+        raise Skill2RealError(ErrorCode.NO_PATH, f"at {target} the robot would hit {what}")
     return free
 
 

@@ -19,6 +19,11 @@ def closes_in(rooms: list[float]) -> bool:
     return min(rooms) < min(0.0, rooms[0]) - 1e-4
 
 
+def zone_gap(hulls: list[PlacedHull], zone: Hull) -> float:
+    """Negative if they overlap. A zone is solid, so what is wholly inside it overlaps too."""
+    return apartness(hulls, [(zone, np.eye(4))], MARGIN + KEEP_OUT)
+
+
 @dataclass(frozen=True)
 class Space:
     kinematics: Kinematics
@@ -31,6 +36,7 @@ class Space:
     fixed: Array = field(default_factory=lambda: np.empty((0, 3)))  # the cell's obstacles
     other_arm: list[PlacedHull] = field(default_factory=list)
     other_load: list[PlacedHull] = field(default_factory=list)  # what that alone holds
+    zones: dict[str, Hull] = field(default_factory=dict)  # that are closed, by what to call each
 
     def workspace_excess(self, tool: Array) -> float:
         """How far a tool pose is outside the workspace."""
@@ -49,6 +55,8 @@ class Space:
         seen = min(self.height(hulls), clearance(hulls, self.obstacles, MARGIN))
         if self.other_arm:
             seen = min(seen, apartness(hulls, self.other_arm + self.other_load, MARGIN))
+        for zone in self.zones.values():
+            seen = min(seen, zone_gap(hulls, zone) - KEEP_OUT)
         return min(seen, self.fixed_clearance(joints)) if len(self.fixed) else seen
 
     def fixed_clearance(self, joints: Array) -> float:
@@ -67,6 +75,12 @@ class Space:
             ("the other arm", self.other_arm, self.arm_clearance),
         ):
             if there and closes_in(list(map(measure, postures))):
+                return name
+        return self.zone_met(postures)
+
+    def zone_met(self, postures: list[Array]) -> str:
+        for name, zone in self.zones.items():
+            if closes_in([zone_gap(self.hulls(joints), zone) - KEEP_OUT for joints in postures]):
                 return name
         return ""
 

@@ -18,7 +18,7 @@ from skill2real_ros.nodes.sim.world import SimWorld
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.conversions import to_stamp
 from skill2real_ros.ros.servers import Fields, answer
-from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimStep
+from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimSignal, SimStep
 
 _HEARTBEAT = 0.1  # wall seconds
 _REAL_TIME_STEP = 0.01
@@ -37,6 +37,7 @@ class SimDriver:
             self._controllers += gripper_controllers(node, arm, own.profile)
         self._offer(SimReset, "sim/reset", partial(self._interrupting, world.reset))
         self._offer(SimEvidence, "sim/evidence", partial(self._interrupting, world.evidence))
+        self._offer(SimSignal, "sim/signal", world.signal)
         node.create_timer(_HEARTBEAT, self._heartbeat)
         if settings.real_time:
             cameras = cycle(cell.cameras)

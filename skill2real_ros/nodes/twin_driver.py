@@ -13,17 +13,19 @@ from skill2real_ros.core.checks import check_range
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.nodes.sim.world import SimWorld
 from skill2real_ros.nodes.twin import arm as twin_arm
+from skill2real_ros.nodes.twin import signals as twin_signals
 from skill2real_ros.nodes.twin import streams as twin_streams
 from skill2real_ros.nodes.twin.cameras import TwinCameras
 from skill2real_ros.nodes.twin.sensors import TwinSensors
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.servers import Fields, Servers, answer
-from skill2real_ros.srv import SimEvidence, SimFault, SimReset
+from skill2real_ros.srv import SimEvidence, SimFault, SimReset, SimSignal
 
 _TICK = 0.01  # seconds
 _LONGEST_STEP = 0.03  # lost time is not all made up: a leap would carry the arm past its guards
 _LINKS_PERIOD = 0.1
 _SWITCH_INTERVAL = 0.001
+_SIGNALS = "cell/signals"  # as a target of faults
 _AMOUNTS = {"delay": (0, 10), "slow": (0.01, 1), "collision": (1, 500), "drift": (-100, 100)}
 
 
@@ -37,12 +39,16 @@ class TwinDriver:
             for own in zip(self._simulator.arms, cell.arms, strict=True)
         ]
         self._sensors = TwinSensors(node, cell, self._arms)
+        if cell.signals:
+            signals = twin_signals.TwinSignals(node, cell, self._simulator)
+            self._sensors.streams[_SIGNALS] = signals.stream
         self.cameras = TwinCameras(self._simulator, self._sensors, list(cell.cameras))
         self._wall = self._links_due = time.monotonic()
         self._epoch = time.time() - self._wall
         self._interrupted = False
         servers.service(SimReset, "sim/reset", partial(self._interrupting, world.reset))
         servers.service(SimEvidence, "sim/evidence", partial(self._interrupting, world.evidence))
+        servers.service(SimSignal, "sim/signal", world.signal)
         node.create_service(
             SimFault, "sim/fault", lambda ask, reply: answer(node, reply, lambda: self._fault(ask))
         )
@@ -83,6 +89,8 @@ class TwinDriver:
         known: dict[str, tuple[str, ...]] = dict.fromkeys(
             self._sensors.streams, twin_streams.FAULTS
         )
+        if _SIGNALS in known:
+            known[_SIGNALS] = twin_signals.FAULTS
         for name, (_, part) in parts.items():
             if part != "wrench" or name in known:
                 known[name] = known.get(name, ()) + twin_arm.FAULTS[part]

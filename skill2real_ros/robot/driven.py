@@ -13,7 +13,16 @@ from skill2real_ros.core.checks import check_pose, check_range
 from skill2real_ros.core.driver import Array, Driver, Trajectory
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.geometry import rigid, to_array, to_matrix
-from skill2real_ros.core.types import ArmInfo, Grasp, Motion, Pose, Purchase, RobotState, Vec3
+from skill2real_ros.core.types import (
+    ArmInfo,
+    Grasp,
+    Motion,
+    Pose,
+    Purchase,
+    RobotState,
+    SignalState,
+    Vec3,
+)
 from skill2real_ros.motion import contact, following, planner, touch
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
@@ -21,10 +30,12 @@ from skill2real_ros.motion.obstacles import obstacle_points
 from skill2real_ros.motion.reach import require_reach
 from skill2real_ros.motion.space import Space
 from skill2real_ros.motion.timing import time_paced, time_together
+from skill2real_ros.motion.zones import Zones
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.seeing import SeeingRobot
+from skill2real_ros.robot.signals import Signals
 from skill2real_ros.robot.viewpoints import sweep
 
 _MAX_POSES = 100
@@ -54,6 +65,8 @@ class DrivenRobot(SeeingRobot):
             Arm(*own, self.interlock, cell.profile.base_frame)
             for own in zip(drivers, cell.arms, strict=True)
         ]
+        self._signals, self._zones = Signals(self._arms[0]), Zones(driver, cell)
+        self._signalled = False  # since the latest look that a motion went by
         super().__init__(self._arms, display or Display())
         require_reach([arm.kinematics for arm in self._arms], cell)
 
@@ -234,6 +247,28 @@ class DrivenRobot(SeeingRobot):
                 self.vision.end_survey()
             return motion
 
+    def signals(self) -> list[str]:
+        return list(self._cell.signals)
+
+    def read_signal(self, name: str) -> bool:
+        return self._signals.read(name)
+
+    def set_signal(self, name: str, value: bool) -> SignalState:
+        with self._signalling():
+            return self._signals.set(name, bool(value))
+
+    def wait_signal(self, name: str, value: bool, timeout: float) -> SignalState:
+        with self._signalling():
+            return self._signals.wait(name, bool(value), timeout)
+
+    @contextmanager
+    def _signalling(self) -> Iterator[None]:
+        """A machine may move its door or a part meanwhile, so the next motion looks again."""
+        with self._motion(self._arms[0]):
+            self.vision.note_motion()
+            self._signalled = True
+            yield
+
     def _go(self, arm: Arm, space: Space, goals: list[Array]) -> Motion:
         legs = self._plan_path(space, arm.driver.read().joints, goals)
         return self._follow(arm, [(leg, 1.0) for leg in legs], 0.0)
@@ -259,7 +294,7 @@ class DrivenRobot(SeeingRobot):
         if not self._moving.acquire(blocking=False):
             raise Skill2RealError(ErrorCode.BUSY, "another motion is running; wait or cancel it")
         try:
-            with self.interlock.until_stopped():
+            with self.interlock.until_stopped(), self._zones.watching():
                 yield arm.driver.read().joints
                 self.vision.note_visit(arm)
         except Skill2RealError as error:
@@ -325,6 +360,8 @@ class DrivenRobot(SeeingRobot):
             else path
             for arm, path in paths.items()
         }
+        for arm, path in paths.items() if self._zones else ():
+            self._zones.admit(arm.driver, self._space(arm), path)
         self._display.paths(
             [np.array([a.kinematics.pose(q)[:3, 3] for q in t.positions]) for a, t in paths.items()]
         )
@@ -333,7 +370,9 @@ class DrivenRobot(SeeingRobot):
 
     def _usable_scene(self) -> Scene:
         """For the owner of a motion that has not started."""
-        return self.vision.usable() or self.vision.look()
+        scene = self.vision.current() if self._signalled else self.vision.usable()
+        scene, self._signalled = scene or self.vision.look(), False
+        return scene
 
     def _survey(self, arm: Arm, scene: Scene) -> Space:
         """The space for a motion that is about to start. A free hand zeroes its force sensor."""
@@ -360,6 +399,8 @@ class DrivenRobot(SeeingRobot):
             space.other_arm.extend(other.body.hulls(theirs.joints, theirs.jaw_width))
             if (load := self.vision.held(other, theirs)) and not (held and held.key is load.key):
                 space.other_load.append((load.hull, other.kinematics.pose(theirs.joints)))
+        if self._zones:
+            space.zones.update(self._zones.barred(space, reading.joints))
         return space
 
     def _postures(self, arm: Arm, pose: Pose, most: int) -> list[Array]:

@@ -21,7 +21,7 @@ class InvalidArgument(SkillError):
 
 
 class UnknownName(SkillError):
-    """Of a frame, an arm, a camera, a region or an object. The code says which."""
+    """Of a frame, an arm, a camera, a region, an object or a signal. The code says which."""
 
 
 class UnknownObject(UnknownName):
@@ -31,7 +31,7 @@ class UnknownObject(UnknownName):
 
 
 class NotFitted(SkillError):
-    """The arm lacks the gripper or the sensor."""
+    """The arm lacks the gripper or the sensor, or the cell has no signals."""
 
     code = "not_fitted"
 
@@ -58,6 +58,12 @@ class NoPath(SkillError):
     code = "no_path"
 
 
+class SignalTimeout(SkillError):
+    """A signal did not take the awaited value in time."""
+
+    code = "signal_timeout"
+
+
 class NotUnderstood(SkillError):
     """From `not_understood`."""
 
@@ -78,7 +84,7 @@ def not_understood(message: str) -> NoReturn:
     raise NotUnderstood(message)
 
 
-_NAMED = ("frame", "arm", "camera", "region", "object", "skill")
+_NAMED = ("frame", "arm", "camera", "region", "object", "skill", "signal")
 _TYPES: list[type[SkillError]] = [*SkillError.__subclasses__(), UnknownObject]
 # The codes that each subclass catches, for the sandbox, which has no exception subclasses.
 CODES: dict[str, tuple[str, ...]] = {kind.__name__: (kind.code,) for kind in _TYPES}

@@ -25,10 +25,11 @@ from skill2real_ros.core.types import (
     Pose,
     Quaternion,
     RobotState,
+    SignalState,
     Symmetry,
     Vec3,
 )
-from skill2real_ros.skill.errors import NotFound, UnknownName, UnknownObject
+from skill2real_ros.skill.errors import NotFound, SignalTimeout, UnknownName, UnknownObject
 
 _ZERO = Vec3(0.0, 0.0, 0.0)
 _HOME = Pose(Vec3(0.4, 0.0, 0.3), Quaternion(1.0, 0.0, 0.0, 0.0))
@@ -53,14 +54,15 @@ class FakeRobot:
     """Within `with FakeRobot() as fake:`, it answers whatever skills ask of `robot`.
 
     It sees what was added, on a surface at z = 0, from across the table. Every pose is clear, every
-    motion arrives, and the jaws hold and carry a thing that they close in. For anything else,
-    give an `answer`.
+    motion arrives, and the jaws hold and carry a thing that they close in. It has the signals
+    that are put into `signals`, and no time passes. For anything else, give an `answer`.
     """
 
     def __init__(self, taught: Iterable[str] = ()) -> None:
         self.calls: list[Call] = []
         self.fates: list[tuple[Detection, str, str]] = []
         self.tool, self.jaw_width = _HOME, _JAWS
+        self.signals: dict[str, bool] = {}
         self._taught = set(map(plain, taught))  # in view or not
         self._things: list[_Thing] = []
         self._held: _Thing | None = None
@@ -157,6 +159,17 @@ class FakeRobot:
                 return self._move(_HOME)
             case "grip", width, _:
                 return self._grip(width)
+            case ("signals",):
+                return list(self.signals)
+            case "read_signal", name:
+                return self._signal(name).value
+            case "set_signal", name, value:
+                self.signals[self._signal(name).name] = bool(value)
+                return self._signal(name)
+            case "wait_signal", name, value, timeout:
+                if self._signal(name).value != bool(value):
+                    raise SignalTimeout(f"{name} has not changed after {timeout:g} s")
+                return self._signal(name)
         raise invalid(f"a FakeRobot has no answer to {call[0]}; give one with `answer`")
 
     def _objects(self, name: str) -> list[Detection]:
@@ -178,6 +191,12 @@ class FakeRobot:
         if not 0 < region <= len(self._things):
             raise UnknownName(f"no region {region}", "unknown_region")
         return self._things[region - 1]
+
+    def _signal(self, name: str) -> SignalState:
+        if name not in self.signals:
+            unknown = unknown_name(ErrorCode.UNKNOWN_SIGNAL, "signal", name, self.signals)
+            raise UnknownName(unknown.message, unknown.code.label)
+        return SignalState(name, self.signals[name], 0.0)
 
     def _move(self, pose: Pose) -> Motion:
         if self._held:

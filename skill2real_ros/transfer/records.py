@@ -51,5 +51,5 @@ def require_own(folder: Path) -> None:
 
 def recoveries(steps: Sequence[Step]) -> int:
     """Motions that were refused or blocked, and after which the task moved again."""
-    motions = [step.result for step in steps if step.call in MOTIONS]
+    motions = [step.result for step in steps if step.call in MOTIONS and "signal" not in step.call]
     return sum(not result.startswith(("arrived", "contact")) for result in motions[:-1])

@@ -4,6 +4,7 @@ from typing import Any
 
 from skill2real_ros.config.randomization import Conditions, load_randomization
 from skill2real_ros.core.checks import check_range
+from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import parse_yaml
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.servers import Fields
@@ -35,6 +36,13 @@ class SimWorld:
     def evidence(self, request: Any) -> Fields:
         evidence, video = self.simulator.finish(request.video, request.frames)
         return {"evidence": evidence.model_dump_json(), "video": video}
+
+    def signal(self, request: Any) -> Fields:
+        if request.name not in self.cell.signals:
+            raise unknown_name(ErrorCode.UNKNOWN_SIGNAL, "signal", request.name, self.cell.signals)
+        if request.write:
+            self.simulator.set_signal(request.name, request.value)
+        return {"value": self.simulator.signal(request.name)}
 
     def _own_draw(self, scene: str, state: int, placement: int) -> Conditions | None:
         ranges = self._randomization

@@ -13,6 +13,7 @@ from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo, Image, JointState
 
 from skill2real_ros.config import Cell
+from skill2real_ros.config.signals import in_words
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
@@ -21,6 +22,7 @@ from skill2real_ros.ros.drivers.cameras import MIN_IN_VIEW, share_in
 from skill2real_ros.ros.drivers.controllers import ArmController, GripperController
 from skill2real_ros.ros.drivers.pendant import Pendant
 from skill2real_ros.ros.drivers.sensors import Sensors
+from skill2real_ros.ros.drivers.wiring import Wiring
 from skill2real_ros.ros.pixels import depth_of
 
 # It raises, or says what it found; and the remedy, which a DRIVER_FAULT brings along itself.
@@ -53,6 +55,7 @@ class Checkup:
                 kind, topic, partial(self._note, topic), qos_profile_sensor_data
             )
         self._pendant = Pendant(node, profile, self._sensors)
+        self._wiring = None if cell.namespace else Wiring(node, cell, self._sensors, 0)
         deadline = time.monotonic() + _DISCOVERY
         while time.monotonic() < deadline and not all(
             len(self._heard[t]) > 1 for t in self._topics
@@ -101,6 +104,10 @@ class Checkup:
                     "give the camera's `mount` in the cell, or publish its optical frame in TF",
                 ),
             }
+        for name, wire in self._cell.signals.items():
+            if self._wiring and not (wire.topic and name in self._cell.outputs):
+                remedy = f"have {wire.address} published more often than every {wire.max_age:g} s"
+                checks[f"signal {name}"] = partial(_signal, self._wiring, name), remedy
         return {self._cell.own(name): check for name, check in checks.items()}
 
     def _note(self, topic: str, message: Any) -> None:
@@ -212,6 +219,10 @@ class Checkup:
                 f"{found}; is its pose given in another frame, such as `base` for `base_link`?"
             )
         return found
+
+
+def _signal(wiring: Wiring, name: str) -> str:
+    return in_words(wiring.read(name))
 
 
 def _explained(why: str) -> Skill2RealError:

@@ -17,6 +17,7 @@ from skill2real_ros.ros.drivers.controllers import ArmController, GripperControl
 from skill2real_ros.ros.drivers.health import Health
 from skill2real_ros.ros.drivers.pendant import Pendant
 from skill2real_ros.ros.drivers.sensors import Sensors
+from skill2real_ros.ros.drivers.wiring import Wiring
 
 _FIRST_READING = 30.0  # seconds
 _ANSWER = 2.0  # from a controller
@@ -51,6 +52,8 @@ class LiveDriver:
         self.arm = ArmController(node, cell.profile, patience)
         self._gripper = GripperController(node, cell.profile.gripper, patience)
         self._health = Health(node, cell, self.sensors, self._pendant)
+        # The cell's signals are the first arm's.
+        self._wiring = None if cell.namespace else Wiring(node, cell, self.sensors, patience)
         self._run: _Run | None = None
         self._recovery = _FIRST_READING  # drivers that are starting may speak, and then pause
         self._gripped = -np.inf  # when the jaws were last commanded
@@ -132,6 +135,16 @@ class LiveDriver:
         raise_if_cancelled()
         self._gripper.grip(width)
         self._gripped = time.monotonic()
+
+    def signal(self, name: str) -> bool:
+        assert self._wiring
+        return self._wiring.read(name)
+
+    def set_signal(self, name: str, value: bool) -> None:
+        assert self._wiring
+        self.require_health()
+        raise_if_cancelled()
+        self._wiring.send(name, value)
 
     def capture(self, camera: str) -> Frame:
         return self.sensors.frame(camera, time.time(), self._cell.watchdog.cameras)

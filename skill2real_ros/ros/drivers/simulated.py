@@ -10,7 +10,7 @@ from skill2real_ros.ros.clients import START_UP, Service
 from skill2real_ros.ros.conversions import to_seconds
 from skill2real_ros.ros.drivers.controllers import ArmController, GripperController
 from skill2real_ros.ros.drivers.sensors import Sensors
-from skill2real_ros.srv import SimCapture, SimStep
+from skill2real_ros.srv import SimCapture, SimSignal, SimStep
 
 _PATIENCE = 10.0  # wall seconds
 _BUSY = 60.0  # between motions, while it may be loading a scene
@@ -26,6 +26,7 @@ class RosDriver:
         self._gripper = GripperController(node, cell.profile.gripper, _PATIENCE)
         self._step = Service(node, SimStep, "sim/step") if lockstep else None
         self._capture = Service(node, SimCapture, "sim/capture") if lockstep else None
+        self._signal = Service(node, SimSignal, "sim/signal")
         self._silence: Skill2RealError | None = None  # with which the latest wait ended
         self._second = cell.second_arm and RosDriver(node, cell.second_arm, lockstep)
 
@@ -62,6 +63,12 @@ class RosDriver:
 
     def grip(self, width: float) -> None:
         self._gripper.grip(width)
+
+    def signal(self, name: str) -> bool:
+        return self._signal.call(SimSignal.Request(name=name), _PATIENCE).value
+
+    def set_signal(self, name: str, value: bool) -> None:
+        self._signal.call(SimSignal.Request(name=name, write=True, value=value), _PATIENCE)
 
     def capture(self, camera: str) -> Frame:
         if self._capture is None:

@@ -1,0 +1,3 @@
+std_msgs/Header header
+string[] interface_groups
+InterfaceValue[] interface_values

@@ -1,0 +1,2 @@
+string[] interface_names
+float64[] values

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(ur_msgs)
+include(../../interfaces.cmake)
+generate_interfaces()
+ament_package()

@@ -1,0 +1,2 @@
+uint8 pin
+bool state

@@ -1,0 +1,71 @@
+"""Reading, setting and awaiting a cell's digital signals, over any driver."""
+
+from collections.abc import Callable
+
+from skill2real_ros.config.signals import in_words
+from skill2real_ros.core.checks import check_range, invalid
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.protocol import LONGEST_WAIT
+from skill2real_ros.core.types import SignalState
+from skill2real_ros.motion.arm import TICK, Arm
+
+_ECHO = 1.0  # seconds beyond its `max_age` for an output's controller to show a new value
+
+
+class Signals:
+    def __init__(self, arm: Arm) -> None:
+        self._cell, self._driver, self._interlock = arm.cell, arm.driver, arm.interlock
+
+    def read(self, name: str) -> bool:
+        self._require(name, "signal", list(self._cell.signals))
+        if name in self._cell.outputs and self._cell.outputs[name].topic:
+            raise invalid(f"{name} is an output on a topic, which cannot be read back")
+        return self._driver.signal(name)
+
+    def set(self, name: str, value: bool) -> SignalState:
+        if name in self._cell.inputs:
+            raise invalid(f"{name} is an input, and only an output can be set")
+        self._require(name, "output", list(self._cell.outputs))
+        wire = self._cell.outputs[name]
+        self._interlock.approve(f"switch {name} {in_words(value)}")
+        self._driver.set_signal(name, value)
+        if wire.topic:
+            return SignalState(name, value, self._driver.wait(TICK).time)
+        if state := self._await(name, value, wire.max_age + _ECHO, self._echo):
+            return state
+        why = f"{name} was switched {in_words(value)}, and {wire.address} has not followed"
+        raise Skill2RealError(ErrorCode.DRIVER_FAULT, why)
+
+    def wait(self, name: str, value: bool, timeout: float) -> SignalState:
+        check_range("timeout", timeout, 0, LONGEST_WAIT)
+        if state := self._await(name, value, timeout, self.read):
+            return state
+        why = f"{name} is still {in_words(not value)} after {timeout:g} s"
+        raise Skill2RealError(ErrorCode.SIGNAL_TIMEOUT, why)
+
+    def _echo(self, name: str) -> bool | None:
+        """An output may have no value until its first command has arrived."""
+        try:
+            return self._driver.signal(name)
+        except Skill2RealError as error:
+            if error.code != ErrorCode.STALE_SENSOR:
+                raise
+            return None
+
+    def _await(
+        self, name: str, value: bool, seconds: float, read: Callable[[str], bool | None]
+    ) -> SignalState | None:
+        time = self._driver.read().time
+        deadline = round(time + seconds, 6)
+        while read(name) != value:
+            self._interlock.raise_if_interrupted()
+            if time >= deadline:
+                return None
+            time = self._driver.wait(TICK).time
+        return SignalState(name, value, time)
+
+    def _require(self, name: str, kind: str, known: list[str]) -> None:
+        if not known:
+            raise Skill2RealError(ErrorCode.NOT_FITTED, f"the cell has no {kind}s")
+        if name not in known:
+            raise unknown_name(ErrorCode.UNKNOWN_SIGNAL, kind, name, known)
