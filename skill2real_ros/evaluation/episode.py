@@ -37,6 +37,11 @@ class Episode:
     conditions: Conditions | None = None
 
     def under(self, randomization: Randomization | None, purpose: Purpose) -> "Episode":
+        """Training has a real depth camera in every suite, unless the ranges say otherwise."""
+        if purpose == "training":
+            given = randomization or Randomization(format_version=1, ranges={})
+            ranges = {"depth_camera": (1.0, 1.0)} | given.ranges
+            randomization = given.model_copy(update={"ranges": ranges})
         if not randomization:
             return self
         draw = randomization.draw(purpose, self.scene, self.state, self.placement)

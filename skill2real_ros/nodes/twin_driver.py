@@ -32,7 +32,7 @@ _AMOUNTS = {"delay": (0, 10), "slow": (0.01, 1), "collision": (1, 500), "drift":
 class TwinDriver:
     def __init__(self, node: Node, servers: Servers, settings: Settings) -> None:
         # A time limit is left to the caller: sensors do not fall silent when time is up.
-        world = SimWorld(settings, keeps_time_limits=False)
+        world = SimWorld(settings, keeps_time_limits=False, depth_camera=1.0)
         cell, self._simulator = world.cell, world.simulator
         self._arms = [
             twin_arm.TwinArm(node, *own, cell.profile.base_frame)

@@ -8,8 +8,6 @@ from skill2real_ros.core.driver import Array
 _BIAS = np.array([2.5, -1.5, 2.7, 0.05, -0.08, 0.02])  # 4 N in all
 _NOISE = np.array([0.15, 0.15, 0.15, 0.005, 0.005, 0.005])
 _ROBOTIQ_STEPS = 227
-_EDGE = 0.03  # metres between neighbouring pixels, beside which stereo finds no match
-_SPECKLE = 0.003  # share of other pixels with no depth
 
 
 class SensorNoise:
@@ -33,8 +31,5 @@ class SensorNoise:
 
     def depth(self, metres: Array) -> Array:
         """Whole millimetres, with 0 for holes."""
-        dither, speckle = self._image_random.random((2, *metres.shape), np.float32)
-        millimetres = np.clip(np.nan_to_num(metres) * 1000 + dither, 0, 65535).astype("<u2")
-        millimetres[:, :-1][metres[:, :-1] - metres[:, 1:] > _EDGE] = 0  # shadows, on one side
-        millimetres[speckle < _SPECKLE] = 0
-        return millimetres
+        dither = self._image_random.random(metres.shape, np.float32)
+        return np.clip(np.nan_to_num(metres) * 1000 + dither, 0, 65535).astype("<u2")

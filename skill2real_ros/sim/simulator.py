@@ -93,6 +93,7 @@ class Simulator(SimulatedArm):
     """It is its own first arm. Time passes only in `wait`. Use it from one thread."""
 
     loaded: InstrumentedScene
+    depth_camera = 0.0  # in a scene that would have exact depth
 
     def __init__(
         self,
@@ -124,7 +125,9 @@ class Simulator(SimulatedArm):
     ) -> str:
         task.require_state(state)
         self.conditions = conditions or PLAIN
-        if self.conditions.depth_camera is None and (scale := task.depth_camera):
+        if self.conditions.depth_camera is None and (
+            scale := task.depth_camera or self.depth_camera
+        ):
             seed = conditions.seed if conditions else state
             self.conditions = self.conditions.model_copy(
                 update={"depth_camera": scale, "seed": seed}

@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from skill2real_ros.config.randomization import Conditions, load_randomization
+from skill2real_ros.config.randomization import Conditions, Randomization, load_randomization
 from skill2real_ros.core.driver import Frame
+from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.sim.depth_camera import DepthCamera
 from skill2real_ros.sim.imaging import degraded
+from skill2real_ros.suites.registry import load_task
 
 FOCAL = 500.0
 FAULTLESS = DepthCamera((0, 0, 0), 0, 0, 0, 0, 0)
@@ -61,6 +63,18 @@ def test_a_seed_and_a_moment_give_one_image_and_leave_colour_and_pose_alone():
     assert np.nanstd(later.depth - first.depth) > 0.002
     assert first.color is frame.color and first.base_from_camera is frame.base_from_camera
     assert degraded(frame, "scene", Conditions(depth_camera=0), 1) is frame
+
+
+def test_jobs_and_training_have_it_and_the_benchmarks_evaluation_has_not():
+    assert load_task("tabletop:sort").depth_camera == 1
+    assert (
+        load_task("libero_90:0").depth_camera == load_task("robosuite:cube_lift").depth_camera == 0
+    )
+    episode = Episode("libero_90:0", 0)
+    exact = Randomization(format_version=1, ranges={"depth_camera": 0})
+    assert episode.under(None, "evaluation").conditions is None
+    assert episode.under(None, "training").conditions.depth_camera == 1
+    assert episode.under(exact, "training").conditions.depth_camera == 0
 
 
 def test_a_randomisation_that_does_not_name_it_leaves_it_to_the_scene():

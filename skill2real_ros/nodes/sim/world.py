@@ -13,14 +13,17 @@ from skill2real_ros.suites.simulator import SuiteSimulator
 
 
 class SimWorld:
-    def __init__(self, settings: Settings, keeps_time_limits: bool) -> None:
+    def __init__(
+        self, settings: Settings, keeps_time_limits: bool, depth_camera: float = 0.0
+    ) -> None:
         self.cell = simulated(settings.load_cell())
         self._keeps_time_limits = keeps_time_limits
         self._randomization = load_randomization(settings.randomize)
         self.simulator = SuiteSimulator.of(self.cell, settings.scene, settings.state)
         for camera in self.cell.cameras:
             self.simulator.loaded.require_camera(camera)
-        if conditions := self._own_draw(settings.scene, settings.state, 0):
+        self.simulator.depth_camera = depth_camera
+        if (conditions := self._own_draw(settings.scene, settings.state, 0)) or depth_camera:
             self.simulator.reset(settings.scene, settings.state, conditions=conditions)
 
     def reset(self, request: Any) -> Fields:

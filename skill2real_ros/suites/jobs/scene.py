@@ -32,6 +32,8 @@ class WorkcellTask(Task):
     workcell: Workcell
     name: str
 
+    depth_camera = 1.0
+
     @classmethod
     def of(cls, workcell: Workcell, name: str, scene: str) -> Self:
         text, instruction = workcell.sha256(name) + name, workcell.job.tasks[name].instruction
