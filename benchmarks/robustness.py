@@ -19,7 +19,6 @@ CONDITIONS: dict[str, tuple[dict[str, Any] | None, tuple[int, ...]]] = {
     "shipped": ({}, (30, 31)),
     "camera_8_mm": ({"camera_shift": (0.008, 0.008)}, (30,)),
     "wrist_alone": (None, (30,)),
-    "depth_camera": ({"depth_camera": (1.0, 1.0)}, (30,)),
     "other_looks": ({"texture": (0.7, 1.0), "light_color": (0.15, 0.3)}, (30,)),
 }
 
@@ -44,7 +43,7 @@ def main() -> None:
         settings = Settings(randomize="" if changes is None else randomization_file(name, changes))
         if name == "wrist_alone":
             settings = replace(settings, cameras="wrist")
-        tasks = range(0, 90, arguments.every)
+        tasks = range((arguments.every - 1) // 2, 90, arguments.every)
         episodes = [Episode(f"libero_90:{task}", state) for task in tasks for state in states]
         setting, records = run(Rig(settings, workers=arguments.workers), episodes)
         save(f"robustness_{name}", setting | {"changes": changes, "all": figures(records)})

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.job import JobTask
+from skill2real_ros.config.randomization import PLAIN
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.perception.teaching.lesson import Lesson, View
 from skill2real_ros.robot.teaching import show
@@ -38,6 +39,7 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
         with closing(
             Simulator(cell.profile, task, 0, cell.second_arm, cell.mounts, cell.max_force)
         ) as simulator:
+            simulator.conditions = PLAIN  # noisy looks match exact templates best
             modelled, *others = stable_poses(solid, surface)
             shown = [*product([modelled], _POSES)]
             shown += product(others, _POSES[1 : 3 if len(others) < 4 else 2])
@@ -74,7 +76,7 @@ def _fixture_lesson(workcell: Workcell, name: str) -> Lesson:
     with closing(
         Simulator(cell.profile, _alone(workcell, name), 0, cell.second_arm, cell.mounts)
     ) as simulator:
-        scene = simulator.scene
+        scene, simulator.conditions = simulator.scene, PLAIN
         for pose in poses if len(ends) else poses[:1]:
             for number, position in enumerate(pose):
                 scene.data.joint(f"fixture0_{number}").qpos = position
