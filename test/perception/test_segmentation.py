@@ -103,6 +103,11 @@ def test_each_thing_is_found_once(name, cameras, noisy):
     assert [own.top for own in look(solids, cameras, noisy)[1]] == pytest.approx(tops, abs=0.006)
 
 
+def test_flush_blocks_are_parted_by_their_colours():
+    blocks = [box((0.04,) * 3, (0.5, 0, z), color) for z, color in ((0.02, RED), (0.06, GREEN))]
+    assert [own.top for own in look(blocks, VIEWS)[1]] == pytest.approx([0.04, 0.08], abs=0.006)
+
+
 def test_a_thing_on_another_has_that_for_its_support():
     lower, upper = look(SCENES["stacked"][0])[1]
     assert (lower.bottom, upper.bottom, upper.length) == pytest.approx((0, 0.03, 0.04), abs=0.003)

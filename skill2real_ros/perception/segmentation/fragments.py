@@ -25,10 +25,10 @@ _CORNERS = 1e-4 * np.array(list(product((-1, 1), repeat=3)))  # so that no hull 
 def mended(cloud: Cloud, things: list[Array]) -> list[Array]:
     kept: list[Array] = []
     for own in sorted(filter(len, things), key=len, reverse=True):
-        for index, whole in enumerate(kept):
-            if _Pair(cloud, own, whole).is_one_thing():
-                kept[index] = np.concatenate([whole, own])
-                break
+        pairs = {index: _Pair(cloud, own, whole) for index, whole in enumerate(kept)}
+        if wholes := [index for index, pair in pairs.items() if pair.is_one_thing()]:
+            best = max(wholes, key=lambda index: len(wholes) == 1 or pairs[index].is_alike)
+            kept[best] = np.concatenate([kept[best], own])
         else:
             kept.append(own)
     return kept
@@ -56,6 +56,26 @@ def recolored(cloud: Cloud, things: list[Array]) -> list[Array]:
                     np.concatenate([things[b], things[a][moves]]),
                 )
     return things
+
+
+def unstacked(cloud: Cloud, own: Array) -> list[Array]:
+    """Two blocks whose sides are flush show no crease, but may each have a plain colour."""
+    heights, tints = cloud.points[own, 2], shades(cloud.colors(own))
+    low, high = np.percentile(heights, [0.5, 99.5])
+    ends = (heights <= low + 0.2 * (high - low), heights >= high - 0.2 * (high - low))
+    lower, upper = (np.median(tints[end], axis=0) for end in ends)
+    if contrast(lower, upper, 0.0) < 2 * _UNLIKE:
+        return [own]
+    below, above = (contrast(tints, shade, 0.0) for shade in (lower, upper))
+    parts = [own[below < above], own[below >= above]]
+    if (np.minimum(below, above) < _UNLIKE).mean() < 0.97 or min(map(len, parts)) < MIN_PIXELS:
+        return [own]
+    under, over = (bounding_box(cloud.points[part]) for part in parts)
+    seam = np.percentile(cloud.points[parts[0], 2], 98) - np.percentile(
+        cloud.points[parts[1], 2], 2
+    )
+    is_blocky = all(0.5 < (b.top - b.bottom) / b.length < 1.5 for b in (under, over))
+    return parts if is_blocky and seam < _SKIN and over.length > 0.8 * under.length else [own]
 
 
 def plain_shade(cloud: Cloud, own: Array) -> Array | None:
@@ -128,7 +148,8 @@ class _Pair:
         is_under = (depths[:, faces[:, 2] > -0.9].max(axis=1) < self._skin).mean() > 0.85
         if is_under and (self._is_leaf() or self._is_lining()):
             return True
-        return self._is_cap() or self._hangs() or self._is_stub() or self._is_wall()
+        rules = (self._is_cap, self._hangs, self._is_stub, self._is_wall, self._is_angle)
+        return any(rule() for rule in rules)
 
     @cached_property
     def _boxes(self) -> tuple[Box, Box]:
@@ -145,7 +166,7 @@ class _Pair:
         return opening(self._cloud.points[self._whole], self._cloud.surface) is not None
 
     @cached_property
-    def _is_alike(self) -> bool:
+    def is_alike(self) -> bool:
         """To what the same camera shows of the larger beside it."""
         cloud = self._cloud
         source = np.bincount(cloud.sources[self._own]).argmax()
@@ -161,7 +182,7 @@ class _Pair:
     def _is_stub(self) -> bool:
         """Small, of the same colour and close against it, as a hammer's face is."""
         is_small = len(self._own) < 0.1 * len(self._whole)
-        return is_small and (self._gaps < 2 * _SKIN).mean() > 0.2 and self._is_alike
+        return is_small and (self._gaps < 2 * _SKIN).mean() > 0.2 and self.is_alike
 
     def _is_wall(self) -> bool:
         """A stretch of a vessel's wall, which hangs from its rim or goes on with it."""
@@ -169,8 +190,17 @@ class _Pair:
         if not -_LEAF < own.top - whole.top < self._skin or len(self._own) > 0.5 * len(self._whole):
             return False
         upper = self._gaps[self._ours[:, 2] > own.top - 1.5 * self._skin] < 2.5 * self._skin
-        is_joined = upper.mean() > 0.75 or (upper.mean() > 0.15 and self._is_alike)
+        is_joined = upper.mean() > 0.75 or (upper.mean() > 0.15 and self.is_alike)
         return bool(is_joined and own.length > 0.25 * whole.width and self._is_hollow)
+
+    def _is_angle(self) -> bool:
+        """One is an upright plate along a whole side of the other, as in a bracket."""
+        for plate, other in permutations(self._boxes):
+            is_plate = plate.width < 3 * _SKIN and plate.top > other.top + plate.width
+            misfit = min(abs(plate.length - side) for side in (other.length, other.width))
+            if is_plate and misfit < self._skin and self._gaps.min() < 3 * self._skin:
+                return self.is_alike or are_alike(self._cloud, self._own, self._whole)
+        return False
 
     def _is_leaf(self) -> bool:
         """Thin and flush with the top, as a book's pages are."""
@@ -192,7 +222,7 @@ class _Pair:
             )
             if is_dished and (self._gaps[inward < _SKIN / 2] < 2 * self._skin).mean() > 0.75:
                 return True
-        return self._is_alike
+        return self.is_alike
 
     def _is_cap(self) -> bool:
         """On the neck of something tall, or a small knob in the middle of its top."""
@@ -215,7 +245,7 @@ class _Pair:
         own, whole = self._boxes
         if len(self._own) > 0.4 * len(self._whole) or np.isinf(gap := self._gaps.min()):
             return False
-        if gap > 2 * self._skin and not self._is_alike:
+        if gap > 2 * self._skin and not self.is_alike:
             return False
         if own.bottom < self._cloud.surface + 2.5 * self._skin or own.top > whole.top + 2 * _LEAF:
             return False

@@ -15,6 +15,7 @@ from skill2real_ros.perception.segmentation.fragments import (
     mended,
     plain_shade,
     recolored,
+    unstacked,
     without_specks,
 )
 from skill2real_ros.perception.segmentation.patches import find_patches
@@ -54,7 +55,7 @@ def by_convexity(cloud: Cloud, chosen: Array) -> list[Array]:
     groups = _contracted(overlaps - _partings(frames, seen, overlaps))
     groups = _with_leftovers(seen, groups)
     things = mended(cloud, recolored(cloud, _shared_out(cloud, seen, groups, overlaps)))
-    things = [without_specks(cloud, own) for own in things]
+    things = [part for own in things for part in unstacked(cloud, without_specks(cloud, own))]
     return [own for own in things if is_a_thing(cloud, own)]
 
 
