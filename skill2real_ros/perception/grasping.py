@@ -20,6 +20,8 @@ _SLACK = 0.03  # how much wider than the thing the jaws open, if they can
 _MIN_SLACK = 0.004
 _SURFACE_GAP = 0.003
 _UNSEEN_SUPPORT = 0.015
+# The fingertips stop `_SURFACE_GAP` above a thing's lowest points, which are seen 5 mm up.
+THINNEST = 0.009
 _FAR = 0.05  # clearances are capped here
 _Kind = Literal["body", "rim", "edge"]
 

@@ -17,6 +17,7 @@ from skill2real_ros.core.files import sha256, share_dir
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.outputs import owning, require_folder
 from skill2real_ros.core.types import Box
+from skill2real_ros.perception.grasping import THINNEST
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import catalogue as stored
 from skill2real_ros.perception.recognition.catalogue import Catalogue, Item
@@ -181,4 +182,8 @@ def _warnings(
     if jaws and width > jaws - _JAW_PLAY:
         sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
         warnings.append(f"the {name} is too wide for the gripper: {sizes}")
+    if jaws and (thin := [view.size[2] for view in views if view.size[2] < THINNEST]):
+        how = "" if len(thin) == len(views) else " when it lies flat"
+        sizes = f"it is {1000 * min(thin):.1f} mm high, and a grasp needs {1000 * THINNEST:.0f} mm"
+        warnings.append(f"the {name} is too thin for the gripper{how}: {sizes}")
     return warnings
