@@ -127,3 +127,8 @@ def test_the_recognition_model_is_downloaded_at_one_revision(monkeypatch, tmp_pa
     monkeypatch.setattr(dinov2, "graph_path", lambda: tmp_path / "graph.onnx")
     with refused(ErrorCode.UNAVAILABLE, "asked for [0-9a-f]{40}"):
         dinov2.prepare()
+
+
+def test_a_round_thing_is_fitted_with_its_handle_the_right_way(simulator, robot):
+    simulator.reset("practice:49", 0)
+    assert robot.parts(robot.locate("frying pan").region)

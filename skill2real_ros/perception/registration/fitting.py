@@ -19,6 +19,7 @@ _YAWS = np.radians(np.arange(0, 360, 10))
 _GUESSES = 4
 _SEEN = 0.005  # a point this near the measured depth is confirmed
 _SEEN_THROUGH = 0.012
+_ASKEW = 0.04  # share of a shape that is seen through, at which it may be turned wrongly
 _JOINT_STEPS = 33
 _PAIRED_POINTS = 500
 _NUDGES = (0.012, 0.008, 0.004)
@@ -73,6 +74,9 @@ def fit(shape: Shape, points: Array, surface: float, test: DepthTest) -> PosedSh
     ranked = sorted(guesses, key=lambda placed: -test.of(placed).score)
     finalists = [_refined(placed, points, _REACH[2:]) for placed in ranked[:2]]
     best = max(finalists, key=lambda placed: test.of(placed).score, default=None)
+    if best and not best.positions and test.of(best).refuted > _ASKEW:
+        turned = _refined(_turned(best, test), points, _REACH[1:])
+        best = max(best, turned, key=lambda placed: test.of(placed).score)
     # Joints that were found from a rough pose may have settled on the wrong face of a panel.
     return follow(replace(best, positions={}), points, test) if best and best.positions else best
 
@@ -137,6 +141,23 @@ def _nudged(placed: PosedShape, test: DepthTest) -> PosedShape:
         confirmed, refuted = test.shares(placed.probes()[::2] + shifts[:, None])
         placed = replace(placed, origin=placed.origin + shifts[(confirmed - 3 * refuted).argmax()])
     return placed
+
+
+def _turned(placed: PosedShape, test: DepthTest) -> PosedShape:
+    """About the middle of what is confirmed: a round thing fits with its handle anywhere."""
+    probes = placed.probes()
+    sure = probes[test.shares(probes[:, None])[0] > 0, :2].astype(np.float32)
+    if len(sure) < 3:
+        return placed
+    pivot = complex(*cv2.minEnclosingCircle(sure)[0])
+    turns = np.radians(np.arange(0, 360, 3))
+    flat = pivot + (probes[:, :2] @ [1, 1j] - pivot) * np.exp(1j * turns)[:, None]
+    heights = np.broadcast_to(probes[:, 2], flat.shape)
+    confirmed, refuted = test.shares(np.stack([flat.real, flat.imag, heights], axis=-1))
+    turn = float(turns[(confirmed - 3 * refuted).argmax()])
+    origin = pivot + (complex(*placed.origin[:2]) - pivot) * np.exp(1j * turn)
+    moved = np.array([origin.real, origin.imag, placed.origin[2]])
+    return replace(placed, origin=moved, yaw=placed.yaw + turn)
 
 
 def _with_joints(placed: PosedShape, test: DepthTest) -> PosedShape:
