@@ -164,7 +164,11 @@ class Describing:
             if refs and not things:  # the table, in some place
                 raise self.naming.unchecked(link.marks[0].text, text, refs)
             named_places, places = places, [own for ref in places for own in _meant(ref, relation)]
-            parts = [ref for ref in named_places if ref.part and Ref(ref.thing) in refs]
+            # As in "the cabinet, in the top drawer".
+            is_whole = len({thing.seen.name for thing in things}) == 1
+            parts = [
+                ref for ref in named_places if is_whole and ref.part and Ref(ref.thing) in refs
+            ]
             return parts or [
                 ref for ref in refs if any(self._is_at(ref, place) for place in places)
             ]

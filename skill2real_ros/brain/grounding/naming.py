@@ -81,7 +81,7 @@ class Naming:
         return Doubt("what", text, f"I cannot check '{words}'. {question}", options)
 
     def by_use(self, words: Sequence[str], refs: list[Ref], text: str) -> list[Ref]:
-        """Those whose known uses fit the words best, unless something that is absent fits better."""
+        """Those whose known uses fit the words best, unless an absent thing fits better."""
         scene, lexicon = self._scene, self._lexicon
         stems = {english.stem(word) for word in words}
         uses = {

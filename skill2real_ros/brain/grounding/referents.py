@@ -201,8 +201,8 @@ class Referents:
             free = [ref for ref in refs if ref.thing and not self._scene.is_stowed(ref.thing)]
             refs = free if free or named.is_general else refs
         is_rest = phrase.is_other or (named.is_general and len(phrase.words) == 1)
-        is_placed = any(link.marks and link.relation != "from" for link in phrase.links)
-        if not refs and (not is_rest or (is_placed and phrase.is_other)):
+        is_placed = any(link.marks for link in phrase.links)
+        if not refs and (not is_rest or is_placed):
             raise self.missing(phrase)
         return Found(refs, phrase, REST if is_rest else KIND, named.head)
 

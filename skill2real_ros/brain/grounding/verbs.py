@@ -326,6 +326,13 @@ def _move(acts: Acts, clause: Clause) -> None:
         and (not clause.thing or clause.thing.pronoun)
     ):
         return None  # as it does after each goal
+    if (
+        act == "move"
+        and said.next_act in ("put", "move", "stack")
+        and clause.particle in ("", "over", "back", "up")
+        and not clause.distance
+    ):
+        return _move(acts, clause._replace(act="take", particle=""))  # "bring it over and put it"
     if clause.particle in ("down", "aside") or act == "release" or clause.source:
         return _set_down(acts, clause)
     acts.things(clause)

@@ -101,7 +101,7 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
     if act == "be" and clause.particle not in ("alone", "out", "off", "away", "aside"):
         return None
     if act in ("put", "move") and not clause.in_row:
-        is_whole = clause.particle in ("down", "aside", "out") or (
+        is_whole = clause.particle in ("down", "aside", "out", "over") or (
             clause.source and clause.particle
         )
         return Costly(clause, 1.2 if is_whole else INCOMPLETE)

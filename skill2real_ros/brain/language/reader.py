@@ -8,7 +8,7 @@ from functools import partial
 from math import pi
 
 from skill2real_ros.brain.agenda import Question
-from skill2real_ros.brain.language import english
+from skill2real_ros.brain.language import courtesy, english
 from skill2real_ros.brain.language.chart import Chart, Match, OverworkError
 from skill2real_ros.brain.language.frames import framed
 from skill2real_ros.brain.language.lexicon import Forms, Lexicon
@@ -23,7 +23,7 @@ MOST_CHARACTERS = 4000
 TOLERANCE = 1.05  # by which a reading may cost more than the best, and still be tried
 
 _NUMERAL = re.compile(r"[0-9]{0,6}\.?[0-9]{1,6}|[0-9]{1,3}/[1-9][0-9]?")
-_LEADS = Forms((form, True) for form in english.LEADS)
+_LEADS = Forms((form, True) for form in courtesy.LEADS)
 _TURNS = Forms(
     [("a quarter turn", pi / 2), ("a half turn", pi), ("half a turn", pi), ("a full turn", 2 * pi)]
 )

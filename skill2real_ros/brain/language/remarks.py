@@ -8,14 +8,14 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from skill2real_ros.brain.language import english
+from skill2real_ros.brain.language import courtesy, english
 from skill2real_ros.brain.language.chart import Match
 from skill2real_ros.brain.language.english import AUXILIARIES, NEGATIONS, SUBJECTS, word_set
 from skill2real_ros.brain.language.lexicon import Forms, Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Phrase
 
 _LONGEST = 30
-_LEADS = Forms((form, True) for form in english.LEADS)
+_LEADS = Forms((form, True) for form in courtesy.LEADS)
 _MARKS = word_set(", :")
 _JOINTS = word_set("and but then by")
 _REASONS = word_set("because since so as cause or")
@@ -34,14 +34,15 @@ _BINDING = word_set(
 _WITHDRAWING = Forms(
     (form, True)
     for form in english.listed(
-        """never mind, nevermind, cancel, cancelled, canceled, scratch, scrap, belay, abort, kidding,
-        joke, joking, psych, sike, ignore, disregard, forget it, forget that, forget about, stand by,
-        hold off, hold on, hang on, not now, not yet, not today, not sure, not know yet, changed my,
-        change of, second thought, second thoughts, take that back, take it back, my mistake, i mean,
-        i meant, opposite, reverse, pretend, imagine, suppose, supposing, hypothetically, in theory,
-        theoretically, for example, for instance, would happen, no need, not bother, not necessary,
-        wait, stop, the same, off limits, last thing, not an order, not a request, not asking, undo,
-        next week, next time, some day, someday, one day, eventually, sarcasm, not really, nope, nah"""
+        """never mind, nevermind, cancel, cancelled, canceled, scratch, scrap, belay, abort,
+        kidding, joke, joking, psych, sike, ignore, disregard, forget it, forget that, forget
+        about, stand by, hold off, hold on, hang on, not now, not yet, not today, not sure, not
+        know yet, changed my, change of, second thought, second thoughts, take that back, take it
+        back, my mistake, i mean, i meant, opposite, reverse, pretend, imagine, suppose, supposing,
+        hypothetically, in theory, theoretically, for example, for instance, would happen, no need,
+        not bother, not necessary, wait, stop, the same, off limits, last thing, not an order, not
+        a request, not asking, undo, next week, next time, some day, someday, one day, eventually,
+        sarcasm, not really, nope, nah"""
     )
 )
 _REPORTING = word_set("say says said told tell asked asks reads wrote sentence phrase words quote")

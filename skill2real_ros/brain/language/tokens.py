@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skill2real_ros.brain.language import english
+from skill2real_ros.brain.language import courtesy, english
 from skill2real_ros.brain.language.lexicon import Forms, Lexicon
 from skill2real_ros.brain.language.spelling import corrected
 from skill2real_ros.core.names import plain
@@ -20,10 +20,10 @@ _STEP = re.compile(
 )
 _BULLET = re.compile(r"^[ \t]*[-*•]\s+", re.MULTILINE)
 _UNIT = re.compile(rf"(?<![^\W_])(\d+)({'|'.join([*english.LENGTHS, *english.ANGLES])})\b")
-_COURTESIES = Forms((form, None) for form in english.COURTESIES)
+_COURTESIES = Forms((form, None) for form in courtesy.COURTESIES)
 _CLOSED = {
     *english.RESERVED, *english.NUMBERS, *english.ORDINALS, *english.LENGTHS, *english.ANGLES,
-    *(word for form in english.COURTESIES + english.LEADS for word in form.split()),
+    *(word for form in courtesy.COURTESIES + courtesy.LEADS for word in form.split()),
 }  # fmt: skip
 _UNFINISHED = english.RESERVED - english.PARTICLES - set("it them there too first last . ?".split())
 
@@ -76,7 +76,7 @@ class Tokenizer:
         ]
         if name in self._lexicon.names:
             is_odd = _words(self._lexicon.names[name]) != words
-            return is_odd or (any(is_grammar) and (len(words) > 1 or name in english.COURTESIES))
+            return is_odd or (any(is_grammar) and (len(words) > 1 or name in courtesy.COURTESIES))
         return len(words) > 1 and any(word in english.RESERVED for word in words)
 
     def _joined(self, words: list[str]) -> Iterator[str]:
@@ -168,6 +168,8 @@ class Tokenizer:
             is_apart = before in ",.;?" or words[at] in ("a", "for", "i")
             is_lead = words[at] == "i" and words[end - 1] in ("think", "guess", "reckon", "believe")
             return end if is_lead or (is_apart and after in ",.;?:") else at
+        if words[at] in ("k", "pet", "fr") and after not in ",.;?" and before != ",":
+            return at
         if words[at] in ("either", "whichever") and not (before == "," and after in ",.;"):
             return at
         if words[end - 1] in ("it", "all") and words[at] in ("that", "and") and after not in ",.":
