@@ -125,6 +125,7 @@ def _without_slivers(seen: list[Detection]) -> list[Detection]:
         if thing.name
         or (
             0.01 < thing.box.width <= thing.box.length < 0.5
+            and thing.box.length > 0.015
             and not any(lies_within(thing.box.center, box) for box in small)
         )
     ]

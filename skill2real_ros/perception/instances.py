@@ -265,7 +265,8 @@ class InstanceFinder:
 
     def _support(self, points: Array, others: Sequence[Array] = ()) -> float:
         """The highest surface under the middle of some points."""
-        middle, lowest = np.median(points[:, :2], axis=0), points[:, 2].min()
+        middle = np.median(points[:, :2], axis=0)
+        lowest = np.percentile(points[:, 2], 5)  # noise puts a few below what it stands on
         heights = [self._cloud.surface]
         for known in (*others, *(thing.placed.sparse for thing in self._placed if thing.placed)):
             under = (np.abs(known[:, :2] - middle) < 0.008).all(axis=1) & (known[:, 2] < lowest)

@@ -107,7 +107,7 @@ class Scene:
             box, at = part.box, thing.seen.box.center
             is_roofed = part.name != "top" and any(own.name == "top" for own in place.thing.parts)
             ceiling = box.top + (-0.01 if is_roofed else 0.02)
-            is_level = box.bottom - 0.01 < at.z and thing.seen.box.bottom < ceiling
+            is_level = box.bottom < thing.seen.box.top and thing.seen.box.bottom < ceiling
             return lies_within(at, box) and is_level
         return "from" in self.selectors and bool(self.having("from", [thing], [place.thing]))
 
