@@ -18,7 +18,6 @@ from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.files import share_dir
 from skill2real_ros.perception.teaching.lesson import teach
 from skill2real_ros.robot.driven import DrivenRobot
-from skill2real_ros.sim.robots.model import BASE_HEIGHT
 from skill2real_ros.suites.jobs.teaching import lessons
 from skill2real_ros.suites.jobs.workcell import load_workcell
 from skill2real_ros.suites.simulator import SuiteSimulator
@@ -39,7 +38,6 @@ NAMES = {folder: folder.replace("_", " ") for folder in PLAIN.split()} | {
     "spoon": "spoon",
 }
 TOGETHER = 4  # objects on the table
-_NEAR = 0.04  # metres
 
 
 def half(which: str) -> list[str]:
@@ -77,8 +75,11 @@ def ask(robot: DrivenRobot, world: SuiteSimulator, names: list[str]) -> Counter[
         if name not in there:
             counts["absent, another taken"] += 1
             continue
-        gap = scene.data.xipos[there[name]] - [center.x, center.y, BASE_HEIGHT]
-        counts["present, found" if np.hypot(*gap[:2]) < _NEAR else "present, another taken"] += 1
+        gaps = {
+            n: np.hypot(*scene.data.xipos[b, :2] - [center.x, center.y]) for n, b in there.items()
+        }
+        is_nearest = min(gaps, key=gaps.__getitem__) == name
+        counts["present, found" if is_nearest else "present, another taken"] += 1
     return counts
 
 
