@@ -126,6 +126,9 @@ def _without_slivers(seen: list[Detection]) -> list[Detection]:
         or (
             0.01 < thing.box.width <= thing.box.length < 0.5
             and thing.box.length > 0.015
-            and not any(lies_within(thing.box.center, box) for box in small)
+            and not any(
+                lies_within(thing.box.center, box) and thing.box.center.z > box.bottom
+                for box in small
+            )
         )
     ]
