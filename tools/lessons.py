@@ -16,7 +16,7 @@ from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition.catalogue import Item, save_catalogue
 from skill2real_ros.perception.recognition.recognizer import crops_of, describe, size_of
-from skill2real_ros.perception.segmentation import Cluster, segment
+from skill2real_ros.perception.segmentation import Cluster, by_convexity, segment
 from skill2real_ros.sim.simulator import Simulator
 
 
@@ -26,8 +26,8 @@ class Lessons:
         self._sizes: dict[str, list[tuple[float, ...]]] = defaultdict(list)
         self._bodies: dict[str, Body] = {}
 
-    def look(self, simulator: Simulator, cell: Cell, measure: bool) -> None:
-        """`measure` if things stand as they should be sized."""
+    def look(self, simulator: Simulator, cell: Cell, measure: bool, stacked: bool = False) -> None:
+        """`measure` if things stand as they should be sized, and `stacked` if some touch."""
         robot = []
         for arm, own in zip(simulator.arms, cell.arms, strict=True):
             if (key := own.model_dump_json()) not in self._bodies:
@@ -35,7 +35,10 @@ class Lessons:
             robot += self._bodies[key].hulls(arm.read().joints, arm.read().jaw_width)
         frames = {camera: simulator.capture(camera) for camera in cell.cameras}
         cloud = segment(frames, cell.workspace, robot)
-        clusters = list(map(cloud.cluster, cloud.groups(np.arange(len(cloud.points)))))
+        groups = cloud.groups(np.arange(len(cloud.points)))
+        if stacked:
+            groups = [own for group in groups for own in by_convexity(cloud, group)]
+        clusters = list(map(cloud.cluster, groups))
         for category, cluster in labelled(simulator, clusters):
             self._crops[category] += crops_of(cluster, frames)
             if measure:

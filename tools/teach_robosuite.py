@@ -9,6 +9,7 @@ from skill2real_ros.config import load_cell
 from skill2real_ros.config.scenes import ROBOSUITE
 from skill2real_ros.suites.simulator import SuiteSimulator
 
+TASKS = ("cube_stack", "cube_restack", "nut_assembly", "pot_lift", "handover")
 SEEDS = range(12)
 MOST_CROPS = 16
 SOURCE = (
@@ -23,12 +24,13 @@ def names_of(thing: str) -> list[str]:
 
 def main() -> None:
     lessons = Lessons()
-    for task in track(("cube_stack", "nut_assembly", "pot_lift", "handover"), "Looking"):
+    for task in track(TASKS, "Looking"):
         cell, scene = load_cell(ROBOSUITE[task]), f"robosuite:{task}"
+        stacked = task == "cube_restack"  # which shows a cube with its top hidden
         with closing(SuiteSimulator.of(cell, scene)) as simulator:
             for seed in SEEDS:
                 simulator.reset(scene, seed)
-                lessons.look(simulator, cell, measure=True)
+                lessons.look(simulator, cell, measure=not stacked, stacked=stacked)
     lessons.save("robosuite", SOURCE, names_of, MOST_CROPS)
 
 
