@@ -31,6 +31,10 @@ def bare(answer: str) -> str:
     return " ".join(word for word in plain(answer).split() if word not in ("please", "thanks"))
 
 
+def is_yes(answer: str) -> bool:
+    return bare(answer) in _YES
+
+
 def require_go_on(answer: str, question: Question) -> None:
     if bare(answer) in _NO and "no" not in question.candidates:
         raise refusal(f"the answer was '{answer.strip()}', so it does nothing")
@@ -50,7 +54,7 @@ def settlement(answer: str, doubt: Doubt, reader: Reader, scene: Scene) -> objec
         if doubt.kind == "where":
             return fragment.to or Link("to", (fragment.thing or Phrase(),), is_motion=True)
         if doubt.kind in ("which", "what", "count"):
-            if (own := _among(fragment, doubt, scene)) or not fragment.thing:
+            if (own := among(fragment, doubt, scene)) or not fragment.thing:
                 return own or None
             # "The left one" picks among the candidates, and is not a thing by itself.
             if not (doubt.options and fragment.thing.words[-1:] == ("one",)):
@@ -78,7 +82,7 @@ def _chosen(said: str, doubt: Doubt, scene: Scene) -> int | None:
     return len(labels) - 1 if number < 0 else number - 1 if 0 < number <= len(labels) else None
 
 
-def _among(fragment: Clause, doubt: Doubt, scene: Scene) -> list[Ref]:
+def among(fragment: Clause, doubt: Doubt, scene: Scene) -> list[Ref]:
     options = [option for option in doubt.options if isinstance(option, Ref)]
     phrase = fragment.thing or Phrase(("one",), "the", links=tuple(filter(None, [fragment.to])))
     if not options or not phrase.words:

@@ -140,6 +140,10 @@ class Describing:
             case "between" if len(link.marks) == 1 and link.marks[0].is_other:
                 grades.append(("middle", []))
                 return refs
+            case "high" | "low" if link.words and relation in scene.selectors:
+                bar = int(link.words[0]) * (1 if relation == "high" else -1)
+                rates = dict(zip(things, scene.rated(relation, things), strict=True))
+                return [ref for ref in refs if ref.thing and rates[ref.thing] > bar]
             case "seen":
                 return refs
             case "held":

@@ -9,13 +9,15 @@ from skill2real_ros.brain.grounding.acts import Acts, HiddenError
 from skill2real_ros.brain.grounding.conditions import holds
 from skill2real_ros.brain.grounding.discourse import Discourse, Entry
 from skill2real_ros.brain.grounding.doubts import Doubt, either, refusal
+from skill2real_ros.brain.grounding.moving import finish
 from skill2real_ros.brain.grounding.ordering import ordered, precedence, reconciled
 from skill2real_ros.brain.grounding.scene import Scene
 from skill2real_ros.brain.grounding.sets import newcomers, strangers
-from skill2real_ros.brain.grounding.verbs import enact, finish
+from skill2real_ros.brain.grounding.verbs import enact
 from skill2real_ros.brain.language.lexicon import Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase, Sentence, Step
-from skill2real_ros.brain.language.reader import TOLERANCE, Reader
+from skill2real_ros.brain.language.reader import Reader
+from skill2real_ros.brain.language.scanner import TOLERANCE
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.brain.world import World
@@ -86,8 +88,8 @@ class Grounder:
         reading = self._reader.read(text)
         progress = _Progress(Discourse(notes=reading.notes))
         for at, sentence in enumerate(reading.sentences):
-            acts = [own[0][0].readings[0][1].act for own in reading.sentences[at + 1 :]]
-            progress = self._sentence(progress, sentence, [*acts, "end"][0])
+            ahead = [own[0][0] for own in reading.sentences[at + 1 : at + 2]]
+            progress = self._sentence(progress, sentence, ahead)
         self._progress, self._entries = self._finished(progress), []
         agenda = Agenda()
         self._fill(agenda)
@@ -121,11 +123,11 @@ class Grounder:
                 self._world.spare(thing)
         self._judged |= {thing for thing in self._world.things if thing.seen.name}
 
-    def _sentence(self, progress: _Progress, sentence: Sentence, next_act: str) -> _Progress:
+    def _sentence(self, progress: _Progress, sentence: Sentence, ahead: list[Step]) -> _Progress:
         errors = []
         for steps in sentence:
             try:
-                return self._advanced(progress, [*progress.steps, *steps], False, next_act)
+                return self._advanced(progress, [*progress.steps, *steps], False, ahead)
             except Skill2RealError as error:
                 if isinstance(error, Doubt) and error.kind in _RANKS:
                     raise
@@ -133,7 +135,7 @@ class Grounder:
         raise errors[0]
 
     def _advanced(
-        self, before: _Progress, steps: list[Step], is_resumed: bool, next_act: str = "end"
+        self, before: _Progress, steps: list[Step], is_resumed: bool, ahead: Sequence[Step] = ()
     ) -> _Progress:
         progress = _Progress(before.said.fork(), steps, before.done, before.was_met)
         if before.done < len(before.steps) and not is_resumed:
@@ -145,14 +147,14 @@ class Grounder:
                 number,
                 bool(step.condition or step.is_otherwise or step.is_if_so),
             )
-            said.timing = step.timing
-            said.next_act = [*(own.readings[0][1].act for own in steps[number + 1 :]), next_act][0]
+            said.timing, coming = step.timing, [*steps[number:], *ahead]
+            said.next_act = coming[1].readings[0][1].act if coming[1:] else "end"
             may_wait = said.may_wait = not (is_resumed and number == before.done)
             try:
                 if step.condition and may_wait and self._may_change(step, said):
                     break
                 if self._applies(step, progress):
-                    progress.said = self._best(step, self._foreseen(steps[number:], said))
+                    progress.said = self._in_context(coming, said)
             except HiddenError as hidden:
                 if not may_wait:
                     why = f"it could not look inside for '{step.readings[0][1].text}'"
@@ -170,9 +172,20 @@ class Grounder:
         self._check_words(progress)
         return progress
 
-    def _foreseen(self, steps: list[Step], said: Discourse) -> Discourse:
-        """In "before you shut it, put the cup in the drawer", the noun follows its pronoun."""
-        thing = steps[0].readings[0][1].thing
+    def _in_context(self, steps: list[Step], said: Discourse) -> Discourse:
+        """The first of some steps, in the light of the second."""
+        step, thing = steps[0], steps[0].readings[0][1].thing
+        after = [clause for own in steps[1:2] for _, clause in own.readings]
+        if after and after[0].thing and after[0].thing.pronoun and not said.last:
+            # In "the cup on the mat, put it away", the first words only say which.
+            least = step.readings[0][0] - 0.5
+            topics = [
+                (least, c)
+                for _, c in step.readings
+                if not c.act and not c.to and not c.state and not c.particle
+            ]
+            step = step._replace(readings=(*topics[:1], *step.readings))
+        # In "before you shut it, put the cup in the drawer", the noun follows its pronoun.
         if (
             thing
             and thing.pronoun
@@ -181,7 +194,22 @@ class Grounder:
             and steps[1].timing == "sooner"
         ):
             said.mentions = self._best(steps[1], said).mentions
-        return said
+        try:
+            return self._best(step, said)
+        except Doubt as doubt:
+            # In "put the cup away, the red one", the answer comes with the request.
+            hints = [clause for clause in after if not clause.act and not clause.to]
+            if (
+                doubt.kind != "which"
+                or not hints
+                or not (own := replies.among(hints[0], doubt, self._scene))
+            ):
+                raise
+            self._settled |= {
+                doubt.words: own,
+                f"clause {after[0].text}": Step(((0.0, Clause("again")),)),
+            }
+            return self._best(step, said)
 
     def _finished(self, progress: _Progress) -> _Progress:
         if progress.done == len(progress.steps):
@@ -286,7 +314,11 @@ class Grounder:
         results: list[tuple[float, Clause, Discourse]] = []
         errors: list[tuple[float, Exception]] = []
         for cost, clause in readings:
-            if cost > (results[0][0] + _AS_LIKELY if results else least + TOLERANCE):
+            if cost > (
+                results[0][0] + _AS_LIKELY
+                if results
+                else least + TOLERANCE + 0.5 * (not clause.act)
+            ):
                 break
             if isinstance(to := self._settled.get(clause.text), Link):
                 clause = clause._replace(act="put", to=to, particle="")
@@ -317,7 +349,9 @@ class Grounder:
         """Returns the instruction, which the answer may have replaced."""
         replies.require_go_on(answer, question)
         if not isinstance(question, Doubt):
-            return answer
+            return (
+                question.candidates[0] if question.candidates and replies.is_yes(answer) else answer
+            )
         is_option = replies.bare(answer) in map(replies.bare, question.candidates)
         steps = [] if is_option else self._as_steps(answer)
         if (

@@ -162,6 +162,8 @@ class Referents:
             parts = [ref for own in said.mentions for ref in own.refs if ref.part]
             used = [Ref(thing) for thing in said.used] + parts
             refs = [ref for ref in refs if ref not in used]
+            topics = [ref for own in said.mentions if own.role == "topic" for ref in own.refs]
+            refs = [ref for ref in refs if ref not in topics] or refs
         if is_set and role == "thing":
             return self._set(phrase, named, refs)
         if not refs:

@@ -84,7 +84,7 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
             return Costly(clause._replace(thing=to.marks[0], to=None), 0)
         is_lacking = act in ("fill", "clear", "sort") and not (to or clause.load or clause.by)
         fits = roles <= _TAKES.get(act, roles) and (
-            clause.thing or act not in _TAKES or act == "clear"
+            clause.thing or act not in _TAKES or act in ("clear", "sort")
         )
         return Costly(clause, 1.2 * is_lacking + 0.3 * (not to)) if fits else None
     if not roles <= _CARRYING:
@@ -96,7 +96,10 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
         return Costly(clause, 1) if not to.marks or to.relation == "top" else None
     if to:
         is_vague = not to.marks and to.relation in ("top", "bottom", "middle")
-        is_odd = to.relation in ("nearest", "farthest")
+        is_odd = to.relation in ("nearest", "farthest") or (
+            act == "be" and not to.marks and not clause.distance
+        )
+        is_odd |= act == "get" and clause.verb != "get" and not to.is_motion
         return Costly(clause, INCOMPLETE * is_vague + 0.4 * (not to.marks) + 0.8 * is_odd)
     if act == "be" and clause.particle not in ("alone", "out", "off", "away", "aside"):
         return None

@@ -33,7 +33,7 @@ add("det", f"all|each|every|every_single|every_last [of] [{THE}]", lambda: Phras
 add("det", f"both [of] [{THE}]", lambda: Phrase(article="all", number=2))
 add("det", "a_couple|a_pair [of]", lambda: Phrase(article="a", number=2))
 add("det", "the_pair_of", lambda: Phrase(article="the", number=2))
-add("det", "[exactly|any] <count>", lambda n: Phrase(article="a", number=n))
+add("det", "[exactly|any|like] <count>", lambda n: Phrase(article="a", number=n))
 add("det", "<count> more|other", lambda n: Phrase((), "a", n, is_other=True))
 add("det", "another <count>", lambda n: Phrase((), "a", n, is_other=True))
 add("det", f"{THE}|all|all_the|all_of_the <count>", lambda n: Phrase(article="the", number=n))
@@ -88,6 +88,7 @@ add("core", "it|this|that|this_one|that_one", lambda: IT, -0.1)
 add("core", "them|they|those|these [all|both]", lambda: Phrase(pronoun="them"))
 add("core", "both|the_two|the_pair", lambda: Phrase(pronoun="them"), 0.5)
 add("core", "there", lambda: THERE, 0.5)
+add("core", "the_same place|spot|container|location", lambda: THERE, -1)
 add("core", "everything|anything|it_all|the_lot", lambda: Phrase(("thing",), "all"))
 add("core", "something", lambda: Phrase(("thing",), "a", 1))
 add("core", "something <adjectives>", lambda words: Phrase((*words, "thing"), "a", 1))
@@ -127,6 +128,20 @@ def _described(core: Phrase, links: tuple[Link, ...] | None) -> Costly | None:
     return None if is_light else Costly(core._replace(links=core.links + links), 0.1 * len(links))
 
 
+@rule("np", "<core> , <np> [,]", cost=0.3)
+def _apposed(core: Phrase, other: Phrase) -> Phrase | None:
+    """As in "the mug, the red one"."""
+    if (
+        not core.words
+        or other.words[-1:] != ("one",)
+        or other.article != "the"
+        or other.whole
+        or "one" not in other.text.split()
+    ):
+        return None
+    return other._replace(words=other.words[:-1] + core.words, whole=core.whole)
+
+
 @rule("np", "<core> of <np>")
 def _of(core: Phrase, whole: Phrase) -> Phrase | None:
     if core.pronoun or core.whole:
@@ -138,7 +153,22 @@ def _of(core: Phrase, whole: Phrase) -> Phrase | None:
 
 add("np", "any|either|any_one|whichever of <np>", lambda of: Phrase(("one",), "a", 1, whole=of))
 add("tail", f"[,] [{THAT_IS}] [{POSED}] [right|directly|over] <link>", lambda link: _at(link))
-add("tail", f"[that|which] {POSES} <link>?", lambda link: link or Link("seen"))
+add("tail", f"[that|which] {POSES} <link>", lambda link: link)
+add("tail", "[that|which] you_see|you_can_see|you_find|you_will_find", lambda: Link("seen"))
+add("tail", ", <side> [,]", Link, 1)
+add(
+    "tail",
+    f"[{THAT_IS}|with_a_value|with_a_number|whose_number_is|whose_value_is|numbered]"
+    " <comparison> <count>",
+    lambda way, n: Link(way, words=(str(n),)),
+    -1,
+)
+add(
+    "comparison",
+    "greater_than|higher_than|bigger_than|larger_than|more_than|above|over",
+    lambda: "high",
+)
+add("comparison", "less_than|lower_than|smaller_than|below|under", lambda: "low")
 add("tail", f"{POSED}|over|right there|here", lambda: Link("seen"))
 add("tail", "in_front_of_you|in_view|in_sight|left_over|available", lambda: Link("seen"), -0.5)
 add("tail", "[that] you_are_holding|you_have|you_hold|you_picked_up", lambda: Link("held"), -1)

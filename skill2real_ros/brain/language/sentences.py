@@ -1,14 +1,12 @@
 """The grammar of sentences: clauses in their order, with their conditions."""
 
-from skill2real_ros.brain.language import clauses
 from skill2real_ros.brain.language.chart import Costly
 from skill2real_ros.brain.language.meaning import Clause, Condition, Link, Phrase, Step
+from skill2real_ros.brain.language.phrases import GRAMMAR, add, rule
 
 Steps = tuple[Step, ...]
 Readings = tuple[tuple[float, Clause], ...]
 
-GRAMMAR = clauses.CLAUSES
-add, rule = GRAMMAR.add, GRAMMAR.rule
 GRAMMAR.packed |= {"clause"}
 
 _DONE = (
@@ -135,6 +133,12 @@ add(
     "counting|starting|going from [the] <side> , <steps>",
     lambda side, steps: _counted(side, steps),
 )
+add(
+    "timing",
+    "when|once this|the procedure|task|job|work is complete|done|finished|over",
+    lambda: "then",
+)
+add("timing", "then after_that|afterwards|next|finally|lastly", lambda: "then")
 add("steps", "until <condition> [,] <steps>", lambda until, steps: _until(until, steps))
 
 
@@ -173,7 +177,8 @@ def _corrected(word: str, comma: str | None, more: str | None, steps: Steps) -> 
 
 
 @rule(
-    "steps", "<unit> =[,|:] =[and|but|so|by|while|plus|and_also|to|in_order_to|and_so|or] <steps>"
+    "steps",
+    "<unit> =[,|:] =[and|but|so|by|while|plus|and_also|to|in_order_to|and_so|or|with] <steps>",
 )
 def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> Costly | None:
     one, other = first[-1].readings[0][1], rest[0].readings[0][1]
@@ -192,6 +197,9 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
         or rest[0].is_otherwise
         or other.negated
     ):
+        is_topic = one.act in ("", "find") and not one.to and other.thing and other.thing.pronoun
+        if other.act and is_topic:
+            return Costly(first + rest, 0.3)  # as in "the red one put it there"
         if (
             not other.act
             or other.act in ("find", "route")
@@ -199,6 +207,8 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
         ):
             return None
         return Costly(first + rest, 0.1 if "remark" in (one.act, other.act) else 2)  # they run on
+    if joint == "with" and (other.act or not other.to or not other.thing):
+        return None
     if joint == "by":
         is_handling = other.act in ("move", "turned", "take") and not (other.to and other.to.marks)
         first, rest = (

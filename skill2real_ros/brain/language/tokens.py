@@ -25,6 +25,7 @@ _CLOSED = {
     *english.RESERVED, *english.NUMBERS, *english.ORDINALS, *english.LENGTHS, *english.ANGLES,
     *(word for form in courtesy.COURTESIES + courtesy.LEADS for word in form.split()),
 }  # fmt: skip
+_PREDICATES = english.word_set("open shut closed still due come gone got fallen been already")
 _UNFINISHED = english.RESERVED - english.PARTICLES - set("it them there too first last . ?".split())
 
 
@@ -170,6 +171,12 @@ class Tokenizer:
             return end if is_lead or (is_apart and after in ",.;?:") else at
         if words[at] in ("k", "pet", "fr") and after not in ",.;?" and before != ",":
             return at
+        if words[at] in ("go", "any") and not (
+            (before in ",." and after in ".;?")
+            or words[at + 1 : at + 2] == ["ahead"]
+            or end > at + 2
+        ):
+            return at
         if words[at] in ("either", "whichever") and not (before == "," and after in ",.;"):
             return at
         if words[end - 1] in ("it", "all") and words[at] in ("that", "and") and after not in ",.":
@@ -214,7 +221,9 @@ def _words(text: str) -> list[str]:
             words[at : at + 1] = ["it", "is"]
     for at in reversed([at for at, word in enumerate(words) if word == "'s"]):
         after = [*words[at + 1 :], ".", "."]
-        if after[0] in english.RESERVED or after[0] in ("open", "shut", "closed", "still"):
+        is_verb = after[0].endswith(("ing", "ed")) and after[1] in english.RESERVED
+        is_verb |= after[0] in _PREDICATES or words[at - 1] in ("one", "whatever", "everything")
+        if after[0] in english.RESERVED - {".", ",", "first", "last"} or is_verb:
             is_counted = any(
                 w.isdigit() or w in english.NUMBERS or w in ("all", "both")
                 for w in words[max(0, at - 4) : at - 1]

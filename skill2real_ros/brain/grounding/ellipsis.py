@@ -1,0 +1,103 @@
+"""What a clause leaves to be understood from those before it."""
+
+from skill2real_ros.brain.grounding.acts import IT, Acts
+from skill2real_ros.brain.grounding.doubts import Doubt
+from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
+
+OPPOSITES = {"open": "shut", "shut": "open", "running": "stopped", "stopped": "running"}
+
+
+def completed(acts: Acts, clause: Clause) -> Clause:
+    """With what it leaves out, and with "until" as a set or a count."""
+    last, taken = acts.said.last, acts.said.taken
+    if len(taken) == 1 and clause.to and (not clause.thing or clause.thing.pronoun):
+        first, things, step = taken[0]
+        phrase = first.thing or IT
+        # "Take everything out and put it there" is about a set, to which more may be added.
+        if not phrase.pronoun and (phrase.article == "all" or len(things) != 1):
+            said = acts.said
+            said.mentions = [m for m in said.mentions if m.step != step or m.role != "thing"]
+            said.taken = []
+            clause = clause._replace(thing=phrase, source=first.source, but=first.but + clause.but)
+    if clause.negated and clause.act in OPPOSITES and clause.verb in ("", "leave", "keep"):
+        return clause._replace(act=OPPOSITES[clause.act], negated=False)
+    if clause.verb == "add" and not clause.to and last and last.to:
+        clause = clause._replace(to=last.to)
+    if not clause.act:
+        states = acts.scene.lexicon.said["state"]
+        if state := clause.state or (
+            clause.particle in ("on", "off") and states.get(clause.particle)
+        ):
+            return clause._replace(act=state, state="", particle="")
+        if clause.to and clause.thing:
+            is_like = last and last.act in ("turned", "handed", "move", "sort")
+            act = last.act if last and is_like and last.act != "sort" else "put"
+            clause = clause._replace(
+                act=act,
+                negated=clause.negated or bool(last and last.negated and " or " in last.text),
+            )
+        elif clause.particle in ("up", "down") and clause.thing and not clause.negated:
+            clause = clause._replace(act="take" if clause.particle == "up" else "put")
+        elif clause.particle == "alone" or (clause.negated and clause.thing):
+            clause = clause._replace(act="leave", negated=False)
+        elif clause.thing and not clause.but and _is_apposition(acts, clause.thing):
+            clause = clause._replace(act="again")
+        elif (last and not last.negated and last.act != "leave") or (last and not clause.thing):
+            thing = clause.thing or IT
+            clause = last._replace(
+                thing=thing,
+                to=clause.to or last.to,
+                but=clause.but,
+                source=clause.source,
+                text=clause.text,
+            )
+        else:
+            clause = clause._replace(act="find")
+    if (until := clause.until) and clause.thing:
+        subject, thing = until.subject, clause.thing
+        is_gone = until.negated and not until.state and not until.link
+        is_emptied = until.state == "empty" and not until.negated
+        if (is_gone and (subject.pronoun or _is_same_kind(acts, subject, thing))) or is_emptied:
+            source = (
+                Link("from", (subject,)) if is_emptied and not subject.pronoun else clause.source
+            )
+            return clause._replace(
+                thing=thing._replace(article="all", number=0), source=source, until=None
+            )
+        if subject.number and subject.links and not until.negated and clause.to and clause.to.marks:
+            place = acts.referents.one(clause.to.marks[0])
+            if acts.referents.candidates(subject.links[-1].marks[0]) == [place] and _is_same_kind(
+                acts, subject._replace(links=()), thing
+            ):
+                refs = acts.referents.candidates(thing, True)
+                there = [r.thing for r in refs if r.thing and acts.scene.lies_in(r.thing, place)]
+                acts.said.excepted += there
+                if subject.number > len(there):
+                    thing = thing._replace(article="a", number=subject.number - len(there))
+                    return clause._replace(thing=thing, until=None)
+    if until:
+        raise Doubt(
+            "verb",
+            clause.text,
+            f"I cannot tell when to stop from 'until {until.text}'. What should I do?",
+        )
+    return clause
+
+
+def _is_apposition(acts: Acts, phrase: Phrase) -> bool:
+    """As in "the soup, the can", which is not one more thing."""
+    moved = [own.refs for own in acts.said.mentions if own.role == "thing"][-1:]
+    is_definite = phrase.article == "the" and not phrase.is_other and not phrase.members
+    is_plain = not acts.said.timing and not phrase.links
+    return (
+        bool(moved)
+        and is_definite
+        and is_plain
+        and set(moved[0]) <= set(acts.referents.candidates(phrase))
+    )
+
+
+def _is_same_kind(acts: Acts, one: Phrase, other: Phrase) -> bool:
+    if one.words == ("one",):
+        return True
+    return set(acts.referents.candidates(one, True)) >= set(acts.referents.candidates(other, True))
