@@ -190,7 +190,7 @@ class InstanceFinder:
         if len(place.probes()):
             walls, fit = (
                 self._claims.walls_of(before or place),
-                fitting.follow if before else fitting.settle,
+                fitting.track if before else fitting.settle,
             )
             found = fit(before or place, walls, self._test)
             place = replace(found, origin=np.append(found.origin[:2], place.origin[2]))
@@ -210,7 +210,7 @@ class InstanceFinder:
         return sorted(real, key=lambda group: np.ptp(self._cloud.points[group, :2], axis=0).prod())
 
     def _follow(self, before: PosedShape, score: float) -> None:
-        placed = fitting.follow(before, self._standing(), self._test)
+        placed = fitting.track(before, self._standing(), self._test)
         agreement = self._test.of(placed)
         if agreement.refuted < _MAX_REFUTED and agreement.confirmed > 0.02:
             self._claim(placed, score)

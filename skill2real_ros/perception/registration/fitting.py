@@ -86,6 +86,18 @@ def follow(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     return _refined(_with_joints(placed, test), points, _REACH[2:])
 
 
+def track(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
+    """From one look to the next. Furniture stays put unless a camera sees that it has not.
+
+    With noise, an open drawer would otherwise draw its cabinet a little nearer at every look.
+    """
+    if placed.shape.spec.fixed and placed.positions:
+        still = _refined(_with_joints(placed, test), points, _REACH[2:], is_pinned=True)
+        if test.of(still).refuted < _ASKEW / 4:
+            return still
+    return follow(placed, points, test)
+
+
 def settle(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     """The same, for one that may be 2 cm off."""
     return follow(_refined(_with_joints(placed, test), points, _REACH[:3]), points, test)
@@ -173,7 +185,9 @@ def _with_joints(placed: PosedShape, test: DepthTest) -> PosedShape:
     return replace(placed, positions=positions)
 
 
-def _refined(placed: PosedShape, points: Array, reaches: tuple[float, ...]) -> PosedShape:
+def _refined(
+    placed: PosedShape, points: Array, reaches: tuple[float, ...], is_pinned: bool = False
+) -> PosedShape:
     """Point-to-plane ICP over position, yaw and the joints."""
     low, high = placed.sparse.min(axis=0) - _REACH[0], placed.sparse.max(axis=0) + _REACH[0]
     points = thin(points[((points > low) & (points < high)).all(axis=1)], 0.004)
@@ -183,6 +197,7 @@ def _refined(placed: PosedShape, points: Array, reaches: tuple[float, ...]) -> P
     damping = np.diag(
         [1, 1, 1, 0.01, *(1 if j.kind == "slide" else 0.002 for j in joints.values())]
     )
+    damping[:4, :4] *= 1e9 if is_pinned else 1
     for reach in reaches:
         links = list(placed.links())
         found = [
