@@ -77,7 +77,7 @@ class Planner:
                 moved = wanted.thing if wanted.relation != "seen" else None
                 is_barred = moved and (moved.spared or (moved in self.settled and not is_needed))
                 own = [] if is_barred or wanted in within else self.steps(wanted, planned, within)
-                if is_needed and not own:
+                if not own and (is_needed or (moved and moved.spared)):  # or it would be pushed
                     self.obstacles[step.goal] = wanted
                     return None
                 steps += own

@@ -23,6 +23,7 @@ from skill2real_ros.core.types import (
     Observation,
     Part,
     Pose,
+    Purchase,
     Quaternion,
     RobotState,
     SignalState,
@@ -146,6 +147,8 @@ class FakeRobot:
                 return [ArmInfo("", _ZERO, True, True)]
             case "state", _:
                 return self.motion().state
+            case "slip", _:
+                return Purchase("firm" if self._held else "empty", 0.0, 0.0, 0.0)
             case "reachable", *_:
                 return True
             case "clearance", *_:
@@ -214,6 +217,8 @@ class FakeRobot:
             return is_near and is_level and width < box.width <= self.jaw_width
 
         self._held = next((thing for thing in self._things if is_caught(thing.seen.box)), None)
+        if self._held:  # as a real robot reports it
+            self._held.seen = replace(self._held.seen, score=0.0)
         self.jaw_width = self._held.seen.box.width if self._held else width
         return self.motion("contact" if self._held else "arrived")
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from helpers import CARD, ROOT, in_process, memory_of, refused
 
-from skill2real_ros.api import Box, Detection, ErrorCode, Skill2RealError, Vec3
+from skill2real_ros.api import ArmInfo, Box, Detection, ErrorCode, Skill2RealError, Vec3
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.agents.drafts import Draft, require_current
 from skill2real_ros.learning.governor.inspection import never_ran
@@ -26,6 +26,9 @@ class Robot:
         if name in ("unknown_object", "not_found", "no_path", "not_fitted"):
             raise Skill2RealError(ErrorCode[name.upper()], f"no {name}: none")
         return Detection(name, 1.0, 1, Box(Vec3(0.5, 0.1, 0.04), 0.06, 0.05, 0.0, 0.0, 0.08))
+
+    def arms(self):
+        return [ArmInfo("", Vec3(0, 0, 0), True, True)]
 
     def grip(self, width):
         return None
