@@ -50,6 +50,7 @@ def doctor(
             partial(_vision, cell, all_models),
             "install any extra that is named, check the cell, and run `doctor --all-models` online",
         ),
+        "language": (partial(_language, fix), "run `skill2real doctor --fix` online"),
         "models": (_models, _EXTRA.format("llm")),
     }
     with reporting(as_json) as output, ExitStack() as resources:
@@ -136,6 +137,18 @@ def _memory(name: str) -> str:
         memory = executor.memory
     note = memory.unvalidated and f"; it {memory.unvalidated}, so hardware needs allow_unvalidated"
     return f"{len(memory.entries)} entries type-check{note}"
+
+
+def _language(fix: bool) -> str:
+    from skill2real_ros.brain.language import encoder
+
+    try:
+        encoder.fetch(may_download=fix)
+    except OSError:
+        if fix:
+            raise
+        return f"without {encoder.MODEL}, which --fix fetches, its questions suggest fewer things"
+    return encoder.MODEL
 
 
 def _recognition(cell: str, fix: bool) -> str:

@@ -71,7 +71,8 @@ class Describing:
                 and phrase.words[-1] != "one"
                 and (general or phrase.words[-1] not in said["part"])
             ):
-                words = (*phrase.words[:-1], *whole.words, phrase.words[-1])
+                own = [word for word in whole.words if said["any"].get(word) != "thing"]
+                words = (*phrase.words[:-1], *own, phrase.words[-1])
                 phrase = phrase._replace(words=words, whole=None, links=phrase.links + whole.links)
         words, links = phrase.words, []
         if "non" in words[:-2]:

@@ -14,6 +14,7 @@ from skill2real_ros.brain.grounding.ordering import ordered, precedence, reconci
 from skill2real_ros.brain.grounding.scene import Scene
 from skill2real_ros.brain.grounding.sets import newcomers, strangers
 from skill2real_ros.brain.grounding.verbs import enact
+from skill2real_ros.brain.language.frames import MOVES
 from skill2real_ros.brain.language.lexicon import Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase, Sentence, Step
 from skill2real_ros.brain.language.reader import Reader
@@ -176,7 +177,12 @@ class Grounder:
         """The first of some steps, in the light of the second."""
         step, thing = steps[0], steps[0].readings[0][1].thing
         after = [clause for own in steps[1:2] for _, clause in own.readings]
-        if after and after[0].thing and after[0].thing.pronoun and not said.last:
+        is_moved = (
+            bool(after)
+            and after[0].act in MOVES
+            and bool(after[0].thing and after[0].thing.pronoun)
+        )
+        if is_moved and not said.last:
             # In "the cup on the mat, put it away", the first words only say which.
             least = step.readings[0][0] - 0.5
             topics = [

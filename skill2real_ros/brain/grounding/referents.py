@@ -295,6 +295,8 @@ class Referents:
                     and place.refs[0].part != "top"
                 )
                 mentions = [place] if is_same or len(thing.refs) > 1 else [thing]
+        if mentions and not is_plural and mentions[0].role == "topic" and mentions[0].refs[1:]:
+            raise self.which(phrase.text, list(mentions[0].refs))
         if mentions:
             return list(mentions[0].refs)
         if role == "thing" and self._scene.world.held:

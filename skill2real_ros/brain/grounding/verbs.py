@@ -45,6 +45,41 @@ def enact(acts: Acts, clause: Clause) -> None:
         if place.thing and not set(parts) - {"face"} and not scene.is_a(place.thing, "container"):
             raise acts.where(clause)
         clause, act = clause._replace(act="put"), "put"
+    is_back = not clause.thing or clause.thing.pronoun
+    if (
+        act in ("move", "sort")
+        and is_back
+        and said.entries
+        and not (
+            clause.to
+            or clause.particle
+            or clause.distance
+            or clause.negated
+            or said.taken
+            or said.timing
+            or clause.source
+        )
+        and clause.verb in ("move", "sort")
+    ):
+        return None  # "it belongs there, so move it"
+    if (
+        scene.lexicon.said["verb"].get(f"{clause.verb} at") == "unable"
+        and clause.to
+        and clause.to.relation == "on"
+        and " at " in clause.text
+    ):
+        raise refusal(f"it has no skill to '{clause.verb} at'")
+    is_into = clause.to and clause.to.relation in ("in", "to") and clause.act in MOVES
+    if (
+        clause.in_row
+        and is_into
+        and clause.thing
+        and clause.thing.members
+        and "row" not in clause.text
+        and "line" not in clause.text
+        and "right" not in clause.text.split()[-1:]
+    ):
+        clause = clause._replace(in_row=False, thing=clause.thing._replace(is_sequence=True))
     if act == "unable":
         if not clause.negated:
             raise refusal(f"it has no skill to '{clause.verb}'")

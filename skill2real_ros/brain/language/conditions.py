@@ -11,7 +11,8 @@ _LEFT = "[left|remaining|there|present|here|around|in_view|visible|available|lef
 
 @rule(
     "condition",
-    "<np> is|are =[not] [still|already] =[not] <predicate> [yet|already|now|at_the_moment]",
+    "<np> is|are|happens_to_be|happen_to_be|turns_out_to_be|has_been_left|was_left =[not]"
+    " [still|already] =[not] <predicate> [yet|already|now|at_the_moment]",
 )
 def _is(np: Phrase, early: str | None, late: str | None, predicate: Condition) -> Condition:
     return predicate._replace(subject=np, negated=bool(early or late))
@@ -33,6 +34,11 @@ add(
     "condition",
     "i|we|someone|you [have] [gone_and] left <known> <predicate>",
     lambda np, fact: fact._replace(subject=np),
+)
+add(
+    "if",
+    "should <known> [happen_to] be <predicate>",
+    lambda np, fact: fact._replace(subject=np, text=np.text),
 )
 add("query", "is_there|are_there|do_you_see|can_you_see|do_we_have <known>", Condition)
 add("query", "check|see if|whether <condition>", lambda condition: condition)

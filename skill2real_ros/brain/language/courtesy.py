@@ -34,25 +34,29 @@ COURTESIES = listed(
     my love, my dear, there is a dear, there is a love, there is a good robot, if it is not too
     much bother, if it is not a bother, if it is no bother, if it is not a problem, if that is not
     too much trouble, if you would be so good, ever so, as follows, go, any one, any two, any 2,
-    any three, any 3, any of them, i mean it, hey, hi, hello, hiya, yo, hey there, hi there, hello
-    there, good morning, good afternoon, good evening, ok, okay, alright, um, uh, er, erm, hmm, oh,
-    ah, ugh, oops, lol, excuse me, sorry to bother you, sorry to trouble you, by the way, btw,
-    robot, mr robot, buddy, mate, pal, my friend, dear, if you can, if you could, if you would, if
-    you will, if you please, if possible, if you do not mind, if you would not mind, if that is ok,
-    if that is okay, if that is alright, if that is all right, if it is not too much trouble, if it
-    is no trouble, if you would be so kind, if you have a moment, if you have a minute, if you have
-    a second, if you have time, if you get a chance, when you get a chance, when you get the
-    chance, when you have a chance, when you have a moment, when you get a moment, when you have a
-    minute, when you get a minute, when you have a second, when you get a second, when you have a
-    sec, when you get a sec, when you can, when you are ready, whenever you are ready, whenever you
-    can, when you have time, when ready, at your convenience, at your earliest convenience, no
-    rush, no hurry, right now, right away, straight away, at once, immediately, asap, as soon as
-    possible, as soon as you can, real quick, for now, possibly, perhaps, maybe, really, basically,
-    currently, go ahead and, go ahead, do me a favor and, do me a favour and, do me a favor, do me
-    a favour, do us a favour and, quick favor, quick favour, quick one, be a dear and, be a pal
-    and, that is all, that is it, and that is it, one at a time, one by one, one after another, one
-    after the other, all the way, you know, of course, would be great, would be nice, would be
-    lovely, that would be great, that would help, you are a star, you are the best"""
+    any three, any 3, any of them, i mean it, please proceed, please do so, do that now, please do
+    that now, do it now, do so, so see to it, folks, guys, from now on, at last, no matter which, i
+    have no preference, no preference, ready when you are, can you do that, could you do that, can
+    you manage that, is that possible, is that ok, hey, hi, hello, hiya, yo, hey there, hi there,
+    hello there, good morning, good afternoon, good evening, ok, okay, alright, um, uh, er, erm,
+    hmm, oh, ah, ugh, oops, lol, excuse me, sorry to bother you, sorry to trouble you, by the way,
+    btw, robot, mr robot, buddy, mate, pal, my friend, dear, if you can, if you could, if you
+    would, if you will, if you please, if possible, if you do not mind, if you would not mind, if
+    that is ok, if that is okay, if that is alright, if that is all right, if it is not too much
+    trouble, if it is no trouble, if you would be so kind, if you have a moment, if you have a
+    minute, if you have a second, if you have time, if you get a chance, when you get a chance,
+    when you get the chance, when you have a chance, when you have a moment, when you get a moment,
+    when you have a minute, when you get a minute, when you have a second, when you get a second,
+    when you have a sec, when you get a sec, when you can, when you are ready, whenever you are
+    ready, whenever you can, when you have time, when ready, at your convenience, at your earliest
+    convenience, no rush, no hurry, right now, right away, straight away, at once, immediately,
+    asap, as soon as possible, as soon as you can, real quick, for now, possibly, perhaps, maybe,
+    really, basically, currently, go ahead and, go ahead, do me a favor and, do me a favour and, do
+    me a favor, do me a favour, do us a favour and, quick favor, quick favour, quick one, be a dear
+    and, be a pal and, that is all, that is it, and that is it, one at a time, one by one, one
+    after another, one after the other, all the way, you know, of course, would be great, would be
+    nice, would be lovely, that would be great, that would help, you are a star, you are the
+    best"""
 )
 # What may come before a verb, and makes a request of it.
 LEADS = listed(
@@ -96,20 +100,23 @@ LEADS = listed(
     need that you, i want that you, it is necessary to, is necessary to, the robot should, shall,
     must, operator to, best to, best, better, it is best to, go on and, go on, hurry up and, take
     care to, be careful to, ensure you, ensure that you, see that you, see if you can, mind you,
-    attempt to, quick, would you be kind and, would you be so kind and, would you be good enough
-    to, would it be too much trouble to, would it be too much to ask you to, is it too much to ask
-    you to, would it trouble you to, would it be ok to, would it be okay to, would it be alright
-    to, would you be up for, are you up for, fancy, feel like, do you feel like, is there a way to,
-    is there any way to, any way you could, any way you can, could someone, can someone, would
-    someone, can somebody, could somebody, someone needs to, somebody needs to, someone should,
-    somebody should, it is your job to, your mission is to, the plan is to, the idea is to, the aim
-    is to, the objective is to, all that is left is to, the only thing left is to, i am hoping you
-    can, i am hoping you will, i trust you to, i trust you can, i am counting on you to, i bet you
-    can, i dare you to, i beg you to, i urge you to, i suggest you, i suggest, i recommend you, you
-    might want to, you may want to, it might be a good idea to, it would be a good idea to, it
-    would be good to, it would be nice to, it would be great to, it would help to, it would be best
-    to, i am going to ask you to, i would prefer you to, i would rather you, the robot must, the
-    robot shall, the arm should, the arm shall, the arm must, the operator shall, use your gripper
-    to, use the gripper to, use your arm to, reach over and, reach out and, reach in and, lean over
-    and, go over and"""
+    attempt to, quick, doing, i was wondering if you might, i was wondering whether you might, i
+    was wondering whether you would, i am wondering if you could, let us see if you can, let us see
+    whether you can, let us see you, show me you can, show me how you, see whether you can, i want
+    to see you, i would like to see you, you would, would you be kind and, would you be so kind
+    and, would you be good enough to, would it be too much trouble to, would it be too much to ask
+    you to, is it too much to ask you to, would it trouble you to, would it be ok to, would it be
+    okay to, would it be alright to, would you be up for, are you up for, fancy, feel like, do you
+    feel like, is there a way to, is there any way to, any way you could, any way you can, could
+    someone, can someone, would someone, can somebody, could somebody, someone needs to, somebody
+    needs to, someone should, somebody should, it is your job to, your mission is to, the plan is
+    to, the idea is to, the aim is to, the objective is to, all that is left is to, the only thing
+    left is to, i am hoping you can, i am hoping you will, i trust you to, i trust you can, i am
+    counting on you to, i bet you can, i dare you to, i beg you to, i urge you to, i suggest you, i
+    suggest, i recommend you, you might want to, you may want to, it might be a good idea to, it
+    would be a good idea to, it would be good to, it would be nice to, it would be great to, it
+    would help to, it would be best to, i am going to ask you to, i would prefer you to, i would
+    rather you, the robot must, the robot shall, the arm should, the arm shall, the arm must, the
+    operator shall, use your gripper to, use the gripper to, use your arm to, reach over and, reach
+    out and, reach in and, lean over and, go over and"""
 )

@@ -26,6 +26,7 @@ add("det", THE, lambda: Phrase(article="the"))
 add("det", "a|an|any|either|a_single|any_one|whichever", lambda: Phrase(article="a", number=1))
 add("det", "just_one|only_one|one_single", lambda: Phrase(article="a", number=1))
 add("det", "the all|plain|solid|pure", lambda: Phrase(article="the"), 0.5)
+add("det", "the <count> other", lambda n: Phrase((), "the", n, is_other=True))
 add("det", "some", lambda: Phrase(article="some"))
 add("det", "any", lambda: Phrase(article="any"), -0.1)
 add("det", "another|one_more|a_different", lambda: Phrase((), "a", 1, is_other=True))
@@ -128,7 +129,7 @@ def _described(core: Phrase, links: tuple[Link, ...] | None) -> Costly | None:
     return None if is_light else Costly(core._replace(links=core.links + links), 0.1 * len(links))
 
 
-@rule("np", "<core> , <np> [,]", cost=0.3)
+@rule("np", "<core> , <np> [,]", cost=1.6)
 def _apposed(core: Phrase, other: Phrase) -> Phrase | None:
     """As in "the mug, the red one"."""
     if (
@@ -217,7 +218,7 @@ add(
 add(
     "tail",
     "[that_is] marked|labelled|labeled|numbered|showing|that_says|that_shows|with [the|a"
-    "|an] [number|digit] <label> [on_it]",
+    "|an] [number|digit] <label> [printed|written|painted] [on_it]",
     lambda word: Link("is", words=(word,)),
 )
 add(
@@ -234,7 +235,18 @@ add(
     lambda words: Link("is", words=words),
     0.5,
 )
-add("tail", "with <adjectives> on_it|in_it", lambda words: Link("is", words=words))
+add(
+    "tail",
+    "with [some|the|a_bit_of] <adjectives> on_it|in_it",
+    lambda words: Link("is", words=words),
+    -0.5,
+)
+add(
+    "tail",
+    "with a|an|the <adjectives> cover|body|finish",
+    lambda words: Link("is", words=words),
+    -0.5,
+)
 add(
     "np",
     "<core> , qty|quantity|x [:] <count> [,]",
@@ -245,6 +257,16 @@ add(
     "whatever|something|anything [is] <use>",
     lambda words: Phrase(("thing",), "the", links=(Link("use", words=words),)),
     1.5,
+)
+add(
+    "tail",
+    "what_has|that_has|which_has|with [a|the] <adjectives> color|colour",
+    lambda words: Link("is", words=words),
+)
+add(
+    "tail",
+    "that|which does_not_contain|does_not_hold|does_not_have <np>",
+    lambda np: Link("same", (np,), negated=True),
 )
 add("tail", "<use>", lambda words: Link("use", words=words), 1.5)
 

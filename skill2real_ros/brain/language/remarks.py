@@ -38,7 +38,11 @@ def remarks(
     is_subject = first in ("i", "we", "they", "he", "she", "my", "who") or (
         first in ("it", "there") and "is" in words[start + 1 : start + 2]
     )
-    if first in MARKS or not (is_apart or is_subject or first in REASONS or first in PURPOSES):
+    if (
+        first in MARKS
+        or first in JOINTS
+        or not (is_apart or is_subject or first in REASONS or first in PURPOSES)
+    ):
         return
     is_first = is_early and not Talk(list(words[:start]), lexicon, True, False).may_ask
     for end in range(start + 1, min(len(words), start + _LONGEST) + 1):
@@ -58,7 +62,12 @@ def remarks(
             talk = Talk(list(words[start:end]), lexicon, is_first, before in ("and", "but"))
             is_aim = talk.is_aim(after, start == 0)
             is_premise = "so" in words[end : end + 2] and talk.is_premise()
-            if is_aim or is_premise or (talk.is_idle() and (is_ended or talk.is_statement)):
+            is_premise |= is_ended and is_apart and talk.is_preamble(words[end : end + 2])
+            if (
+                is_aim
+                or is_premise
+                or (talk.is_idle() and (is_ended or talk.is_statement or after in ("i", "we")))
+            ):
                 cost = (
                     -0.5
                     if is_aim
@@ -104,7 +113,7 @@ def _mentions(
 
 def _is_named(phrase: Phrase, lexicon: Lexicon) -> bool:
     head = phrase.words[-1] if phrase.words else ""
-    if not head or (head == "one" and "one" not in phrase.text.split()):
+    if not head or (head == "one" and "one" not in phrase.text.split() and not phrase.whole):
         return False
     is_vague = head in lexicon.said["any"] or head in lexicon.said["surface"]
     is_late = head in lexicon.adjectives and len(phrase.words) > 1 and head not in lexicon.handled

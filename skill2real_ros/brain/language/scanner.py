@@ -19,6 +19,12 @@ TOLERANCE = 1.05  # by which a reading may cost more than the best, and still be
 
 _NUMERAL = re.compile(r"[0-9]{0,6}\.?[0-9]{1,6}|[0-9]{1,3}/[1-9][0-9]?")
 _LEADS = Forms((form, True) for form in courtesy.LEADS)
+_YOU_COULD = Forms((f"you {verb}", True) for verb in ("could", "would", "might", "were to", "can"))
+_GLAD = english.word_set(
+    """grateful thankful obliged oblige glad happy happier pleased delighted appreciate appreciated
+    love like prefer great good nice lovely helpful help wonderful awesome better best ideal
+    perfect handy kind fantastic amazing brilliant marvellous splendid easier relieved"""
+)
 _TURNS = Forms(
     [("a quarter turn", pi / 2), ("a half turn", pi), ("half a turn", pi), ("a full turn", 2 * pi)]
 )
@@ -47,6 +53,19 @@ class Scanner:
         match symbol:
             case "lead":
                 yield from ((end, 0.1, True) for end, _ in _LEADS.at(words, at))
+                for end in range(at + 2, min(at + 6, len(words))) if word == "for" else ():
+                    own = words[at + 1 : end]  # as in "for this trial"
+                    if own[-1] not in english.RESERVED and not set(own) & {
+                        ",",
+                        "not",
+                        *lexicon.handled,
+                        "tomorrow",
+                        "later",
+                    }:
+                        yield end, 0.5, True
+                for end, _, _ in self.chart.matches("grateful", at):
+                    yield from [(end + 1, 0, True)] * (list(words[end : end + 1]) == ["you"])
+                    yield from ((stop, 0, True) for stop, _ in _YOU_COULD.at([*words, ""], end))
             case "framed" | "framed-past":
                 for end, cost, said in self.chart.matches(symbol.replace("framed", "said"), at):
                     if fit := framed(said, lexicon):
@@ -76,7 +95,7 @@ class Scanner:
             case "known":
                 for end, cost, phrase in self.chart.matches("list", at):
                     heads = [own.words[-1] for own in phrase.members or [phrase] if own.words]
-                    if any(
+                    if phrase.pronoun == "them" or any(
                         head in ("one", "ones")
                         or lexicon.noun(head)
                         or head[:-1] in lexicon.said["attribute"]
@@ -84,6 +103,16 @@ class Scanner:
                         for head in heads
                     ):
                         yield end, cost, phrase
+            case "grateful":  # as in "I should be most grateful if"
+                own = list(words[at : at + 8])
+                if (
+                    word in ("i", "it", "we", "that")
+                    and own[1:2] in (["would"], ["should"])
+                    and "if" in own[3:]
+                ):
+                    own = own[: own.index("if") + 1]
+                    if set(own) & _GLAD and not set(own) & english.NEGATIONS:
+                        yield at + len(own), -0.5, True
             case "piece":
                 for end, cost, phrase in self.chart.matches("core", at):
                     if phrase.words[1:] and phrase.words[-1] in lexicon.said["part"]:
@@ -165,6 +194,12 @@ class Scanner:
                 return
             total += cost
             is_adjective = word in lexicon.adjectives
+            if (
+                end > at + 1
+                and self._words[end - 2][:-1] in lexicon.said["attribute"]
+                and self._words[end - 2].endswith("s")
+            ):
+                return  # "reds" ends its phrase
             if (end > at + 1 and word in ("further", "farther")) or (
                 word == "non" and is_attribute
             ):

@@ -26,7 +26,7 @@ _TIMINGS = {
 }
 for _timing, _forms in _TIMINGS.items():
     add("timing", _forms, lambda timing=_timing: timing)
-add("timing", f"when|once|after|by_the_time {_DONE} [with_that]", lambda: "then")
+add("timing", f"[only] when|once|after|by_the_time {_DONE} [with_that]", lambda: "then")
 
 _TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|,_right|now|today|,_yes|then|eh"
 _AFTER = "after|once|as_soon_as|when|only_after|only_once|only_when|having"
@@ -34,7 +34,7 @@ _RATHER = (
     "no|wait|actually|scratch_that|i_mean|i_meant|make_that|make_it|or_rather|on_second_thought"
     "|on_second_thoughts|correction|instead|hang_on|hold_on|my_mistake|forget_that|never_mind"
 )
-_YOU = "[you|you_are|you_will|you_have|you_are_done|you_finish|you_have_finished]"
+_YOU = "[first|you|you_are|you_will|you_have|you_are_done|you_finish|you_have_finished]"
 
 
 def _timed(steps: Steps, timing: str | None) -> Steps:
@@ -139,6 +139,20 @@ add(
     lambda: "then",
 )
 add("timing", "then after_that|afterwards|next|finally|lastly", lambda: "then")
+
+
+@rule("steps", "<unit> [,] and [that] <bygone>", cost=-0.3)
+def _also_so(first: Steps, readings: Readings) -> Steps | None:
+    """As in "make sure that it is there and the drawer is shut"."""
+    last = first[-1].readings[0][1]
+    is_stated = (
+        not last.verb and last.act not in ("", "remark", "find", "route") and not last.negated
+    )
+    is_fact = {"is", "are"} & set(last.text.split()) and readings[0][1].is_given
+    own = tuple((cost, clause._replace(is_given=False)) for cost, clause in readings)
+    return (*first, Step(own)) if is_stated and is_fact else None
+
+
 add("steps", "until <condition> [,] <steps>", lambda until, steps: _until(until, steps))
 
 

@@ -10,8 +10,12 @@ _MUST = (
     "should|must|can|could|shall|will|needs_to|need_to|has_to|have_to|ought_to|is_to|are_to"
     "|is_supposed_to|are_supposed_to|is_meant_to|are_meant_to|wants_to|had_better|has_got_to"
 )
-_BE = "be|go|go_and_sit|end_up|get|sit|live|rest|stand|come|wind_up"
+_BE = (
+    "be_safer|be_better|be_rather_safer|be_happier|find_its_way|make_its_way|"
+    "be|go|go_and_sit|end_up|get|sit|live|rest|stand|come|wind_up"
+)
 _WANT = (
+    "would_it_be_too_much_to_ask_for|may_i_ask_for|can_i_ask_for|i_ask_for|i_am_asking_for|"
     "what_i_want_is|what_i_need_is|what_i_would_like_is|all_i_want_is|all_i_need_is|how_about|"
     "what_about|any_chance_of|i_expect_to_find|i_expect_to_see|i_want_to_find|i_hope_to_see"
     "|we_require|"
@@ -35,7 +39,8 @@ _SEE_TO_IT = (
     "i_would_appreciate_it_if|i_would_prefer_it_if|i_would_prefer_if|i_would_be_grateful_if|i_hope|"
     "i_would_feel_better_if|i_would_be_happier_if|it_would_be_helpful_if|it_would_be_best_if|i_ask|"
     "it_is_required|it_is_necessary|it_is_essential|i_request|i_require|the_aim_is|the_idea_is|"
-    "end_state_:|desired_state_:|target_state_:|final_state_:|result_:|objective_:|guarantee|"
+    "goal_state_:|expected_end_state_:|expected_state_:|desired_end_state_:|end_state_:"
+    "|desired_state_:|target_state_:|final_state_:|result_:|objective_:|guarantee|"
     "i_want|i_need|i_would_like|i_like|i_would_prefer|i_would_rather|it_is_important|it_is_best_if|"
     "it_would_be_better_if|it_would_be_good_if|it_would_be_lovely_if|arrange|goal_:|"
     "make_sure|make_certain|be_sure|ensure|see_to_it|make_it_so|i_wish|the_goal_is"
@@ -57,7 +62,7 @@ add("result", "<done> <args>?", lambda verb, args: (args or _NONE)._replace(verb
 @rule(
     "said",
     f"{_WANT} <list> [to_be|to_go|to_end_up|to_get|to_sit] <result>",
-    f"<list> [,] [all|both] {_MUST} [all|both|also|now|then] {_BE} <result>",
+    f"<list> [,] [all|both] {_MUST} [to|all|both|also|now|then] {_BE} <result>",
     "<list> [,] [all|both|also] gets|get|moves|move|ends_up|goes|go|belongs|belong|lives"
     "|live|comes|is_going|are_going <result>",
     "<list> would_be_better|would_look_better|would_be_better_off|would_be_safer|is_wanted"
@@ -111,10 +116,11 @@ add(
 add("said", "i_want|i_need|i_would_like <known>", lambda np: Clause("find", thing=np), 0.9)
 add(
     "said",
-    "do_nothing|do_not_do_anything|do_not_bother|never_mind|no_need|leave_things_as_they_are",
+    "do_nothing|do_not_do_a_thing|do_not_do_anything|do_not_bother|never_mind|no_need"
+    "|leave_things_as_they_are",
     lambda: Clause("nothing"),
 )
-add("said", "no <known> yet", lambda np: Clause("leave", thing=np), 1)
+add("said", "no <known> [yet]", lambda np: None if np.article else Clause("leave", thing=np), 1)
 add(
     "said",
     f"{EXCEPT} <list> , <lead>* <said>",
@@ -287,3 +293,42 @@ def _housed(place: Phrase, np: Phrase, args: Clause | None) -> Clause | None:
     """As in "bin the nuts"."""
     is_object = np.pronoun or (np.members or (np,))[0].article
     return merged(Clause("put", thing=np, to=Link("to", (place,))), args) if is_object else None
+
+
+@rule(
+    "said",
+    f"<grateful> <list> {_IS}|could_be|would_be|could_go|could_end_up <result>",
+    f"<grateful> <list> were_to|could|would {_BE} <result>",
+)
+def _hoped(_: bool, np: Phrase, result: Clause) -> Clause | None:
+    return merged(Clause(thing=np), result)
+
+
+@rule(
+    "said",
+    "<someone> want|wants|need|needs|would_like|has_asked_for|is_asked_for <list> [to_be"
+    "|to_go] <result>",
+)
+def _wanted(_: bool, np: Phrase, result: Clause) -> Clause | None:
+    return merged(Clause(thing=np), result)
+
+
+add("someone", "he|she|they|everyone|someone|somebody", lambda: True)
+add("someone", "the|my|our <stranger>", lambda _: True)
+add(
+    "said",
+    "<link> is_where i_keep|we_keep|i_want|i_like <list>",
+    lambda to, np: Clause("be", thing=np, to=to),
+)
+add(
+    "said",
+    "<list> is|are what|the_one|the_ones|the_thing [that] i_want|i_need|i_would_like|goes"
+    "|belongs|should_go <result>",
+    lambda np, result: merged(Clause(thing=np), result),
+)
+add(
+    "said",
+    "<args> : <known>",
+    lambda args, np: merged(Clause("be", thing=np), args) if args.to else None,
+    0.5,
+)

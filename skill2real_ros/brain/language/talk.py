@@ -91,7 +91,8 @@ class Talk:
             )
             return (
                 not is_order
-                and not said & {"destination", "location", "to", "where", "place", "not"}
+                and not said & {"destination", "location", "to", "where", "not"}
+                and words[-1] not in ("place", "order", "state")
                 and words != ["target"]
             )
         if words[0] == "to" and opens and after == ",":
@@ -106,10 +107,37 @@ class Talk:
             words[at:] and any(lexicon.forms["aim"].at(words, at)) for at in starts
         )
 
+    def is_preamble(self, after: Sequence[str]) -> bool:
+        """It comes before any request and is about no thing, so it has nothing to change."""
+        words, said = self.words, self._said
+        is_lead = (
+            words[0] in _BINDING | _TIMES | {"at", "in", "only", "before", "as", "provided"}
+            or words[-1] in _REPORTING
+        )
+        is_step = bool(set(after) & {"and", "then"}) and self._is_order
+        acts = self._acts_at(self._verb_at) if self._is_order else set()
+        is_act = bool(acts - {"find"})
+        has_noun = any(self._lexicon.noun(word) for word in words) and (
+            (self._is_order and self._acts_at(self._verb_at) - {"find"})
+            or (bool(said & english.PREPOSITIONS) and not self.is_statement)
+        )
+        is_weighty = (
+            self._is_withdrawal
+            or bool(said & (_BINDING - {"if"}))
+            or self._is_delay
+            or words[-1] in NEGATIONS
+            or "not" in words[:2]
+        )
+        return self._is_first and not (
+            self._is_about or is_lead or is_step or is_act or has_noun or is_weighty
+        )
+
     def is_premise(self) -> bool:
         """Before "so", a speaker's own wish only leads up to the request."""
         is_own = self.words[0] in ("i", "we") and "you" not in self._said and self._is_first
-        return is_own and ("able" in self._said or not self._is_placing)
+        return is_own and (
+            bool(self._said & {"able", "look", "see", "check", "peek"}) or not self._is_placing
+        )
 
     def is_idle(self) -> bool:
         words, said, first = self.words, self._said, self.words[0]
@@ -282,6 +310,14 @@ class Talk:
     def _has_errand(self) -> bool:
         """It tells nobody in particular to do something to a thing, as "best put it there" does."""
         words = self.words
+        if words[0] in ("having", "on") and self._is_about:
+            return True
+        if (
+            self._is_about
+            and self._said & {"need", "needs", "want", "wants"}
+            and (words[-1] in english.PARTICLES or words[-1].endswith(("ing", "ed")))
+        ):
+            return True
         for at in range(1, len(words) - 1):
             is_done_by = (
                 words[at - 1]

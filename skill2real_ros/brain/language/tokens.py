@@ -114,6 +114,14 @@ class Tokenizer:
                 yield name
             elif at and _is_repeated(words, at):
                 end = at + _is_repeated(words, at)
+            elif (
+                words[at] == ","
+                and at
+                and words[at - 1] in english.AUXILIARIES
+                and words[at + 1 :]
+                and words[(end := self._courtesy(words, at + 1)) :][:1] == [","]
+            ):
+                end += 1  # as in "it should, I think, be there"
             elif (end := self._courtesy(words, at)) > at:
                 pass
             elif (end := self._manner(words, at)) > at:
@@ -177,6 +185,8 @@ class Tokenizer:
             or end > at + 2
         ):
             return at
+        if "appreciate" in words[at:end] and after == "if":
+            return at
         if words[at] in ("either", "whichever") and not (before == "," and after in ",.;"):
             return at
         if words[end - 1] in ("it", "all") and words[at] in ("that", "and") and after not in ",.":
@@ -222,7 +232,12 @@ def _words(text: str) -> list[str]:
     for at in reversed([at for at, word in enumerate(words) if word == "'s"]):
         after = [*words[at + 1 :], ".", "."]
         is_verb = after[0].endswith(("ing", "ed")) and after[1] in english.RESERVED
-        is_verb |= after[0] in _PREDICATES or words[at - 1] in ("one", "whatever", "everything")
+        is_verb |= after[0] in _PREDICATES or words[at - 1] in (
+            "one",
+            "whatever",
+            "everything",
+            "nothing",
+        )
         if after[0] in english.RESERVED - {".", ",", "first", "last"} or is_verb:
             is_counted = any(
                 w.isdigit() or w in english.NUMBERS or w in ("all", "both")
