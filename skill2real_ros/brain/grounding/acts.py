@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from skill2real_ros.brain.grounding.describing import WITHIN
 from skill2real_ros.brain.grounding.discourse import NAMED, Discourse, Entry, Rule
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.referents import Found, Referents, located
@@ -55,10 +56,21 @@ class Acts:
         def suits(ref: Ref) -> bool:
             return bool(ref.thing and ref.thing is not avoid.thing and scene.is_loose(ref.thing))
 
-        shut = [ref for ref in self.sources(phrase) if self._is_shut(ref)]
+        is_part = bool(phrase.words) and phrase.words[-1] in ("drawer", "door")
+        shut = [
+            ref
+            for ref in self.sources(phrase, ("in", "from"))
+            if self._is_shut(ref) and not is_part
+        ]
         try:
             found = self.referents.each(phrase, "thing", suits)
         except Doubt as doubt:
+            if (
+                clause.to
+                and doubt.code == ErrorCode.NOT_FOUND
+                and [b.words[-1:] for b in clause.but] == [("one",)]
+            ):
+                return self.things(clause._replace(but=()))  # "in the right bin, not the left one"
             if not shut or doubt.code != ErrorCode.NOT_FOUND:
                 raise
             if any(
@@ -86,13 +98,13 @@ class Acts:
             if len(refs := self.referents.candidates(mark)) == 1 and refs != [TABLE]:
                 self.said.mention(refs, "mark")
 
-    def sources(self, phrase: Phrase) -> list[Ref]:
+    def sources(self, phrase: Phrase, relations: tuple[str, ...] = WITHIN) -> list[Ref]:
         """Where the words say that it is."""
         marks = [
             link.marks[0]
             for own in phrase.members or [phrase]
             for link in own.links
-            if link.relation in ("from", "in", "on", "top") and link.marks and not link.negated
+            if link.relation in relations and link.marks and not link.negated
         ]
         return list(dict.fromkeys(ref for mark in marks for ref in self.referents.candidates(mark)))
 

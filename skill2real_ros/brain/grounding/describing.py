@@ -83,14 +83,28 @@ class Describing:
             is_side = link.relation in said["side"].values() and not link.marks
             if (is_side or link.relation == "is") and not link.negated and not phrase.rank:
                 words = (*(link.words or [link.relation]), *words)
+            elif link.relation == "in" and not link.negated and self._is_packaging(link):
+                words = (*link.marks[0].words[:-1], *words, link.marks[0].words[-1])
             else:
                 links.append(link)
         return phrase._replace(words=words, links=tuple(links))
+
+    def _is_packaging(self, link: Link) -> bool:
+        """As in "the spread in the blue box", where no box was taught."""
+        lexicon, mark = self.scene.lexicon, link.marks[0]
+        head = mark.words[-1] if mark.words and not mark.links and not mark.whole else ""
+        return (
+            lexicon.said["any"].get(head) == "package"
+            and head not in ("cup", "pot", "container")
+            and not any(thing.parts and self.scene.is_a(thing, head) for thing in self.scene.things)
+        )
 
     def _named(self, phrase: Phrase, is_many: bool) -> Named:
         if not phrase.whole:
             return self.naming.named(phrase.words, phrase.text, is_many)
         wholes = self.candidates(phrase.whole)
+        if phrase.whole.pronoun == "them" and len(wholes) < 2:
+            raise Doubt("what", phrase.text, f"Of what is '{phrase.text}' one?")
         if not wholes:
             self.one(phrase.whole)  # raises
         things = list(dict.fromkeys(ref.thing for ref in wholes if ref.thing))
@@ -244,7 +258,7 @@ class Describing:
         things = list(dict.fromkeys(ref.thing for ref in refs if ref.thing))
         if not things:
             return refs
-        if len(things) == 1 and not marks and not selector.divides:
+        if len(things) == 1 and not marks:
             self._require_plausible(things[0], meaning, phrase.text, refs)
         if is_many and not phrase.number:
             names = {thing.seen.name for thing in things}
@@ -269,6 +283,15 @@ class Describing:
 
     def _require_plausible(self, thing: Thing, meaning: str, text: str, refs: list[Ref]) -> None:
         """The only cup is not "the cup on the left" if it stands well to the right."""
+        kind = thing.seen.name.split()[-1:]
+        peers = [
+            t for t in self.scene.things if t is not thing and t.seen.name.split()[-1:] == kind
+        ]
+        selector = self.scene.selectors[meaning]
+        if selector.divides and kind and peers:  # nor is the lower of two mugs "the taller"
+            own, *rest = self.scene.rated(meaning, [thing, *peers])
+            if own < min(rest) - selector.margin:
+                raise self.naming.unchecked(meaning, text, refs)
         if meaning in SIDES:
             own, *rest = self.scene.rated(meaning, [thing, *self.scene.things])
             if own < min(rest) + 0.3 * (max(rest) - min(rest)) and max(rest) - own > 0.1:

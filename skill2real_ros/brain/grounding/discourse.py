@@ -49,6 +49,7 @@ class Discourse:
     rules: list[Rule] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     taken: list[tuple[Clause, list[Thing], int]] = field(default_factory=list)  # and not yet put
+    raised: list[tuple[Clause, list[Ref]]] = field(default_factory=list)  # named with no verb
     spared: list[Thing] = field(default_factory=list)  # that must not be touched
     excepted: list[Thing] = field(default_factory=list)  # unless another clause names them
     left_out: list[Phrase] = field(default_factory=list)  # from every set

@@ -130,6 +130,10 @@ def finish(acts: Acts) -> None:
             goal = acts.aimed(Goal("held", things[0], arm=acts.arm(clause)))
             said.entries.append(Entry(goal, step, is_sequel=True))
     said.taken = []
+    busy = {role for goal in said.goals for role in (goal.thing, goal.place, goal.other)}
+    for clause, refs in said.raised if said.goals else []:
+        if not any(ref.thing in busy for ref in refs):
+            raise acts.where(clause)  # it was named, and nothing came of it
 
 
 def handled(acts: Acts, clause: Clause) -> list[Thing]:

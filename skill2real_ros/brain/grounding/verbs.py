@@ -29,9 +29,10 @@ def enact(acts: Acts, clause: Clause) -> None:
         return _correct(acts, clause._replace(is_instead=False))
     if clause.is_given:
         return _presume(acts, clause._replace(is_given=False))
+    is_bare = not clause.act
     clause = completed(acts, clause)
     act = clause.act
-    if act in ("move", "turned", "take") and _is_means(acts, clause):
+    if act in ("move", "turned", "take", "get") and _is_means(acts, clause):
         return None
     if act == "again":
         return None
@@ -108,6 +109,7 @@ def enact(acts: Acts, clause: Clause) -> None:
             ),
         )
         acts.mention_marks(clause.thing or IT)
+        said.raised += [(clause, own.refs) for own in found if is_bare]
         said.mention([ref for own in found for ref in own.refs], "topic", head=found[-1].head)
         return None
     elif act == "touch" or (act == "leave" and not clause.to) or clause.particle == "alone":
@@ -175,7 +177,10 @@ def _is_means(acts: Acts, clause: Clause) -> bool:
     if acts.said.next_act not in OPPOSITES or not clause.thing or (clause.to and clause.to.marks):
         return False
     refs = acts.referents.candidates(clause.thing)
-    if not refs or not all(ref.part.endswith(("handle", "knob")) for ref in refs):
+    if not refs or not all(
+        ref.part.endswith(("handle", "knob", *["door"] * (clause.act in ("take", "get"))))
+        for ref in refs
+    ):
         return False
     acts.said.mention(acts.referents.all(clause.thing, "mark"), "state")
     return True

@@ -35,9 +35,14 @@ class _Item:
     is_passed: bool
 
 
+_Rule = tuple[list[_Item], Callable[..., Any], float]
+
+
 class Grammar:
     def __init__(self) -> None:
-        self.rules: dict[str, list[tuple[list[_Item], Callable[..., Any], float]]] = {}
+        self.rules: dict[str, list[_Rule]] = {}
+        self._opening: dict[tuple[str, str], list[_Rule]] = {}
+        self._firsts: dict[str, set[str] | None] = {}
         self.packed: set[str] = set()  # whose value is all their readings, with the costs
         self.quoted: set[str] = set()  # whose values are given their text
         self.words: set[str] = set()
@@ -53,6 +58,30 @@ class Grammar:
             return action
 
         return register
+
+    def opening(self, symbol: str, word: str) -> list[_Rule]:
+        """The symbol's rules that could begin with a word."""
+        key = symbol, word if word in self.words else ""
+        if key not in self._opening:
+            firsts = [(rule, self._first(rule[0])) for rule in self.rules[symbol]]
+            self._opening[key] = [rule for rule, own in firsts if own is None or word in own]
+        return self._opening[key]
+
+    def _first(self, items: list[_Item]) -> set[str] | None:
+        """None if it could be any word."""
+        words: set[str] = set()
+        for item in items:
+            if item.symbol and item.symbol not in self._firsts:
+                self._firsts[item.symbol] = None
+                own = [self._first(rule[0]) for rule in self.rules.get(item.symbol, [])]
+                if own and None not in own:
+                    self._firsts[item.symbol] = {word for first in own for word in first or ()}
+            if (first := self._firsts[item.symbol] if item.symbol else set(item.literals)) is None:
+                return None
+            words |= first
+            if not item.is_optional:
+                break
+        return words
 
     def _item(self, text: str) -> _Item:
         if text.startswith("<"):
@@ -96,7 +125,7 @@ class Chart:
 
     def _derive(self, symbol: str, start: int) -> list[Match]:
         spans: dict[int, dict[Any, float]] = {}
-        for items, action, base in self._grammar.rules[symbol]:
+        for items, action, base in self._grammar.opening(symbol, self._words[start]):
             for end, cost, values in self._sequences(items, start, base):
                 value = action(*values)
                 if type(value) is Costly:

@@ -100,23 +100,24 @@ LEADS = listed(
     need that you, i want that you, it is necessary to, is necessary to, the robot should, shall,
     must, operator to, best to, best, better, it is best to, go on and, go on, hurry up and, take
     care to, be careful to, ensure you, ensure that you, see that you, see if you can, mind you,
-    attempt to, quick, doing, i was wondering if you might, i was wondering whether you might, i
-    was wondering whether you would, i am wondering if you could, let us see if you can, let us see
-    whether you can, let us see you, show me you can, show me how you, see whether you can, i want
-    to see you, i would like to see you, you would, would you be kind and, would you be so kind
-    and, would you be good enough to, would it be too much trouble to, would it be too much to ask
-    you to, is it too much to ask you to, would it trouble you to, would it be ok to, would it be
-    okay to, would it be alright to, would you be up for, are you up for, fancy, feel like, do you
-    feel like, is there a way to, is there any way to, any way you could, any way you can, could
-    someone, can someone, would someone, can somebody, could somebody, someone needs to, somebody
-    needs to, someone should, somebody should, it is your job to, your mission is to, the plan is
-    to, the idea is to, the aim is to, the objective is to, all that is left is to, the only thing
-    left is to, i am hoping you can, i am hoping you will, i trust you to, i trust you can, i am
-    counting on you to, i bet you can, i dare you to, i beg you to, i urge you to, i suggest you, i
-    suggest, i recommend you, you might want to, you may want to, it might be a good idea to, it
-    would be a good idea to, it would be good to, it would be nice to, it would be great to, it
-    would help to, it would be best to, i am going to ask you to, i would prefer you to, i would
-    rather you, the robot must, the robot shall, the arm should, the arm shall, the arm must, the
-    operator shall, use your gripper to, use the gripper to, use your arm to, reach over and, reach
-    out and, reach in and, lean over and, go over and"""
+    attempt to, quick, all that is left is for you to, all that remains is to, what is left is to,
+    doing, i was wondering if you might, i was wondering whether you might, i was wondering whether
+    you would, i am wondering if you could, let us see if you can, let us see whether you can, let
+    us see you, show me you can, show me how you, see whether you can, i want to see you, i would
+    like to see you, you would, would you be kind and, would you be so kind and, would you be good
+    enough to, would it be too much trouble to, would it be too much to ask you to, is it too much
+    to ask you to, would it trouble you to, would it be ok to, would it be okay to, would it be
+    alright to, would you be up for, are you up for, fancy, feel like, do you feel like, is there a
+    way to, is there any way to, any way you could, any way you can, could someone, can someone,
+    would someone, can somebody, could somebody, someone needs to, somebody needs to, someone
+    should, somebody should, it is your job to, your mission is to, the plan is to, the idea is to,
+    the aim is to, the objective is to, all that is left is to, the only thing left is to, i am
+    hoping you can, i am hoping you will, i trust you to, i trust you can, i am counting on you to,
+    i bet you can, i dare you to, i beg you to, i urge you to, i suggest you, i suggest, i
+    recommend you, you might want to, you may want to, it might be a good idea to, it would be a
+    good idea to, it would be good to, it would be nice to, it would be great to, it would help to,
+    it would be best to, i am going to ask you to, i would prefer you to, i would rather you, the
+    robot must, the robot shall, the arm should, the arm shall, the arm must, the operator shall,
+    use your gripper to, use the gripper to, use your arm to, reach over and, reach out and, reach
+    in and, lean over and, go over and"""
 )

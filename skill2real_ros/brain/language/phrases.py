@@ -268,7 +268,29 @@ add(
     "that|which does_not_contain|does_not_hold|does_not_have <np>",
     lambda np: Link("same", (np,), negated=True),
 )
-add("tail", "<use>", lambda words: Link("use", words=words), 1.5)
+add(
+    "tail",
+    f"[{THAT_IS}] <done> <link>",
+    lambda verb, link: (
+        link
+        if verb in ("perch", "park", "stow", "stash", "nest", "balance", "stack", "tuck")
+        and not link.is_motion
+        else None
+    ),
+    0.3,
+)
+add(
+    "tail",
+    "with no <adjectives> [on_it|in_it]",
+    lambda words: Link("is", words=words, negated=True),
+    -0.5,
+)
+add(
+    "tail",
+    "[typically|usually|normally|commonly|generally] <use>",
+    lambda words: Link("use", words=words),
+    1.5,
+)
 
 
 @rule("tail", f"[,] {THAT_IS} =[not] [the] <adjectives>")
@@ -354,7 +376,7 @@ def _listed(first: Phrase, joint: str, rest: Phrase) -> Costly | None:
         return None
     members = (first, *(rest.members or (rest,)))
     # "A in the bin and B in the tray" is two errands, and "A, B" alone is seldom a list.
-    cost = 1.3 * any(link.marks for link in first.links) + (joint == "," and not rest.members)
+    cost = 1.3 * any(link.marks for link in first.links) + 2.4 * (joint == "," and not rest.members)
     is_sequence = joint.endswith(("then", "by")) or rest.is_sequence
     return Costly(Phrase(members=members, is_choice=is_choice, is_sequence=is_sequence), cost)
 

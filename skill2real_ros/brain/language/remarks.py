@@ -66,7 +66,30 @@ def remarks(
             if (
                 is_aim
                 or is_premise
-                or (talk.is_idle() and (is_ended or talk.is_statement or after in ("i", "we")))
+                or (
+                    talk.is_idle()
+                    and (
+                        is_ended
+                        or (
+                            talk.is_statement
+                            and first
+                            not in (
+                                "would",
+                                "will",
+                                "could",
+                                "can",
+                                "should",
+                                "might",
+                                "may",
+                                "is",
+                                "does",
+                                "did",
+                                "do",
+                            )
+                        )
+                        or after in ("i", "we")
+                    )
+                )
             ):
                 cost = (
                     -0.5

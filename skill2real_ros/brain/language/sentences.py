@@ -221,7 +221,7 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
         ):
             return None
         return Costly(first + rest, 0.1 if "remark" in (one.act, other.act) else 2)  # they run on
-    if joint == "with" and (other.act or not other.to or not other.thing):
+    if joint == "with" and (other.act or not (other.to or other.state) or not other.thing):
         return None
     if joint == "by":
         is_handling = other.act in ("move", "turned", "take") and not (other.to and other.to.marks)

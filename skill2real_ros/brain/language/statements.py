@@ -332,3 +332,47 @@ add(
     lambda args, np: merged(Clause("be", thing=np), args) if args.to else None,
     0.5,
 )
+
+# As in "the goal state is as follows: the pan is on the stove".
+_GOAL = "goal|objective|task|aim|state|arrangement|layout|result|outcome|configuration|job|setup"
+add(
+    "goal",
+    "[the|your|my|our] [only|final|desired|expected|target|end|required|goal|intended]"
+    f" [end] {_GOAL}",
+    lambda: True,
+)
+add(
+    "framing",
+    "<goal> is|has|is_that|:|is_:|should_be_that|is_achieved|is_complete|is_done|is_met"
+    " [when|once|if]",
+    lambda _: True,
+)
+add("framing", "in <goal> [,]", lambda _: True)
+add("framing", "in_the_end|by_the_end|at_the_end [,]", lambda: True)
+add(
+    "said",
+    f"<framing> <list> [{_IS}] <result>",
+    lambda _, np, result: merged(Clause(thing=np), result),
+    -1,
+)
+add("said", "<goal> is|is_for_you to <said>", lambda _, said: said, -1)
+add(
+    "said",
+    f"<np> is_where <list> {_MUST} {_BE}",
+    lambda place, np: Clause("be", thing=np, to=Link("to", (place,))),
+)
+add(
+    "said",
+    f"<np> {_MUST} carry|bear|support <list>",
+    lambda place, np: Clause("be", thing=np, to=Link("to", (place,))),
+)
+add(
+    "said",
+    f"none_of <list> {_MUST} {_BE} <result>",
+    lambda np, result: merged(Clause(thing=np, negated=True), result),
+)
+add(
+    "said",
+    f"no <list> {_MUST} {_BE} <result>",
+    lambda np, result: merged(Clause(thing=np._replace(article="all"), negated=True), result),
+)

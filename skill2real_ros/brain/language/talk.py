@@ -28,14 +28,14 @@ _WITHDRAWING = Forms(
     (form, True)
     for form in english.listed(
         """never mind, nevermind, cancel, cancelled, canceled, scratch, scrap, belay, abort,
-        kidding, joke, joking, psych, sike, ignore, disregard, forget it, forget that, forget
-        about, stand by, hold off, hold on, hang on, not now, not yet, not today, not sure, not
-        know yet, changed my, change of, second thought, second thoughts, take that back, take it
-        back, my mistake, i mean, i meant, opposite, reverse, pretend, imagine, suppose, supposing,
-        hypothetically, in theory, theoretically, for example, for instance, would happen, no need,
-        not bother, not necessary, wait, stop, the same, off limits, last thing, not an order, not
-        a request, not asking, undo, next week, next time, some day, someday, one day, eventually,
-        sarcasm, not really, nope, nah"""
+        kidding, wondering, curious, joke, joking, psych, sike, ignore, disregard, forget it,
+        forget that, forget about, stand by, hold off, hold on, hang on, not now, not yet, not
+        today, not sure, not know yet, changed my, change of, second thought, second thoughts, take
+        that back, take it back, my mistake, i mean, i meant, opposite, reverse, pretend, imagine,
+        suppose, supposing, hypothetically, in theory, theoretically, for example, for instance,
+        would happen, no need, not bother, not necessary, wait, stop, the same, off limits, last
+        thing, not an order, not a request, not asking, undo, next week, next time, some day,
+        someday, one day, eventually, sarcasm, not really, nope, nah"""
     )
 )
 _REPORTING = word_set("say says said told tell asked asks reads wrote sentence phrase words quote")
@@ -245,7 +245,11 @@ class Talk:
             if (
                 (is_side or is_relation)
                 and not is_infinitive
-                and (words[at + 1] == "there" or self._names_a_thing(words[at + 1 : at + 5]))
+                and (
+                    words[at + 1] == "there"
+                    or "one" in words[at + 2 : at + 6]
+                    or self._names_a_thing(words[at + 1 : at + 5])
+                )
             ):
                 return True
         return False
@@ -253,6 +257,25 @@ class Talk:
     @property
     def _is_withdrawal(self) -> bool:
         words = self.words
+        if (
+            self._is_first
+            and self.is_statement
+            and words[0] != "this"
+            and not self._said
+            & {
+                "next",
+                "following",
+                "kidding",
+                "joke",
+                "joking",
+                "not",
+                "hypothetically",
+                "imagine",
+                "suppose",
+                "pretend",
+            }
+        ):
+            return False  # there is nothing yet to withdraw
         return any(
             any(_WITHDRAWING.at(words, at))
             for at in range(len(words))

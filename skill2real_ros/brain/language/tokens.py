@@ -26,6 +26,10 @@ _CLOSED = {
     *(word for form in courtesy.COURTESIES + courtesy.LEADS for word in form.split()),
 }  # fmt: skip
 _PREDICATES = english.word_set("open shut closed still due come gone got fallen been already")
+_LONG = 45  # words
+_FAR_REACHING = english.NEGATIONS | english.word_set(
+    "if unless otherwise provided before after once when until instead by said says"
+)
 _UNFINISHED = english.RESERVED - english.PARTICLES - set("it them there too first last . ?".split())
 
 
@@ -54,7 +58,7 @@ class Tokenizer:
         )
 
     def __call__(self, text: str) -> Tokens:
-        tokens = Tokens([[]], {}, [])
+        tokens, text = Tokens([[]], {}, []), self._with_plain_names(text)
         words = [own for word in self._joined(_words(text)) for own in self._spelt(word, tokens)]
         for word in self._bare(words, tokens):
             sentence = tokens.sentences[-1]
@@ -65,8 +69,32 @@ class Tokenizer:
             ):
                 sentence.append(word)
         trimmed = [own[:-1] if own and own[-1] in ",:" else own for own in tokens.sentences]
-        tokens.sentences = [own for own in trimmed if own]
+        tokens.sentences = [piece for own in trimmed if own for piece in self._pieces(own)]
         return tokens
+
+    def _pieces(self, words: list[str]) -> Iterator[list[str]]:
+        """A long run of orders is parted before its verbs, which spares the parser."""
+        start = 0
+        if len(words) > _LONG and not set(words) & _FAR_REACHING:
+            for at in range(1, len(words) - 3):
+                after = [word for word in words[at + 1 : at + 4] if word not in ("and", "then")]
+                is_order = after[1:] and after[0] in self._lexicon.said["verb"]
+                is_joint = words[at] in (",", "and") and words[at - 1] not in (",", "and")
+                if is_joint and is_order and after[1] in ("the", "up", "it") and at > start + 3:
+                    yield words[start:at]
+                    start = at + 1
+        yield words[start:]
+
+    def _with_plain_names(self, text: str) -> str:
+        """So that the stop in "No. 5 screw" ends no sentence."""
+        text = unicodedata.normalize("NFKC", text).casefold()
+        for name in sorted(self._lexicon.names, key=len, reverse=True):
+            words = name.split()
+            if words[1:] and all(word in text for word in words):
+                joint = r"(?:[^\w,;:!?\n]|_|,(?=\d))+"
+                pattern = rf"(?<!\w){joint.join(map(re.escape, words))}(?=(?:e?s)?(?!\w))"
+                text = re.sub(pattern, name, text)
+        return text
 
     def _is_fragile(self, name: str) -> bool:
         said = self._lexicon.said
