@@ -8,6 +8,7 @@ from skill2real_ros.core.geometry import transform
 from skill2real_ros.perception.registration import fitting
 from skill2real_ros.perception.registration.shapes import PosedShape
 from skill2real_ros.perception.segmentation import Cloud
+from skill2real_ros.perception.segmentation.cloud import MIN_PIXELS
 from skill2real_ros.perception.segmentation.shades import contrast, shades
 
 # Metres from a shape, to which each point's own noise is added.
@@ -26,7 +27,7 @@ class Claims:
         self._cloud = cloud
         self.free = np.ones(len(cloud.points), bool)
         self._doubtful = ~self.free
-        self._places: list[tuple[PosedShape, Array, Array]] = []  # with gaps, and likeness
+        self._places: list[tuple[PosedShape, Array, Array, list[Array]]] = []  # see `take_place`
 
     def of_shape(self, placed: PosedShape) -> tuple[Array, Array]:
         """The free points that a taught shape would claim, and all that are near it."""
@@ -43,19 +44,22 @@ class Claims:
         points, ends = self._cloud.points, (place.sparse.min(axis=0), place.sparse.max(axis=0))
         within = ((points > ends[0] - _REACH) & (points < ends[1] + _REACH)).all(axis=1)
         near = np.flatnonzero(within & self.free & ~self._cloud.flat)
-        alike = self._like(place, near)
+        alike = self._like(self._shades_of(place), near)
         return points[alike if alike.sum() > 0.25 * len(near) else near]
 
     def take_place(self, place: PosedShape) -> Array:
         """Noise blurs a place with what lies in it, and then their colours decide."""
         cloud = self._cloud
         gaps = fitting.distances(place, cloud.points, _REACH)
-        alike = self._like(place, np.flatnonzero(gaps < _REACH))
-        reach = np.where(alike, _BY_A_PLACE + 2 * cloud.errors, _ON_A_PLACE)
+        tints = self._shades_of(place)
+        alike = self._like(tints, np.flatnonzero(gaps < _REACH))
+        # A mat has no walls to lose a part against, and its ripples would join what lies on it.
+        deviations = 3.5 if _is_flat(place) else 2
+        reach = np.where(alike, _BY_A_PLACE + deviations * cloud.errors, _ON_A_PLACE)
         own = np.flatnonzero(self.free & (gaps <= reach))
         doubt = np.where(alike, _BY_A_PLACE + 3.5 * cloud.errors, _BY_A_PLACE)
         self.take(own, np.flatnonzero(gaps <= doubt))
-        self._places.append((place, gaps, alike))
+        self._places.append((place, gaps, alike, tints))
         return own
 
     def is_real(self, own: Array) -> bool:
@@ -66,7 +70,13 @@ class Claims:
         """A wall that slopes, or is thicker than the cell says, still runs up into the place."""
         points, error = self._cloud.points[own], float(self._cloud.errors[own].mean())
         flat = self._cloud.flat[own].mean() > 0.5
-        for place, gaps, alike in self._places:
+        strays = self._cloud.stray[own]
+        is_veil = strays.mean() > 0.4 and (~strays).sum() < MIN_PIXELS
+        for place, gaps, alike, tints in self._places:
+            if is_veil and np.median(gaps[own]) < _REACH and not _is_flat(place):
+                return True
+            if np.median(gaps[own]) < _BY_A_PLACE + error and self._is_shaded(own, tints):
+                return True
             if not flat and np.percentile(np.minimum(gaps[own], 1), 80) < _BY_A_PLACE + error:
                 return True
             if gaps[own].min() < _CLEAR and _is_on_walls(place, points, _BY_A_PLACE + 2 * error):
@@ -88,22 +98,41 @@ class Claims:
                 return True
         return False
 
-    def _like(self, place: PosedShape, near: Array) -> Array:
-        """Which points, of those near, have a colour that the cameras see much of on a place."""
+    def _is_shaded(self, own: Array, tints: list[Array]) -> bool:
+        """A coloured place's hue in another light, as its floor or a face that is little seen."""
+        shade = np.median(shades(self._cloud.colors(own)), axis=0)
+        return any(np.hypot(*t[1:]) > _ALIKE and contrast(shade, t, 0.05) < _ALIKE for t in tints)
+
+    def _like(self, tints: list[Array], near: Array) -> Array:
+        """Which points, of those near, have one of some shades."""
+        alike = np.zeros(len(self.free), bool)
+        if tints and len(near):
+            ours = shades(self._cloud.colors(near))
+            alike[near] = np.any([contrast(ours, tint, 0.2) < _ALIKE for tint in tints], axis=0)
+        return alike
+
+    def _shades_of(self, place: PosedShape) -> list[Array]:
+        """Those that the cameras see much of on it."""
         seen, some = [], place.sparse
-        if np.ptp(some[:, :2], axis=0).min() < _NEST:  # whose floor one part may hide
+        if _is_flat(place):  # no camera corrects where it is, so its edge may be bare table
+            some = some + 0.25 * (some.mean(axis=0) - some)
+        elif np.ptp(some[:, :2], axis=0).min() < _NEST:  # whose floor one part may hide
             some = some[some[:, 2] >= min(some[:, 2].max(), self._cloud.surface + _CLEAR)]
         for frame in self._cloud.frames.values():
             pixels, behind = frame.sees(some)
             seen.append(frame.color.reshape(-1, 3)[pixels[np.abs(behind) < _OWN]])
-        colors, alike = np.vstack(seen), np.zeros(len(self.free), bool)
-        if len(colors) and len(near):
-            some, ours = shades(colors[:: len(colors) // 80 + 1]), shades(self._cloud.colors(near))
+        colors, common = np.vstack(seen), []
+        if len(colors):
+            some = shades(colors[:: len(colors) // 80 + 1])
             agree = contrast(some[:, None], some, 0.2) < _ALIKE / 2
             while (counts := agree.sum(axis=1)).max() > _COMMON * len(some):
-                alike[near] |= contrast(ours, some[counts.argmax()], 0.2) < _ALIKE
+                common.append(some[counts.argmax()])
                 agree &= ~agree[counts.argmax()]
-        return alike
+        return common
+
+
+def _is_flat(place: PosedShape) -> bool:
+    return not len(place.probes())
 
 
 def _is_on_walls(place: PosedShape, points: Array, reach: float) -> bool:

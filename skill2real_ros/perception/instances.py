@@ -11,6 +11,7 @@ import numpy as np
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.perception.claims import Claims
 from skill2real_ros.perception.measurement import bounding_box, resting_height
+from skill2real_ros.perception.recognition.joining import as_one
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import Recognition
@@ -83,7 +84,23 @@ class InstanceFinder:
                 queue = [group for group in self._groups() if not settled[group].all()]
             else:
                 settled[group] = True
-        return self._placed + [thing for h in self._heaps() for thing in self._loose(h, tracks)]
+        loose = [thing for heap in self._heaps() for thing in self._loose(heap, tracks)]
+        return self._placed + (self._joined(loose) if self._recognizer.plans else loose)
+
+    def _joined(self, things: list[Instance]) -> list[Instance]:
+        """Pieces that lie on one pose of a taught part are that part."""
+        parts, kept = self._recognizer.parts, list[tuple[Instance, Sighting]]()
+        for thing in things:
+            seen = Sighting(thing.cluster, self._frames, thing.support)
+            for other, before in list(kept):
+                names = [t.reading.name for t in (thing, other) if t.reading and t.reading.name]
+                if found := as_one(seen, before, names, parts):
+                    seen, name = found
+                    reading = parts.recognise(seen, name)
+                    thing = Instance(seen.cluster, seen.support, expected=name, reading=reading)
+                    kept.remove((other, before))
+            kept.append((thing, seen))
+        return [thing for thing, _ in kept]
 
     def _heaps(self) -> list[list[Array]]:
         """The segments of what no shape has claimed. Those whose footprints touch are together."""

@@ -83,7 +83,10 @@ class Sighting:
     @cached_property
     def flattened(self) -> list[TopView]:
         """Its plans without the cameras' ripple, if it is small and has a flat top."""
-        if not self.plans or not _is_small_and_flat(self.plans[0]):
+        if not self.plans:
+            return []
+        ripple = float(self.sight.tolerances.mean())
+        if not _is_small_and_flat(self.plans[0], min(ripple, 2 * _FLAT)):
             return []
         height = float(np.median([plan.level[0] for plan in self.plans]))
         return top_views_of(self.cluster.pixels, self.frames, self.support, height)[:2]
@@ -116,7 +119,8 @@ class TaughtParts:
             return Recognition("", 0.0)
         odds += np.interp(self.likeness(seen), *_FEATURES)
         read = {own.name: own for own in self._matcher.ranking(seen.plans)}
-        likest = [self.names.index(own.name) for own in read.values() if own.score > 0.5]
+        both = sorted([*read.values(), *self._matcher.ranking(seen.flattened)], key=lambda r: -r[1])
+        likest = list(dict.fromkeys(self.names.index(own.name) for own in both if own.score > 0.5))
         chosen = {*np.argsort(-odds)[:_CANDIDATES].tolist(), *likest[:_CANDIDATES]}
         closer = {
             index: self.closer_look(seen, self.names[index])
@@ -134,12 +138,15 @@ class TaughtParts:
         upright = self._matcher.ranking(seen.flattened or seen.plans[:1], name)
         return Recognition(name, share, upright[0].up if upright else 0.0)
 
-    def pose(self, seen: Sighting, name: str, frame: str) -> ObjectPose:
+    def surface(self, name: str) -> PartSurface:
         """Without CAD, its shape is taken to be all that lay under its first top view."""
         if name not in self._surfaces:
             plan = self._catalogue.plans[name][0]
             self._surfaces[name] = PartSurface.under(plan.heights, CELL, plan.up)
-        surface = self._surfaces[name]
+        return self._surfaces[name]
+
+    def pose(self, seen: Sighting, name: str, frame: str) -> ObjectPose:
+        surface = self.surface(name)
         pose, fit = register(surface, seen.sight)
         turns = [Symmetry(to_vec3(pose[:3, :3] @ axis), n) for axis, n in surface.symmetries]
         middle = to_pose(pose @ rigid(np.eye(3), surface.middle), frame)
@@ -220,9 +227,9 @@ def _stacked(blocks: Sequence[Array]) -> tuple[Array, Array]:
     return rows, np.cumsum([0, *map(len, blocks[:-1])])
 
 
-def _is_small_and_flat(plan: TopView) -> bool:
+def _is_small_and_flat(plan: TopView, ripple: float = 0.0) -> bool:
     height, spread = plan.level
-    return max(plan.area**0.5 * CELL, height) < _SMALL and spread < _FLAT
+    return max(plan.area**0.5 * CELL, height) < _SMALL and spread < max(_FLAT, ripple)
 
 
 def _lies_alike(taught: TopView, seen: TopView) -> bool:

@@ -16,6 +16,7 @@ _SIDES = (4, 9)  # of a patch in pixels, from an exact camera to a noisy one
 _NOISE_IN_A_SIDE = 7
 _COLOR_COST = 25  # pixels of distance for a unit of contrast
 _HOLE = 7  # pixels with no depth, across which patches are still neighbours
+_SAME = 0.06  # contrast
 _STEEP = 3.0  # times the distance across the image, that pixels of one surface may lie apart
 
 
@@ -71,7 +72,10 @@ def find_patches(frame: Frame, pixels: Array, errors: Array) -> Patches | None:
     nearest -= 1
     width = frame.depth.shape[1]
     owners = labels[nearest[pixels // width // stride, pixels % width // stride]]
-    filled = np.where(mask | (np.isnan(depth) & (apart <= _HOLE)), nearest, -1)
+    holes = ~mask & np.isnan(depth) & (apart <= _HOLE)
+    bare = ~mask & np.isfinite(depth)
+    holes[holes] = ~_look_bare(frame.color[::stride, ::stride], holes, bare, tints[nearest[holes]])
+    filled = np.where(mask | holes, nearest, -1)
     a, b = _neighbours(filled)
     a, b = a[border := labels[a] != labels[b]], b[border]
     size = z[a] / focal
@@ -112,6 +116,17 @@ def find_patches(frame: Frame, pixels: Array, errors: Array) -> Patches | None:
         joined,
         np.bincount(labels[rim], z[rim] / focal, count),
     )
+
+
+def _look_bare(color: Array, holes: Array, bare: Array, own: Array) -> Array:
+    """Which holes have the nearest background's colour and not a thing's: they part two things."""
+    if not holes.any() or not bare.any():
+        return np.zeros(len(own), bool)
+    _, nearest = cv2.distanceTransformWithLabels(
+        np.uint8(~bare), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    tints, behind = shades(color[holes]), shades(color[bare][nearest[holes] - 1])
+    return (contrast(tints, behind) < _SAME) & (contrast(tints, own) > 2 * _SAME)
 
 
 def _neighbours(index: Array) -> tuple[Array, Array]:
