@@ -20,8 +20,8 @@ _SLACK = 0.03  # how much wider than the thing the jaws open, if they can
 _MIN_SLACK = 0.004
 _SURFACE_GAP = 0.003
 _UNSEEN_SUPPORT = 0.015
-# The fingertips stop `_SURFACE_GAP` above a thing's lowest points, which are seen 5 mm up.
-THINNEST = 0.009
+_BITE = 0.003  # of a thin thing's side that the fingertips cover, if its support allows
+THINNEST = 0.005  # of which they cover 2 mm
 _FAR = 0.05  # clearances are capped here
 _Kind = Literal["body", "rim", "edge"]
 
@@ -39,6 +39,8 @@ def propose_grasps(
 ) -> list[Grasp]:
     """Every sampled grasp in which the open hand clears the thing itself and the surface."""
     box = bounding_box(points, surface)
+    if box.top - surface < THINNEST:
+        return []
     center = np.array([box.center.x, box.center.y])
     others = others[np.linalg.norm(others[:, :2] - center, axis=1) < box.length / 2 + 0.2]
     sparse = thin(points, 0.005)
@@ -47,6 +49,8 @@ def propose_grasps(
     )
     # A thing may rest on something too low or too clear to see, so trust its own base more.
     base = min(points[:, 2].min(), surface + _UNSEEN_SUPPORT)
+    if box.top - surface < _UNSEEN_SUPPORT:  # the cameras show little but a thin thing's top
+        base = min(base, max(surface, box.top - _BITE - _SURFACE_GAP))
     lowest = float(base + fingertips + _SURFACE_GAP)
     heights = sorted({max(box.top - depth, lowest) for depth in _DEPTHS})
     is_hollow = opening(points, surface) is not None

@@ -12,10 +12,11 @@ from skill2real_ros.robot.teaching import show
 from skill2real_ros.suites.simulator import SuiteSimulator
 
 
-@pytest.mark.parametrize(("height", "is_too_thin"), [(0.008, True), (0.0095, False)])
+@pytest.mark.parametrize(("height", "is_too_thin"), [(0.004, True), (0.006, False)])
 def test_a_disc_that_has_no_grasp_is_taught_with_a_warning(tmp_path, height, is_too_thin):
     task = {"instruction": "take it", "parts": {"disc": 1}, "goals": {"disc": "tray"}}
-    job = job_copy(tmp_path, parts={"disc": {"cylinder": [0.036, height]}}, tasks={"disc": task})
+    parts = {"disc": {"cylinder": [0.036, height], "color": "red"}}  # so that its colour shows it
+    job = job_copy(tmp_path, parts=parts, tasks={"disc": task})
     cell = load_cell("tabletop").with_cameras(["scene", "overhead"])
     cell = cell.model_copy(update={"catalogue": "empty"})
     with closing(SuiteSimulator.of(cell, f"{job}:disc")) as world:
