@@ -67,7 +67,7 @@ def alfred(row: dict[str, str], clauses: list[Clause]) -> bool | None:
         return None
     if not re.search(
         r".\b(in|on|to|into|onto|inside|under|underneath|beneath|below|atop|at|by|near"
-        "|behind|beside|over)\b",
+        r"|behind|beside|over)\b",
         text,
     ):
         return None

@@ -82,7 +82,7 @@ def test_sets_pronouns_and_conditions(text, expected):
         ("take the key out of the top drawer and put it in the zorch", "zorch"),
         ("put " + "left " * 190 + "nut in basket", "left left"),
         ("open x" + " and x" * 165, "x"),
-        ("put it there. " * 300, "at most 4000"),
+        ("put it there. " * 300, "at most 1000"),
     ],
     ids=lambda text: text[:40],
 )

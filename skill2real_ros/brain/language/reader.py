@@ -12,7 +12,7 @@ from skill2real_ros.brain.language.talk import is_question
 from skill2real_ros.brain.language.tokens import Tokenizer
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
-MOST_CHARACTERS = 4000
+MOST_CHARACTERS = 1000
 
 
 @dataclass

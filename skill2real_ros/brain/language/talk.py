@@ -302,7 +302,9 @@ class Talk:
             return False
         is_own = words[0] in ("i", "we") and "you" not in self._said and at
         if acts := self._acts_at(at):
-            is_subject = self._lexicon.noun(rest[0]) or (rest[0].endswith("ing") and not at)
+            is_subject = (self._lexicon.noun(rest[0]) and acts <= {"unable"}) or (
+                rest[0].endswith("ing") and not at
+            )
             is_object = rest[1:2] and (
                 rest[1] in english.RESERVED - AUXILIARIES or rest[1].isdigit()
             )

@@ -259,6 +259,9 @@ def _words(text: str) -> list[str]:
             words[at : at + 1] = ["it", "is"]
     for at in reversed([at for at, word in enumerate(words) if word == "'s"]):
         after = [*words[at + 1 :], ".", "."]
+        if after[0] in (".", ","):  # as in "the CD's."
+            words[at - 1 : at + 1] = [f"{words[at - 1]}s"]
+            continue
         is_verb = after[0].endswith(("ing", "ed")) and after[1] in english.RESERVED
         is_verb |= after[0] in _PREDICATES or words[at - 1] in (
             "one",
