@@ -47,6 +47,7 @@ class Acts:
             is_sequel = bool(
                 clause.source or (clause.thing and (clause.thing.pronoun or clause.thing.links))
             )
+            is_sequel = is_sequel and (bool(goal.thing) or clause.verb not in ("leave", "keep"))
             self.said.entries.append(Entry(goal, self.said.step, breadth, is_sequel))
 
     def things(self, clause: Clause, avoid: Ref = TABLE) -> list[Found]:

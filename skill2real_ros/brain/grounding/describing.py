@@ -105,6 +105,8 @@ class Describing:
         wholes = self.candidates(phrase.whole)
         if phrase.whole.pronoun == "them" and len(wholes) < 2:
             raise Doubt("what", phrase.text, f"Of what is '{phrase.text}' one?")
+        if len(wholes) < max(1, phrase.whole.number) and wholes:
+            raise self.naming.unchecked(phrase.whole.text, phrase.text, wholes)
         if not wholes:
             self.one(phrase.whole)  # raises
         things = list(dict.fromkeys(ref.thing for ref in wholes if ref.thing))

@@ -174,7 +174,9 @@ class Naming:
         else:
             named.refs = [Ref(thing) for thing in own]
         for modifier in reversed(modifiers):
-            self._narrow(named, modifier, text, is_many)
+            self._narrow(
+                named, modifier, text, is_many, sum(m in said["attribute"] for m in modifiers) > 1
+            )
         taught = [ref for ref in named.refs if ref.thing and scene.is_taught_as(ref.thing, head)]
         if taught and (
             not is_many or any(ref.thing and head in ref.thing.seen.name for ref in taught)
@@ -235,7 +237,7 @@ class Naming:
                 left.append(modifier)
         return refs, left
 
-    def _narrow(self, named: Named, word: str, text: str, is_many: bool) -> None:
+    def _narrow(self, named: Named, word: str, text: str, is_many: bool, is_mixed: bool) -> None:
         scene, said = self._scene, self._lexicon.said
         meaning = said["attribute"].get(word) or said["side"].get(word) or word
         things = list(dict.fromkeys(ref.thing for ref in named.refs if ref.thing))
@@ -277,6 +279,10 @@ class Naming:
                 for t, rate in zip(things, rates, strict=True)
                 if rate >= max(least, selector.least)
             ]
+            if (
+                seen and not fitting and max(rates) < 1 and not is_mixed
+            ):  # as a tile's print is black
+                raise self.unchecked(word, text, [ref for ref in named.refs if ref.thing in seen])
             # What a thing is called or known to be counts for more than how the light falls on it.
             fitting += [
                 t for t in seen if not (fitting and self._is_otherwise(t, selector.meanings))

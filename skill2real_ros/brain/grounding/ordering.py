@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations, product
 
-from skill2real_ros.brain.grounding.discourse import NAMED, REST, Discourse, Entry
+from skill2real_ros.brain.grounding.discourse import KIND, NAMED, REST, Discourse, Entry
 from skill2real_ros.brain.grounding.doubts import Ref, refusal
 from skill2real_ros.brain.grounding.scene import Scene, is_ajar
 from skill2real_ros.brain.language.meaning import Step
@@ -63,7 +63,7 @@ def reconciled(said: Discourse, pairs: Pairs, scene: Scene) -> list[Entry]:
             if (
                 is_door
                 and other.part.startswith(goal.part.replace("inside", ""))
-                and not is_ajar(Ref(goal.place, goal.part))
+                and (not is_ajar(Ref(goal.place, goal.part)) or _is_shut_first(entry, entries))
             ):
                 raise _contradiction(scene, goal, "but not to open it")
     rank = {
@@ -71,6 +71,29 @@ def reconciled(said: Discourse, pairs: Pairs, scene: Scene) -> list[Entry]:
         for entry in entries
     }
     entries.sort(key=lambda entry: (rank[entry.step], entry.step))
+    closed = _closed(pairs, entries)
+    asked = {(a.goal, b.goal) for a, b in product(entries, entries) if (a.step, b.step) in closed}
+    for first, later in asked:
+        if (
+            first.thing
+            and later.thing
+            and first.thing is not later.thing
+            and (later, first) in asked
+        ):
+            raise _contradiction(scene, first, "both before and after another step")
+    for step in {entry.step for entry in said.entries if entry.breadth == KIND}:
+        members = [entry for entry in said.entries if entry.step == step]
+        rivals = [
+            e
+            for e in entries
+            if e.breadth == KIND
+            and e.step < step
+            and e.goal.thing in {o.goal.thing for o in members}
+        ]
+        if len(rivals) == len(members) and not any(
+            e.step == step or e.goal == members[0].goal for e in entries
+        ):
+            raise _contradiction(scene, members[0].goal, "and also to put it somewhere else")
     kept: list[Entry] = []
     for entry in entries:
         goal = entry.goal
@@ -149,6 +172,13 @@ def _stands(entry: Entry, said: Discourse, pairs: Pairs) -> bool:
         ):
             return False
     return True
+
+
+def _is_shut_first(entry: Entry, entries: Sequence[Entry]) -> bool:
+    return any(
+        own.goal.relation == "shut" and own.goal.place is entry.goal.place and own.step < entry.step
+        for own in entries
+    )
 
 
 def _subject(goal: Goal) -> object:

@@ -158,6 +158,14 @@ class Referents:
             refs = [ref for ref in refs if ref not in excepted and Ref(ref.thing) not in excepted]
         if role == "thing" and (is_set or phrase.article in ("a", "any", "some")):
             refs = [ref for ref in refs if ref.thing not in (*said.spared, *said.excepted)]
+        if (
+            phrase.is_other
+            and len(refs) == 1
+            and not is_set
+            and not said.mentions[1:]
+            and not named.is_general
+        ):
+            raise self.naming.unchecked("other", phrase.text, refs)  # than what?
         if phrase.is_other:
             parts = [ref for own in said.mentions for ref in own.refs if ref.part]
             used = [Ref(thing) for thing in said.used] + parts
