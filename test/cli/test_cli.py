@@ -19,7 +19,7 @@ from skill2real_ros.suites.registry import load_task
 DRAWER_TASK = """; a cabinet alone on the table
 (define (problem LIBERO_Kitchen_Tabletop_Manipulation)
   (:domain robosuite)
-  (:language Slide out the bottom drawer)
+  (:language Polish the bottom drawer)
   (:regions
     (spot (:target kitchen_table) (:ranges ((-0.01 -0.31 0.01 -0.29))))
     (bottom_region (:target wooden_cabinet_1)))
@@ -66,10 +66,8 @@ def test_case_1_the_instruction_comes_from_the_file_and_not_its_name(tmp_path):
     )
     record = json.loads((tmp_path / "out" / "episodes.jsonl").read_text())
     assert status == 0  # whatever the score
-    assert summary["tasks"][0]["instruction"] == "slide out the bottom drawer"
-    assert (
-        record["error"] == "not_understood" and "bottom" in record["message"]
-    )  # the skill's words
+    assert summary["tasks"][0]["instruction"] == "polish the bottom drawer"
+    assert record["verdict"] == "refused" and "polish" in record["message"]
     assert (summary["episodes"], summary["successes"]) == (1, 0)
     assert summary["memory_sha256"] == load_memory("default").sha256
     assert summary["mujoco_version"].startswith("3.")  # case 3

@@ -38,8 +38,8 @@ def test_the_tutorial_runs_as_it_is_written(tmp_path):
                 assert done.returncode == status, done.stdout + done.stderr
                 said[name] = done.stdout
 
-    fates = re.sub(r"\[.*?\]", "[...]", said["run"]).splitlines()
-    assert set(re.search(r"(?s)```text\n(.*?)```", text)[1].splitlines()) <= set(fates)
+    verdicts = re.sub(r"\(.*?\)", "(...)", said["run"]).splitlines()
+    assert set(re.search(r"(?s)```text\n(.*?)```", text)[1].splitlines()) <= set(verdicts), verdicts
     size = re.match(r"taught knob: (\d+) x (\d+) x (\d+) mm", said["teach"]).groups()
     assert list(map(int, size)) == pytest.approx([40, 40, 20], abs=3)
     assert "1 of 1 succeeded" in said["eval"] and "0 of 1 succeeded" in said["attempt"]

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from helpers import BASKET, ROOT, memory_of, refused
+from helpers import BASKET, CARD, ROOT, memory_of, refused
 from scale import larger_memory
 
 from skill2real_ros.api import ErrorCode, Vec3
@@ -129,11 +129,16 @@ def test_the_manuals_skill_feels_the_top_of_a_can(simulator, robot):
     manual = (ROOT / "docs" / "how-to" / "write-a-skill.md").read_text()
     code, card = (re.search(f"(?s)```{kind}\n(.*?)```", manual)[1] for kind in ("python", "yaml"))
     files = {"cerebellum/touch.py": code, "cerebellum/touch.yaml": card}
+    files["brain/touching.py"] = re.findall("(?s)```python\n(.*?)```", manual)[2]
+    files["brain/touching.yaml"] = CARD
     simulator.reset(BASKET, 0)
     top = robot.locate("alphabet soup").box.top
     with Executor(load_memory("default").fork("test").with_files(files)) as executor:
         outcome = executor.run_skill(robot, "touch", '{"thing": "alphabet soup"}')
-    assert outcome.value == pytest.approx(top, abs=0.01)
+        assert outcome.value == pytest.approx(top, abs=0.01)
+        simulator.reset(BASKET, 0)
+        outcome = executor.run_task(robot, "please tap the soup")
+    assert outcome.verdict == "done" and "felt" in outcome.goals[0].reason, outcome.message
 
 
 def test_a_memory_of_hundreds_of_entries_loads_and_runs(robot):

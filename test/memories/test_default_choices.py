@@ -1,25 +1,31 @@
-"""Which things, in which order and to which spot. The skills run as plain Python."""
+"""What the default memory plans, and what its checks say, on a FakeRobot."""
+
+from dataclasses import replace
 
 import pytest
 from tabletop_props import add_place, part
 
-from memories.default.brain.choose_spot import choose_spot, gap_between
-from memories.default.brain.find import find, find_all
-from memories.default.brain.ground import ground
-from memories.default.brain.in_order import in_order
-from memories.default.brain.look_again import first_seen
-from memories.default.brain.read_instruction import read_instruction
+from memories.default.brain.bystanders import is_undisturbed
+from memories.default.brain.choose_spot import at_spot, choose_spot, gap_between
+from memories.default.brain.is_placed import is_placed
+from memories.default.brain.joints import is_worked
 from memories.default.brain.run_task import run_task
-from memories.default.brain.selected import selected
 from memories.default.cerebellum.try_move import try_line, try_move
+from skill2real_ros.core.protocol import MOTIONS
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.memory.store import load_memory
 from skill2real_ros.skill import (
     FakeRobot,
+    Goal,
     InvalidArgument,
     NoPath,
-    NotUnderstood,
     SkillFailed,
     Unreachable,
+    Vec3,
+    expect_at,
+    known_things,
     robot,
+    take_stock,
 )
 
 
@@ -29,123 +35,147 @@ def fake():
         yield fake
 
 
-def grounded(instruction):
-    world = [first_seen(thing) for thing in robot.objects()]
-    return ground(read_instruction(instruction), world), world
+@pytest.fixture(scope="module")
+def default():
+    with Executor(load_memory("default")) as executor:
+        yield executor
 
 
-def told(goals):
-    return [(g.action, g.thing and g.thing.seen.name, g.place.seen.name, g.part) for g in goals]
-
-
-@pytest.mark.parametrize(
-    ("phrase", "wanted"),
-    [
-        ("left can", 0),
-        ("can rightmost", 2),
-        ("middle can", 1),
-        ("tallest can", 1),
-        ("red can", 2),
-        ("can next to plate", 0),
-        ("can farthest from plate", 2),
-    ],
-)
-def test_alike_things_are_told_apart(fake, phrase, wanted):
-    cans = [
-        fake.add("can", (0.5, -0.2)),
-        fake.add("can", (0.5, 0.0), (0.05, 0.05, 0.12)),
-        fake.add("can", (0.5, 0.2), colors=["red"]),
-    ]
-    fake.add("plate", (0.6, -0.3))
-    assert find(phrase) == cans[wanted]
-
-
-def test_a_count_is_met_or_refused(fake):
-    cans = [fake.add("can", (0.5, y)) for y in (0.0, 0.1)]
-    assert find_all("both cans") == find_all("cans") == cans
-    with pytest.raises(SkillFailed, match="only 2"):
-        find_all("three cans")
-
-
-def test_a_set_is_selected_by_kind_colour_and_size(fake):
-    small = fake.add("nut", size=(0.02, 0.02, 0.01), colors=["red"])
-    large = fake.add("nut", size=(0.04, 0.04, 0.02), colors=["blue"])
-    bolt, things, divides = fake.add("bolt", colors=["red"]), robot.objects(), {}
-    assert selected("red parts", things, {}) == [small, bolt]
-    assert selected("large nuts", things, divides) == [large]
-    assert selected("large nuts", [small], divides) == []  # once the large are gone
-    with pytest.raises(NotUnderstood, match="all of a size"):
-        selected("large nuts", [small], {})
+def raised(own, height):
+    box = own.box
+    box = replace(box, center=box.center + Vec3(0, 0, height), bottom=height, top=box.top + height)
+    return replace(own, box=box)
 
 
 @pytest.fixture
 def kitchen(fake):
-    drawer = [part("top drawer", (0.7, 0.3)), part("top drawer handle", (0.6, 0.3), "slide")]
-    fake.add("cabinet", (0.7, 0.3), (0.25, 0.25, 0.2), parts=drawer)
-    fake.add("microwave", (0.7, -0.3), parts=[part("door handle", (0.6, -0.3), "hinge")])
-    fake.add("stove", (0.3, -0.3), parts=[part("knob", (0.3, -0.3), "hinge")])
+    parts = []
+    for name, height, position in (("top drawer", 0.15, 0.0), ("bottom drawer", 0.02, 0.0)):
+        parts += [
+            raised(part(name, (0.8, 0.3), "slide", position=position), height),
+            raised(part(f"{name} handle", (0.67, 0.3), "slide", (0.08, 0.01, 0.01)), height),
+        ]
+    fake.add("cabinet", (0.8, 0.3), (0.25, 0.25, 0.25), parts=parts)
+    fake.add(
+        "microwave", (0.8, -0.3), (0.4, 0.3, 0.2), parts=[part("door handle", (0.6, -0.3), "hinge")]
+    )
+    fake.add("stove", (0.3, -0.4), (0.2, 0.2, 0.03), parts=[part("knob", (0.3, -0.4), "hinge")])
     for number, name in enumerate(("bowl", "plate", "can")):
         fake.add(name, (0.3, 0.1 * number - 0.15))
+    return fake
 
 
-def test_pronouns_and_parts_are_grounded(kitchen):
-    goals, _ = grounded("open the top drawer of the cabinet and put the bowl in it")
-    assert told(goals) == [
-        ("open", None, "cabinet", "top drawer handle"),
-        ("in", "bowl", "cabinet", "top drawer"),
+def steps(default, instruction):
+    plan = default.plan(robot, instruction)
+    assert plan.status == "ready", plan.message
+    return [step.partition(": ")[2].replace(" of the cabinet", "") for step in plan.steps]
+
+
+@pytest.mark.parametrize(
+    ("instruction", "planned"),
+    [
+        (
+            "close the top drawer and put the bowl in the top drawer",
+            ["the top drawer open", "the bowl in the top drawer", "the top drawer shut"],
+        ),
+        (
+            "put the can on the bowl and put the bowl on the plate",
+            ["the bowl on the plate", "the can on the bowl"],
+        ),
+        (
+            "open the top drawer and put the can in the bottom drawer",
+            ["the bottom drawer open", "the can in the bottom drawer", "the top drawer open"],
+        ),
+        (
+            "turn on the stove and put the can on the plate",
+            ["the stove switched on", "the can on the plate"],
+        ),
+    ],
+)
+def test_steps_follow_from_preconditions_and_none_undoes_another(
+    kitchen, default, instruction, planned
+):
+    assert steps(default, instruction) == planned
+    assert not any(call.name in MOTIONS for call in kitchen.calls)
+
+
+def test_what_stands_before_a_drawer_is_put_aside_unless_it_was_to_be_left(kitchen, default):
+    kitchen.add("jar", (0.58, 0.3))
+    opening = ["the bottom drawer open"]
+    assert steps(default, "open the bottom drawer") == ["the jar out of the way", *opening]
+    plan = default.plan(robot, "open the bottom drawer, but do not touch the jar")
+    assert plan.status == "refused" and "jar" in plan.message
+
+
+def test_what_lies_on_a_thing_is_taken_off_first(kitchen, default):
+    kitchen.add("lid", (0.3, 0.05), (0.05, 0.05, 0.1))
+    assert steps(default, "put the can on the plate") == [
+        "the lid out of the way",
+        "the can on the plate",
     ]
-    assert told(grounded("turn on the stove")[0]) == [("open", None, "stove", "knob")]
 
 
 @pytest.mark.parametrize(
     ("instruction", "cause"),
     [
-        ("turn on the microwave", "cannot turn on the microwave, which has a door handle"),
-        ("open the stove", "cannot open the stove, which has a knob"),
-        ("open the bowl", "nothing that opens"),
-        ("put it on the plate", "what 'it' stands for"),
+        ("turn on the microwave", "microwave has nothing by which it could be switched on"),
+        ("open the stove", "stove has nothing by which it could be open"),
+        ("open the bowl", "bowl has nothing"),
+        ("put the can under the bowl", "under the bowl"),
+        ("put the cabinet on the plate", "cabinet"),
+        ("lift the can with both arms", "two arms"),
     ],
 )
-def test_what_cannot_be_grounded_is_refused(kitchen, instruction, cause):
-    with pytest.raises(NotUnderstood, match=cause):
-        grounded(instruction)
+def test_what_makes_no_sense_is_not_begun(kitchen, default, instruction, cause):
+    plan = default.plan(robot, instruction)
+    assert plan.status != "ready" and cause in plan.message
+
+
+def things():
+    take_stock()
+    return {thing.seen.name: thing for thing in known_things()}
+
+
+def test_a_thing_out_of_sight_is_not_placed_and_a_joint_out_of_sight_is_not_shut(kitchen):
+    own = things()
+    shut = Goal("shut", None, own["cabinet"], "top drawer handle")
+    assert is_worked(shut).holds
+    expect_at(own["can"], own["plate"].seen.box.center)
+    own["cabinet"].in_view = False
+    for finding in (is_placed(Goal("on", own["can"], own["plate"])), is_worked(shut)):
+        assert finding.holds is None and finding.look_at
 
 
 @pytest.mark.parametrize(
-    ("instruction", "order"),
-    [
-        ("close the top drawer and put the bowl in the top drawer", [1, 0]),
-        ("put the bowl in the top drawer and open the top drawer", [1, 0]),
-        ("put the can on the bowl and put the bowl on the plate", [1, 0]),
-        ("turn on the stove and put the can on the plate", [0, 1]),
-    ],
+    ("shift", "top", "holds"), [(0.01, 0.15, True), (0.1, 0.15, False), (0.02, 0.05, False)]
 )
-def test_a_goal_waits_only_for_those_that_must_come_first(kitchen, instruction, order):
-    goals, _ = grounded(instruction)
-    assert in_order(goals) == [goals[index] for index in order]
+def test_a_bystander_may_be_nudged_but_not_carried_off_or_knocked_over(fake, shift, top, holds):
+    fake.add("bottle", size=(0.05, 0.05, 0.15))
+    bottle = things()["bottle"]
+    box = replace(bottle.size, center=bottle.size.center + Vec3(shift, 0, 0), top=top)
+    bottle.seen = replace(bottle.seen, box=box)
+    assert is_undisturbed(Goal("undisturbed", bottle)).holds is holds
 
 
 def test_a_thing_takes_the_middle_of_a_place_unless_it_must_share_it(fake):
-    basket = add_place(fake, "basket", (0.5, 0.25))
+    middle = add_place(fake, "basket", (0.5, 0.25)).box.center
     fake.add("can", (0.5, -0.1))
     fake.add("jar", (0.5, -0.2))
-    (first, second), world = grounded("put the can and the jar in the basket")
-    assert choose_spot(first, first.thing, world, []).box.center == basket.box.center
-    share = choose_spot(first, first.thing, world, [second]).box
-    first.thing.expected, first.thing.in_view = share.center, False
-    other = choose_spot(second, second.thing, world, []).box
-    assert gap_between(share, other) > 0
-    assert all((box.center - basket.box.center).norm() < 0.11 for box in (share, other))
+    own = things()
+    can, jar = (Goal("in", own[name], own["basket"], "inside") for name in ("can", "jar"))
+    assert choose_spot(can, can.thing).box.center == middle
+    expect_at(can.thing, middle)
+    other = choose_spot(jar, jar.thing).box
+    assert gap_between(at_spot(can.thing.size, middle), other) > 0
+    assert (other.center - middle).norm() < 0.11
 
 
-def test_work_on_a_set_fails_if_it_leaves_a_part_that_it_does_not_recognise(fake):
+def test_work_on_a_set_is_not_done_if_it_leaves_a_part_that_it_does_not_recognise(fake):
     tray = add_place(fake, "tray", (0.5, 0.25))
     fake.add("nut", (0.5, -0.1), (0.03, 0.03, 0.02))
     fake.add("", (0.4, -0.2), (0.03, 0.03, 0.02))
-    with pytest.raises(SkillFailed, match="left 1 not recognised"):
+    with pytest.raises(SkillFailed, match="unsure, it is not recognised"):
         run_task("put all the nuts in the tray")
-    fates = [(thing.name, place, why) for thing, place, why in fake.fates]
-    assert fates == [("nut", "tray", ""), ("", "", "not recognised")]
     assert (robot.locate("nut").box.center - tray.box.center).norm() < 0.1
 
 

@@ -1,13 +1,11 @@
-import json
+import re
 import shutil
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from helpers import BASKET, ROOT
 
 from skill2real_ros.api import ErrorCode
-from skill2real_ros.core.names import plain
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue, save_index
@@ -22,43 +20,20 @@ def default():
         yield executor
 
 
-@pytest.mark.parametrize(
-    ("name", "typed"),
-    [
-        ("tile a", "Tile A"),
-        ("m2 5 spacer", "M2.5 spacer"),
-        ("nut and bolt", "nut and bolt"),
-        ("clip on lens", "clip-on lens"),
-        ("centre punch", "centre punch"),
-        ("no 5 screw", "No. 5 screw"),
-        ("first gear", "first gear"),
-        ("\u00e9crou", "e\u0301crou"),
-        ("\u092a\u0947\u0902\u091a", "\u092a\u0947\u0902\u091a"),
-    ],
-)
-def test_whatever_was_taught_can_be_asked_for(default, name, typed):
-    """In the sandbox, whose `\\w` takes marks and ties for letters, as Python's does not."""
-    taught = SimpleNamespace(names=lambda: [name, "tray"])
-    words = f"put the {typed} in the tray"
-    for skill in ("keep_names", "read_instruction"):
-        words = default.run_skill(taught, skill, json.dumps({"instruction": words})).value
-    [[job, *_]] = words
-    assert (job["action"], plain(job["thing"]), job["place"]) == ("in", name, "tray")
-
-
 def test_a_task_that_makes_no_sense_is_refused_without_motion(simulator, robot, default):
     simulator.reset(BASKET, 0)
     before = robot.state()
-    for instruction, code in [
-        ("put the banana in the basket", ErrorCode.UNKNOWN_OBJECT),
-        ("put the ketchup in the tomato sauce", ErrorCode.NOT_FOUND),
-        ("put the basket in the basket", ErrorCode.SKILL_FAILED),
-        ("put it in the basket", ErrorCode.NOT_UNDERSTOOD),
-        ("dance", ErrorCode.NOT_UNDERSTOOD),
-        (" ", ErrorCode.INVALID_ARGUMENT),
-        ("put " * 1000, ErrorCode.INVALID_ARGUMENT),
+    for instruction, verdict, code in [
+        ("put the banana in the basket", "question", ErrorCode.UNKNOWN_OBJECT),
+        ("put the ketchup in the tomato sauce", "refused", ErrorCode.NOT_UNDERSTOOD),
+        ("put the basket in the basket", "refused", ErrorCode.NOT_UNDERSTOOD),
+        ("put it in the basket", "question", ErrorCode.NOT_UNDERSTOOD),
+        ("dance", "refused", ErrorCode.NOT_UNDERSTOOD),
+        (" ", "refused", ErrorCode.INVALID_ARGUMENT),
+        ("put " * 1000, "refused", ErrorCode.INVALID_ARGUMENT),
     ]:
-        assert default.run_task(robot, instruction).error == code, instruction
+        outcome = default.run_task(robot, instruction)
+        assert (outcome.verdict, outcome.error) == (verdict, code), instruction
     assert robot.state() == before
 
 
@@ -73,9 +48,12 @@ def test_it_looks_around_for_an_absent_thing_and_touches_nothing(simulator, robo
 
 def found(simulator, robot, default, phrase):
     """The simulator's name for what the phrase is taken to mean."""
-    outcome = default.run_skill(robot, "find", json.dumps({"phrase": phrase}))
-    assert outcome.error == ErrorCode.NONE, outcome.message
-    x, y = outcome.value.box.center.x, outcome.value.box.center.y
+    plan = default.plan(robot, f"pick up the {phrase}")
+    assert plan.status == "ready", plan.message
+    if spot := re.search(r"\((.*), (.*)\)", plan.goals[0].text):
+        x, y = map(float, spot.groups())
+    else:
+        x, y, _ = vars(robot.locate(plan.goals[0].thing).box.center).values()
     scene, base = simulator.scene, simulator.base_from_world
     spots = {n: (base @ [*scene.data.xpos[body], 1])[:2] for n, body in scene.things.items()}
     return min(spots, key=lambda name: np.linalg.norm(spots[name] - [x, y]))
@@ -86,7 +64,7 @@ def test_alike_things_are_told_apart(simulator, robot, default):
     for phrase, thing in {
         "left plate": "plate_1",
         "tallest cup": "red_coffee_mug_1",
-        "plate farthest from left plate": "plate_2",
+        "plate farthest from the left plate": "plate_2",
     }.items():
         assert found(simulator, robot, default, phrase) == thing, phrase
 
@@ -105,12 +83,11 @@ def test_an_untaught_thing_is_chosen_by_colour_or_size(simulator, cell, default,
         "smallest object": "cream_cheese_1",
     }.items():
         assert found(simulator, robot, default, phrase) == thing, phrase
-    for phrase in ("gadget", "brown gadget", "glass"):
-        outcome = default.run_skill(robot, "find", json.dumps({"phrase": phrase}))
-        assert outcome.error == ErrorCode.UNKNOWN_OBJECT
+    for phrase in ("gadget", "brown flange", "glass"):
+        assert default.plan(robot, f"put the {phrase} in the basket").status == "question"
     outcome = default.run_task(robot, "put all the cheeses in the basket")
-    assert outcome.error == ErrorCode.SKILL_FAILED and "not recognise" in outcome.message
-    assert [fate.why for fate in outcome.fates] == ["not recognised"] * 3
+    assert outcome.verdict == "unsure" and "not recognise" in outcome.message, outcome.message
+    assert [fate.why for fate in outcome.fates] == ["", *["not recognised"] * 3]
 
 
 def test_a_cell_with_a_low_force_limit_does_the_same_task(simulator, cell, default):
@@ -134,3 +111,12 @@ def test_two_things_share_a_basket_without_being_asked_how(simulator, robot, def
     assert outcome.error == ErrorCode.NONE, outcome.message
     bodies = simulator.finish()[0].moments[-1].bodies
     assert all("basket_1" in bodies[name].touching for name in ("ketchup_1", "tomato_sauce_1"))
+
+
+def test_what_was_picked_up_is_put_down_by_a_later_task(simulator, robot, default):
+    simulator.reset(BASKET, 0)
+    assert default.run_task(robot, "pick up the ketchup").verdict == "done"
+    assert robot.slip().status == "firm"
+    outcome = default.run_task(robot, "put it down")
+    assert outcome.verdict == "done" and outcome.goals[0].thing == "ketchup", outcome.message
+    assert simulator.finish()[0].moments[-1].bodies["ketchup_1"].touching == ["@world"]

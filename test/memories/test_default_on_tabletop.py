@@ -39,7 +39,8 @@ def test_a_full_place_fails_the_task_after_all_else_is_done(table):
     outcome = play(table, DRILL + "full", 0)
     assert outcome.error == ErrorCode.SKILL_FAILED
     fates = sorted((fate.thing, fate.place, fate.why) for fate in outcome.fates)
-    assert fates == [*[("clip", "", "the cup is full")] * 2, ("nut", "tray", "")]
+    left = [*[("clip", "", "the cup is full")] * 2, ("large block", "", "not asked for")]
+    assert fates == [*left, ("nut", "tray", "")]
 
 
 def test_a_part_that_is_moved_on_the_way_is_fetched_from_where_it_now_lies(table):

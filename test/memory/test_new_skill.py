@@ -79,7 +79,7 @@ def test_the_manuals_skill_and_its_test_work_as_they_are_shown(tmp_path, monkeyp
     assert in_process(*fork.split())[0] == 0
     code, card, test = in_process(*new.split())[1]["files"]
     blocks = re.findall("(?s)```(?:python|yaml)\n(.*?)```", page)
-    for file, text in zip((code, card, test), blocks, strict=True):
+    for file, text in zip((code, card, test), blocks[:3], strict=True):
         Path(file).write_text(text)
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "mine"], capture_output=True, timeout=120

@@ -204,8 +204,12 @@ def test_skills_can_be_described_and_called(stack):
 
     stack.world.reset(BASKET, 0)
     call = Service(stack.node, CallSkill, "skills/call")
-    found = call.call(CallSkill.Request(name="find", arguments='{"phrase": "ketchup"}'))
-    assert json.loads(found.value)["name"] == "ketchup"
+    arguments = '{"thing": "ketchup", "leans": [0.0]}'
+    holds = json.loads(
+        call.call(CallSkill.Request(name="choose_grasps", arguments=arguments)).value
+    )
+    middle = stack.robot.locate("ketchup").box.center
+    assert holds[0]["pose"]["position"]["x"] == pytest.approx(middle.x, abs=0.02)
 
 
 @pytest.mark.parametrize(

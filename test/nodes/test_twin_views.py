@@ -83,7 +83,8 @@ def test_a_task_fills_every_rviz_display_and_a_recording(twin, tmp_path):
     labels = [marker for array in shown for marker in array.markers if marker.text]
     assert all(0 < label.scale.x < label.scale.z for label in labels)  # the width of a space
     said = [label.text for label in labels]
-    assert "alphabet soup" in said and "put the alphabet soup in the basket: take" in said
+    assert "alphabet soup" in said
+    assert any(re.match("put the alphabet soup in the basket: take", text) for text in said), said
     for link in re.findall(r'<link name="(\w+)"', heard["robot_description"][0].data):
         tf.base_from(link, 0)
 

@@ -8,17 +8,19 @@ PUSH_LEAN: float = parameter("PUSH_LEAN")
 DRAG_PRESS: float = parameter("DRAG_PRESS")
 
 
-def push(handle: Part) -> None:
-    """Shuts a drawer."""
+def push(handle: Part) -> bool:
+    """Shuts a drawer. True if it then stands firm, about where its way should end."""
     inward = handle.axis * -1
     robot.grip(0.0)
     for lean in (PUSH_LEAN, 0.5, 0.2):
         if try_move(pointing(handle.box.center + handle.axis * 0.04, inward, lean)):
             robot.move_until(inward, handle.position + 0.01, force=guard(70.0), speed=0.2)
-            tool = robot.move_until(inward, 0.04, force=guard(12.0), speed=0.04).state.tool
-            try_line([backed(tool, 0.05)], 0.6)
-            return
+            last = robot.move_until(inward, 0.04, force=guard(12.0), speed=0.04)
+            gone = (last.state.tool.position - handle.box.center).dot(inward)
+            try_line([backed(last.state.tool, 0.05)], 0.6)
+            return last.outcome != "arrived" and gone > handle.position - 0.035
     drag(handle, handle.position / 3)  # until there is room before it
+    return False
 
 
 def drag(handle: Part, goal: float) -> None:

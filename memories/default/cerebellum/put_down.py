@@ -47,7 +47,8 @@ def put_down(load: Load, spot: Vec3, ways: list[list[Turn]], descent: Descent) -
     for hover in (HOVER, 2.5 * HOVER):
         for end in ends:
             start = end.at(end.position + descent.aside + UP * (descent.rise + hover + droop))
-            if try_move(start, load.speed):
+            is_roomy = hover > HOVER or robot.clearance(start, jaws) > 0.005
+            if is_roomy and try_move(start, load.speed):
                 require_hold()
                 lower(end, descent, load.speed)
                 return let_go(start)

@@ -3,6 +3,7 @@ import math
 from skill2real_ros.skill import Detection, Part, Vec3, fail, parameter, robot
 
 from .choose_grasps import backed, choose_grasps
+from .lay_down import lay_down
 from .pick import handle_holds, pick
 from .pick_dish import CARE
 from .put_down import Descent, Turn, posed, put_down
@@ -87,10 +88,15 @@ def slide_along_floor(
     box, across = thing.box, inward.cross(UP)
     if is_low:
         put_on(thing, mouth - inward * (box.length / 2 + DOORSTEP), attempt)
+    elif attempt % 2 and box.width > 0.025:  # it is laid flat instead
+        middle = mouth - inward * (height_of(box) / 2 + DOORSTEP) + UP * (box.width / 2 + 0.01)
+        lay_down(thing, middle, [inward, inward * -1], attempt // 2)
     else:
         load, tip = pick(thing, None, attempt), Turn(across, FALL_TILT)
         ways = [[Turn(UP, angle), tip] for angle in both_ways(heading(across) - box.yaw)]
-        put_down(load, mouth - inward * DOORSTEP, ways, Descent(0.012, 0.02, NOWHERE))
+        put_down(
+            load, mouth - inward * (DOORSTEP + 0.02 * attempt), ways, Descent(0.012, 0.02, NOWHERE)
+        )
     robot.home()
     doorstep = mouth - inward * 0.08
     thing = min(robot.objects(), key=lambda seen: (seen.box.center - doorstep).norm())

@@ -7,9 +7,11 @@ SNUG_PLAY: float = parameter("SNUG_PLAY")
 SNUG_LEAN: float = parameter("SNUG_LEAN")
 
 
-def snug_holds(thing: Detection) -> list[Hold]:
-    """Best first. If none is clear, those that come nearest to it."""
+def snug_holds(thing: Detection, along: Vec3 | None = None) -> list[Hold]:
+    """Best first, with the jaws `along` a line if given. If none is clear, the nearest to it."""
     holds = choose_grasps(thing, [0.0]) or choose_grasps(thing, [0.0], edges=True)
+    if along:
+        holds.sort(key=lambda hold: abs(jaw_line(hold.pose).dot(along)) < 0.9)
     rated: list[tuple[float, Hold]] = []
     for lean, tilt in (
         (0.0, 0.0),

@@ -18,17 +18,24 @@ class Load:
 
 
 def take(thing: Detection, holds: list[Hold], steered: Vec3) -> Load:
-    """Uses the first of the holds that the arm can get to."""
-    for hold in holds:
+    """Uses the first of the holds that the arm can get to. If none has room, it feels its way."""
+    is_cramped = not any(has_room(hold, thing) for hold in holds)
+    snug = [
+        h for h in holds if is_cramped and robot.clearance(h.pose, h.opening, thing.region) > -0.01
+    ]
+    for hold in snug[:2] or holds:
         start = hold.pose.raised(hold.standoff) if hold.is_rim else backed(hold.pose, hold.standoff)
-        if not has_room(hold, thing) or not robot.reachable(start):
+        if not (snug or has_room(hold, thing)) or not robot.reachable(start):
             continue
         robot.grip(hold.opening)
         if not try_move(start):
             continue
         is_tight = robot.clearance(hold.pose.raised(0.012), hold.opening, thing.region) < 0.008
         may_catch = hold.is_rim and hold.pose.orientation.rotate(UP).z > -0.95  # as it leans
-        speed = 0.07 if is_tight or may_catch else DESCENT_SPEED
+        is_wide = (
+            not hold.is_rim and hold.opening < thing.box.width + 0.008 and hold.opening > 0.075
+        )
+        speed = 0.07 if snug or is_tight or may_catch else 0.15 if is_wide else DESCENT_SPEED
         try:
             tool = robot.move_to(hold.pose, True, speed, max_force=guard(25.0)).state.tool
         except (NoPath, Unreachable):

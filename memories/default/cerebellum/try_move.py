@@ -13,10 +13,11 @@ def try_move(pose: Pose, speed: float = 1.0) -> bool:
 
 
 def retreat(poses: list[Pose]) -> None:
-    """Straight to the first of the poses that is clear, or else slowly to any."""
+    """Straight to the first of the poses that is clear, or else slowly to the clearest."""
     jaws = robot.state().jaw_width
-    if not try_line([pose for pose in poses if robot.clearance(pose, jaws) > 0.004], 0.6):
-        try_line(poses, 0.07)
+    rooms = [(robot.clearance(pose, jaws), pose) for pose in poses]
+    if not try_line([pose for room, pose in rooms if room > 0.004], 0.6):
+        try_line([pose for _, pose in sorted(rooms, key=lambda pair: -pair[0])], 0.07)
 
 
 def try_line(poses: list[Pose], speed: float) -> bool:
