@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from skill2real_ros.perception.splitting import by_color
 from skill2real_ros.perception.tracker import Track
 
 _PAD_REACH = 0.015  # metres around the jaws in which a gripped thing must have been seen
+_WHOLE = 1.05  # times a thing's diagonal, within which its sides lie
 _UNMOVED = 0.004  # a thing whose box has changed by less since the last look keeps its name
 
 
@@ -96,8 +97,24 @@ class Scene:
         return list(self._solids.values())
 
     def detections(self, recognizer: Recognizer) -> list[Detection]:
-        found = [self._detect(handle, recognizer) for handle in self.things]
+        found: list[Detection] = []
+        for own in (self._detect(handle, recognizer) for handle in self.things):
+            size = recognizer.sizes.get(own.name)
+            for index, other in enumerate(found):
+                if size and other.name == own.name and (box := self._sides(own, other, size)):
+                    found[index] = replace(other, box=box)
+                    break
+            else:
+                found.append(own)
         return sorted([*found, *self._in_hand], key=lambda detection: -detection.score)
+
+    def _sides(self, a: Detection, b: Detection, size: Sequence[float]) -> Box | None:
+        """Their box, if they are two sides of one covered thing: too thin to be one each."""
+        if min(a.box.width, b.box.width) > min(size) / 2:
+            return None
+        points = np.vstack([self.regions[own.region].points for own in (a, b)])
+        box = bounding_box(points, min(a.box.bottom, b.box.bottom))
+        return box if box.length < _WHOLE * math.hypot(*size[:2]) else None
 
     def note_held(self, held: Taken, tool: Array) -> None:
         """The hand hides much of it, so it is reported from how it was taken."""

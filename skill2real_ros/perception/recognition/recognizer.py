@@ -38,6 +38,7 @@ class Recognizer:
         if catalogue.items:
             dinov2.session()
         self.noisy = False  # of the images that it is being shown
+        self.sizes = {name: item.size for name, item in catalogue.items.items()}
         self.plans = TemplateMatcher(catalogue.plans)
         self.parts = taught_parts.TaughtParts(catalogue, self.plans)
         self._by_crops = [name for name in catalogue.items if name not in catalogue.plans]
