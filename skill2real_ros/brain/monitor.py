@@ -81,6 +81,7 @@ class Monitor:
                 self._pursue(self._planner.first(self.goals_left, self._order()))
             if not self._audit():
                 break
+        self._rest()
         self._judge_bystanders()
 
     def reports(self) -> list[GoalReport]:

@@ -19,6 +19,7 @@ _FROM_EDGE = 0.012
 _SLACK = 0.03  # how much wider than the thing the jaws open, if they can
 _MIN_SLACK = 0.004
 _SURFACE_GAP = 0.003
+_LEDGE = 0.006
 _UNSEEN_SUPPORT = 0.015
 _BITE = 0.003  # of a thin thing's side that the fingertips cover, if its support allows
 THINNEST = 0.005  # of which they cover 2 mm
@@ -44,14 +45,17 @@ def propose_grasps(
     center = np.array([box.center.x, box.center.y])
     others = others[np.linalg.norm(others[:, :2] - center, axis=1) < box.length / 2 + 0.2]
     sparse = thin(points, 0.005)
-    fingertips = max(
-        (hull.vertices @ pose[2, :3]).max() + pose[2, 3] for hull, pose in hand.hulls(0.0)
+    fingertips, when_open = (
+        max((hull.vertices @ pose[2, :3]).max() + pose[2, 3] for hull, pose in hand.hulls(jaws))
+        for jaws in (0.0, hand.max_width)
     )
+    # Fingers that advance as they close would bear on a foot that is too thin to be seen.
+    ledge = min(fingertips - when_open, _LEDGE) if box.top - surface > 4 * _LEDGE else 0.0
     # A thing may rest on something too low or too clear to see, so trust its own base more.
     base = min(points[:, 2].min(), surface + _UNSEEN_SUPPORT)
     if box.top - surface < _UNSEEN_SUPPORT:  # the cameras show little but a thin thing's top
         base = min(base, max(surface, box.top - _BITE - _SURFACE_GAP))
-    lowest = float(base + fingertips + _SURFACE_GAP)
+    lowest = float(base + fingertips + _SURFACE_GAP + ledge)
     heights = sorted({max(box.top - depth, lowest) for depth in _DEPTHS})
     is_hollow = opening(points, surface) is not None
 

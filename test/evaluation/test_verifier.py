@@ -61,12 +61,14 @@ def test_names_the_planted_cause_and_nothing_hidden(simulator, robot, task, caus
 
 # test_robosuite.py plants these.
 ROBOSUITES = {"not_pressed", "left_marks", "not_handed_over", "arms_touched"}
+# test_machine.py and test_signals.py plant all but the zone's, which is a fault's own code.
+OF_SIGNALS = {"signal_left", "not_signalled", "no_answer", "zone_closed", "signalled_too_often"}
 OF_INTENT = {"misread", "wrong_referent", "bad_order", "false_claim"}  # see test_intent.py
 
 
 @pytest.mark.slow
 def test_every_cause_has_a_planted_fault_that_loads():
-    assert {fault.cause for fault in FAULTS} == set(HINTS) - ROBOSUITES - OF_INTENT
+    assert {fault.cause for fault in FAULTS} == set(HINTS) - ROBOSUITES - OF_INTENT - OF_SIGNALS
     for fault in FAULTS:
         Executor(fault.job(fault.tasks[0], 0).memory).close()
 

@@ -10,7 +10,16 @@ from scripted_model import DONE, REFUSAL, Raw, act, edit, scripted
 
 from skill2real_ros.config.models import Models
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.types import Box, Detection, Motion, Pose, Quaternion, RobotState, Vec3
+from skill2real_ros.core.types import (
+    ArmInfo,
+    Box,
+    Detection,
+    Motion,
+    Pose,
+    Quaternion,
+    RobotState,
+    Vec3,
+)
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.executor import staged
 from skill2real_ros.executor.briefing import recall
@@ -51,6 +60,9 @@ class Toy:
 
     def run(self, jobs, actor):
         return (self.stage.play(job, actor) for job in jobs)
+
+    def arms(self):
+        return [ArmInfo("", Vec3(0, 0, 0), True, True)]
 
     def reset(self, scene, state, placement, time_limit, conditions):
         self.jaws = 0.08

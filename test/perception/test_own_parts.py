@@ -14,6 +14,7 @@ from own_cell import cell_copy, truth
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.config import load_cell
+from skill2real_ros.config.randomization import Conditions
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.teaching.lesson import Lesson, teach
 from skill2real_ros.perception.teaching.saved_views import saved_views
@@ -22,6 +23,7 @@ from skill2real_ros.robot.teaching import show
 from skill2real_ros.suites.simulator import SuiteSimulator
 
 DRILL = "tabletop_drills:"
+EXACT = Conditions(depth_camera=0)  # test_noisy_tabletop.py has the noise
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,7 @@ def names_at_the_parts(table, robot):
 
 
 def test_parts_that_touch_are_named_and_strangers_like_them_are_not(table):
-    table.world.reset(DRILL + "touching", 2)
+    table.world.reset(DRILL + "touching", 2, conditions=EXACT)
     assert all(kind == name for kind, name in names_at_the_parts(table, table.robot))
     table.world.reset(DRILL + "strangers", 0)
     named = {pair for pair in names_at_the_parts(table, table.robot) if pair[1]}
@@ -71,7 +73,7 @@ def test_a_bin_beyond_the_arm_and_a_place_named_like_a_part_are_refused(table, t
 
 
 def test_teaching_warns_of_twins_refuses_a_name_twice_and_keeps_the_rest(table, tmp_path):
-    table.world.reset(DRILL + "strangers", 1)
+    table.world.reset(DRILL + "strangers", 1, conditions=EXACT)
     folder, spots = (
         shutil.copytree(ROOT / "catalogues/tabletop", tmp_path / "parts"),
         dict(truth(table)),

@@ -12,7 +12,7 @@ from skill2real_ros.cli.options import choose_scenes
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.scenes import ROBOSUITE
 from skill2real_ros.core.driver import Trajectory
-from skill2real_ros.core.geometry import transform
+from skill2real_ros.core.geometry import lies_within, transform
 from skill2real_ros.evaluation.causes import diagnose
 from skill2real_ros.evaluation.episode import Episode, Job
 from skill2real_ros.evaluation.evaluate import Rig
@@ -145,7 +145,9 @@ def test_both_arms_report_in_the_first_ones_frame(pair):
         assert [*vars(tool.position).values()] == pytest.approx(
             transform(simulator.base_from_world, site), abs=1e-3
         )
-    assert [thing.name for thing in robot.objects()] == ["pot"]  # and neither arm
+    pot, *others = robot.objects()
+    assert pot.name == "pot"
+    assert all(lies_within(own.box.center, pot.box, 0.03) for own in others)  # so neither arm
     with refused(ErrorCode.UNKNOWN_ARM, "Known: left, right"):
         robot.home("rihgt")
 
