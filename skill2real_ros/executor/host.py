@@ -101,7 +101,10 @@ class Host:
             taken, named = self.take([args, kwargs])
         except Skill2RealError as error:
             self._end(error)
-        return function(*taken, **named)
+        try:
+            return function(*taken, **named)
+        except (KeyboardInterrupt, SystemExit) as interrupt:  # which the skill must not be handed
+            self._end(interrupt)
 
     def _report_fate(self, thing: Any, place: Any, why: Any = "") -> None:
         if not (isinstance(thing, Detection) and is_finite(thing)) or len(self.fates) >= MAX_FATES:
