@@ -13,6 +13,7 @@ from skill2real_ros.core.types import Box, Detection, Vec3
 _NEAR = 0.08  # metres within which a thing that is not recognised may be a known one
 _ROLLED = 0.25  # and one that was let go, if it is of the same size
 _SAME_SPOT = 0.015  # and one of its size that is now taken for something else
+_LEVEL = 0.005
 _ALIKE = 1.3
 _UNNAMED, _APART = 2.0, 100.0  # costs of a pairing, against metres
 
@@ -21,6 +22,7 @@ class World:
     def __init__(self, robot: Robot) -> None:
         self.robot = robot
         self.things: list[Thing] = []  # all that have been seen
+        self._pieces: set[int] = set()  # regions that are only part of a known thing
         self._seen: list[Detection] | None = None
 
     @property
@@ -44,8 +46,14 @@ class World:
         }
         for known in self.things:
             known.in_view = known.held = False
-        for index, now in enumerate(seen):
-            self._note(pairs[index], now) if index in pairs else self._add(now)
+        for index, known in pairs.items():
+            self._note(known, seen[index])
+        wholes = self.in_view
+        for now in (now for index, now in enumerate(seen) if index not in pairs):
+            if any(_is_top_of(now.box, whole) for whole in wholes):
+                self._pieces.add(now.region)
+            else:
+                self._add(now)
         self._feel()
 
     def hands(self) -> list[Vec3]:
@@ -54,7 +62,8 @@ class World:
     def called(self, name: str) -> list[Thing]:
         """Those in view that the robot knows by a name. Raises as `Robot.objects` does."""
         self.look()
-        return [self.thing_of(seen) for seen in self.robot.objects(name)]
+        found = self.robot.objects(name)
+        return [self.thing_of(seen) for seen in found if seen.region not in self._pieces]
 
     def thing_of(self, seen: Detection) -> Thing:
         known = [thing for thing in self.in_view if thing.seen.region == seen.region]
@@ -106,6 +115,14 @@ def _cost(known: Thing, now: Detection) -> float:
     if was_let_go and not now.name and expected < _ROLLED and is_alike:
         return distance + 2 * _UNNAMED  # it has fallen over, and so is not recognised
     return _APART
+
+
+def _is_top_of(box: Box, whole: Thing) -> bool:
+    """A near look may part a can from its lid, which fills its top and adds no height."""
+    first = whole.size
+    is_level = abs(box.top - first.top) < _LEVEL and box.bottom > first.bottom + _LEVEL
+    is_as_wide = first.width / _ALIKE < box.width < box.length + _LEVEL < first.length * _ALIKE
+    return is_level and is_as_wide and _apart(box, first.center) < _SAME_SPOT
 
 
 def _longest(box: Box) -> float:

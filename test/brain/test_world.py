@@ -57,3 +57,11 @@ def test_of_two_alike_things_in_a_stack_the_upper_is_the_one_that_was_put_there(
     view[:] = [upper, lower] if is_listed_first else [lower, upper]
     world.look()
     assert [thing.seen.box.top for thing in world.things] == [0.05, 0.04]
+
+
+def test_a_lid_that_a_near_look_parts_from_its_can_is_no_new_thing():
+    world, view = world_of(seen("", 0.1))
+    lid = seen("butter", 0.1, region=2)
+    view.append(replace(lid, box=replace(lid.box, bottom=0.032)))
+    world.look()
+    assert len(world.things) == 1

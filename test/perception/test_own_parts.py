@@ -44,7 +44,7 @@ def names_at_the_parts(table, robot):
 def test_parts_that_touch_are_named_and_strangers_like_them_are_not(table):
     table.world.reset(DRILL + "touching", 2, conditions=EXACT)
     assert all(kind == name for kind, name in names_at_the_parts(table, table.robot))
-    table.world.reset(DRILL + "strangers", 0)
+    table.world.reset(DRILL + "strangers", 0, conditions=EXACT)
     named = {pair for pair in names_at_the_parts(table, table.robot) if pair[1]}
     assert named == {("small block", "small block"), ("tile 3", "tile 3")}
 
@@ -73,7 +73,7 @@ def test_a_bin_beyond_the_arm_and_a_place_named_like_a_part_are_refused(table, t
 
 
 def test_teaching_warns_of_twins_refuses_a_name_twice_and_keeps_the_rest(table, tmp_path):
-    table.world.reset(DRILL + "strangers", 1, conditions=EXACT)
+    table.world.reset(DRILL + "strangers", 1)
     folder, spots = (
         shutil.copytree(ROOT / "catalogues/tabletop", tmp_path / "parts"),
         dict(truth(table)),
@@ -105,7 +105,7 @@ def test_teaching_warns_of_twins_refuses_a_name_twice_and_keeps_the_rest(table, 
 
 
 def test_saved_images_teach_a_part_and_faulty_ones_name_their_fault(table, tmp_path):
-    table.world.reset(DRILL + "strangers", 1)
+    table.world.reset(DRILL + "strangers", 1, conditions=EXACT)
     pose = table.world.scene.data.joint(
         f"piece{[k for k, _ in truth(table)].index('green bar')}"
     ).qpos
