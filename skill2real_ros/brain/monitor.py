@@ -46,6 +46,7 @@ class Monitor:
         self._given_up: set[Goal] = set()
         self._troubles: dict[Goal, str] = {}  # the error of the latest attempt
         self._moved: set[Thing | None] = set()
+        self._found: dict[Thing, Vec3] = {}  # where each lay when it was last reached for
         self._bystanders: list[Thing] = []
         self._inspected: set[Thing] = set()
         self._loose_ends: list[GoalReport] = []
@@ -101,7 +102,7 @@ class Monitor:
             if thing and goal.place:
                 report = self._report(goal)
                 place, why = (report.place, "") if report.verdict == "done" else ("", report.reason)
-                yield thing.seen.name, thing.size.center, place, why
+                yield thing.seen.name, self._found.get(thing, thing.seen.box.center), place, why
         roles = {role for goal in self.agenda.goals for role in (goal.thing, goal.place)}
         for thing in self._bystanders if self.agenda.is_open else []:
             is_part = all(part.name == "face" for part in thing.parts)
@@ -174,7 +175,8 @@ class Monitor:
         self._begun.add(serves)
         if step.goal.relation != "seen":
             self._evidence.note_step(step.goal)
-            self._moved.add(step.goal.thing)
+            self._moved.add(thing := step.goal.thing)
+            self._found |= {thing: thing.seen.box.center} if thing else {}
         self._steps += 1
         try:
             felt = step.operator.run(step.goal, step.attempt)
