@@ -42,7 +42,7 @@ docs: .venv/.package
 	.venv/bin/python tools/generate_reference.py
 
 setup: .venv/.package
-	@echo "==> [4/4] Recognition model (88 MB and a minute, the first time) and checks"
+	@echo "==> [4/4] Models (110 MB and a minute, the first time) and checks"
 	@.venv/bin/skill2real doctor --fix
 
 .venv/.system: scripts/install-system-packages
