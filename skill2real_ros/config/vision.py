@@ -13,11 +13,11 @@ class VisionModels(Schema):
     """How things that the catalogue does not know are found."""
 
     detector: str = ""
-    """No longer used."""
+    """Ignored, with a warning."""
     pointer: Model | None = None
     """A vision-language model, in place of the built-in image-text model."""
     masks: str = ""
-    """No longer used."""
+    """Ignored, with a warning."""
     cameras: list[str] = Field(default_factory=list)
     """The cameras whose images are searched. By default, all."""
     min_score: float | None = Field(default=None, gt=0, le=1)

@@ -21,6 +21,7 @@ from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.core.types import Vec3
 from skill2real_ros.core.verdicts import Plan, Progress
 from skill2real_ros.executor.bridge import to_sandbox
@@ -46,6 +47,7 @@ class Dialogue:
         self._sent: dict[int, dict[str, Any]] = {}  # each thing, as the sandbox has it
         self._monitors: list[Monitor] = []
         self._objection: Skill2RealError | None = None  # of the latest `carry_out`
+        self._objected_at = 0  # robot calls until then
 
     def finish(self, snapshot: Any) -> Any:
         """Runs to the end, and returns what the entry did."""
@@ -58,7 +60,7 @@ class Dialogue:
             except Skill2RealError as error:
                 if self._host.fatal or error.code in FATAL:
                     raise
-                self._objection = error
+                self._objection, self._objected_at = error, len(self._host.steps)
                 result = {"exception": self._host.shown(error.code, error.message)}
             except MontyError:
                 raise
@@ -98,6 +100,10 @@ class Dialogue:
         if outcome.error == ErrorCode.NONE and not self._errand.plan_only:
             if amiss := conclusion(goals):  # which the memory may have swallowed
                 outcome = replace(outcome, error=amiss.code, message=amiss.message[:2000])
+            elif self._objection and not self._has_gone_on(outcome):
+                outcome = replace(
+                    outcome, error=self._objection.code, message=sendable(self._objection.message)
+                )
             elif self._monitors:
                 outcome = replace(outcome, message=sendable(self._monitors[-1].agenda.note))
         objection = self._objection
@@ -112,6 +118,10 @@ class Dialogue:
             return replace(outcome, doubt="refused")
         return replace(outcome, doubt="" if any(g.verdict == "failed" for g in goals) else "unsure")
 
+    def _has_gone_on(self, outcome: Outcome) -> bool:
+        """A memory may catch a question and do the task in its own way, but not do nothing."""
+        return any(step.call in MOTIONS for step in outcome.steps[self._objected_at :])
+
     def _carry_out(self, instruction: Any, known: Any) -> None:
         if not isinstance(instruction, str) or not fits(known, list[Knowledge]):
             _crash("carry_out takes an instruction, and entries that return Knowledge")
@@ -121,6 +131,7 @@ class Dialogue:
         grounder = Grounder(instruction, errand.answers, world, repertoire)
         monitor = Monitor(world, repertoire, grounder, errand.on_progress)
         self._monitors.append(monitor)
+        self._objection = None
         if errand.plan_only:
             errand.plan = monitor.plan()
             raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")

@@ -45,6 +45,11 @@ def test_a_memory_cannot_hide_a_failed_goal_by_catching_the_error(executor, fake
     assert (outcome.verdict, outcome.goals[0].reason) == ("failed", "no mark")
 
 
+def test_nor_a_question(executor, fake):
+    assert executor.run_task(robot, "tap the moon").verdict in ("question", "refused")
+    assert not fake.called("home")
+
+
 def test_the_goals_are_reported_after_a_stop(executor, fake):
     fake.answer("home", Skill2RealError(ErrorCode.STOPPED, "it was stopped"))
     outcome = executor.run_task(robot, "tap the can")
