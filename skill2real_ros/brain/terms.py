@@ -37,6 +37,11 @@ class Goal:
     amount: float = 0.0  # a distance or an angle that was given
     spot: Vec3 | None = None  # where the middle of the thing's base is to be
     arm: str = ""  # that was named, or "both"
+    pose: str = ""  # in which the thing is to rest, as a `pose` word means it
+    heading: float = 0.0  # of its length, once it has been turned
+    rows: int = 0  # of a pattern that was given, as in "three by four, in two layers"
+    columns: int = 0
+    layers: int = 0
 
 
 @dataclass(frozen=True)
