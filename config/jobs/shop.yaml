@@ -1,0 +1,18 @@
+# Machined parts in heaps, kits and pallets. docs/reference/configuration.md has the keys.
+format_version: 1
+cell: shop
+time_limit: 600
+scatter: {low: [0.45, -0.16], high: [0.68, 0.16]}
+parts:
+  pin: {mesh: meshes/pin.stl, units: mm, mass: 0.075}
+  bush: {mesh: meshes/bush.stl, units: mm, mass: 0.08}
+  shim: {box: [40, 26, 3], units: mm, mass: 0.025, taught: false}
+  block: {box: [34, 24, 18], units: mm, mass: 0.04}
+  hub: {mesh: meshes/hub.stl, units: mm, mass: 0.06}
+  angle: {mesh: meshes/angle.stl, units: mm, mass: 0.08}
+tasks:
+  one:
+    instruction: put the $a in the bin
+    draw: {a: [pin, bush, block, hub, angle]}
+    parts: {$a: 1}
+    goals: {$a: bin}
