@@ -144,8 +144,9 @@ class InstanceFinder:
     def _rejoined(
         self, pieces: list[tuple[Array, Track | None]]
     ) -> list[tuple[Array, Track | None]]:
-        """Pieces that are new to this look are one, if together they are liker a taught thing."""
-        new = [(own, track) for own, track in pieces if not track or track.released]
+        """Pieces that no earlier look named are one, if together they are liker a taught thing."""
+        old = [(own, t) for own, t in pieces if t and t.name and not t.released]
+        new = [(own, t) for own, t in pieces if not t or not t.name or t.released]
         tracks = [track for _, track in new if track]
         if not 1 < len(new) <= _MOST_PARTS or len(tracks) > 1:
             return pieces
@@ -156,7 +157,6 @@ class InstanceFinder:
         is_plain = not second and are_alike(self._cloud, *(own for own, _ in new))
         if best > score + _BEHIND * (1 if is_plain else 0.25):
             return pieces
-        old = [(own, track) for own, track in pieces if track and not track.released]
         return [*old, (whole, tracks[0] if tracks else None)]
 
     def _likeness(self, own: Array) -> float:

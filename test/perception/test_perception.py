@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill2real_ros.api import ErrorCode, Vec3
+from skill2real_ros.config.randomization import Conditions
 from skill2real_ros.core.geometry import transform
 from skill2real_ros.perception.measurement import bounding_box, opening
 from skill2real_ros.perception.recognition import dinov2
@@ -132,3 +133,14 @@ def test_the_recognition_model_is_downloaded_at_one_revision(monkeypatch, tmp_pa
 def test_a_round_thing_is_fitted_with_its_handle_the_right_way(simulator, robot):
     simulator.reset("practice:49", 0)
     assert robot.parts(robot.locate("frying pan").region)
+
+
+def test_a_thing_stays_whole_after_a_look_that_named_nothing(simulator, robot):
+    """A motion looks only for obstacles. Through noise, one camera sees a basket in two pieces."""
+    simulator.reset(BASKET, 0, conditions=Conditions(depth_camera=1.0))
+    for _ in range(4):
+        robot.vision.forget()
+        for _ in range(2):
+            simulator.pass_time(0.1)
+            robot.observe(["scene"])
+        assert len(robot.objects("basket")) == 1

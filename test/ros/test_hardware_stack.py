@@ -67,7 +67,8 @@ def test_a_first_run_is_slow_confirmed_and_offers_no_way_to_send_code(arm, tmp_p
         told = tmp_path / "told"
         task = ["run", "put the ketchup in the basket", "--namespace", arm.node.get_namespace()]
         with background([*COMMAND, *task], told) as run:
-            wait_until(lambda: "Awaits confirmation: move" in told.read_text())
+            wait_until(lambda: "Awaits confirmation" in told.read_text() or run.poll() is not None)
+            assert "Awaits confirmation: move" in told.read_text()
             assert f"`skill2real robot confirm --namespace {task[-1]}`" in told.read_text()
             arm.operator.stop()
             arm.operator.resume(60)
