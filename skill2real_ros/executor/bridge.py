@@ -195,12 +195,15 @@ def to_sandbox(value: Any) -> Any:
 class Intake:
     """Takes one run's values out of the sandbox.
 
-    They arrive shared, so a few kilobytes there may be gigabytes once written out here. The whole
-    run has one allowance, since this work is not on the sandbox's clock.
+    They arrive shared, so a few kilobytes there may be gigabytes once written out here. All of a
+    step's values share one allowance, since this work is not on the sandbox's clock.
     """
 
     def __init__(self, things: Sequence[Thing] = ()) -> None:
         self._things = things
+        self.renew()
+
+    def renew(self) -> None:
         self._values = self._characters = 0
 
     def __call__(self, value: Any, depth: int = 0) -> Any:

@@ -21,7 +21,6 @@ from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.core.types import Vec3
 from skill2real_ros.core.verdicts import Plan, Progress
 from skill2real_ros.executor.bridge import to_sandbox
@@ -30,6 +29,7 @@ from skill2real_ros.executor.signatures import fits, is_finite
 from skill2real_ros.executor.trace import Fate, Outcome
 
 _log = logging.getLogger(__name__)
+_MOST_TASKS = 100
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Dialogue:
         self._sent: dict[int, dict[str, Any]] = {}  # each thing, as the sandbox has it
         self._monitors: list[Monitor] = []
         self._objection: Skill2RealError | None = None  # of the latest `carry_out`
-        self._objected_at = 0  # robot calls until then
+        self._objected_at = 0  # motions until then
 
     def finish(self, snapshot: Any) -> Any:
         """Runs to the end, and returns what the entry did."""
@@ -60,7 +60,7 @@ class Dialogue:
             except Skill2RealError as error:
                 if self._host.fatal or error.code in FATAL:
                     raise
-                self._objection, self._objected_at = error, len(self._host.steps)
+                self._objection, self._objected_at = error, self._host.motions
                 result = {"exception": self._host.shown(error.code, error.message)}
             except MontyError:
                 raise
@@ -68,7 +68,7 @@ class Dialogue:
                 _log.exception("the Brain's machinery failed")
                 why = f"the Brain's machinery raised {error!r}"
                 raise Skill2RealError(ErrorCode.INTERNAL, why[:2000]) from error
-            self._advance(self._snapshot.resume(result))
+            self._advance(self._turn(self._snapshot.resume, result))
         return self._snapshot.output
 
     def serve_world(self, call: str, *arguments: Any) -> Any:
@@ -100,7 +100,7 @@ class Dialogue:
         if outcome.error == ErrorCode.NONE and not self._errand.plan_only:
             if amiss := conclusion(goals):  # which the memory may have swallowed
                 outcome = replace(outcome, error=amiss.code, message=amiss.message[:2000])
-            elif self._objection and not self._has_gone_on(outcome):
+            elif self._objection and not self._has_gone_on():
                 outcome = replace(
                     outcome, error=self._objection.code, message=sendable(self._objection.message)
                 )
@@ -118,18 +118,20 @@ class Dialogue:
             return replace(outcome, doubt="refused")
         return replace(outcome, doubt="" if any(g.verdict == "failed" for g in goals) else "unsure")
 
-    def _has_gone_on(self, outcome: Outcome) -> bool:
+    def _has_gone_on(self) -> bool:
         """A memory may catch a question and do the task in its own way, but not do nothing."""
-        return any(step.call in MOTIONS for step in outcome.steps[self._objected_at :])
+        return self._host.motions > self._objected_at
 
     def _carry_out(self, instruction: Any, known: Any) -> None:
         if not isinstance(instruction, str) or not fits(known, list[Knowledge]):
             _crash("carry_out takes an instruction, and entries that return Knowledge")
+        if len(self._monitors) >= _MOST_TASKS:
+            _crash(f"called carry_out over {_MOST_TASKS} times")
         world, errand = self._host.world, self._errand
         bound = rebound(known, lambda path, _, returns: partial(self._call, path, returns))
         repertoire = Repertoire(bound, world.robot.arms())
         grounder = Grounder(instruction, errand.answers, world, repertoire)
-        monitor = Monitor(world, repertoire, grounder, errand.on_progress)
+        monitor = Monitor(world, repertoire, grounder, self._begin_step)
         self._monitors.append(monitor)
         self._objection = None
         if errand.plan_only:
@@ -141,7 +143,7 @@ class Dialogue:
 
     def _call(self, path: Path, returns: Any, *arguments: Any) -> Any:
         call = self._synced([path, list(arguments)])
-        self._advance(self._snapshot.resume({"return_value": call}))
+        self._advance(self._turn(self._snapshot.resume, {"return_value": call}))
         if getattr(self._snapshot, "function_name", "") != "_reply":
             self._host.end_run("knowledge may not call carry_out")
         value, raised = self._host.take(self._snapshot.args)
@@ -159,8 +161,18 @@ class Dialogue:
             isinstance(snapshot, FunctionSnapshot)
             and snapshot.function_name in ("_begin", "_reply")
         ):
-            snapshot = snapshot.resume_auto()
+            snapshot = self._turn(snapshot.resume_auto)
         self._snapshot = snapshot
+
+    def _turn(self, resume: Callable[..., Any], *arguments: Any) -> Any:
+        if excess := self._host.allowance.excess():
+            self._host.end_run(excess)
+        with self._host.allowance.round_trip():
+            return resume(*arguments)
+
+    def _begin_step(self, progress: Progress) -> None:
+        self._host.renew()
+        self._errand.on_progress(progress)
 
     def _synced(self, value: Any) -> list[Any]:
         """With the things that have changed."""

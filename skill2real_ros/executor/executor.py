@@ -20,6 +20,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import MOTIONS, Robot
 from skill2real_ros.core.types import Box
 from skill2real_ros.core.verdicts import Plan, Progress
+from skill2real_ros.executor.allowance import MAX_ROUND_TRIPS
 from skill2real_ros.executor.arguments import read_arguments
 from skill2real_ros.executor.bridge import TRACED, Intake, invocation, prelude, stubs, to_sandbox
 from skill2real_ros.executor.dialogue import Dialogue, Errand
@@ -37,8 +38,15 @@ _LIMITS = ResourceLimits(
     max_feed_duration_secs=5.0,  # of the skill's own computing; time in the robot is not counted
     max_memory=64_000_000,
     max_recursion_depth=200,
-    max_suspensions=50_000,
+    max_suspensions=MAX_ROUND_TRIPS,
 )
+# The sandbox cannot renew its limits, so for a planned task the host keeps the count.
+_PLANNED: ResourceLimits = {
+    **_LIMITS,
+    "max_feed_duration_secs": None,
+    "max_turn_duration_secs": 5.0,
+    "max_suspensions": 2**53,
+}
 _CHECKING: ResourceLimits = {**_LIMITS, "max_memory": 1_000_000_000}  # it grows with the entries
 _REPEATABLE = OSPolicy(
     datetime=datetime(2000, 1, 1, tzinfo=UTC), sleep="zero", random_start={"seed": 0}
@@ -135,7 +143,8 @@ class Executor:
             return Outcome(error.code, error.message, [])
 
         value, failure = None, Skill2RealError(ErrorCode.NONE, "")
-        with self._session() as session:
+        is_planned = name == TASK_ENTRY and bool(self.program.knowing)
+        with self._session(_PLANNED if is_planned else _LIMITS) as session:
             assert session.worker_pid is not None
             host = Host(robot, session.worker_pid, on_step, may_move=not errand.plan_only)
             host.surveys = name == TASK_ENTRY and not errand.plan_only
@@ -186,17 +195,17 @@ class Executor:
         """They must also load within the limits of a run."""
         try:
             for type_check, script in ((True, self.program.source), (False, self.program.runnable)):
-                with self._session(type_check) as session:
+                with self._session(_CHECKING if type_check else _LIMITS, type_check) as session:
                     _load(session, script)
         except MontyTypingError as error:
             raise invalid_memory(self.program.relocate(error.display()).strip()) from None
         except MontyError as error:
             raise invalid_memory(f"the entries do not load: {error}") from None
 
-    def _session(self, type_check: bool = False) -> MontySession:
+    def _session(self, limits: ResourceLimits, type_check: bool = False) -> MontySession:
         return self._pool.checkout(
             script_name=SCRIPT,
-            limits=_CHECKING if type_check else _LIMITS,
+            limits=limits,
             os_policy=_REPEATABLE,
             type_check=type_check,
             type_check_stubs=stubs(),

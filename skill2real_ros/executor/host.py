@@ -16,12 +16,13 @@ from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import CALLS, MOTIONS, SURE_ENOUGH, Robot, doubtful
 from skill2real_ros.core.types import Detection
+from skill2real_ros.executor.allowance import MAX_ROBOT_CALLS, Allowance
 from skill2real_ros.executor.bridge import Intake, to_sandbox
 from skill2real_ros.executor.signatures import check_call, is_finite
 from skill2real_ros.executor.trace import Fate, Step, summarize
 
-MAX_ROBOT_CALLS = 3000
 MAX_FATES = 1000
+_KEPT_ERRORS = 100  # from earlier steps
 _WATCH = 0.1  # wall seconds that a skill may compute without a look for interruptions
 _LOOKS = ("observe", "objects", "locate", "marks")
 # A skill may catch any other error and try something else.
@@ -61,6 +62,8 @@ class Host:
         self.world = World(cast(Robot, _Looking(self._look)))
         self.take = Intake(self.world.things)
         self.surveys = False
+        self.allowance = Allowance()
+        self.motions = 0
         self.steps: list[Step] = []
         self.fates: list[Fate] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
@@ -76,6 +79,12 @@ class Host:
             **more,
         }
         return {name: partial(self._serve, function) for name, function in functions.items()}
+
+    def renew(self) -> None:
+        """Before each planned step. Of a long task's trace, only the latest calls are kept."""
+        self.allowance.renew()
+        self.take.renew()
+        del self.steps[:-MAX_ROBOT_CALLS], self.errors[:-_KEPT_ERRORS]
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -102,7 +111,8 @@ class Host:
         except Skill2RealError as error:
             self._end(error)
         try:
-            return function(*taken, **named)
+            with self.allowance.served():
+                return function(*taken, **named)
         except (KeyboardInterrupt, SystemExit) as interrupt:  # which the skill must not be handed
             self._end(interrupt)
 
@@ -125,7 +135,8 @@ class Host:
             self._end(self.fatal)
         if name not in CALLS:
             self.refuse(ErrorCode.SKILL_CRASHED, f"the robot has no call {name!r}")
-        if len(self.steps) >= MAX_ROBOT_CALLS:
+        self.allowance.robot_calls += 1
+        if self.allowance.robot_calls > MAX_ROBOT_CALLS:
             self.refuse(ErrorCode.SKILL_CRASHED, f"made over {MAX_ROBOT_CALLS} calls to the robot")
         try:
             shown = [*map(summarize, args), *(f"{k}={summarize(v)}" for k, v in kwargs.items())]
@@ -181,6 +192,7 @@ class Host:
     def _record(self, caller: str, call: str, arguments: list[str], result: str) -> None:
         texts = map(sendable, (str(caller), call, ", ".join(arguments), result))
         self.steps.append(Step(self._time, *texts))
+        self.motions += call in MOTIONS
         self._on_step(self.steps[-1])
 
     def refuse(self, code: ErrorCode, message: object) -> NoReturn:
