@@ -11,7 +11,8 @@ string source    # where the things are taken from: a place, "table" or "hand"
 string other     # a second landmark, or a machine
 float64 amount   # a distance, an angle or a time
 string arm
-geometry_msgs/Vector3[<=1] at              # which thing: the one that lies here
-geometry_msgs/Vector3[<=1] spot            # where the middle of its base is to be
-geometry_msgs/Quaternion[<=1] orientation  # that it is to have, as robot/pose_of gives it
+string pose      # in which the thing is to rest, such as "upright"
+float64 heading  # of its length once it has been turned, in radians
+geometry_msgs/Vector3[<=1] at    # which thing: the one that lies here
+geometry_msgs/Vector3[<=1] spot  # where the middle of its base is to be
 string details   # JSON that the robot wrote for itself; send it back unchanged
