@@ -7,7 +7,8 @@ from skill2real_ros.brain.terms import Check, Finding, Goal, Operator
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.types import ArmInfo
 
-_FITTINGS = {"jaws": "a gripper", "pad": "a wiping pad", "two arms": "two arms"}
+_FITTINGS = {"jaws": "a gripper", "gripper": "a gripper", "pad": "a wiping pad"}
+_BESIDE_A_CUP = {"jaws": "jaws, and this robot has a suction cup"}
 
 
 class Repertoire:
@@ -20,7 +21,8 @@ class Repertoire:
         self._operators = sorted(
             (operator for own in known for operator in own.operators or []), key=lambda o: o.cost
         )
-        self._fitted = {""} | {"jaws" if arm.has_jaws else "pad" for arm in arms}
+        self._fitted = {""} | {tool for arm in arms for tool in _tools(arm)}
+        self._lacks = _FITTINGS | (_BESIDE_A_CUP if "suction" in self._fitted else {})
         self._fitted |= {"two arms"} if sum(arm.has_jaws for arm in arms) > 1 else set()
 
     def can_check(self, relation: str) -> bool:
@@ -47,7 +49,7 @@ class Repertoire:
         for operator in self._operators:
             serves = goal.relation in operator.effects and operator.requires not in self._fitted
             if serves and (not operator.applies or operator.applies(goal)):
-                return f"that takes {_FITTINGS.get(operator.requires, operator.requires)}"
+                return f"that takes {self._lacks.get(operator.requires, operator.requires)}"
         return "it has no skill for that"
 
     def _check(self, goal: Goal) -> Check:
@@ -55,3 +57,9 @@ class Repertoire:
             why = f"it could not tell whether {goal.relation!r} had been brought about"
             raise Skill2RealError(ErrorCode.NOT_UNDERSTOOD, why)
         return self._checks[goal.relation]
+
+
+def _tools(arm: ArmInfo) -> set[str]:
+    if arm.has_jaws or arm.has_suction:
+        return {"gripper", "jaws" if arm.has_jaws else "suction"}
+    return {"pad"}

@@ -75,7 +75,8 @@ class Operator:
     prefers: Callable[[Goal, int], list[Goal]] | None = None  # it goes ahead if these fail
     # Of some other goals, those that it would undo or bar, and those that would undo it.
     waits_for: Callable[[Goal, list[Goal]], list[Goal]] | None = None
-    requires: str = "jaws"  # of the cell: "jaws", "pad", "two arms", or empty
+    # Of the cell: "jaws", "suction", "gripper" for either, "pad", "two arms", or empty.
+    requires: str = "jaws"
     attempts: int = 3
     cost: float = 1.0  # the cheapest is tried first, and each attempt adds as much again
 

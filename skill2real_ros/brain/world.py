@@ -93,7 +93,8 @@ class World:
         """The robot reports a thing in its hand with no score."""
         for arm in self.robot.arms():
             carried = [thing for thing in self.in_view if thing.seen.score == 0]
-            if carried and arm.has_jaws and self.robot.slip(arm.name).status in ("firm", "slipped"):
+            grips = arm.has_jaws or arm.has_suction
+            if carried and grips and self.robot.slip(arm.name).status in ("firm", "slipped"):
                 tool = self.robot.state(arm.name).tool.position
                 nearest = min(carried, key=lambda thing: (thing.seen.box.center - tool).norm())
                 nearest.held = lies_within(tool, nearest.seen.box, 0.03)

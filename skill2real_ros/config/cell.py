@@ -13,6 +13,7 @@ from skill2real_ros.config.places import Place
 from skill2real_ros.config.profile import CameraProfile, Offset, Profile, ToolOffset
 from skill2real_ros.config.residual import Residual
 from skill2real_ros.config.signals import Wire, clash
+from skill2real_ros.config.suction import SWITCH, VALVE
 from skill2real_ros.config.units import (
     ON_THE_ARM,
     Mass,
@@ -323,8 +324,13 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         if cell.residual
         else None,
         "cameras": {name: camera(name, entry) for name, entry in cell.cameras.items()},
-        "profile": cell.fitted(profile(cell.robot), path),
+        "profile": (fitted := cell.fitted(profile(cell.robot), path)),
     }
+    if cup := fitted.suction:
+        inputs, outputs = {SWITCH: cup.switch} | cell.inputs, {VALVE: cup.valve} | cell.outputs
+        if why := clash(inputs, outputs):
+            raise invalid_file(path, f"with the robot's suction cup, {why}")
+        resolved |= {"inputs": inputs, "outputs": outputs}
     first = Cell.model_validate({key: getattr(cell, key) for key in _Setup.model_fields} | resolved)
     hand = (first.profile.tool_frame, first.profile.wrench_frame)
     for name, mount in first.mounts.items():  # only the URDF says which other links move
@@ -338,6 +344,8 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
         "namespace": other.name,
         "base": other.base,
         "cameras": {},
-        "profile": other.fitted(profile(other.robot), path).under(other.name),
+        "profile": (second := other.fitted(profile(other.robot), path).under(other.name)),
     }
+    if second.suction:
+        raise invalid_file(path, "only the first arm has signals, so only it can have suction")
     return first.model_copy(update={"second_arm": first.model_copy(update=own)})

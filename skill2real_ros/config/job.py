@@ -56,6 +56,8 @@ class PartModel(Schema):
     """The label has a line under it, which tells a 6 from a 9."""
     mass: Annotated[float, between(0.002, 5, "kg")] = 0.05
     """Of one part."""
+    porosity: _Share = 0.0
+    """The share of a suction cup's vacuum that leaks through it."""
     synonyms: list[str] = Field(default_factory=list)
     """Other names."""
     taught: bool = True

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
 
+from skill2real_ros.config.suction import Suction
 from skill2real_ros.config.units import ON_THE_ARM, Mass, Point, Radians, between, up_to
 from skill2real_ros.core.files import Schema
 
@@ -175,6 +176,8 @@ class Profile(Schema):
     """What the planner keeps to."""
     gripper: Gripper = NO_GRIPPER
     """A parallel gripper. Leave it out for a fixed tool."""
+    suction: Suction | None = None
+    """A [suction cup](../how-to/suction.md), in place of `gripper`."""
     trajectory_action: str
     """The driver's `FollowJointTrajectory` action."""
     joint_states_topic: str
@@ -210,6 +213,8 @@ class Profile(Schema):
             raise ValueError(f"limits.joint_ranges names {min(unknown)}, which is not in joints")
         if self.wrench_topic and not {"wrench_frame", "hand_mass"} <= self.model_fields_set:
             raise ValueError("a wrench_topic needs a wrench_frame and a hand_mass")
+        if self.suction and self.gripper.kind != "none":
+            raise ValueError("give either gripper or suction")
         if self.model and self.simulated_as:
             raise ValueError("give either model or simulated_as")
         if self.gripper.model and not self.model:
@@ -219,6 +224,10 @@ class Profile(Schema):
     @property
     def controller_state_topic(self) -> str:
         return posixpath.join(posixpath.dirname(self.trajectory_action), "controller_state")
+
+    @property
+    def tool(self) -> Literal["jaws", "suction", "pad"]:
+        return "suction" if self.suction else "jaws" if self.gripper.joints else "pad"
 
     @property
     def is_ur(self) -> bool:

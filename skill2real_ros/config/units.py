@@ -18,6 +18,7 @@ _SLIPS = {
     "rad or m": {"degrees": _DEGREE, "mm": 0.001},
     "kg": {"grams": 0.001},
     "N": {"mN": 0.001},
+    "Pa": {"kPa": 1000.0, "bar": 1e5, "mbar": 100.0},
     "s": {"ms": 0.001},
     "m/s for each N": {"mm/s for each N": 0.001},
 }

@@ -165,7 +165,11 @@ class Robot(Protocol):
         """
 
     def grip(self, width: float, arm: str = "") -> Motion:
-        """Move the jaws. The outcome is "contact" if they close on something."""
+        """Move the jaws. The outcome is "contact" if they close on something.
+
+        For a suction cup, 0 turns the vacuum on and any other width turns it off. The outcome is
+        "contact" if its switch confirms a seal.
+        """
 
     def home(self, arm: str = "", survey: bool = False) -> Motion:
         """Return to the cell's home pose on a collision-free path.

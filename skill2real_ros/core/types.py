@@ -141,7 +141,7 @@ class ObjectPose:
 @dataclass(frozen=True)
 class Grasp:
     pose: Pose
-    kind: Literal["body", "rim", "edge"]
+    kind: Literal["body", "rim", "edge", "seal"]
     width: float  # of what lies between the jaws
     opening: float  # jaw width to approach with
     depth: float  # of the tool point below the thing's top
@@ -184,6 +184,7 @@ class ArmInfo:
     has_wrench: bool
     max_force: float = math.inf  # the cell's limit, above which no guard may be set
     carries_all_cameras: bool = False  # so the robot sees only where this arm has been
+    has_suction: bool = False  # a cup, which `grip` switches and `slip` reads
 
 
 @dataclass(frozen=True)

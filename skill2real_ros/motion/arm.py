@@ -6,12 +6,15 @@ from typing import Literal
 import numpy as np
 
 from skill2real_ros.config import Cell
+from skill2real_ros.config.signals import in_words
+from skill2real_ros.config.suction import SWITCH
 from skill2real_ros.core.driver import MAX_LAG, Array, Driver, Reading
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.geometry import to_pose, to_vec3
-from skill2real_ros.core.types import ArmInfo, Motion, RobotState
+from skill2real_ros.core.types import ArmInfo, Motion, Purchase, RobotState
 from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.cup import Cup
 from skill2real_ros.motion.force_sensor import ForceSensor
 from skill2real_ros.motion.interlock import Interlock
 from skill2real_ros.motion.kinematics import Kinematics
@@ -32,6 +35,7 @@ _IMPACT = 7.5  # times slower than it would yield to a force, the arm must strik
 _LEVER = 0.3  # metres at which a force bears on the joints, at the least
 _LEAST_LAG = 0.002  # radians of following error that a free motion may have
 _SAME_POSTURE = 0.01
+_ANY_WIDTH = 0.5  # to a cup, every width but 0 means off
 
 
 class Arm:
@@ -44,8 +48,15 @@ class Arm:
         self.slip = SlipSense(profile.gripper.tolerance)
         self.live = interlock.caution.live
         base = to_vec3(self.kinematics.base[:3, 3])
+        self.cup = profile.suction and Cup(driver, profile.suction, cell.inputs[SWITCH].max_age)
+        self.widest = _ANY_WIDTH if self.cup else profile.gripper.max_width  # that a call may name
         self.info = ArmInfo(
-            cell.arm, base, bool(profile.gripper.joints), bool(profile.wrench_topic), cell.max_force
+            cell.arm,
+            base,
+            has_jaws=profile.tool == "jaws",
+            has_wrench=bool(profile.wrench_topic),
+            max_force=cell.max_force,
+            has_suction=bool(self.cup),
         )
         is_limited = 0 < cell.protective_force <= cell.max_force
         if self.live and not (self.info.has_wrench or is_limited):
@@ -71,7 +82,9 @@ class Arm:
             self.sensor.zero(reading, strict=self.live)
 
     def grips(self, reading: Reading) -> bool:
-        """Whether the jaws are closed on something."""
+        """Whether the jaws are closed on something, or the cup is sealed on it."""
+        if self.cup:
+            return self.cup.feel()
         gripper = self.profile.gripper
         is_ajar = gripper.tolerance < reading.jaw_width < gripper.max_width - gripper.tolerance
         return is_ajar and self.slip.has_closed
@@ -84,8 +97,13 @@ class Arm:
             self.require_wrench(why if stiffness else "without a joint_stiffness, a guard")
         return min(MAX_LAG, force * _LEVER / stiffness)
 
+    def purchase(self) -> Purchase:
+        if self.cup:
+            return self.slip.seal(self.cup.feel(), self.state())
+        return self.slip.purchase(self.state())
+
     def require_jaws(self) -> None:
-        if not self.info.has_jaws:
+        if self.profile.tool == "pad":
             raise Skill2RealError(ErrorCode.NOT_FITTED, f"{self._called} has no gripper")
 
     def require_wrench(self, call: str) -> None:
@@ -96,12 +114,16 @@ class Arm:
     def state(self, reading: Reading | None = None) -> RobotState:
         reading = reading or self.driver.read()
         force, torque = self.sensor.wrench(reading)
+        width, widest = reading.jaw_width, self.profile.gripper.max_width
+        if self.cup:  # as jaws of its diameter, which are shut while the vacuum is on
+            widest = self.cup.suction.diameter
+            width = 0.0 if self.cup.is_on else widest
         return RobotState(
             time=reading.time,
             tool=to_pose(self.kinematics.pose(reading.joints), self._frame),
             joints=reading.joints.tolist(),
-            jaw_width=reading.jaw_width,
-            max_jaw_width=self.profile.gripper.max_width,
+            jaw_width=width,
+            max_jaw_width=widest,
             force=to_vec3(force),
             torque=to_vec3(torque),
         )
@@ -123,6 +145,8 @@ class Arm:
         start = reading = self.driver.read()
         if self.interlock.caution.mode == "plan":  # a task must get as far as its first path
             return Motion("blocked", self.state(reading))
+        if self.cup:
+            return self._switch(self.cup, width == 0, start)
         self.interlock.approve(self.doing(f"move the jaws to {width:.3f} m"))
         self.driver.grip(width)
         still = 0
@@ -137,6 +161,18 @@ class Arm:
         outcome: Outcome = "contact" if gap > 0 else "blocked"
         there = abs(gap) < self.profile.gripper.tolerance
         motion = Motion("arrived" if there else outcome, self.state(reading))
+        self.slip.note_grip(motion)
+        return motion
+
+    def _switch(self, cup: Cup, on: bool, start: Reading) -> Motion:
+        def tick() -> Reading:
+            self.interlock.raise_if_interrupted()
+            self.enforce_limits(start, reading := self.driver.wait(TICK))
+            return reading
+
+        self.interlock.approve(self.doing(f"turn the vacuum {in_words(on)}"))
+        cup.switch(on, tick)
+        motion = Motion("contact" if cup.holds else "arrived", self.state())
         self.slip.note_grip(motion)
         return motion
 

@@ -52,6 +52,8 @@ def start_of(arm: Arm, joints: Array) -> Reading:
 def ended(arm: Arm, start: Reading, outcome: Outcome) -> Motion:
     reading = arm.driver.read()
     arm.enforce_limits(start, reading)
+    if arm.cup:
+        arm.cup.feel()
     arm.met_at = None if outcome == "arrived" else reading.joints
     motion = Motion(outcome, arm.state(reading))
     arm.slip.note_motion(motion)

@@ -27,6 +27,12 @@ class SlipSense:
         if self._width is not None and motion.outcome == "arrived":
             self._carried = max(self._carried, -motion.state.force.z)
 
+    def seal(self, holds: bool, state: RobotState) -> Purchase:
+        """Of a suction cup, whose switch says whether it `holds`."""
+        if holds:
+            return Purchase("firm", 0.0, -state.force.z, self._carried)
+        return Purchase("lost" if self.has_closed else "empty", 0.0, -state.force.z, self._carried)
+
     def purchase(self, state: RobotState) -> Purchase:
         load = -state.force.z
         if self._width is None:

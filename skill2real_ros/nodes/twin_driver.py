@@ -26,7 +26,14 @@ _LONGEST_STEP = 0.03  # lost time is not all made up: a leap would carry the arm
 _LINKS_PERIOD = 0.1
 _SWITCH_INTERVAL = 0.001
 _SIGNALS = "cell/signals"  # as a target of faults
-_AMOUNTS = {"delay": (0, 10), "slow": (0.01, 1), "collision": (1, 500), "drift": (-100, 100)}
+_VACUUM = "vacuum"
+_AMOUNTS = {
+    "delay": (0, 10),
+    "slow": (0.01, 1),
+    "collision": (1, 500),
+    "drift": (-100, 100),
+    "leak": (0.01, 1),
+}
 
 
 class TwinDriver:
@@ -91,6 +98,8 @@ class TwinDriver:
         )
         if _SIGNALS in known:
             known[_SIGNALS] = twin_signals.FAULTS
+        if vacuum := self._simulator.vacuum:
+            known[_VACUUM] = ("leak",)
         for name, (_, part) in parts.items():
             if part != "wrench" or name in known:
                 known[name] = known.get(name, ()) + twin_arm.FAULTS[part]
@@ -104,6 +113,8 @@ class TwinDriver:
         for name in [target] if target else known:
             if stream := self._sensors.streams.get(name):
                 stream.fault, stream.delay = fault, request.amount
+            if vacuum and name == _VACUUM:
+                vacuum.leak = request.amount if fault else 0.0
             if name in parts:
                 arm, part = parts[name]
                 arm.afflict(part, fault, request.amount)

@@ -33,6 +33,7 @@ from skill2real_ros.motion.timing import time_paced, time_together
 from skill2real_ros.motion.zones import Zones
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
+from skill2real_ros.perception.sealing import propose_seals
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.seeing import SeeingRobot
 from skill2real_ros.robot.signals import Signals
@@ -89,7 +90,7 @@ class DrivenRobot(SeeingRobot):
     def slip(self, arm: str = "") -> Purchase:
         own = self._arm(arm)
         own.require_jaws()
-        return own.slip.purchase(own.state())
+        return own.purchase()
 
     def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:
         own = self._arm(arm)
@@ -99,7 +100,10 @@ class DrivenRobot(SeeingRobot):
         hulls = lru_cache(own.body.hand_hulls)
         hand = Hand(self._cell.profile.base_frame, own.profile.gripper.max_width, hulls, closing)
         others = (self.vision.usable() or self._look()).obstacles(apart_from=thing)
-        candidates = propose_grasps(thing.points, others, thing.surface, hand, edges)
+        if own.cup:
+            candidates = propose_seals(thing.points, others, hand, own.cup.suction.diameter)
+        else:
+            candidates = propose_grasps(thing.points, others, thing.surface, hand, edges)
         self._display.grasps(candidates)
         return candidates
 
@@ -108,7 +112,7 @@ class DrivenRobot(SeeingRobot):
 
     def clearance(self, pose: Pose, width: float, apart_from: int = 0, arm: str = "") -> float:
         own = self._arm(arm)
-        check_range("width", width, 0, own.profile.gripper.max_width)
+        check_range("width", width, 0, own.widest)
         scene = self.vision.usable() or self._look()
         others = scene.obstacles(self.vision.region(apart_from) if apart_from else None)
         space = self._space(own, scene)
@@ -224,7 +228,7 @@ class DrivenRobot(SeeingRobot):
     def grip(self, width: float, arm: str = "") -> Motion:
         own = self._arm(arm)
         own.require_jaws()
-        check_range("width", width, 0, own.profile.gripper.max_width)
+        check_range("width", width, 0, own.widest)
         with self._motion(own):
             self.vision.note_motion()
             motion = own.grip(width)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from skill2real_ros.config.signals import in_words
+from skill2real_ros.config.suction import VALVE
 from skill2real_ros.core.checks import check_range, invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.protocol import LONGEST_WAIT
@@ -25,6 +26,8 @@ class Signals:
     def set(self, name: str, value: bool) -> SignalState:
         if name in self._cell.inputs:
             raise invalid(f"{name} is an input, and only an output can be set")
+        if name == VALVE and self._cell.profile.suction:
+            raise invalid(f"{name} works the suction cup; switch it with `grip`")
         self._require(name, "output", list(self._cell.outputs))
         wire = self._cell.outputs[name]
         self._interlock.approve(f"switch {name} {in_words(value)}")

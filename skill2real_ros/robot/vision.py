@@ -159,7 +159,8 @@ class Vision:
     def held(self, arm: Arm, reading: Reading) -> Held | None:
         """The gripped thing, for as long as the jaws say that it is there."""
         if held := self._held.get(arm):  # a thing may turn in the jaws, which then close further
-            is_empty = reading.jaw_width < arm.profile.gripper.tolerance
+            is_shut = reading.jaw_width < arm.profile.gripper.tolerance
+            is_empty = not arm.cup.holds if arm.cup else is_shut
             if is_empty or reading.jaw_width > held.jaw_width + _HOLD_TOLERANCE:
                 del self._held[arm]
         return self._held.get(arm)

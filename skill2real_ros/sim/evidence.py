@@ -29,7 +29,7 @@ class BodyState(Schema):
 
     position: tuple[float, float, float]  # in the robot's base frame
     tilt: float  # radians from how it stood at the start
-    gripped: bool  # it is pinched between the fingers
+    gripped: bool  # it is pinched between the fingers, or a cup is sealed on it
     touching: list[str]  # other bodies, HAND, ARM or WORLD
     travel: float = 0.0  # of a part's joint since the start, as a share of its range
     drive: float = 0.0  # the hand's force or torque along that joint

@@ -71,13 +71,14 @@ class GroundTruth:
             self.overload = max(self.overload, mean)
         self._loads[arm] = mean
 
-    def record(self, time: float, jaw_command: float) -> None:
+    def record(self, time: float, jaw_command: float, sealed_on: int | None = None) -> None:
         model, data = self._scene.model, self._scene.data
         touching: dict[str, set[str]] = defaultdict(set)
         for pair in set(map(tuple, model.geom_bodyid[data.contact.geom].tolist())):
             for this, other in (pair, pair[::-1]):
                 touching[self._owners[this]].add(self._owners[other])
         pinched = {name for arm in self._scene.arms for name in self._pinched(arm)}
+        pinched |= set() if sealed_on is None else {self._owners[sealed_on]}
         ids = list(self._bodies.values())
         positions = transform(self._base_from_world, data.xpos[ids]).round(4).tolist()
         upright = (data.xmat[ids, 6:] * np.reshape(list(self._rest_up.values()), (-1, 3))).sum(

@@ -39,7 +39,7 @@ class Task(ABC):
         return self.layout
 
     def lacks(self, tools: Sequence[str]) -> str:
-        """Given each arm's tool, "jaws" or "pad": the arms that it needs instead, if any."""
+        """Given each arm's tool, as its profile names it: the arms that it needs instead, if any."""
         return "" if list(tools) == ["jaws"] else "one arm with jaws"
 
     def instruction_in(self, state: int, placement: int = 0) -> str:
@@ -67,6 +67,7 @@ class SimScene(ABC):
         self.things: dict[str, int] = {}  # name to root body
         self.movable: list[str] = []
         self.parts: dict[str, int] = {}  # THING/JOINT to the joint, for drawers, doors and knobs
+        self.porosity: dict[int, float] = {}  # by body, the share of a vacuum that it lets through
         self.machine = Machine()
 
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:

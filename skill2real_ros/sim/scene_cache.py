@@ -151,5 +151,5 @@ class SceneCache:
             self._scenes.popitem()[1].close()
 
     def _require_arms(self, task: Task) -> None:
-        if arms := task.lacks(["jaws" if p.gripper.joints else "pad" for p in self._profiles]):
+        if arms := task.lacks([profile.tool for profile in self._profiles]):
             raise invalid(f"{task.scene} needs {arms}, as in the cell {own_cell(task.scene)}")

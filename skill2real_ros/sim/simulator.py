@@ -23,6 +23,7 @@ from skill2real_ros.sim.imaging import degraded
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.sim.scene_cache import InstrumentedScene, SceneCache
 from skill2real_ros.sim.servo import Servos
+from skill2real_ros.sim.suction import Vacuum
 from skill2real_ros.sim.video import encode_mp4
 
 _SETTLE_SECONDS = 1.0
@@ -93,6 +94,7 @@ class Simulator(SimulatedArm):
     """It is its own first arm. Time passes only in `wait`. Use it from one thread."""
 
     loaded: InstrumentedScene
+    vacuum: Vacuum | None  # of the first arm's suction cup
     depth_camera = 0.0  # in a scene that would have exact depth
 
     def __init__(
@@ -148,12 +150,16 @@ class Simulator(SimulatedArm):
         for arm, own, profile in zip(self.arms, self.scene.arms, self._profiles, strict=True):
             arm.servos = Servos(self.scene, own, profile, self.conditions)
             arm.push(np.zeros(3))
+        self.vacuum = None  # a valve that the last episode left open holds nothing in this one
         for _ in range(self._to_steps(_SETTLE_SECONDS)):
             self._step()
         self._epoch = (int(self.time) // _LEAP_SECONDS + 2) * _LEAP_SECONDS
         self._steps = 0
         self._last_step = self._to_steps(time_limit) or math.inf
         self.scene.machine.start()
+        if suction := self._profiles[0].suction:
+            offset = self._profiles[0].tool_offset
+            self.vacuum = Vacuum(self.scene, self.scene.arms[0], suction, offset)
         self._truth = ground_truth.GroundTruth(self.scene, self.base_from_world, self._max_force)
         self._record()
         return self._instruction
@@ -255,10 +261,16 @@ class Simulator(SimulatedArm):
     def _step(self) -> None:
         for arm in self.arms:
             arm.servos.drive()
-        mujoco.mj_step(self.scene.model, self.scene.data)
+        if self.vacuum:
+            self.vacuum.step(self.elapsed)
+        else:
+            mujoco.mj_step(self.scene.model, self.scene.data)
 
     def _record(self) -> None:
-        self._truth.record(self.time, min(arm.servos.jaw_command for arm in self.arms))
+        if vacuum := self.vacuum:
+            self._truth.record(self.time, vacuum.as_jaws, vacuum.sealed_on)
+        else:
+            self._truth.record(self.time, min(arm.servos.jaw_command for arm in self.arms))
 
     def _to_steps(self, seconds: float) -> int:
         return round(seconds / self._step_seconds)

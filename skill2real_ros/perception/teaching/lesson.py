@@ -10,6 +10,8 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from skill2real_ros.config import Cell
+from skill2real_ros.config.job import PartModel
+from skill2real_ros.config.suction import TRIPS, Suction
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
@@ -26,6 +28,7 @@ from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import SURE, TemplateMatcher
 from skill2real_ros.perception.recognition.top_views import TopView
 from skill2real_ros.perception.registration.surfaces import PartSurface
+from skill2real_ros.perception.sealing import has_seat
 from skill2real_ros.perception.segmentation import Cluster
 
 MAX_VIEWS = 24
@@ -33,6 +36,7 @@ Clash = Literal["refuse", "replace", "add"]  # with a name that is taught alread
 _KNOWN = 0.92  # a plan this like a kept one adds nothing
 _MOST_PLANS, _MOST_CROPS = 36, 24
 _TOO_ALIKE, _COMPARED = SURE, 6
+_SAFETY = 2.0  # times a part's weight that a cup should pull
 _JAW_PLAY = 0.004
 _CRUMB = 0.013  # metres; a 15 mm cube measures more
 _LONGEST_NAME = 60
@@ -57,6 +61,7 @@ class Lesson:
     views: Sequence[View]
     synonyms: Sequence[str] = ()
     surface: PartSurface | None = None  # if it is taught from CAD
+    model: PartModel | None = None  # if it is a job's
 
 
 def without_crumbs(boxes: Mapping[_Thing, Box]) -> list[_Thing]:
@@ -135,7 +140,24 @@ def teach(
             if re.fullmatch(r"[^/]+-[0-9a-f]{6}\.(webp|npz)", file):  # as a lesson names them
                 (folder / file).unlink(missing_ok=True)
     jaws = cell.profile.gripper.max_width if cell else 0.0
-    return _warnings(name, plans, lesson.views, catalogue, jaws)
+    cup = _unsealable(name, lesson, cell.profile.suction) if cell and cell.profile.suction else []
+    return _warnings(name, plans, lesson.views, catalogue, jaws) + cup
+
+
+def _unsealable(name: str, lesson: Lesson, cup: Suction) -> list[str]:
+    warnings, views = [], lesson.views
+    if bare := sum(not any(has_seat(plan, cup.diameter) for plan in view.plans) for view in views):
+        how = "" if bare == len(views) else f" as it lay in {bare} of {len(views)} views"
+        why = f"it shows no flat spot {1000 * cup.diameter:.0f} mm across, without a hole"
+        warnings.append(f"the cup cannot take the {name}{how}: {why}")
+    if model := lesson.model:
+        pull, weight = cup.pull * (1 - model.porosity), 9.81 * model.mass
+        if 1 - model.porosity < TRIPS:
+            warnings.append(f"the cup cannot take the {name}: it is too porous to trip the switch")
+        elif pull < _SAFETY * weight:
+            why = f"it weighs {weight:.1f} N, and the cup should carry {pull / _SAFETY:.1f} N at most"
+            warnings.append(f"the {name} is too heavy for the cup: {why}")
+    return warnings
 
 
 def _is_name(word: str) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from skill2real_ros.config import Cell, Profile
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import invalid_file
+from skill2real_ros.sim.robots.cup import with_cup
 from skill2real_ros.sim.robots.described import DescribedRobot
 from skill2real_ros.sim.robots.model import RobotModel
 from skill2real_ros.sim.robots.panda import PANDA, PANDA_WIPER
@@ -24,11 +25,14 @@ def robot_model(profile: Profile) -> RobotModel:
         raise invalid_file("the robot's profile", why)
     if name not in STOCK:
         raise unknown_name(ErrorCode.INVALID_FILE, "simulated_as", name, STOCK)
-    wanted = (STOCK[name].joints, len(STOCK[name].fingers))
+    robot = STOCK[name]
+    if profile.suction:
+        robot = with_cup(robot, profile.suction, profile.tool_offset)
+    wanted = (robot.joints, len(robot.fingers))
     if (len(profile.joints), len(profile.gripper.joints)) != wanted:
         why = "to be simulated as {}, it needs {} joints and {} in the gripper"
         raise invalid_file("the robot's profile", why.format(name, *wanted))
-    return STOCK[name]
+    return robot
 
 
 def simulated(cell: Cell) -> Cell:

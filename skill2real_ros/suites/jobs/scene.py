@@ -43,6 +43,9 @@ class WorkcellTask(Task):
     def build(self, robots: Sequence[RobotModel], state: int, placement: int) -> "JobScene":
         return JobScene(self.workcell, self.workcell.layout(self.name, state, placement), robots[0])
 
+    def lacks(self, tools: Sequence[str]) -> str:
+        return "" if list(tools) in (["jaws"], ["suction"]) else "one arm with jaws or suction"
+
     def model_key(self, state: int, placement: int) -> Hashable:
         return self.layout, state, placement
 
@@ -64,6 +67,8 @@ class JobScene(SimScene):
             name: p.kind for name, p in zip(self.movable, layout.pieces, strict=True)
         }
         self.things = {name: self.model.body(f"piece{n}").id for n, name in enumerate(self.movable)}
+        for name, kind in self.kinds.items():
+            self.porosity[self.things[name]] = workcell.solids[kind].model.porosity
         self._places = {name: f"{_word(name)}_place" for name in layout.places}
         self._joints: dict[str, str] = {}  # from the job's name for each to the simulator's
         for index, (name, place) in enumerate(layout.places.items()):

@@ -49,7 +49,7 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
                 except Skill2RealError:  # on its edge, it may be too thin to see
                     if number == len(shown) and not views:
                         raise
-        yield Lesson(name, views, solid.model.synonyms, surface)
+        yield Lesson(name, views, solid.model.synonyms, surface, solid.model)
 
 
 def _view(

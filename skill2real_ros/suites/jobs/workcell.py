@@ -193,7 +193,7 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     jaws = workcell.cell.profile.gripper.max_width
     moved = [kind for goal in goals if goal.key != "unmoved" for kind in goal.parts()]
     for kind in (kind for text in moved for kind in meanings(text, task, source)):
-        if (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
+        if jaws and (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
             sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
             raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
 
