@@ -6,7 +6,7 @@ from math import gcd
 import numpy as np
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import in_box
+from skill2real_ros.core.geometry import in_box, transform
 
 _STEPS = np.array([step for step in product(range(-2, 3), repeat=3) if gcd(*step) == 1])
 _NORMALS = (_STEPS / np.linalg.norm(_STEPS, axis=1, keepdims=True)).astype(np.float32)
@@ -63,9 +63,12 @@ def apartness(ours: list[PlacedHull], theirs: list[PlacedHull], limit: float) ->
 
 def clearance(hulls: list[PlacedHull], points: Array, limit: float) -> float:
     """The least distance from any hull to any point, at most `limit`."""
-    least, heights = limit, points[:, 2].copy()
-    for hull, pose in hulls:
-        high_enough = np.flatnonzero(heights > hull.lowest(pose) - limit)  # for most links, none
-        if len(high_enough):
-            least = min(least, hull.distances(pose, points[high_enough], limit).min())
+    top = points[:, 2].max(initial=-np.inf)
+    if not (low := [(hull, pose) for hull, pose in hulls if hull.lowest(pose) - limit < top]):
+        return limit  # as for most links, most of the time
+    corners = np.vstack([transform(pose, hull.vertices) for hull, pose in low])
+    near = in_box(points, np.eye(4), corners.min(axis=0) - limit, corners.max(axis=0) + limit)[1]
+    least = limit
+    for hull, pose in low if len(near) else ():
+        least = min(least, hull.distances(pose, near, limit).min())
     return float(least)

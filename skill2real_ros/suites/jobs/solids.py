@@ -1,5 +1,6 @@
 """A part's shape, from its mesh or its dimensions: what is drawn, and what collides."""
 
+import io
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,14 +10,16 @@ import trimesh
 
 from skill2real_ros.config.job import UNITS, PartModel
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.files import invalid_file
+from skill2real_ros.core.files import invalid_file, sha256
 from skill2real_ros.perception.measurement import bounding_box
+from skill2real_ros.perception.recognition.networks import cache_path, cached
 from skill2real_ros.suites.jobs.meshes import read_mesh
 from skill2real_ros.suites.jobs.skins import Skin, read_skins
 
 _LONGEST = (0.003, 0.5)  # metres that a part may measure
 _CONVEX = 0.93  # share of its hull that a mesh must fill to collide as that
 _PIECES = 8
+_DECOMPOSITION = {"maxConvexHulls": _PIECES, "resolution": 50_000, "maxNumVerticesPerCH": 16}
 _FLAT, _CURVED = 0.035, 0.4  # shares of a hull: of one face that is no curve's, and of all curves
 _UNIT_NAMES = {"m": "metres", "mm": "millimetres", "cm": "centimetres", "in": "inches"}
 
@@ -62,10 +65,20 @@ class Solid:
             bodies = list(self.mesh.split())  # which may overlap, so their volumes do not add up
         if all(body.volume > _CONVEX * body.convex_hull.volume for body in bodies):
             return [body.convex_hull.vertices for body in bodies]
-        pieces = self.mesh.convex_decomposition(
-            maxConvexHulls=_PIECES, resolution=50_000, maxNumVerticesPerCH=16, asyncACD=False
-        )
-        return [piece.vertices for piece in pieces]
+        return _convex_pieces(self.mesh)
+
+
+def _convex_pieces(mesh: trimesh.Trimesh) -> list[Array]:
+    """They take seconds to find, so they are kept on disk."""
+
+    def make() -> bytes:
+        pieces = mesh.convex_decomposition(asyncACD=False, **_DECOMPOSITION)
+        np.savez(content := io.BytesIO(), *(piece.vertices for piece in pieces))
+        return content.getvalue()
+
+    key = sha256(mesh.triangles.tobytes() + repr(_DECOMPOSITION).encode())
+    with np.load(cached(cache_path("hulls") / f"{key[:24]}.npz", make)) as stored:
+        return list(stored.values())
 
 
 def solid_of(name: str, model: PartModel, source: Path) -> Solid:
