@@ -1,26 +1,25 @@
 """Users' own parts: the tabletop suite on the twin, and work on sets in lockstep. It resumes."""
 
 import argparse
-import json
 import shutil
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from statistics import mean, median
+from statistics import mean
 from typing import Any
 
+import jobs
 import yaml
 from common import save
-from success import KEPT, figures
+from success import KEPT
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.job import COLORS
 from skill2real_ros.core.errors import Skill2RealError
-from skill2real_ros.core.files import find, sha256
-from skill2real_ros.evaluation.causes import diagnose
-from skill2real_ros.evaluation.episode import Episode, EpisodeRecord, Job, Rollout
+from skill2real_ros.core.files import find
+from skill2real_ros.evaluation.episode import Rollout
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.teaching.lesson import teach
 from skill2real_ros.ros.bringup.settings import Settings
@@ -32,37 +31,7 @@ CUBES = (8, 10, 12, 15, 20)  # millimetres
 
 
 def measure(rig: Rig, scene: str, seeds: range) -> dict[str, Any]:
-    cell, memory = rig.cell(scene), load_memory(rig.settings.memory)
-    setting = {
-        "memory_sha256": memory.sha256,
-        "catalogue_sha256": load_catalogue(cell.catalogue).sha256,
-    }
-    path = KEPT / f"{sha256(repr((setting, rig.via, scene, seeds)))[:16]}.jsonl"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch()
-    with rig.bench() as bench:
-        waiting = seeds[len(path.read_text().splitlines()) :]
-        for rollout in bench.run([Job(memory, Episode(scene, seed)) for seed in waiting]):
-            diagnosis = diagnose(rollout.outcome, rollout.evidence, cell.max_force)
-            record = rollout.record.model_copy(update={"steps": [], "diagnosis": diagnosis})
-            with path.open("a") as file:
-                row = {"record": record.model_dump(mode="json"), "parts": ends(rollout, rig)}
-                print(json.dumps(row), file=file)
-            print(scene, record.state, record.success, record.error, record.message, flush=True)
-    rows = list(map(json.loads, path.read_text().splitlines()))
-    records = [EpisodeRecord.model_validate(row["record"]) for row in rows]
-    wins = [record for record in records if record.success] or records
-    return (
-        setting
-        | figures(records)
-        | {
-            "parts": sum((Counter(row["parts"]) for row in rows), Counter()),
-            "mean_sim_seconds_of_successes": round(mean(r.sim_seconds for r in wins), 1),
-            "mean_cpu_seconds_of_successes": round(mean(r.cpu_seconds for r in wins), 1),
-            "median_wall_seconds": median(r.wall_seconds for r in records),
-            "greatest_peak_force": max(r.peak_force for r in records),
-        }
-    )
+    return jobs.measure(rig, jobs.seeded(scene, seeds), partial(ends, rig=rig))
 
 
 def ends(rollout: Rollout, rig: Rig) -> Counter[str]:

@@ -1,0 +1,48 @@
+"""The shop's jobs with the default memory, through the depth camera's noise. It resumes."""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from common import save
+from jobs import measure, seeded
+
+from skill2real_ros.evaluation.episode import Rollout
+from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.ros.bringup.settings import Settings
+
+Row = Callable[[Rig, range, argparse.Namespace], dict[str, Any]]
+ROWS: dict[str, Row] = {}
+
+
+def row(function: Row) -> Row:
+    ROWS[function.__name__] = function
+    return function
+
+
+def goals_met(rollout: Rollout) -> Counter[str]:
+    """By the simulator's truth."""
+    return Counter("met" if goal.holds else "unmet" for goal in rollout.evidence.goals)
+
+
+@row
+def kits(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
+    return measure(rig, seeded("shop:kit", seeds), goals_met)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("row", choices=ROWS)
+    parser.add_argument("--episodes", type=int, default=10, choices=range(1, 51), metavar="1-50")
+    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--memory", default="default")
+    parser.add_argument("--workers", type=int, default=2)
+    arguments = parser.parse_args()
+    rig = Rig(Settings(memory=arguments.memory), workers=arguments.workers)
+    seeds = range(arguments.first_seed, arguments.first_seed + arguments.episodes)
+    save(f"shop_{arguments.row}", ROWS[arguments.row](rig, seeds, arguments))
+
+
+if __name__ == "__main__":
+    main()
