@@ -23,7 +23,7 @@ tasks:
     instruction: lift the $a
     draw: {a: *kinds}
     parts: {$a: 1}
-    held: [$a]
+    lifted: [$a]
   carton:
     instruction: put the brown thing in the bin
     parts: {carton: 1}

@@ -315,7 +315,7 @@ def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
     kinematics = path.parent / Path(cell.kinematics).expanduser()
     if cell.kinematics and not kinematics.is_file():
         raise invalid_file(path, f"kinematics: there is no file {kinematics}")
-    resolved = {
+    resolved: dict[str, Any] = {
         "robot": robot or cell.robot,
         "catalogue": str(beside(cell.catalogue)),
         "kinematics": cell.kinematics and str(kinematics),

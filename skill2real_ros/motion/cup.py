@@ -30,7 +30,9 @@ class Cup:
     def switch(self, on: bool, tick: Callable[[], Reading]) -> None:
         """Returns once the switch has followed, or cannot be expected to. `tick` lets time pass."""
         if on and not self.feel() and not self.is_on and self._driver.signal(SWITCH):
-            why = f"{SWITCH} is on with the vacuum off; is it stuck, or wired to be normally closed?"
+            why = (
+                f"{SWITCH} is on with the vacuum off; is it stuck, or wired to be normally closed?"
+            )
             raise Skill2RealError(ErrorCode.DRIVER_FAULT, why)
         self._driver.set_signal(VALVE, on)
         self.is_on, self._is_known = on, True

@@ -106,7 +106,7 @@ def _trials(tree: KDTree, middle: Array, radius: float) -> Array:
 
 
 def _planes(tree: KDTree, trials: Array, reach: float) -> tuple[Array, Array]:
-    """Points and upward normals, of those that a cup can face. A second fit leaves out the sides."""
+    """Points and upward normals, of those that a cup can face. A refit leaves out the sides."""
     centres, normals = [], []
     for trial, near in zip(trials, tree.query_ball_point(trials, reach), strict=True):
         patch = tree.data[near]

@@ -39,7 +39,7 @@ class Task(ABC):
         return self.layout
 
     def lacks(self, tools: Sequence[str]) -> str:
-        """Given each arm's tool, as its profile names it: the arms that it needs instead, if any."""
+        """Given the `tool` of each arm's profile: the arms that it needs instead, if any."""
         return "" if list(tools) == ["jaws"] else "one arm with jaws"
 
     def instruction_in(self, state: int, placement: int = 0) -> str:

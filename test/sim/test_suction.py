@@ -51,7 +51,9 @@ class Bench:
 
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
-    own = Bench(suction_job(tmp_path_factory.mktemp("suction"), max_force=2000.0))  # so it may hurry
+    own = Bench(
+        suction_job(tmp_path_factory.mktemp("suction"), max_force=2000.0)
+    )  # so it may hurry
     with closing(own.world):
         yield own
 
@@ -95,7 +97,9 @@ def test_too_much_weight_or_leverage_breaks_the_seal(bench, part, aside, stays):
     assert robot.slip().status == ("firm" if stays else "lost")
 
 
-@pytest.mark.parametrize("wrench", [(0, 0, -24, 0, 0, 0), (14, 0, 0, 0, 0, 0), (0, 0, 0, 0, 0, 0.2)])
+@pytest.mark.parametrize(
+    "wrench", [(0, 0, -24, 0, 0, 0), (14, 0, 0, 0, 0, 0), (0, 0, 0, 0, 0, 0.2)]
+)
 def test_pull_shear_and_twist_are_borne_up_to_a_limit(bench, wrench):
     robot, data = bench.hang(), bench.world.scene.data
     for share, status in ((0.25, "firm"), (1.0, "lost")):

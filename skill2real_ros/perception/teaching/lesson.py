@@ -155,7 +155,9 @@ def _unsealable(name: str, lesson: Lesson, cup: Suction) -> list[str]:
         if 1 - model.porosity < TRIPS:
             warnings.append(f"the cup cannot take the {name}: it is too porous to trip the switch")
         elif pull < _SAFETY * weight:
-            why = f"it weighs {weight:.1f} N, and the cup should carry {pull / _SAFETY:.1f} N at most"
+            why = (
+                f"it weighs {weight:.1f} N, and the cup should carry {pull / _SAFETY:.1f} N at most"
+            )
             warnings.append(f"the {name} is too heavy for the cup: {why}")
     return warnings
 

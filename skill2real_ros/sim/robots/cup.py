@@ -44,7 +44,7 @@ def _pose(tip: np.ndarray) -> tuple[str, str]:
 
 
 def _model(pos: str, quat: str, length: float, radius: float, stroke: float) -> Element:
-    """The lip is seen and planned around, and touches nothing: it gives way to whatever it meets."""
+    """The lip is seen and planned around, and touches nothing: it gives way to what it meets."""
     model = Element("mujoco", model="cup")
     root = SubElement(SubElement(model, "worldbody"), "body", name="cup")
     SubElement(root, "site", name="ft_frame", group="5")
