@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import mean
-from types import SimpleNamespace
 from typing import Any, Literal
 
 import typer
@@ -68,6 +67,17 @@ def scenarios() -> Iterator[Scenario]:
                 yield Scenario(truth, "refactor", base, effect, reshuffled)
 
 
+@dataclass(frozen=True)
+class DrawnTrial:
+    """It has no trace, so the change counts as touching every task."""
+
+    episode: Episode
+    good: bool
+    unsafe = is_false_claim = claimed = False
+    error, verdict, instruction = "none", "", ""
+    functions = steps = goals = ()
+
+
 class DrawnTrials:
     """Stands in for episodes. The parent is known to succeed in those of the regression set."""
 
@@ -79,7 +89,7 @@ class DrawnTrials:
         pairs = [self._pair(episode) for episode in episodes]
         return [[pair[side] for pair in pairs] for side in (0, 1)]
 
-    def _pair(self, episode: Episode) -> list[SimpleNamespace]:
+    def _pair(self, episode: Episode) -> list[DrawnTrial]:
         case, draw = self._scenario, self._rng.random
         base, effect = case.base, case.effect
         if episode.scene not in OWN:
@@ -87,9 +97,7 @@ class DrawnTrials:
             effect = case.other_effect * (episode.scene in OTHERS[: case.others_hit])
         luck = draw() * (1 if episode.placement else base)
         own_luck = draw() if draw() < case.reshuffled else luck
-        rest = {"unsafe": False, "error": "none", "functions": [], "instruction": ""}
-        outcomes = luck < base, own_luck < base + effect
-        return [SimpleNamespace(episode=episode, good=good, **rest) for good in outcomes]
+        return [DrawnTrial(episode, good) for good in (luck < base, own_luck < base + effect)]
 
 
 def rate(admitted: Sequence[bool]) -> dict[str, Any]:

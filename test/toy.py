@@ -132,6 +132,7 @@ def toy_plan(folder, **changes):
         "cerebellum_rounds": 1,
         "brain_rounds": 1,
         "rollouts": 2,
+        "regression_pairs": 0,
         "verifier": "toy:Verifier",
         "curve_states": [20],
     }

@@ -18,6 +18,7 @@ scenes:
   - libero_90:78
   - libero_90:81
 keep: []  # only these tasks are guarded, with no survey of the suite's others
+regression_pairs: 0  # only a task that loses an episode gets fresh pairs
 rollouts: 2
 curve_states: [30, 31]
 videos: 0

@@ -37,6 +37,9 @@ def propose(
     keep_episodes: Annotated[
         int, Option(min=1, max=100, help="New episodes of each kept task")
     ] = 1,
+    regression_pairs: Annotated[
+        int, Option(min=0, help="Most fresh pairs for the other tasks that it touches")
+    ] = 400,
     cell: options.CellName = Settings.cell,
     randomize: options.Randomize = Settings.randomize,
     workers: options.Workers = None,
@@ -58,7 +61,7 @@ def propose(
             kept = [] if keep is None else options.choose_scenes(suite, keep, None)
             kept += options.choose_scenes(None, None, keep_bddl) if keep_bddl else []
             proposal = Proposal(author, summary, diagnosis, edits.files, scenes, kind, fault or "")
-            terms = Terms(layer, max_pairs, kept, keep_episodes)
+            terms = Terms(layer, max_pairs, kept, keep_episodes, regression_pairs=regression_pairs)
             settings = Settings(scene=scenes[0], cell=cell, randomize=randomize)
             with open_workshop(
                 settings, options.count_workers(workers, "direct", max_pairs)

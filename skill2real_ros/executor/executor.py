@@ -139,6 +139,8 @@ class Executor:
         try:
             self.memory.entry(name)
             arguments = to_sandbox(read())
+            is_scoped = any(entry.card.only_with for entry in self.memory.entries.values())
+            knowing = self.program.knowing_with(robot.names() if is_scoped else [])
         except Skill2RealError as error:
             return Outcome(error.code, error.message, [])
 
@@ -154,7 +156,7 @@ class Executor:
                 with host.watching():
                     _load(session, self.program.runnable)
                     started = session.feed_start(
-                        invocation(name, program.functions, program.linked, program.knowing),
+                        invocation(name, program.functions, program.linked, knowing),
                         inputs={"_arguments": arguments},
                         external_lookup=host.names(_world=dialogue.serve_world),
                         print_callback=_ignore,

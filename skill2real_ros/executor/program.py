@@ -72,6 +72,11 @@ class Program:
             and d.uses.get(ast.unparse(d.node.returns or d.node)) == (PACKAGE, "Knowledge")
         ]
 
+    def knowing_with(self, names: Collection[str]) -> list[str]:
+        """Those of them that serve a robot which has been taught these names."""
+        cards = {d.entry.name: d.entry.card for d in self.definitions.values()}
+        return [label for label in self.knowing if cards[label].is_for(names)]
+
     def relocate(self, message: str) -> str:
         """Give a message the entries' own names, files and line numbers."""
         pattern = rf"{re.escape(SCRIPT)}:(\d+)(:\d+)?"

@@ -9,9 +9,12 @@ from skill2real_ros.executor.program import assemble
 from skill2real_ros.memory.memory import Memory
 
 
-def footprint(memory: Memory, functions: Iterable[str]) -> str:
-    """A hash of the functions that ran, and of every constant and class that they could read."""
-    imports, definitions, linked = _definitions(tuple(memory.files.items()))
+def footprint(memory: Memory, functions: Iterable[str], knowing: bool = True) -> str:
+    """A hash of the functions that ran, and of every constant and class that they could read.
+
+    A new entry of knowledge would run in every episode, so with `knowing` their names count too.
+    """
+    imports, known, definitions, linked = _definitions(tuple(memory.files.items()))
     needed: dict[str, str] = {}
     waiting = [linked.get(label, label) for label in functions]
     while waiting:
@@ -19,15 +22,15 @@ def footprint(memory: Memory, functions: Iterable[str]) -> str:
         if name not in needed:
             needed[name], uses = definitions.get(name, ("", []))
             waiting += uses
-    return sha256(repr((imports, sorted(needed.items()))))
+    return sha256(repr(([*imports, *known * knowing], sorted(needed.items()))))
 
 
 @lru_cache(maxsize=64)
 def _definitions(
     files: tuple[tuple[str, str], ...],
-) -> tuple[list[str], dict[str, tuple[str, list[str]]], dict[str, str]]:
-    """The imports, each name's code with the names that come with it, and each label's name."""
-    program = assemble(Memory(dict(files)))
+) -> tuple[list[str], list[str], dict[str, tuple[str, list[str]]], dict[str, str]]:
+    """Imports, knowledge, each name's code with the names that it brings, and each label's name."""
+    program = assemble(memory := Memory(dict(files)))
     body = ast.parse(program.source).body
     functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
     imports, definitions = set(), {}
@@ -51,8 +54,8 @@ def _definitions(
         called = {n for n in _names(function) if n in functions} - untraced
         untraced |= called
         waiting += called
-    # A new entry of knowledge would run in every episode, so their names count with the imports.
-    return [*sorted(imports), *program.knowing], definitions, program.linked
+    known = [" ".join([e, *(memory.entries[e].card.only_with or [])]) for e in program.knowing]
+    return sorted(imports), known, definitions, program.linked
 
 
 def _names(node: ast.AST) -> list[str]:

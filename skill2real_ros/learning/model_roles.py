@@ -9,7 +9,8 @@ from skill2real_ros.core.files import Schema
 from skill2real_ros.evaluation.diagnosis import screened
 from skill2real_ros.executor.briefing import call_trace, timeless
 from skill2real_ros.executor.trace import Outcome
-from skill2real_ros.learning.governor.paired import PairedGovernor, tally
+from skill2real_ros.learning.governor.paired import PairedGovernor
+from skill2real_ros.learning.governor.pairs import tally
 from skill2real_ros.learning.roles import Case, Context, Diagnosis, Pairs, Trials, Verdict
 from skill2real_ros.learning.verifier import RuleVerifier
 from skill2real_ros.llm.calls import CallLog

@@ -59,6 +59,8 @@ class Case:
     proposal: Proposal
     regression_set: Sequence[Episode]  # episodes that the memory is known to have mastered
     fresh: Callable[[str, int], Episode]  # a scene's n-th validation episode, new to all
+    # The same for every candidate, so that the parent need run it only once.
+    standard: Callable[[str, int], Episode] | None = None
 
 
 @dataclass(frozen=True)

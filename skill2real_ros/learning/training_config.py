@@ -42,6 +42,8 @@ class Plan(Schema):
     """The most candidates judged in a round."""
     max_pairs: PositiveInt = 60
     """The most validation pairs for a candidate."""
+    regression_pairs: NonNegativeInt = 400
+    """The most fresh pairs for the other tasks that a candidate touches, unless one is losing."""
     seed: NonNegativeInt = 0
     """Of the placements."""
     randomization: Randomization | None = None

@@ -3,12 +3,14 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from skill2real_ros.config.randomization import Conditions, Purpose, Randomization
 from skill2real_ros.core.cancellation import raise_if_cancelled
@@ -30,6 +32,7 @@ from skill2real_ros.evaluation.episode import (
 )
 from skill2real_ros.executor.trace import Step
 from skill2real_ros.learning.coverage import footprint
+from skill2real_ros.learning.shelf import Shelf
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.sim.evidence import KeyFrame
 
@@ -97,7 +100,10 @@ class Trials:
         on_episode: Callable[[], None] = lambda: None,
         randomization: Randomization | None = None,
         purpose: Purpose = "training",
+        shelf: Shelf | None = None,
     ) -> None:
+        self.are_repeatable = actor is act_directly
+        self._shelf = shelf
         self.randomization = randomization
         self._purpose = purpose
         self._bench = bench
@@ -153,15 +159,20 @@ class Trials:
         return Job(job.memory, job.episode.under(self.randomization, self._purpose))
 
     def _recall(self, job: Job) -> Trial | None:
-        for line in self._lines.get(job.episode, ()):
+        for line in chain(self._lines.get(job.episode, ()), self._shelved(job)):
             if line.memory_sha256 == job.memory.sha256 or (
                 line.footprint and line.footprint == footprint(job.memory, line.trial.functions)
             ):
                 return line.trial
         return None
 
+    def _shelved(self, job: Job) -> Iterator[_Line]:
+        for text in self._shelf.read(self._drawn(job).episode) if self._shelf else []:
+            with suppress(ValidationError):
+                yield _Line.model_validate_json(text)
+
     def _remember(self, memory: Memory, trial: Trial, conditions: Conditions | None) -> None:
-        repeatable = self._actor is act_directly and trial.functions
+        repeatable = self.are_repeatable and trial.functions
         line = _Line(
             memory_sha256=memory.sha256,
             footprint=footprint(memory, trial.functions) if repeatable else "",
@@ -171,6 +182,8 @@ class Trials:
         )
         if self._journal:
             self._journal.append(line)
+        if self._shelf and repeatable:
+            self._shelf.add(replace(trial.episode, conditions=conditions), line.model_dump_json())
         self._lines[trial.episode].append(line)
         self._count += 1
 

@@ -81,9 +81,7 @@ class Vision:
         raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", phrase, known)
 
     def names(self) -> list[str]:
-        items, places = self.catalogue.items, self._cell.places
-        synonyms = [i.synonyms for i in items.values()] + [p.synonyms for p in places.values()]
-        return sorted({*items, *places}.union(*synonyms))
+        return self.catalogue.names(self._cell.places)
 
     def look(self, cameras: Sequence[str] = ()) -> Scene:
         with self._lock:

@@ -15,8 +15,10 @@ from skill2real_ros.brain.knowledge import Knowledge
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Goal, Thing
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.files import read_yaml
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.types import Vec3
+from skill2real_ros.skill.card import Card
 from skill2real_ros.skill.errors import SkillError, error_of
 from skill2real_ros.skill.fake import FakeRobot, in_use, robot
 
@@ -113,5 +115,6 @@ def _knowledge(caller: dict[str, Any]) -> list[Knowledge]:
         name = ".".join(filter(None, (package, path.parent.name, path.stem)))
         function = getattr(importlib.import_module(name), path.stem, None)
         if function and inspect.get_annotations(function, eval_str=True) == {"return": Knowledge}:
-            known.append(function())
+            card = read_yaml(Card, path.with_suffix(".yaml"))
+            known += [function()] if not card.only_with or card.is_for(robot.names()) else []
     return rebound(known, lambda _, own, __: partial(_hosted, own))

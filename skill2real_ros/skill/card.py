@@ -1,6 +1,7 @@
 """A skill's card: its rule in words, and the parameters that search may tune."""
 
 import inspect
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -8,6 +9,7 @@ from pydantic import Field, StrictBool, StrictInt, StringConstraints, model_vali
 
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import Schema, read_yaml
+from skill2real_ros.core.names import plain
 
 Value = StrictBool | int | float | str
 
@@ -50,9 +52,14 @@ class Card(Schema):
     rule: str
     applies_when: str
     refuted_by: str
+    only_with: list[str] | None = None  # taught names, without one of which its knowledge is unused
     parameters: dict[Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$")], Parameter] = (
         Field(default_factory=dict)
     )
+
+    def is_for(self, names: Iterable[str]) -> bool:
+        """Whether its knowledge serves a robot that has been taught these names."""
+        return not self.only_with or not {*map(plain, self.only_with)}.isdisjoint(map(plain, names))
 
 
 def parameter(name: str) -> Any:

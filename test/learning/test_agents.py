@@ -119,7 +119,7 @@ def draft_of(mine, name, comment="", path="brain/run_task.py"):
 
 
 def remark(file, comment):
-    file.write_text(f"{file.read_text()}# {comment}\n")
+    file.write_text(f"{file.read_text()}    str({comment!r})\n")
 
 
 def contents(folder):

@@ -25,7 +25,7 @@ CODE, PICK_CARD = "cerebellum/pick.py", "cerebellum/pick.yaml"
 
 
 def decide(files, rule=two_flaws, parent=PARENT, layer="cerebellum", max_pairs=60, **more):
-    governor = PairedGovernor(Context(Plan(max_pairs=max_pairs), None, 100.0))
+    governor = PairedGovernor(Context(Plan(max_pairs=max_pairs, regression_pairs=20), None, 100.0))
     proposal = replace(Proposal("test", "a change", "a cause", files, [CARTON]), **more)
     bench = ToyBench(rule)
     with closing(bench.stage):
@@ -121,7 +121,7 @@ def test_one_unlucky_episode_is_no_regression():
     memory = decide(DEEPER, lambda a: two_flaws(a) if a.placement else forgets_the_can(a))
     record = memory.records[-1]
     assert record.event == "admit"
-    assert [pair.candidate for pair in record.regression] == [False, True, True, True, True]
+    assert [pair.candidate for pair in record.regression] == [False] + [True] * 20
 
 
 def test_every_task_of_a_proposal_has_a_turn_before_it_is_admitted():

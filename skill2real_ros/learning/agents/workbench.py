@@ -19,9 +19,11 @@ from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.agents.drafts import Files
 from skill2real_ros.learning.baseline import Surveyed, unguarded
 from skill2real_ros.learning.governor.decision import Court, mastered
-from skill2real_ros.learning.governor.paired import OnStage, PairedGovernor
+from skill2real_ros.learning.governor.paired import PairedGovernor
+from skill2real_ros.learning.governor.regression import OnStage
 from skill2real_ros.learning.roles import Context, Proposal, Trial, Trials
 from skill2real_ros.learning.sampler import Sampler
+from skill2real_ros.learning.shelf import Shelf
 from skill2real_ros.learning.training_config import Plan
 from skill2real_ros.learning.trials import OnTrial
 from skill2real_ros.learning.verifier import RuleVerifier
@@ -47,6 +49,7 @@ class Terms:
     keep: Sequence[str] = ()  # tasks that must go on working, besides those in the ledger
     keep_episodes: int = 1  # of each
     among: Sequence[str] = ()  # the only tasks that a survey may try; empty for the whole suite
+    regression_pairs: int = Plan().regression_pairs
 
 
 def training_episodes(
@@ -131,18 +134,18 @@ class Workshop:
         if not proposal.author.strip() or not proposal.summary.strip():
             raise invalid("a proposal needs an author and a summary")
         cells = [self.cell(scene) for scene in proposal.scenes]
-        context = Context(Plan(max_pairs=terms.max_pairs), folder, cells[0].max_force)
+        plan = Plan(max_pairs=terms.max_pairs, regression_pairs=terms.regression_pairs)
+        context = Context(plan, folder, cells[0].max_force)
         proposal = replace(proposal, scenes=_suites_in_turn(proposal.scenes))
         sampler = Sampler()
-        candidate = Memory(memory.files).with_files(proposal.files).sha256
         fresh = [
-            sampler.validation(candidate, scene, _REGRESSION_START + number)
+            sampler.validation("", scene, _REGRESSION_START + number)
             for scene in terms.keep
             for number in range(terms.keep_episodes)
         ]
         known = sorted([*mastered(memory), *fresh], key=lambda episode: episode.scene)
         unknown = [] if terms.keep else unguarded(known, proposal.scenes, terms.among)
-        trials = self._trials(context)
+        trials = self._trials(context, Shelf(folder, self.cell))
         # A surveyed task takes one episode, and then at most the candidate's.
         governor = PairedGovernor(context, self.on_stage, 2 * (len(known) + len(unknown)))
         court = Court(governor, trials, sampler, _catalogues_sha256(cells))
@@ -151,7 +154,7 @@ class Workshop:
         update_memory(decided, folder, memory.sha256)
         return decided
 
-    def _trials(self, context: Context) -> Trials:
+    def _trials(self, context: Context, shelf: Shelf | None = None) -> Trials:
         verifier = RuleVerifier(context)
         return Trials(
             self.bench,
@@ -159,6 +162,7 @@ class Workshop:
             context.max_force,
             on_episode=self.on_episode,
             randomization=self.randomization,
+            shelf=shelf,
         )
 
 

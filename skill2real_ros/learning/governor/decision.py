@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.learning.governor.retries import retry_of
 from skill2real_ros.learning.roles import Case, Governor, Pairs, Proposal, Trials, Verdict
 from skill2real_ros.learning.sampler import Sampler
 from skill2real_ros.memory.entry import Layer, invalid_memory
@@ -43,9 +45,7 @@ class Court:
         except Skill2RealError as error:
             verdict = Verdict(False, error.message)
         else:
-            fresh = partial(self.sampler.validation, candidate.sha256)
-            case = Case(parent.copy(), candidate.copy(), proposal, regression_set, fresh)
-            verdict = self.governor.judge(case, self.trials)
+            verdict = self._judged(parent, candidate, proposal, regression_set)
         changes = {
             _plain(path): Change(before=change.before, after=change.after and _plain(change.after))
             for path, change in parent.changes_to(candidate).items()
@@ -68,11 +68,41 @@ class Court:
         )
         return (candidate if verdict.admit else parent).with_record(record)
 
+    def _judged(
+        self, parent: Memory, candidate: Memory, proposal: Proposal, known: Sequence[Episode]
+    ) -> Verdict:
+        retry = retry_of(parent, candidate, proposal)
+        restored = [scene for scene in retry.restored if _still_exists(Episode(scene, 0))]
+        proposal = replace(proposal, scenes=[*restored, *proposal.scenes])
+        kept = _Joined(known, _runnable(retry.lost))
+        fresh, standard = (partial(self.sampler.validation, s) for s in (candidate.sha256, ""))
+        case = Case(parent.copy(), candidate.copy(), proposal, kept, fresh, standard)
+        verdict = self.governor.judge(case, self.trials)
+        return replace(verdict, reason=verdict.reason + retry.note)
+
     def _checked(self, scenes: Sequence[str]) -> list[str]:
         for scene in scenes:
             if self.scenes and scene not in self.scenes:
                 raise invalid_memory(f"it names {scene[:200]!r}, which is not a task of this run")
         return list(dict.fromkeys(load_task(scene).scene for scene in scenes))
+
+
+@dataclass(frozen=True)
+class _Joined(Sequence[Episode]):
+    """`first` may be a survey, which runs only when it is read."""
+
+    first: Sequence[Episode]
+    more: Sequence[Episode]
+
+    @cached_property
+    def _episodes(self) -> list[Episode]:
+        return list(dict.fromkeys([*self.first, *self.more]))
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._episodes[index]
+
+    def __len__(self) -> int:
+        return len(self._episodes)
 
 
 def well_formed(parent: Memory, proposal: Proposal, layer: Layer | None) -> Memory:
@@ -97,11 +127,7 @@ def mastered(memory: Memory) -> list[Episode]:
         for pair in (*record.regression, *record.validation)
         if pair.candidate and not pair.fault
     }
-    return [
-        replace(episode, time_limit=load_task(episode.scene).time_limit)
-        for episode in latest.values()
-        if _still_exists(episode)
-    ]
+    return _runnable(latest.values())
 
 
 def regression_set(known: Iterable[Episode]) -> list[Episode]:
@@ -110,6 +136,14 @@ def regression_set(known: Iterable[Episode]) -> list[Episode]:
     for episode in known:
         tasks.setdefault(episode.scene, {}).setdefault((episode.state, episode.placement), episode)
     return [episode for own in tasks.values() for episode in [*own.values()][:KEPT_PER_TASK]]
+
+
+def _runnable(episodes: Iterable[Episode]) -> list[Episode]:
+    return [
+        replace(episode, time_limit=load_task(episode.scene).time_limit)
+        for episode in episodes
+        if _still_exists(episode)
+    ]
 
 
 def _still_exists(episode: Episode) -> bool:

@@ -1,10 +1,12 @@
-"""The Governor's two sequential tests on paired episodes.
+"""The Governor's sequential tests on paired episodes.
 
 Each is a bet against a hypothesis. While that is true, the bet's value never reaches `ENOUGH` with
 a chance above 1 in `ENOUGH` (Ville's inequality), however often it is read.
 """
 
 from dataclasses import dataclass
+from math import exp, log
+from operator import add
 from typing import Literal
 
 ENOUGH = 20.0
@@ -12,6 +14,10 @@ HARM = 0.1  # the loss of success rate that a refactoring must rule out
 _HOPELESS = 0.2
 _WIN_SHARE = 0.85  # of the pairs that differ, what a worthwhile change is expected to win
 _STAKE = 0.8
+LOSS = 0.2  # of success rate, that is to be ruled out on each task that a change touches
+CLEARED = 6.0  # the support at which it is
+WORSE = 200.0  # and that at which a task is held to be worse; high, since there are many
+_STAKES = (0.35, 0.7, 1.05)  # the low one suits a task on which the memories often differ
 
 Answer = Literal["yes", "no", "unclear"]
 
@@ -27,14 +33,33 @@ class Tally:
         lies = f" ({self.false_claims} by a false done)" if self.false_claims else ""
         return f"won {self.wins} and lost {self.losses}{lies} of {self.pairs} pairs"
 
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(add, vars(self).values(), vars(other).values()))
+
+    @property
+    def net_loss(self) -> int:
+        return self.losses - self.wins
+
     def gain_support(self) -> float:
         """The bet against "no better"."""
         return (2 * _WIN_SHARE) ** self.wins * (2 * (1 - _WIN_SHARE)) ** self.losses
 
     def harmless_support(self) -> float:
         """The bet against "worse by HARM or more"."""
-        win, tie, loss = (1 + _STAKE * (change + HARM) for change in (1, 0, -1))
-        return win**self.wins * tie ** (self.pairs - self.wins - self.losses) * loss**self.losses
+        return self._bet(_STAKE, HARM)
+
+    def intact_support(self) -> float:
+        """The bet against "worse by LOSS or more"."""
+        return sum(self._bet(stake, LOSS) for stake in _STAKES) / len(_STAKES)
+
+    def loss_support(self) -> float:
+        """The bet against "no worse"."""
+        return (self._bet(-0.3, 0.0) + self._bet(-0.7, 0.0)) / 2
+
+    def _bet(self, stake: float, harm: float) -> float:
+        win, tie, loss = (log(1 + stake * (change + harm)) for change in (1, 0, -1))
+        ties = self.pairs - self.wins - self.losses
+        return exp(min(win * self.wins + tie * ties + loss * self.losses, 700))
 
 
 def is_better(tally: Tally, max_pairs: int) -> Answer:

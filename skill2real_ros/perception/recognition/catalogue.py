@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from skill2real_ros.config.places import BODY
+from skill2real_ros.config.places import BODY, Place
 from skill2real_ros.config.rewriting import rewritten
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import (
@@ -71,6 +71,11 @@ class Catalogue:
     sha256: str
     surfaces: dict[str, PartSurface] = field(default_factory=dict)  # of parts taught from CAD
     extents: dict[str, Array] = field(default_factory=dict)  # rows of three, as views showed them
+
+    def names(self, places: Mapping[str, Place]) -> list[str]:
+        """All that a robot with these places has been taught, synonyms too."""
+        synonyms = [i.synonyms for i in self.items.values()] + [p.synonyms for p in places.values()]
+        return sorted({*self.items, *places}.union(*synonyms))
 
     def resolve(self, phrase: str) -> set[str]:
         """The objects that a name or synonym stands for, which may be none."""
