@@ -59,7 +59,7 @@ setup: .venv/.package
 	@touch $@
 
 .venv/.package: .venv/.dependencies $(BUILD_INPUTS)
-	@echo "==> [3/4] ROS interfaces (two minutes on two cores)"
+	@echo "==> [3/4] ROS interfaces (a minute on two cores)"
 	$(UV) pip install --no-deps --no-build-isolation --reinstall-package skill2real-ros -e .
 	@touch $@
 

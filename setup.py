@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from setuptools.command.build_ext import build_ext
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = "skill2real_ros"
-PROJECTS = (*(file.parent for file in sorted(ROOT.glob("cmake/wire/*/package.xml"))), ROOT)
+PROJECTS = (ROOT, *(file.parent for file in sorted(ROOT.glob("cmake/wire/*/package.xml"))))
 DATA_FOLDERS = ("catalogues", "config", "launch", "memories")
 
 
@@ -65,9 +66,9 @@ class BuildInterfaces(build_ext):
 
     def run(self) -> None:
         prefix = Path(self.build_temp).resolve() / "prefix"
-        with tempfile.TemporaryDirectory() as scratch:
-            for project in PROJECTS:
-                cmake_install(project, Path(scratch, project.name), prefix)
+        # Much of a project's build is one step after another, so several are built at once.
+        with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda p: cmake_install(p, Path(scratch, p.name), prefix), PROJECTS))
         (prefix / "site" / PACKAGE / "__init__.py").unlink()
         skip = shutil.ignore_patterns("*.c", "*.egg-info", "__pycache__")
         target = ROOT if self.editable_mode else Path(self.build_lib)

@@ -5,6 +5,10 @@ macro(generate_interfaces)
   endforeach()
   if(SKIPPED_GENERATORS)
     list(FILTER AMENT_EXTENSIONS_rosidl_generate_idl_interfaces EXCLUDE REGEX ${SKIPPED_GENERATORS})
+    # rclpy loads only this extension module of the three.
+    macro(rosidl_generator_py_get_typesupports result)
+      set(${result} rosidl_typesupport_c)
+    endmacro()
   endif()
   file(GLOB interfaces RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
     msg/*.msg srv/*.srv action/*.action)

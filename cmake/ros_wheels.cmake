@@ -4,6 +4,11 @@ set(BUILD_TESTING OFF CACHE BOOL "")
 set(SKIPPED_GENERATORS "_cpp:")
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+list(PREPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}/wheels")
+if(Python3_EXECUTABLE)
+  set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM "\"${Python3_EXECUTABLE}\" \
+\"${CMAKE_CURRENT_LIST_DIR}/wheels/launcher.py\" \"${CMAKE_BINARY_DIR}/parsed\"")
+endif()
 
 # The wheels export include folders of the machine that they were built on.
 function(ros_wheels_fix_targets)
