@@ -22,6 +22,7 @@ class World:
     def __init__(self, robot: Robot) -> None:
         self.robot = robot
         self.things: list[Thing] = []  # all that have been seen
+        self.pace = 1.0  # by which the speed of each motion is multiplied
         self._pieces: set[int] = set()  # regions that are only part of a known thing
         self._seen: list[Detection] | None = None
 

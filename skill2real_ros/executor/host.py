@@ -18,7 +18,7 @@ from skill2real_ros.core.protocol import CALLS, MOTIONS, SURE_ENOUGH, Robot, dou
 from skill2real_ros.core.types import Detection
 from skill2real_ros.executor.allowance import MAX_ROBOT_CALLS, Allowance
 from skill2real_ros.executor.bridge import Intake, to_sandbox
-from skill2real_ros.executor.signatures import check_call, is_finite
+from skill2real_ros.executor.signatures import check_call, is_finite, paced
 from skill2real_ros.executor.trace import Fate, Step, summarize
 
 MAX_FATES = 1000
@@ -145,6 +145,8 @@ class Host:
             if name in MOTIONS and not self._may_move:
                 raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")
             self._survey_before(name)
+            if name in MOTIONS and self.world.pace != 1:
+                args, kwargs = [], paced(name, args, kwargs, self.world.pace)
             result = getattr(self._robot, name)(*args, **kwargs)
             if name == "objects" and any([*args, *kwargs.values()]):
                 result = self._without_doubtful(result)

@@ -33,6 +33,14 @@ def check_call(name: str, args: list[Any], kwargs: dict[str, Any]) -> None:
                 raise invalid(f"{parameter} has an integer of over 63 bits")
 
 
+def paced(name: str, args: list[Any], kwargs: dict[str, Any], pace: float) -> dict[str, Any]:
+    """The arguments of a checked call by name, with any `speed` multiplied."""
+    bound = _signature(getattr(Robot, name)).bind(None, *args, **kwargs)
+    bound.apply_defaults()
+    _, *given = bound.arguments.items()
+    return {key: value * pace if key == "speed" and value <= 1 else value for key, value in given}
+
+
 def fit_fields(fields: Mapping[str, Any], kind: Any) -> bool:
     hints = _hints(kind)
     return fields.keys() == hints.keys() and all(

@@ -9,6 +9,7 @@ from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.referents import Found, Referents, located
 from skill2real_ros.brain.grounding.scene import SIDES, Scene, hollows, is_ajar
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
+from skill2real_ros.brain.language.production import is_counted
 from skill2real_ros.brain.terms import Goal, Thing
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
@@ -29,7 +30,19 @@ class Acts:
         self.referents = Referents(scene, said, settled)
 
     def aimed(self, goal: Goal) -> Goal:
-        return self.scene.repertoire.aim(goal)
+        """A memory that does not know of poses or patterns must not pass over them."""
+        aimed = self.scene.repertoire.aim(goal)
+        if goal.pose and not aimed.pose:
+            raise refusal(f"it has no skill to leave a thing there '{goal.pose}'")
+        if (goal.rows and not aimed.rows) or (goal.layers and not aimed.layers):
+            raise refusal("it has no skill to lay out such a pattern there")
+        return aimed
+
+    def await_earlier(self, clause: Clause) -> None:
+        """A shift or a turn starts from how the thing lies once its earlier goals are done."""
+        things = [ref.thing for own in self.things(clause) for ref in own.refs]
+        if self.said.may_wait and any(own.thing in things for own in self.said.goals):
+            raise HiddenError
 
     def makes_sense(self, goal: Goal) -> bool:
         try:
@@ -133,16 +146,39 @@ class Acts:
             return
         said.mention(refs, "thing", head=found[-1].head)
         goal, place = self.destination(clause, link, sample, moving)
-        is_shift = not goal.place and goal.relation in SIDES
+        is_shift = not link.marks and not goal.place
         if is_shift and said.may_wait and any(Ref(own.thing) in refs for own in said.goals):
             raise HiddenError  # a shift starts from where the thing then is
         self.let_go(refs, goal.relation == "down")
+        goal = replace(goal, pose=clause.pose or self._pose_of(refs, goal))
+        if clause.rows or clause.layers:
+            goal = replace(goal, rows=clause.rows, columns=clause.columns, layers=clause.layers)
+            found = self._as_many_as_fit(found, clause)
         for turn, own in enumerate(found):
             count = len(said.entries)
             self.share(own, clause, lambda thing: self._for(goal, thing))
             if clause.thing and clause.thing.is_sequence:
                 said.entries[count:] = [entry._replace(turn=turn) for entry in said.entries[count:]]
         said.mention([place] if place.thing else [], "place", link.relation, self._head(link))
+
+    def _pose_of(self, refs: list[Ref], goal: Goal) -> str:
+        """ "Turn it over and put it there" is one errand, which must end in that pose."""
+        said = self.said
+        last = [e for e in said.entries if e.step == said.step - 1 and e.goal.relation == "posed"]
+        is_same = [Ref(entry.goal.thing) for entry in last] == refs
+        if not (said.may_wait and goal.place and is_same and len({e.goal.pose for e in last}) == 1):
+            return ""
+        said.entries = [entry for entry in said.entries if entry not in last]
+        return last[0].goal.pose
+
+    def _as_many_as_fit(self, found: list[Found], clause: Clause) -> list[Found]:
+        room, count = clause.rows * clause.columns * clause.layers, sum(len(f.refs) for f in found)
+        if not 0 < room < count:
+            return found
+        if len(found) > 1 or found[0].breadth == NAMED or found[0].phrase.article == "all":
+            raise refusal(f"the pattern has room for {room}, and not for {count}")
+        self.said.notes.append(f"the pattern has room for {room} of the {count}")
+        return [replace(found[0], refs=self.referents.freest(found[0].refs)[:room], breadth=NAMED)]
 
     def let_go(self, refs: list[Ref], is_set_down: bool) -> None:
         """What is lifted from the table only to be set down must still be lifted."""
@@ -188,6 +224,9 @@ class Acts:
                 )
                 return self.destination(clause, earlier._replace(marks=(mark,)), sample, moving)
         if not link.marks:
+            way = self.scene.lexicon.said["way"].get(clause.verb)
+            if way and relation in (*SIDES, "inward", "outward"):
+                return Goal(way, part=relation, amount=clause.distance, arm=arm), TABLE
             if relation not in SIDES or not (
                 link.is_motion
                 or clause.act != "put"
@@ -277,7 +316,7 @@ class Acts:
         mark = link.marks[0] if len(link.marks) == 1 else None
         if not mark or link.relation == "between" or mark.pronoun or mark.text in self.settled:
             return False
-        if mark.article != "all" or not clause.thing or clause.thing.article != "a":
+        if mark.article != "all" or not clause.thing or not is_counted(clause.thing):
             return False
         for index, place in enumerate(self.referents.all(mark, "mark")):
             self.settled[key := f"{mark.text} ({index + 1})"] = [place]

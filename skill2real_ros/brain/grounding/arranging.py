@@ -1,6 +1,6 @@
 """Verbs of sorting, turning and handing over, and those whose goals are the memory's own."""
 
-from skill2real_ros.brain.grounding.acts import Acts
+from skill2real_ros.brain.grounding.acts import IT, Acts
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, refusal
 from skill2real_ros.brain.grounding.moving import handled
 from skill2real_ros.brain.grounding.scene import widest_gap
@@ -148,8 +148,20 @@ def turn_things(acts: Acts, clause: Clause) -> None:
             "verb", clause.text, f"Should {clause.thing.text} be turned on or off?", options
         )
     angle = (clause.angle or 1.5708) * (-1 if side in ("right", "clockwise") else 1)
+    if not acts.scene.repertoire.can_check("turned"):
+        raise refusal(f"it has no skill to '{clause.verb}'")
+    acts.await_earlier(clause)
     for thing in handled(acts, clause):
-        acts.add(acts.aimed(Goal("turned", thing, amount=angle)), clause)
+        acts.add(acts.aimed(Goal("turned", thing, amount=angle)), clause._replace(thing=IT))
+
+
+def pose_things(acts: Acts, clause: Clause) -> None:
+    """Where they are."""
+    if not acts.scene.repertoire.can_check("posed"):
+        raise refusal(f"it has no skill to {clause.text}")
+    acts.await_earlier(clause)
+    for thing in handled(acts, clause):
+        acts.add(acts.aimed(Goal("posed", thing, pose=clause.pose)), clause._replace(thing=IT))
 
 
 def hand_over(acts: Acts, clause: Clause) -> None:

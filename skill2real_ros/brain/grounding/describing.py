@@ -75,6 +75,8 @@ class Describing:
                 words = (*phrase.words[:-1], *own, phrase.words[-1])
                 phrase = phrase._replace(words=words, whole=None, links=phrase.links + whole.links)
         words, links = phrase.words, []
+        if held := [word for word in words[:-1] if said["attribute"].get(word) == "held"]:
+            words, links = tuple(word for word in words if word not in held), [Link("held")]
         if "non" in words[:-2]:
             at = words.index("non")
             links.append(Link("is", words=(words[at + 1],), negated=True))
@@ -83,11 +85,19 @@ class Describing:
             is_side = link.relation in said["side"].values() and not link.marks
             if (is_side or link.relation == "is") and not link.negated and not phrase.rank:
                 words = (*(link.words or [link.relation]), *words)
+            elif self._is_among(link):
+                tops = ["top"] * (link.relation in ("on", "top"))
+                words = (*tops, self.scene.among(link.marks[0]), *words)
             elif link.relation == "in" and not link.negated and self._is_packaging(link):
                 words = (*link.marks[0].words[:-1], *words, link.marks[0].words[-1])
             else:
                 links.append(link)
         return phrase._replace(words=words, links=tuple(links))
+
+    def _is_among(self, link: Link) -> bool:
+        """As in "a block from the stack"."""
+        is_within = link.relation in WITHIN and bool(link.marks) and not link.negated
+        return is_within and len(link.marks[0].words) == 1 and bool(self.scene.among(link.marks[0]))
 
     def _is_packaging(self, link: Link) -> bool:
         """As in "the spread in the blue box", where no box was taught."""

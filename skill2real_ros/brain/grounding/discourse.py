@@ -32,7 +32,7 @@ class Rule(NamedTuple):
 
 class Mention(NamedTuple):
     refs: tuple[Ref, ...]
-    role: str  # "thing", "place", "state", "topic", "mark" or "spared"
+    role: str  # "thing", "place", "state", "topic", "mark", "spared" or "emptied"
     relation: str = ""
     head: str = ""  # its noun, for which "one" may stand
     step: int = 0

@@ -23,6 +23,8 @@ def completed(acts: Acts, clause: Clause) -> Clause:
         return clause._replace(act=OPPOSITES[clause.act], negated=False)
     if clause.verb == "add" and not clause.to and last and last.to:
         clause = clause._replace(to=last.to)
+    if clause.verb in acts.scene.lexicon.said["refill"] and clause.thing and not clause.to:
+        clause = _in_its_place(acts, clause)
     if not clause.act:
         states = acts.scene.lexicon.said["state"]
         if state := clause.state or (
@@ -82,6 +84,15 @@ def completed(acts: Acts, clause: Clause) -> Clause:
             f"I cannot tell when to stop from 'until {until.text}'. What should I do?",
         )
     return clause
+
+
+def _in_its_place(acts: Acts, clause: Clause) -> Clause:
+    """As in "unload the chuck and load a blank"."""
+    emptied = [own.refs for own in acts.said.mentions if own.role == "emptied"]
+    if not emptied or len(emptied[-1]) != 1 or not emptied[-1][0].thing:
+        return clause
+    acts.settled[key := f"the place for {clause.text}"] = list(emptied[-1])
+    return clause._replace(to=Link("to", (Phrase(("one",), "the", text=key),)))
 
 
 def _is_apposition(acts: Acts, phrase: Phrase) -> bool:

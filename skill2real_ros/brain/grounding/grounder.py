@@ -25,6 +25,7 @@ from skill2real_ros.brain.world import World
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
 _AS_LIKELY = 0.25  # readings whose costs differ by less than this must agree
+_SLOW = 0.5  # of the usual speed
 _RANKS = {"which": 0, "count": 1}  # of doubts that say more than the failure of a cheaper reading
 
 
@@ -105,6 +106,8 @@ class Grounder:
             if progress.steps and all(own.readings[0][1].act == "remark" for own in progress.steps):
                 raise Question(f"{why}, as I read it. What should I do?", is_unread=True)
             raise refusal(why)
+        if reading.is_slow:
+            self._world.pace = _SLOW
         return agenda
 
     def _fill(self, agenda: Agenda) -> None:

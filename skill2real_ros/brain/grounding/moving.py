@@ -19,6 +19,8 @@ def move_things(acts: Acts, clause: Clause) -> None:
         state := _pulled(acts, clause)
     ):
         return acts.work(clause._replace(act=state))
+    if act == "remove" and clause.thing and not clause.to and (own := _apart(acts, clause.thing)):
+        clause = clause._replace(thing=own)
     if clause.to and not (clause.to.marks and clause.particle == "together"):
         return acts.carry(clause, clause.to)
     if act == "stack" or clause.particle == "together":
@@ -31,7 +33,7 @@ def move_things(acts: Acts, clause: Clause) -> None:
     ):
         found = acts.things(clause)
         things = [ref.thing for own in found for ref in own.refs if ref.thing]
-        if clause.distance:
+        if clause.distance and not (act == "take" and acts.scene.repertoire.can_check("lifted")):
             raise Doubt(
                 "verb",
                 clause.text,
@@ -44,13 +46,16 @@ def move_things(acts: Acts, clause: Clause) -> None:
                 act=act,
                 verb=clause.verb,
                 particle=clause.particle,
+                distance=clause.distance,
                 arm=clause.arm or earlier[0][0].arm,
             )
             if earlier
             else clause
         )
         said.taken.append((kept, things, said.step))
-        said.mention(acts.sources(Phrase(links=(clause.source,))) if clause.source else [], "state")
+        sources = acts.sources(Phrase(links=(clause.source,))) if clause.source else []
+        said.mention(sources, "emptied")
+        said.mention(sources, "state")
         said.mention([Ref(thing) for thing in things], "thing", head=found[-1].head)
         return None
     if (
@@ -73,6 +78,13 @@ def move_things(acts: Acts, clause: Clause) -> None:
         return set_down(acts, clause)
     acts.things(clause)
     raise acts.where(clause)
+
+
+def _apart(acts: Acts, phrase: Phrase) -> Phrase | None:
+    """To take "the stack" apart is to take all that are stacked."""
+    if len(phrase.words) != 1 or phrase.whole or not (word := acts.scene.among(phrase)):
+        return None
+    return phrase._replace(words=(word, "things"), article="the")
 
 
 def _pulled(acts: Acts, clause: Clause) -> str:
@@ -127,7 +139,10 @@ def finish(acts: Acts) -> None:
         elif len(said.in_hand) != 1 or any(e.goal.thing and e.step > step for e in said.entries):
             raise acts.where(clause)
         else:
-            goal = acts.aimed(Goal("held", things[0], arm=acts.arm(clause)))
+            relation = "lifted" if clause.distance else "held"
+            goal = acts.aimed(
+                Goal(relation, things[0], amount=clause.distance, arm=acts.arm(clause))
+            )
             said.entries.append(Entry(goal, step, is_sequel=True))
     said.taken = []
     busy = {role for goal in said.goals for role in (goal.thing, goal.place, goal.other)}
@@ -184,8 +199,12 @@ def clear(acts: Acts, clause: Clause) -> None:
             )
     else:
         clause = clause._replace(thing=phrase)
+    if clause.source:  # where "load another" then goes
+        acts.said.mention(acts.sources(Phrase(links=(clause.source,))), "emptied")
     if clause.to:
         return acts.carry(clause._replace(act="put"), clause.to)
+    if clause.source and acts.said.next_act in ("put", "move") and clause.thing == phrase:
+        return move_things(acts, clause._replace(act="remove"))  # "unload it and put it there"
     if not clause.source or refs == [TABLE]:
         raise acts.where(clause)
     return set_down(acts, clause._replace(load=None))

@@ -144,7 +144,7 @@ class Referents:
             raise self.missing(phrase.members[0])
         if not phrase.text.startswith("either") and phrase.members[0].article != "a":
             raise self.which(phrase.text, refs)
-        return Found(self._freest(refs)[:1], phrase)
+        return Found(self.freest(refs)[:1], phrase)
 
     def _found(self, phrase: Phrase, role: str, suits: Suits, relation: str) -> Found:
         if phrase.pronoun:
@@ -185,7 +185,7 @@ class Referents:
             is_vague = len(phrase.words) == 1 and not phrase.links
             if named.is_general and is_mixed and is_vague and phrase.text.startswith("some"):
                 raise self.which(phrase.text, refs)
-            refs = self._freest(refs)[:count]
+            refs = self.freest(refs)[:count]
         if len(refs) < count:
             message = f"I see only {len(refs)} for '{phrase.text}'. Shall I take what there is?"
             if not refs:
@@ -245,7 +245,7 @@ class Referents:
                 )
         return self._describing.described(phrase, is_many, suits)
 
-    def _freest(self, refs: list[Ref]) -> list[Ref]:
+    def freest(self, refs: list[Ref]) -> list[Ref]:
         scene, things = self._scene, [ref.thing for ref in refs if ref.thing]
         if "free" not in scene.selectors or len(things) < len(refs):
             return refs
@@ -279,6 +279,7 @@ class Referents:
             things = said.in_hand if is_plural else said.taken[-1][1]
             return [Ref(thing) for thing in things]
         mentions = [m for m in reversed(said.mentions) if all(map(suits, m.refs))]
+        mentions = [m for m in mentions if m.role != "emptied"]
         if role == "thing":
             others = [m for m in mentions if m.role != "mark"]
             mentions = [m for m in mentions if m.role in ("thing", "topic")] or others

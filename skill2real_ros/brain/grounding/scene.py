@@ -8,6 +8,7 @@ from itertools import pairwise
 from skill2real_ros.brain.grounding.doubts import Ref
 from skill2real_ros.brain.language.english import stem
 from skill2real_ros.brain.language.lexicon import Lexicon
+from skill2real_ros.brain.language.meaning import Phrase
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.brain.words import Selector
@@ -110,6 +111,12 @@ class Scene:
             is_level = box.bottom < thing.seen.box.top and thing.seen.box.bottom < ceiling
             return lies_within(at, box) and is_level
         return "from" in self.selectors and bool(self.having("from", [thing], [place.thing]))
+
+    def among(self, phrase: Phrase) -> str:
+        """The attribute of what is in "the stack", unless a thing has that name."""
+        head = "".join(phrase.words[-1:])
+        word = self.lexicon.said["among"].get(head, "")
+        return "" if not word or any(self.is_a(thing, head) for thing in self.things) else word
 
     def is_stowed(self, thing: Thing) -> bool:
         return any(self.lies_in(thing, ref) for t in self.things for ref in hollows(t, _HOLLOWS))

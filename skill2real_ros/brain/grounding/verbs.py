@@ -5,12 +5,15 @@ from skill2real_ros.brain.grounding.arranging import (
     by_method,
     by_relation,
     hand_over,
+    pose_things,
     sort_things,
     turn_things,
 )
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, refusal
 from skill2real_ros.brain.grounding.ellipsis import OPPOSITES, completed
+from skill2real_ros.brain.grounding.kits import make_kits, replace_thing
 from skill2real_ros.brain.grounding.moving import clear, fill, move_things, set_down, swap
+from skill2real_ros.brain.grounding.working import by_control, by_errand
 from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.frames import MOVES
 from skill2real_ros.brain.language.meaning import Clause
@@ -32,6 +35,9 @@ def enact(acts: Acts, clause: Clause) -> None:
     is_bare = not clause.act
     clause = completed(acts, clause)
     act = clause.act
+    if by_errand(acts, clause) or by_control(acts, clause):
+        said.last = None if act == "errand" else clause
+        return None
     if act in ("move", "turned", "take", "get") and _is_means(acts, clause):
         return None
     if act == "again":
@@ -239,6 +245,9 @@ _OTHERS = {
     "clear": clear,
     "fill": fill,
     "swap": swap,
+    "kit": make_kits,
+    "replace": replace_thing,
+    "posed": pose_things,
     "sort": sort_things,
     "turned": turn_things,
     "handed": hand_over,

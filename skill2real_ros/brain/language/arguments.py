@@ -7,6 +7,7 @@ from skill2real_ros.brain.language.phrases import EXCEPT, THERE, add, rule
 
 _NONE = Clause()
 _ARM = "arm|hand|gripper"
+_SELF = "you|yourself|the_robot|your_base|the_robot_base|the_robot_'s_base"
 
 
 def merged(first: Clause, second: Clause | None) -> Clause | None:
@@ -92,7 +93,11 @@ add(
     "[by] [about|around|roughly|approximately|exactly|like|say|some|approx] <length> [away|apart]",
     lambda metres: Clause(distance=metres),
 )
-add("arg", "[by|through] [about] <angle>", lambda radians: Clause(angle=radians))
+add(
+    "arg",
+    "[by|through] [about|around|roughly|exactly] <angle>",
+    lambda radians: Clause(angle=radians),
+)
 add(
     "arg", "with|using [your] both|two|your_two arms|hands|grippers", lambda: Clause(arm="both"), -2
 )
@@ -209,6 +214,13 @@ add("arg", "respectively", lambda: Clause(particle="respectively"))
 add("arg", "[and] nothing_else|nothing_more|no_more|only", lambda: _NONE)
 add("arg", "toward|towards|closer_to me|us", lambda: Clause(to=Link("front", is_motion=True)))
 add("arg", "away_from me|us", lambda: Clause(to=Link("back", is_motion=True)))
+add(
+    "arg",
+    f"toward|towards|closer_to {_SELF}",
+    lambda: Clause(to=Link("inward", is_motion=True)),
+    -1,
+)
+add("arg", f"away_from {_SELF}", lambda: Clause(to=Link("outward", is_motion=True)), -1)
 add(
     "arg",
     "and [over|down|back] <motion> <np>",

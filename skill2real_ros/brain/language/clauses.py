@@ -9,6 +9,7 @@ GRAMMAR.quoted |= {"clause"}
 _NONE = Clause()
 
 add("said", "<verb> [me|us|:] <object>?", lambda verb, rest: (rest or _NONE)._replace(verb=verb))
+add("said", "<errand>", lambda number: Clause("errand", "do", copies=number))
 add(
     "said",
     "<stranger> <object>",

@@ -1,13 +1,16 @@
 """What each kind of verb takes. This turns a verb as it was said into the act that it means."""
 
+import math
+
 from skill2real_ros.brain.language.chart import Costly
 from skill2real_ros.brain.language.lexicon import Lexicon
-from skill2real_ros.brain.language.meaning import Clause, Link
+from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
 
 MOVES = ("put", "move", "take", "get", "remove", "stack", "be", "leave", "release", "unknown")
 INCOMPLETE = 2.5  # the cost of a reading that would need a question
 _IDLE = ("up", "down", "over", "back", "out", "off", "away", "aside", "together", "alone")
 _ROLES = ("to", "source", "load", "distance", "angle", "arm", "by", "in_row", "until")
+_MANNERS = ("pose", "rows", "layers")  # which only putting has
 _CARRYING = {"to", "source", "distance", "arm", "in_row", "until"}
 _TAKES = {
     "find": {"source"},
@@ -15,6 +18,8 @@ _TAKES = {
     "clear": {"to", "load", "source", "until"},
     "fill": {"load", "until"},
     "swap": {"load"},
+    "replace": {"load", "source"},
+    "posed": {"source"},
     "sort": {"to", "by", "source", "in_row"},
     "turned": {"to", "angle"},
     "handed": {"to", "arm"},
@@ -41,7 +46,14 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
         if not (said.state or said.to):
             return None
         act = "be" if said.state else "unknown"
-    clause = said._replace(act=act, particle=particle)
+    clause = _implied(said._replace(act=act, particle=particle), said.particle, lexicon)
+    if (act := clause.act) not in (*MOVES, "posed", "fill", "unable"):
+        if any(getattr(clause, role) for role in _MANNERS):
+            return None
+        if act == "turned" and particle == "around" and not said.angle:
+            clause = clause._replace(angle=math.pi, particle="")
+    if clause.pose and not clause.thing:
+        return None
     if act == "leave" and said.to and said.to.relation == "to" and said.to.marks[0].pronoun:
         clause = clause._replace(to=None, particle="alone")  # as in "leave it there"
     if act == "leave" and particle == "up":
@@ -67,11 +79,28 @@ def framed(said: Clause, lexicon: Lexicon) -> Costly | None:
     return fit and Costly(fit.value, fit.cost + 2 * (is_switch and act == "put"))
 
 
+def _implied(clause: Clause, particle: str, lexicon: Lexicon) -> Clause:
+    """With the pose or the place that its verb implies, as "flip" and "palletise" do."""
+    said = lexicon.said
+    if clause.act in said["pose"].values():  # but to lay it down somewhere is only to put it there
+        pose = "" if clause.to and particle == "down" else clause.act
+        clause = clause._replace(act="put", pose=clause.pose or pose)
+    if (noun := said["destination"].get(clause.verb)) and not clause.to:
+        clause = clause._replace(to=Link("to", (Phrase((noun,), "the", text=f"the {noun}"),)))
+    if clause.pose and clause.act == "turned" and not clause.angle and not clause.to:
+        clause = clause._replace(act="put")
+    if clause.pose and clause.act in ("put", "be", "leave") and not clause.to:
+        clause = clause._replace(act="posed", particle="")
+    if (noun := said["origin"].get(clause.verb)) and not clause.source:
+        clause = clause._replace(source=Link("from", (Phrase((noun,), "the", text=f"the {noun}"),)))
+    return clause
+
+
 def _checked(clause: Clause, states: set[str]) -> Costly | None:
     act, to = clause.act, clause.to
     roles = {role for role in _ROLES if getattr(clause, role)}
-    if act in ("unable", "nothing"):
-        return Costly(clause, 0 if clause.thing or act == "nothing" else 1.5)
+    if act in ("unable", "nothing", "kit", "errand"):
+        return Costly(clause, 0 if clause.thing or act != "unable" else 1.5)
     if to and to.marks and to.marks[0].members and act != "sort":
         return Costly(clause, 3 * (clause.particle != "respectively")) if act in MOVES else None
     if clause.particle and clause.particle not in _IDLE and not (act == "move" and not to):
@@ -80,6 +109,8 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
         is_plain = roles <= {"arm"} and clause.particle in ("", "up", "back", "down")
         return Costly(clause, 0 if clause.thing else 1) if is_plain else None
     if act not in MOVES:
+        if act == "turned" and clause.particle not in ("", "back"):
+            return None
         if act == "find" and to and not clause.thing and to.marks:  # as in "go to the drawer"
             return Costly(clause._replace(thing=to.marks[0], to=None), 0)
         is_lacking = act in ("fill", "clear", "sort") and not (to or clause.load or clause.by)
@@ -88,6 +119,8 @@ def _checked(clause: Clause, states: set[str]) -> Costly | None:
         )
         return Costly(clause, 1.2 * is_lacking + 0.3 * (not to)) if fits else None
     if not roles <= _CARRYING:
+        return None
+    if not to and any(getattr(clause, role) for role in _MANNERS):
         return None
     if to and act in ("take", "remove") and not to.is_motion:
         if clause.thing and not clause.source and to.marks and to.marks[0].pronoun != "there":

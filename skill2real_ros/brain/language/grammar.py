@@ -5,10 +5,11 @@ from skill2real_ros.brain.language import (
     clauses,
     conditions,
     phrases,
+    production,
     sentences,
     statements,
 )
 
-__all__ = ["GRAMMAR", "arguments", "clauses", "conditions", "sentences", "statements"]
+__all__ = ["GRAMMAR", "arguments", "clauses", "conditions", "production", "sentences", "statements"]
 
 GRAMMAR = phrases.GRAMMAR

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from skill2real_ros.brain.language import english
+from skill2real_ros.brain.language.errands import Errand
 from skill2real_ros.brain.words import Word
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.names import plain
 
 T = TypeVar("T")
 
-_SAID = "verb relation motion side attribute state quality manner aim part noun any surface".split()
+_SAID = """verb relation motion side attribute state quality manner aim part noun any surface pose
+    way control destination origin making batch among refill""".split()
 _ABOUT = ["kind", "trait", "use"]  # whose forms are the nouns of which their meanings are true
 
 
@@ -37,6 +39,8 @@ class Lexicon:
         self.names = {plain(name): name for name in names if plain(name)}
         self.said: dict[str, dict[str, str]] = {kind: {} for kind in _SAID}  # meanings, by form
         self.about: dict[str, dict[str, set[str]]] = {kind: defaultdict(set) for kind in _ABOUT}
+        self.phrases: dict[str, str] = {}  # relations, by a wording as it was typed
+        self.errands: list[Errand] = []  # those of them that are about things here
         for word in words:
             self._learn(word)
         said = self.said
@@ -62,6 +66,7 @@ class Lexicon:
             word for forms in (*said.values(), uses) for form in forms for word in form.split()
         }
         self.vocabulary |= self.noun_words | self.adjective_words
+        self.vocabulary |= {word for form in self.phrases for word in plain(form).split()}
 
     def noun(self, words: str) -> tuple[str, bool] | None:
         """The noun of which these words are a form, and whether that form is plural."""
@@ -75,7 +80,9 @@ class Lexicon:
 
     def _learn(self, word: Word) -> None:
         forms = [form for form in map(plain, word.forms.split(",")) if form]
-        if word.kind in self.said:
+        if word.kind == "phrase":
+            self.phrases |= dict.fromkeys(word.forms.split(","), word.meaning)
+        elif word.kind in self.said:
             self.said[word.kind] |= dict.fromkeys(forms, word.meaning)
         elif word.kind in self.about:
             for form in forms:
@@ -83,7 +90,8 @@ class Lexicon:
                     filter(None, map(plain, word.meaning.split(",")))
                 )
         else:
-            raise unknown_name(ErrorCode.INVALID_MEMORY, "kind of word", word.kind, _SAID + _ABOUT)
+            kinds = [*_SAID, *_ABOUT, "phrase"]
+            raise unknown_name(ErrorCode.INVALID_MEMORY, "kind of word", word.kind, kinds)
 
     def _index_verbs(self) -> None:
         """A verb's particle may stand apart from it, so its first word is a verb by itself."""

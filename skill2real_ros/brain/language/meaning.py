@@ -55,6 +55,11 @@ class Clause(NamedTuple):
     distance: float = 0.0
     angle: float = 0.0
     arm: str = ""
+    pose: str = ""  # in which the thing is to rest
+    rows: int = 0  # of a pattern
+    columns: int = 0
+    layers: int = 0
+    copies: int = 0  # how many kits, or the number of a bound wording
     by: str = ""  # the quality to sort by
     in_row: bool = False
     but: tuple[Phrase, ...] = ()

@@ -377,6 +377,7 @@ def _listed(first: Phrase, joint: str, rest: Phrase) -> Costly | None:
     members = (first, *(rest.members or (rest,)))
     # "A in the bin and B in the tray" is two errands, and "A, B" alone is seldom a list.
     cost = 1.3 * any(link.marks for link in first.links) + 2.4 * (joint == "," and not rest.members)
+    cost -= 2 * (joint == "," and not rest.members and first.number > 1 and rest.number > 0)
     is_sequence = joint.endswith(("then", "by")) or rest.is_sequence
     return Costly(Phrase(members=members, is_choice=is_choice, is_sequence=is_sequence), cost)
 

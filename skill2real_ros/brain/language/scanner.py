@@ -8,6 +8,7 @@ from math import pi
 
 from skill2real_ros.brain.language import courtesy, english
 from skill2real_ros.brain.language.chart import Chart, Match
+from skill2real_ros.brain.language.errands import MARK
 from skill2real_ros.brain.language.frames import framed
 from skill2real_ros.brain.language.grammar import GRAMMAR
 from skill2real_ros.brain.language.lexicon import Forms, Lexicon
@@ -26,7 +27,16 @@ _GLAD = english.word_set(
     perfect handy kind fantastic amazing brilliant marvellous splendid easier relieved"""
 )
 _TURNS = Forms(
-    [("a quarter turn", pi / 2), ("a half turn", pi), ("half a turn", pi), ("a full turn", 2 * pi)]
+    (f"{share} {turn}", angle)
+    for angle, shares in {
+        pi / 4: "an eighth of a, one eighth of a",
+        pi / 2: "a quarter, a quarter of a, one quarter, quarter, quarter of a",
+        pi: "a half, half a, half of a, one half, half",
+        3 * pi / 2: "three quarters of a, a three quarter",
+        2 * pi: "a full, one full, a whole, a complete",
+    }.items()
+    for share in english.listed(shares)
+    for turn in ("turn", "rotation", "revolution")
 )
 
 
@@ -40,10 +50,22 @@ class Scanner:
         return [value for _, cost, value in found if cost <= found[0][1] + tolerance]
 
     def quote(self, start: int, end: int) -> str:
-        return " ".join(self._words[start:end]).replace(" ,", ",").replace(" 's", "'s").strip(", ")
+        text = self.spelt_out(" ".join(self._words[start:end]))
+        return text.replace(" ,", ",").replace(" 's", "'s").strip(", ")
+
+    def spelt_out(self, text: str) -> str:
+        errands = self._lexicon.errands
+        if MARK not in text:
+            return text
+        return re.sub(rf"{MARK}(\d+)", lambda own: " ".join(errands[int(own[1])].words), text)
 
     def _scan(self, symbol: str, at: int) -> Iterator[Match]:
         words, lexicon, word = self._words, self._lexicon, self._words[at]
+        if symbol == "pose":  # "flange down" is one, but not in "put the flange down"
+            is_apart = words[at - 1] == "," or not lexicon.noun(word)
+            for end, pose in lexicon.forms[symbol].at(words, at):
+                yield end, (-0.5 if is_apart or end > at + 2 else 0.9), pose
+            return
         if symbol in lexicon.forms:
             for end, meaning in lexicon.forms[symbol].at(words, at):
                 if symbol != "state" or word not in english.PARTICLES:
@@ -51,6 +73,9 @@ class Scanner:
                     yield end, 3 * is_name - 0.2 * (end - at - 1), meaning
             return
         match symbol:
+            case "errand":
+                if word.startswith(MARK):
+                    yield at + 1, 0, int(word[1:])
             case "lead":
                 yield from ((end, 0.1, True) for end, _ in _LEADS.at(words, at))
                 for end in range(at + 2, min(at + 6, len(words))) if word == "for" else ():
@@ -129,6 +154,8 @@ class Scanner:
         """Words that read as a request are never a remark, unless they only give its aim."""
         phrases = partial(self.chart.matches, "known")
         for end, cost, remark in remarks(self._words, at, self._lexicon, self._is_early, phrases):
+            if any(word.startswith(MARK) for word in self._words[at:end]):
+                return
             clauses = [
                 own[0][1] for stop, _, own in self.chart.matches("clause", at) if stop == end
             ]

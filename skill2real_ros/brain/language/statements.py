@@ -170,6 +170,12 @@ add(
 )
 add(
     "said",
+    "give <np> <angle> <args>?",
+    lambda np, angle, args: merged(Clause("turned", "turn", np, angle=angle), args),
+    -1,
+)
+add(
+    "said",
     "item|object|thing|part|source|pick|what : <known>",
     lambda np: Clause("find", thing=np),
     -2,

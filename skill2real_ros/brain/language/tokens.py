@@ -20,6 +20,9 @@ _STEP = re.compile(
 )
 _BULLET = re.compile(r"^[ \t]*[-*•]\s+", re.MULTILINE)
 _UNIT = re.compile(rf"(?<![^\W_])(\d+)({'|'.join([*english.LENGTHS, *english.ANGLES])})\b")
+_BY = re.compile(  # as in "3 x 4", but not "2 x 10 mm sockets"
+    rf"(?<=\d)( ?)[x\u00d7]\1(?=\d+(?![\d.]* ?(?:{'|'.join(english.LENGTHS)})\b)(?:x|\b))"
+)
 _COURTESIES = Forms((form, None) for form in courtesy.COURTESIES)
 _CLOSED = {
     *english.RESERVED, *english.NUMBERS, *english.ORDINALS, *english.LENGTHS, *english.ANGLES,
@@ -37,7 +40,7 @@ _UNFINISHED = english.RESERVED - english.PARTICLES - set("it them there too firs
 class Tokens:
     sentences: list[list[str]]  # a taught name that has a word of the grammar in it is one word
     corrections: dict[str, str]
-    manners: list[str]  # such as "gently"
+    manners: dict[str, str]  # the meanings of such words as "gently"
 
 
 class Tokenizer:
@@ -58,7 +61,7 @@ class Tokenizer:
         )
 
     def __call__(self, text: str) -> Tokens:
-        tokens, text = Tokens([[]], {}, []), self._with_plain_names(text)
+        tokens, text = Tokens([[]], {}, {}), self._with_plain_names(text)
         words = [own for word in self._joined(_words(text)) for own in self._spelt(word, tokens)]
         for word in self._bare(words, tokens):
             sentence = tokens.sentences[-1]
@@ -153,7 +156,9 @@ class Tokenizer:
             elif (end := self._courtesy(words, at)) > at:
                 pass
             elif (end := self._manner(words, at)) > at:
-                tokens.manners.append(" ".join(words[at:end]))
+                forms = self._lexicon.forms["manner"]
+                meanings = [own for start in range(at, end) for _, own in forms.at(words, start)]
+                tokens.manners[" ".join(words[at:end])] = meanings[-1]
             else:
                 end = at + 1
                 yield "," if words[at] in "()" else words[at]
@@ -246,6 +251,7 @@ def _words(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     text = "".join(c for c in text if unicodedata.category(c) != "Cf").replace("\u2019", "'")
     text = re.sub(r"[:;]-?[)d](?!\w)", " ", _numbered(_BULLET.sub("\n", text)))
+    text = _BY.sub(" by ", text)
     text = re.sub(r"(?<![^\W_])(\d+) ?x\b", r"\1", re.sub(r"([a-z])\1{2,}", r"\1", text))
     text = re.sub(r"\bi\.e\.,?", " , ", re.sub(r"\b(approx|qty)\.(?= ?\d)", r"\1 ", text))
     text = re.sub(r"\bw/o\b", "without", text)
