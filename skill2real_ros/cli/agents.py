@@ -33,6 +33,11 @@ def draft_edits(draft: Draft, memory: Memory, output: Output) -> Edits:
     return edits
 
 
+def say_episodes_left(output: Output) -> None:
+    if "episodes_left" in output.result:
+        output.say(f"the experiment has {output.result['episodes_left']} episodes left")
+
+
 @contextmanager
 def open_workshop(settings: Settings, workers: int) -> Iterator["Workshop"]:
     from skill2real_ros.evaluation.evaluate import Rig

@@ -9,7 +9,13 @@ from typing import Annotated, Any
 from typer import Option
 
 from skill2real_ros.cli import options
-from skill2real_ros.cli.agents import SHOWN_TASKS, PlantedFault, draft_edits, open_workshop
+from skill2real_ros.cli.agents import (
+    SHOWN_TASKS,
+    PlantedFault,
+    draft_edits,
+    open_workshop,
+    say_episodes_left,
+)
 from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.core.outputs import make_folder, require_folder
 from skill2real_ros.learning.agents.drafts import Draft, Edits
@@ -44,6 +50,7 @@ def attempt(
 ) -> None:
     """Explain a memory's failures on training episodes. Exits with 0 whatever the score."""
     with reporting(as_json) as output:
+        from skill2real_ros.learning.agents.allowance import Allowance
         from skill2real_ros.learning.agents.attempt_folder import open_attempt
         from skill2real_ros.learning.agents.workbench import overlaid, training_episodes
 
@@ -60,8 +67,9 @@ def attempt(
             open_workshop(settings, count) as workshop,
         ):
             workshop.attempt(tried, episodes, folder.add)
-            output.result = folder.finish()
+            output.result = folder.finish() | Allowance(tried).facts
         _say_findings(output.result, output)
+        say_episodes_left(output)
 
 
 def _new_folder() -> Path:

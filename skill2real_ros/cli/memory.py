@@ -1,16 +1,18 @@
 """`memory`: reading and managing memories."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
+from uuid import uuid4
 
 from typer import Argument, Option, Typer
 
-from skill2real_ros.cli.options import Json
+from skill2real_ros.cli.options import Json, Suite, choose_scenes
 from skill2real_ros.cli.output import FAILED, Output, reporting
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.outputs import require_folder
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import LAYERS, Layer
+from skill2real_ros.memory.ledger import Experiment
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.scaffold import write_skill
 from skill2real_ros.memory.store import (
@@ -110,11 +112,29 @@ def freeze(
 
 @app.command()
 def fork(
-    memory: Name, folder: Annotated[Path, Argument(help="A new folder")], as_json: Json = False
+    memory: Name,
+    folder: Annotated[Path, Argument(help="A new folder")],
+    episodes: Annotated[
+        int | None, Option(min=1, help="An experiment's budget, for attempt and propose together")
+    ] = None,
+    tasks: Annotated[str | None, Option(help="An experiment's only tasks, such as 7,46-50")] = None,
+    suite: Suite = None,
+    verifier: Annotated[Literal["rules", "none"], Option(help="none: no causes")] = "rules",
+    governor: Annotated[Literal["paired", "none"], Option(help="none: no validation")] = "paired",
+    as_json: Json = False,
 ) -> None:
     """Make a copy that can be changed. It keeps the lineage and the ledger."""
     with reporting(as_json) as output:
-        child = load_memory(memory).fork(_AUTHOR)
+        experiment = None
+        if episodes or suite or tasks is not None or "none" in (verifier, governor):
+            experiment = Experiment(
+                id=uuid4().hex,
+                episodes=episodes,
+                tasks=_scenes(suite, tasks),
+                verifier=verifier != "none",
+                governor=governor != "none",
+            )
+        child = load_memory(memory).fork(_AUTHOR, experiment)
         save_memory(child, folder := require_folder(folder))
         output.result = {"path": str(folder), "parent": child.parent}
         output.say(folder)
@@ -160,6 +180,14 @@ def rollback(memory: Name, as_json: Json = False) -> None:
             update_memory(earlier, folder, loaded.sha256)
         output.result = {"memory_sha256": earlier.sha256, "summary": earlier.records[-1].summary}
         output.say(earlier.records[-1].summary)
+
+
+def _scenes(suite: str | None, tasks: str | None) -> list[str]:
+    if not suite and tasks is None:
+        return []
+    from skill2real_ros.suites.registry import load_task
+
+    return [load_task(scene).scene for scene in choose_scenes(suite, tasks, None)]
 
 
 def _tell_validation(memory: Memory, output: Output) -> None:

@@ -7,7 +7,13 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from skill2real_ros.cli import options
-from skill2real_ros.cli.agents import SHOWN_TASKS, PlantedFault, draft_edits, open_workshop
+from skill2real_ros.cli.agents import (
+    SHOWN_TASKS,
+    PlantedFault,
+    draft_edits,
+    open_workshop,
+    say_episodes_left,
+)
 from skill2real_ros.cli.output import FAILED, Output, reporting
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.learning.agents.drafts import Draft
@@ -72,6 +78,7 @@ def propose(
                 copy.note_admission(decided)
         output.status = 0 if decision["admitted"] else FAILED
         _say_decision(decision, output)
+        say_episodes_left(output)
 
 
 def _say_decision(decision: Mapping[str, Any], output: Output) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.evaluation.episode import Actor, Bench, Job
+from skill2real_ros.learning.filming import film_new_skills
 from skill2real_ros.learning.findings import cause_of
 from skill2real_ros.learning.roles import Context, Trials
 from skill2real_ros.learning.run_folder import CurvePoint, FailureVideo, Result, RunFolder
@@ -54,7 +55,9 @@ class Curve:
         return point
 
     def film(self, memory: Memory) -> None:
-        """One failure of each cause, from the commonest down."""
+        """Each new skill, and one failure of each cause, from the commonest down."""
+        if self._videos:
+            film_new_skills(memory, self._bench, self._evaluator, self._folder)
         failures = [result for result in self._results(memory) if not result.success]
         causes = Counter(result.cause for result in failures).most_common(self._videos)
         done = {

@@ -68,6 +68,23 @@ class FailureVideo(Schema):
     result: Result
 
 
+class Take(Schema):
+    file: str  # relative to the run's folder
+    success: bool
+    verdict: str
+    message: str
+
+
+class Comparison(Schema):
+    """One episode, filmed without a change and with it."""
+
+    format_version: Literal[1] = 1
+    memory_sha256: str  # that the change made
+    instruction: str
+    before: Take
+    after: Take
+
+
 class _Inputs(Schema):
     format_version: Literal[1] = 1
     sha256: dict[str, str]
@@ -83,6 +100,7 @@ class RunFolder:
         self.survey_trials = path / "survey-trials.jsonl"
         self.curve = Journal(CurvePoint, path / "curve.jsonl")
         self.videos = Journal(FailureVideo, path / "videos.jsonl")
+        self.comparisons = Journal(Comparison, path / "comparisons.jsonl")
         self._checkpoints = path / "checkpoints"
         self._inputs = path / "inputs.yaml"
 
@@ -131,7 +149,7 @@ class RunFolder:
         if not begun:
             require_file(self.plan, lambda head: marked or head == plan)
             journals = self.trials, self.curve_trials, self.survey_trials
-            for path in (*journals, self.curve.path, self.videos.path):
+            for path in (*journals, self.curve.path, self.videos.path, self.comparisons.path):
                 require_file(path)
         for folder in (*(self._checkpoints / str(p) for p in self.positions()), self.result):
             if os.path.lexists(folder) and not (begun and self._descends(folder)):

@@ -101,9 +101,10 @@ class Trials:
         randomization: Randomization | None = None,
         purpose: Purpose = "training",
         shelf: Shelf | None = None,
+        require: Callable[[int], None] = lambda _: None,  # may refuse that many more episodes
     ) -> None:
         self.are_repeatable = actor is act_directly
-        self._shelf = shelf
+        self._shelf, self._require = shelf, require
         self.randomization = randomization
         self._purpose = purpose
         self._bench = bench
@@ -188,6 +189,7 @@ class Trials:
         self._count += 1
 
     def afford(self, episodes: int) -> None:
+        self._require(episodes)
         most_episodes, most_seconds = self._caps
         if len(self) + episodes > most_episodes:
             raise Skill2RealError(ErrorCode.BUDGET_SPENT, "the budget of episodes is spent")

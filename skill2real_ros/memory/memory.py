@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
+from itertools import takewhile
+from typing import Any, cast
 
 from pydantic import ValidationError
 
@@ -13,7 +14,7 @@ from skill2real_ros.config.rewriting import rewritten
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.files import explain, parse_yaml, sha256_of_files
 from skill2real_ros.memory.entry import LAYERS, Entry, Layer, invalid_memory
-from skill2real_ros.memory.ledger import Change, Record
+from skill2real_ros.memory.ledger import Change, Experiment, Record
 from skill2real_ros.memory.migration import migrated
 from skill2real_ros.skill.card import Card, Value
 
@@ -106,6 +107,17 @@ class Memory:
                 cause = "an admitted change"
         return "" if self.sha256 in validated else f"has {cause} that no Governor validated"
 
+    @property
+    def experiment(self) -> Experiment | None:
+        return next((r.experiment for r in reversed(self.records) if r.event == "fork"), None)
+
+    @property
+    def episodes_noted(self) -> int:
+        """That its experiment had spent at the latest decision."""
+        own = self.experiment
+        since = takewhile(lambda r: r.event != "fork" or r.experiment == own, self.records[::-1])
+        return max((record.episodes_spent or 0 for record in since), default=0)
+
     def copy(self) -> "Memory":
         """For a plug-in, whose writes to `files` must not reach the original."""
         return replace(self, files=dict(self.files))
@@ -141,8 +153,7 @@ class Memory:
         return {entry.card_path: rewritten(self.files[entry.card_path], entry.card, card)}
 
     def with_record(self, record: Record) -> "Memory":
-        line = record.model_dump_json()
-        return replace(self, ledger=f"{self.ledger}{line}\n")
+        return replace(self, ledger=f"{self.ledger}{record.line()}\n")
 
     def changes_to(self, other: "Memory") -> dict[str, Change]:
         return {
@@ -163,10 +174,20 @@ class Memory:
             )
         )
 
-    def fork(self, author: str) -> "Memory":
-        """A new generation with nothing frozen. It keeps the ledger."""
+    def fork(self, author: str, experiment: Experiment | None = None) -> "Memory":
+        """A new generation with nothing frozen. It keeps the ledger.
+
+        It also keeps an experiment's terms, until both layers have been frozen.
+        """
+        inherited = None if self.frozen == set(LAYERS) else self.experiment
+        if inherited and experiment:
+            raise invalid_memory(f"it is in {inherited}, until both its layers are frozen")
+        experiment = experiment or inherited
         child = replace(self, parent=self.sha256, frozen=frozenset())
-        return self._leading_to(child, event="fork", author=author, summary="new generation")
+        summary = f"new generation, in {experiment}" if experiment else "new generation"
+        return self._leading_to(
+            child, event="fork", author=author, summary=summary, experiment=experiment
+        )
 
     def freeze(self, author: str, layers: Iterable[Layer] = LAYERS, reason: str = "") -> "Memory":
         newly = [layer for layer in layers if layer not in self.frozen]
@@ -202,7 +223,7 @@ class Memory:
         summary = f"undid: {admitted.summary}{'; and the migration since' * bool(migrations)}"
         return self._leading_to(earlier, event="rollback", author=author, summary=summary)
 
-    def _leading_to(self, result: "Memory", **facts: str) -> "Memory":
+    def _leading_to(self, result: "Memory", **facts: Any) -> "Memory":
         if result.unvalidated:
             facts["summary"] += f"; it {result.unvalidated}"
         hashes = {"parent_sha256": self.sha256, "result_sha256": result.sha256}

@@ -15,6 +15,7 @@ from skill2real_ros.evaluation.diagnosis import HINTS
 from skill2real_ros.learning.agents.workbench import by_task
 from skill2real_ros.memory.ledger import Record
 from skill2real_ros.reporting import figures as figures
+from skill2real_ros.reporting.new_skills import gains
 from skill2real_ros.reporting.sources import Score, Source
 
 Item = TypeVar("Item")
@@ -83,7 +84,10 @@ class _Section:
         entries = list(source.memory.entries.values()) if source.memory else []
         self.entries = self._first(entries, _ENTRIES, "entries")
         self.videos = self._videos(sum(bool(_filmed(other)) for other in everyone) or 1)
-        self.ledger = self._ledger(sum(other.memory is not None for other in everyone) or 1)
+        memories = sum(other.memory is not None for other in everyone) or 1
+        self.gains, unshown = gains(source, _VIDEO_BYTES // memories, memories)
+        self.left_out += unshown
+        self.ledger = self._ledger(memories)
         own = source.memory.records[source.inherited :] if source.memory else []
         self.events = [record.event for record in own]
 
@@ -97,12 +101,9 @@ class _Section:
         shown: list[tuple[Score, bytes]] = []
         for score in filmed:
             assert score.video
-            file = score.video.resolve()
-            # A folder from someone else must not put other files of this machine into the page.
-            usable = file.is_relative_to(self.source.path.resolve()) and file.is_file()
-            if usable and len(shown) < _VIDEOS // sharers and 0 < file.stat().st_size <= room:
-                room -= file.stat().st_size
-                shown.append((score, base64.b64encode(file.read_bytes())))
+            if len(shown) < _VIDEOS // sharers and (film := self.source.film(score.video, room)):
+                room -= len(film)
+                shown.append((score, base64.b64encode(film)))
         if missing := len(filmed) - len(shown):
             self.left_out.append(f"{missing} of {len(filmed)} videos of failures")
         return shown

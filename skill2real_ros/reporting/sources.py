@@ -11,7 +11,7 @@ from skill2real_ros.core.journal import Journal
 from skill2real_ros.core.verdicts import GoalReport
 from skill2real_ros.evaluation.episode import EpisodeRecord
 from skill2real_ros.evaluation.result_folder import video_names
-from skill2real_ros.learning.run_folder import Result, RunFolder
+from skill2real_ros.learning.run_folder import Comparison, Result, RunFolder
 from skill2real_ros.learning.training_config import Plan
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory
@@ -67,6 +67,13 @@ class Source:
     curve: list[Checkpoint] = field(default_factory=list)
     memory: Memory | None = None
     inherited: int = 0  # lines of the ledger that are older than the run
+    comparisons: dict[str, Comparison] = field(default_factory=dict)  # by the changed memory's hash
+
+    def film(self, file: Path, most_bytes: int) -> bytes:
+        """A folder from someone else must not put other files of this machine into the page."""
+        file = file.resolve()
+        is_own = file.is_relative_to(self.path.resolve()) and file.is_file()
+        return file.read_bytes() if is_own and file.stat().st_size <= most_bytes else b""
 
 
 def read_source(name_or_path: str) -> Source:
@@ -120,9 +127,9 @@ def _training(folder: RunFolder) -> Source:
         n for n, record in enumerate(memory.records if memory else []) if record.event == "fork"
     ]
     scores = curve[-1].scores if curve else []
-    return Source(
-        folder.path, "Training", status, facts, scores, curve, memory, max(forks, default=0)
-    )
+    inherited = max(forks, default=0)
+    filmed = {own.memory_sha256: own for own in folder.comparisons.read()}
+    return Source(folder.path, "Training", status, facts, scores, curve, memory, inherited, filmed)
 
 
 def _latest_checkpoint(folder: RunFolder) -> tuple[Memory | None, int]:

@@ -25,6 +25,7 @@ from skill2real_ros.core.files import read_text
 from skill2real_ros.evaluation.faults import Fault
 from skill2real_ros.learning import findings
 from skill2real_ros.learning.agents import workbench
+from skill2real_ros.learning.agents.allowance import Allowance
 from skill2real_ros.learning.agents.drafts import require_current
 from skill2real_ros.learning.agents.workers import WarmWorkers
 from skill2real_ros.learning.roles import Proposal, Trial
@@ -83,7 +84,7 @@ class _Tools:
                 "entries": {name: entry.layer for name, entry in memory.entries.items()},
                 "files": {path: memory.files[path] for path in paths},
                 "ledger": [r.model_dump(include=told) for r in memory.records[-_RECENT_RECORDS:]],
-            }
+            } | Allowance(memory).facts
 
     def list_tasks(self) -> dict[str, str]:
         """Each task's name, with the instruction that the robot is given."""
@@ -112,7 +113,7 @@ class _Tools:
             episodes = workbench.training_episodes(scenes, states, placements, seed, fault)
             memory = workbench.overlaid(load_memory(self._folder), files or {})
             trials = workshop.attempt(memory, episodes)
-            content: list[Any] = [findings.tally(trials, memory.sha256)]
+            content: list[Any] = [findings.tally(trials, memory.sha256) | Allowance(memory).facts]
             for trial in _examples(trials)[:show]:
                 content.append(findings.account(trial))
                 for frame in trial.frames:
@@ -136,6 +137,9 @@ class _Tools:
         max_pairs: Annotated[int, Field(ge=1, le=5000)] = workbench.Terms.max_pairs,
         keep: Annotated[Sequence[str], Field(description="Tasks that must go on working")] = (),
         keep_episodes: Annotated[int, Field(ge=1, le=100)] = 1,
+        regression_pairs: Annotated[
+            int, Field(ge=0, description="Most fresh pairs for the other tasks that it touches")
+        ] = workbench.Terms.regression_pairs,
     ) -> dict[str, Any]:
         """Send a change to the Governor, which may take minutes. The ledger records its decision.
 
@@ -148,7 +152,9 @@ class _Tools:
         def run(workshop: workbench.Workshop) -> dict[str, Any]:
             proposal = Proposal(author, summary, diagnosis, files, self._scenes(tasks), kind, fault)
             served = list(self._instructions)
-            terms = workbench.Terms(layer, max_pairs, self._scenes(keep), keep_episodes, served)
+            terms = workbench.Terms(
+                layer, max_pairs, self._scenes(keep), keep_episodes, served, regression_pairs
+            )
             with workbench.open_for_changes(self._folder) as (memory, folder):
                 require_current(memory, files, based_on)
                 return workbench.last_decision(workshop.propose(memory, folder, proposal, terms))

@@ -16,17 +16,18 @@ from skill2real_ros.core.files import sha256
 from skill2real_ros.evaluation.episode import Bench, Episode
 from skill2real_ros.evaluation.faults import Fault
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.learning.agents.allowance import Allowance
 from skill2real_ros.learning.agents.drafts import Files
 from skill2real_ros.learning.baseline import Surveyed, unguarded
 from skill2real_ros.learning.governor.decision import Court, mastered
-from skill2real_ros.learning.governor.paired import PairedGovernor
+from skill2real_ros.learning.governor.paired import NoGovernor, PairedGovernor
 from skill2real_ros.learning.governor.regression import OnStage
-from skill2real_ros.learning.roles import Context, Proposal, Trial, Trials
+from skill2real_ros.learning.roles import Context, Governor, Proposal, Trial, Trials
 from skill2real_ros.learning.sampler import Sampler
 from skill2real_ros.learning.shelf import Shelf
-from skill2real_ros.learning.training_config import Plan
+from skill2real_ros.learning.training_config import Budget, Plan
 from skill2real_ros.learning.trials import OnTrial
-from skill2real_ros.learning.verifier import RuleVerifier
+from skill2real_ros.learning.verifier import NoVerifier, RuleVerifier
 from skill2real_ros.memory.entry import LAYERS, Layer, invalid_memory
 from skill2real_ros.memory.ledger import Pair, Record
 from skill2real_ros.memory.memory import MAX_ENTRY_BYTES, Memory
@@ -85,7 +86,7 @@ def training_episodes(
 def overlaid(memory: Memory, files: Files) -> Memory:
     """For trying only, so frozen layers are no obstacle. Raises if it does not type-check."""
     _require_modest(files)
-    tried = Memory(memory.files).with_files(files)
+    tried = replace(memory, frozen=frozenset()).with_files(files)
     Executor(tried).close()
     return tried
 
@@ -120,7 +121,10 @@ class Workshop:
     def attempt(
         self, memory: Memory, episodes: Sequence[Episode], on_trial: OnTrial = lambda _: None
     ) -> list[Trial]:
-        trials = self._trials(Context(Plan(), Path(), self.cell(episodes[0].scene).max_force))
+        allowance = Allowance(memory)
+        allowance.require_tasks(dict.fromkeys(episode.scene for episode in episodes))
+        context = Context(Plan(), Path(), self.cell(episodes[0].scene).max_force)
+        trials = self._trials(context, allowance)
         self.on_stage("attempt", len(episodes))
         done = trials.run(memory, episodes, lambda trial: on_trial(_timed_from_its_start(trial)))
         return list(map(_timed_from_its_start, done))
@@ -134,7 +138,14 @@ class Workshop:
         if not proposal.author.strip() or not proposal.summary.strip():
             raise invalid("a proposal needs an author and a summary")
         cells = [self.cell(scene) for scene in proposal.scenes]
-        plan = Plan(max_pairs=terms.max_pairs, regression_pairs=terms.regression_pairs)
+        allowance = Allowance(memory)
+        allowance.require_tasks([*proposal.scenes, *terms.keep])
+        experiment = allowance.experiment
+        budget = Budget(episodes=experiment.episodes if experiment else None)
+        plan = Plan(
+            max_pairs=terms.max_pairs, regression_pairs=terms.regression_pairs, budget=budget
+        )
+        among = (experiment.tasks if experiment else []) or terms.among
         context = Context(plan, folder, cells[0].max_force)
         proposal = replace(proposal, scenes=_suites_in_turn(proposal.scenes))
         sampler = Sampler()
@@ -144,25 +155,34 @@ class Workshop:
             for number in range(terms.keep_episodes)
         ]
         known = sorted([*mastered(memory), *fresh], key=lambda episode: episode.scene)
-        unknown = [] if terms.keep else unguarded(known, proposal.scenes, terms.among)
-        trials = self._trials(context, Shelf(folder, self.cell))
+        unknown = [] if terms.keep else unguarded(known, proposal.scenes, among)
+        trials = self._trials(context, allowance, Shelf(folder, self.cell))
         # A surveyed task takes one episode, and then at most the candidate's.
-        governor = PairedGovernor(context, self.on_stage, 2 * (len(known) + len(unknown)))
-        court = Court(governor, trials, sampler, _catalogues_sha256(cells))
+        governor: Governor = PairedGovernor(context, self.on_stage, 2 * (len(known) + len(unknown)))
+        if experiment and not experiment.governor:
+            governor = NoGovernor(context)
+        catalogues = _catalogues_sha256(cells)
+        court = Court(governor, trials, sampler, catalogues, (), lambda: allowance.spent)
         regression_set = Surveyed(known, memory, unknown, trials)
         decided = court.decide(memory, proposal, terms.layer, regression_set)
         update_memory(decided, folder, memory.sha256)
         return decided
 
-    def _trials(self, context: Context, shelf: Shelf | None = None) -> Trials:
-        verifier = RuleVerifier(context)
+    def _trials(self, context: Context, allowance: Allowance, shelf: Shelf | None = None) -> Trials:
+        def on_episode() -> None:
+            allowance.spend()
+            self.on_episode()
+
+        is_blind = allowance.experiment and not allowance.experiment.verifier
+        verifier = NoVerifier(context) if is_blind else RuleVerifier(context)
         return Trials(
             self.bench,
             verifier,
             context.max_force,
-            on_episode=self.on_episode,
+            on_episode=on_episode,
             randomization=self.randomization,
             shelf=shelf,
+            require=allowance.require,
         )
 
 
@@ -177,7 +197,7 @@ def last_decision(memory: Memory) -> dict[str, Any]:
         "candidate_sha256": record.result_sha256,
         "validation": by_task(record.validation),
         "regression": by_task(record.regression),
-    }
+    } | Allowance(memory).facts
 
 
 def by_task(pairs: Sequence[Pair]) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """From a proposal to a line in the ledger. The rules of form here hold under any Governor."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -26,6 +26,7 @@ class Court:
     sampler: Sampler
     catalogue_sha256: str
     scenes: Sequence[str] = ()  # the only tasks that a proposal may name; empty for any
+    episodes_spent: Callable[[], int | None] = lambda: None  # by an experiment
 
     def decide(
         self,
@@ -63,6 +64,7 @@ class Court:
             catalogue_sha256=self.catalogue_sha256,
             randomization=self.trials.randomization,
             changes=changes,
+            episodes_spent=self.episodes_spent(),
             validation=_stored(verdict.validation),
             regression=_stored(verdict.regression),
         )
