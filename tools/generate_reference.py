@@ -1,13 +1,10 @@
 """Write the reference pages that come from the code. `make docs` runs this."""
 
-import ast
 import inspect
 import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -16,7 +13,8 @@ from pydantic.fields import FieldInfo
 from typer.main import get_command
 
 from skill2real_ros.cli.app import commands
-from skill2real_ros.config.cell import _CellFile
+from skill2real_ros.config.cell import CellFile
+from skill2real_ros.config.json_schema import description
 from skill2real_ros.config.models import Model
 from skill2real_ros.config.profile import CameraProfile, Profile
 from skill2real_ros.config.randomization import Randomization
@@ -32,7 +30,7 @@ from skill2real_ros.suites.jobs.schema import job_schema
 ROOT = Path(__file__).parents[1]
 NOTICE = "<!-- Generated from the code by `make docs`. Do not edit. -->"
 FILES = {
-    _CellFile: "Cells",
+    CellFile: "Cells",
     Profile: "Robot profiles",
     CameraProfile: "Camera profiles",
     job_schema(): "Jobs",
@@ -41,7 +39,7 @@ FILES = {
     Residual: "Residuals",
 }
 SHIPPED = {
-    _CellFile: "cells",
+    CellFile: "cells",
     Profile: "robots",
     CameraProfile: "cameras",
     job_schema(): "jobs",
@@ -146,7 +144,7 @@ def _keys(schema: type[Schema], prefix: str, seen: dict[type, str]) -> Iterator[
                 seen[inner], below = path, list(_keys(inner, f"{path}.", seen))
         default = field.get_default(call_default_factory=True)
         default = "required" if field.is_required() else shown(default)
-        yield [code([key]), value, default, field.description or _description(schema, name)]
+        yield [code([key]), value, default, _description(schema, name)]
         yield from below
 
 
@@ -197,23 +195,10 @@ def _bounds(metadata: Sequence[Any]) -> Iterator[str]:
                 yield f"{sign} {bound:,}"
 
 
-def _description(schema: type, field: str) -> str:
-    for owner in schema.__mro__[: schema.__mro__.index(Schema)]:
-        written = vars(inspect.getmodule(owner)).get(owner.__name__) is owner  # not create_model's
-        if written and (text := _docstrings(owner).get(field)):
-            return text
+def _description(schema: type[Schema], field: str) -> str:
+    if text := description(schema, field):
+        return text
     raise ValueError(f"{schema.__name__}.{field} needs a docstring on the line below it")
-
-
-@cache
-def _docstrings(schema: type) -> dict[str, str]:
-    """Read here, and not by pydantic, which would parse the source each time a node starts."""
-    body = ast.parse(inspect.getsource(schema)).body[0].body
-    return {
-        field.target.id: " ".join(below.value.value.split())
-        for field, below in pairwise(body)
-        if isinstance(field, ast.AnnAssign) and isinstance(below, ast.Expr)
-    }
 
 
 def ros_interfaces() -> Iterator[str]:

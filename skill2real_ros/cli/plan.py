@@ -54,7 +54,7 @@ def plan(
         if scene:
             instruction, made = _simulate(output, settings, via, instruction, out, talk.user)
         else:
-            made = _send(instruction or "", namespace, talk.user)
+            made = _send(output, instruction or "", namespace, talk.user)
         facts = {key: value for key, value in asdict(made).items() if key != "is_unread"}
         output.result = {"format_version": 1, **facts}
         output.result |= {"error": made.error.label, "instruction": instruction}
@@ -88,13 +88,17 @@ def _simulate(
     return instruction, plan_episode(rig, episode, user)
 
 
-def _send(instruction: str, namespace: str, user: User) -> Plan:
+def _send(output: Output, instruction: str, namespace: str, user: User) -> Plan:
     from skill2real_ros.ros.bringup.stack import client_node
+    from skill2real_ros.ros.interfaces.reload import file_trouble
     from skill2real_ros.ros.interfaces.skills import SkillsClient
 
     with client_node(namespace) as node:
-        skills = SkillsClient(node)
-        return user.plan(lambda answers: skills.plan(instruction, answers))
+        trouble, skills = file_trouble(node), SkillsClient(node)
+        made = user.plan(lambda answers: skills.plan(instruction, answers))
+    if trouble():
+        output.say(f"warning: {trouble()}")
+    return made
 
 
 def _say(made: Plan, output: Output, verbose: bool) -> None:

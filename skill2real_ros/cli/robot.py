@@ -10,13 +10,16 @@ from skill2real_ros.cli.output import reporting
 
 def robot(
     request: Annotated[
-        Literal["stop", "resume", "confirm"],
-        Argument(help="stop latches until resume; confirm lets the waiting motion go"),
+        Literal["stop", "resume", "confirm", "reload"],
+        Argument(
+            help="stop latches until resume; confirm lets the waiting motion go; "
+            "reload takes up edited places and parts"
+        ),
     ],
     namespace: options.Running = "/",
     as_json: options.Json = False,
 ) -> None:
-    """Stop, resume or confirm on a running stack. This is not an emergency stop."""
+    """Stop, resume, confirm or reload a running stack. This is not an emergency stop."""
     with reporting(as_json) as output:
         from skill2real_ros.ros.bringup.stack import client_node
         from skill2real_ros.ros.interfaces.operator import Operator

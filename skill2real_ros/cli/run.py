@@ -114,11 +114,15 @@ def simulate(
 def _send(output: Output, instruction: str, namespace: str, talk: Conversation) -> None:
     from skill2real_ros.ros.bringup.stack import client_node
     from skill2real_ros.ros.interfaces.operator import announce_waiting
+    from skill2real_ros.ros.interfaces.reload import file_trouble
     from skill2real_ros.ros.interfaces.skills import SkillsClient
 
     with client_node(namespace) as node:
         announce_waiting(node, output.say)
+        trouble = file_trouble(node)
         outcome = talk.user.run(partial(SkillsClient(node).run_task, instruction))
+    if trouble():
+        output.say(f"warning: {trouble()}")
     talk.tell_result(outcome.verdict, outcome.error, outcome.message, outcome.goals, outcome.fates)
     if outcome.verdict == "question":
         talk.tell_how_to_answer(outcome.candidates)

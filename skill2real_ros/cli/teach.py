@@ -65,7 +65,9 @@ def teach(
             with running_driver(namespace) as (driver, own):
                 seen = [_live_view(driver, own, name, n, spot, yes) for n in range(views)]
         _store(Lesson(name, seen, synonyms), folder, clash, own, output)
-        output.say(f"Name {folder} as the cell's `catalogue`, and start the stack again.")
+        if not own or Path(own.catalogue).resolve() != folder.resolve():
+            output.say(f"Name {folder} as the cell's `catalogue`.")
+        output.say("A running stack takes it up before its next task.")
 
 
 def _teach_job(job: str, name: str | None, folder: Path, clash: "Clash", output: Output) -> None:

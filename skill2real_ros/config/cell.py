@@ -175,7 +175,7 @@ class _SecondArm(_Fitting):
     """Its pose in the first arm's base frame."""
 
 
-class _CellFile(_Setup, _Fitting):
+class CellFile(_Setup, _Fitting):
     cameras: dict[RosName, _CameraEntry] = Field(min_length=1)
     """RGB-D cameras. The first defines "left" and "front", unless it is on the wrist."""
     second_arm: _SecondArm | None = None
@@ -292,7 +292,7 @@ def camera_names(text: str) -> list[str]:
 def load_cell(name_or_path: str | Path = "libero", robot: str = "") -> Cell:
     """Read a cell, perhaps with another robot for its arms. Its paths are relative to it."""
     path = find(name_or_path, "cell", "config/cells", ".yaml")
-    cell = read_yaml(_CellFile, path)
+    cell = read_yaml(CellFile, path)
 
     def beside(name: str) -> str | Path:
         return path.parent / name if (path.parent / name).exists() else name

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 from rclpy.node import Node
+from std_srvs.srv import Trigger
 
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Driver
@@ -15,9 +16,11 @@ from skill2real_ros.motion.moveit import MoveItPlanner
 from skill2real_ros.motion.planner import Planner, plan_path
 from skill2real_ros.nodes.supervisor import Supervisor
 from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.robot.reloading import Reloader
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.live import LiveDriver
 from skill2real_ros.ros.drivers.simulated import RosDriver
+from skill2real_ros.ros.interfaces.operator import RELOAD
 from skill2real_ros.ros.interfaces.robot import serve_robot, serve_views
 from skill2real_ros.ros.servers import Servers
 from skill2real_ros.ros.session import open_node
@@ -30,7 +33,8 @@ _DRIVER_NODE = "robot_api_driver"
 
 @contextmanager
 def serve(node: Node, settings: Settings) -> Iterator[None]:
-    cell, live = settings.load_cell(), None
+    reloader = Reloader(settings.load_cell)
+    cell, live = reloader.cell, None
     if settings.target == "hardware" and cell.knows_only_renders:
         node.get_logger().warning(
             f"the catalogue {cell.catalogue} names real things after simulated ones; "
@@ -61,8 +65,10 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         if live:
             with suppress(Skill2RealError):  # the supervisor names what is amiss
                 live.require_health(_DISCOVERY)
-        supervisor = resources.enter_context(closing(Supervisor(node, cell, robot, live, display)))
+        supervisor = Supervisor(node, cell, robot, live, display, reloader)
+        resources.enter_context(closing(supervisor))
         servers = resources.enter_context(closing(Servers(node)))
+        servers.service(Trigger, RELOAD, supervisor.reload)
         serve_views(servers, robot.views)
         serve_robot(servers, robot, robot.interlock.until_stopped, supervisor.ownership.admit)
         yield

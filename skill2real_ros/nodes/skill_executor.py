@@ -23,6 +23,7 @@ from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.preflight import admitted_memory
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.sensors import LATCHED
+from skill2real_ros.ros.interfaces.reload import Reload
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
 from skill2real_ros.ros.visualization.display import STATUS
@@ -45,8 +46,15 @@ class Skill:
 
 class SkillExecutor:
     def __init__(
-        self, node: Node, executor: Executor, proxy: RobotProxy, actor: ModelActor | None
+        self,
+        node: Node,
+        executor: Executor,
+        proxy: RobotProxy,
+        actor: ModelActor | None,
+        reload: Callable[[], None] = lambda: None,
     ) -> None:
+        """`reload` runs before each task, plan and skill."""
+        self._reload = reload
         self._act = actor or Executor.run_task
         self._plan = actor.plan if actor else Executor.plan
         self._executor = executor
@@ -152,6 +160,7 @@ class SkillExecutor:
         if not self._running.acquire(blocking=False):
             raise Skill2RealError(ErrorCode.BUSY, "another skill is running; wait or cancel it")
         try:
+            self._reload()
             yield
         finally:
             self._status.publish(String())
@@ -181,7 +190,7 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
     if actor:
         node.get_logger().info(f"calls to the model are recorded in {log.folder}")
     with Executor(memory) as executor, closing(Servers(node)) as servers:
-        proxy = RobotProxy(node)
+        reload, proxy = Reload(node), RobotProxy(node)
         proxy.wait_until_ready()  # so that our own presence tells clients that all is up
-        SkillExecutor(node, executor, proxy, actor).offer(servers)
+        SkillExecutor(node, executor, proxy, actor, partial(reload.ask, proxy.claim)).offer(servers)
         yield

@@ -10,15 +10,17 @@ from rclpy.node import Node
 from std_msgs.msg import Empty
 
 from skill2real_ros.config import Cell
-from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.checks import invalid, sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.interlock import Moment
 from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.robot.reloading import Reloader
 from skill2real_ros.ros.drivers.health import API_HEARTBEAT, BEAT
 from skill2real_ros.ros.drivers.live import LiveDriver
 from skill2real_ros.ros.interfaces.buttons import Buttons, Press
-from skill2real_ros.ros.interfaces.operator import AWAITS, DIAGNOSTICS, QUESTION
+from skill2real_ros.ros.interfaces.operator import AWAITS, DIAGNOSTICS, FILES, IN_USE, QUESTION
 from skill2real_ros.ros.interfaces.ownership import Ownership
+from skill2real_ros.ros.servers import Fields
 from skill2real_ros.ros.visualization.display import RosDisplay
 
 _SIMULATED_LEASE = 10.0  # seconds
@@ -38,7 +40,9 @@ class Supervisor:
         robot: DrivenRobot,
         live: LiveDriver | None,
         display: RosDisplay,
+        reloader: Reloader,
     ) -> None:
+        self._reloader = reloader
         self._node, self._robot, self._live, self._display = node, robot, live, display
         self._name, self._said = cell.robot, ""
         lease = cell.watchdog.nodes if live else _SIMULATED_LEASE
@@ -61,6 +65,16 @@ class Supervisor:
         """Before the driver's node goes, which a report reads."""
         self._reporter.cancel()
         self._resumer.cancel()
+
+    def reload(self, _request: object) -> Fields:
+        """It reads files and loads models, so it alone runs on a thread of its own."""
+        if self.ownership.owner or self._robot.moving:
+            return {"success": False, "message": IN_USE}
+        if news := self._reloader.refresh(self._robot):
+            self._node.get_logger().info(f"from the edited files: {news}")
+        trouble = self._reloader.trouble
+        words = "; ".join(filter(None, (news, trouble))) or "nothing has changed"
+        return {"success": not trouble, "message": sendable(words)}
 
     def _stop(self, cause: Skill2RealError | None, moment: Moment | None = None) -> None:
         self._robot.interlock.stop(cause, moment)
@@ -121,7 +135,7 @@ class Supervisor:
 
     def _report(self) -> None:
         interlock = self._robot.interlock
-        question = interlock.question
+        question, trouble = interlock.question, sendable(self._reloader.trouble)
         faults = self._live.faults() if self._live else []
         if interlock.cause:
             level, text = DiagnosticStatus.ERROR, f"awaits robot/resume: {interlock.cause}"
@@ -129,11 +143,14 @@ class Supervisor:
             level, text = DiagnosticStatus.ERROR, f"refuses skills: {faults[0]}"
         elif question:
             level, text = DiagnosticStatus.WARN, AWAITS + question.motion
+        elif trouble:
+            level, text = DiagnosticStatus.WARN, trouble
         else:
             level, text = DiagnosticStatus.OK, ""
         facts = [*vars(interlock.caution).items(), ("owner", self.ownership.owner)]
         facts += [("fault", fault) for fault in faults]
         facts += [(QUESTION, question.asked.sent)] if question else []
+        facts += [(FILES, trouble)] if trouble else []
         status = DiagnosticStatus(level=level, name="robot_api", message=text or "ready")
         status.hardware_id = self._name
         status.values = [KeyValue(key=key, value=str(value)) for key, value in facts]

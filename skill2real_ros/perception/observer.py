@@ -35,6 +35,12 @@ class Observer:
     def recognizer(self) -> Recognizer:
         return Recognizer(self._catalogue)
 
+    def knowing(self, catalogue: Catalogue, places: Places) -> "Observer":
+        """Its successor, ready to look, which gives out no handle a second time."""
+        other = Observer(self._workspace, catalogue, places, self._segmenter)
+        other._handles, other.recognizer = self._handles, Recognizer(catalogue)
+        return other
+
     def look(
         self,
         frames: Mapping[str, Frame],

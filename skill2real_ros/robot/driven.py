@@ -80,6 +80,13 @@ class DrivenRobot(SeeingRobot):
         self.vision.forget()
         self.interlock.resume()
 
+    def know(self, cell: Cell) -> None:
+        """Take up the places and the catalogue of a cell that is otherwise this one."""
+        cell = cell.corrected()
+        require_reach([arm.kinematics for arm in self._arms], cell)
+        self.vision.know(cell)
+        self._cell = cell
+
     def arms(self) -> list[ArmInfo]:
         first, *others = (arm.info for arm in self._arms)
         return [replace(first, carries_all_cameras=self.vision.cameras.all_move), *others]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from skill2real_ros.config import Cell
 from skill2real_ros.core.driver import Array, Frame, Reading
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.files import invalid_file
@@ -17,7 +18,7 @@ from skill2real_ros.core.names import plain
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
 from skill2real_ros.perception.observer import Observer
-from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.perception.recognition.catalogue import Catalogue, load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
@@ -51,10 +52,7 @@ class Vision:
         self._cell = cell = arms[0].cell
         self._show = show
         self._obstacles = obstacle_hulls(cell)  # which are not things
-        self.catalogue = load_catalogue(cell.catalogue)
-        self.places = Places(cell.places)
-        if twice := set(self.places.names) & set(map(plain, self.catalogue.items)):
-            raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
+        self.catalogue, self.places = _known(cell)
         self._observer = Observer(cell.workspace, self.catalogue, self.places, segmenter)
         self.cameras = Cameras(arms)
         self._scene: Scene | None = None
@@ -72,6 +70,16 @@ class Vision:
     def warm_up(self) -> Recognizer:
         """Load the model and the catalogue's descriptors now, and not in the middle of a task."""
         return self.recognizer
+
+    def know(self, cell: Cell) -> None:
+        """Another catalogue and other places. If they are refused, nothing has changed."""
+        catalogue, places = _known(cell)
+        observer = self._observer.knowing(catalogue, places)
+        with self._lock:
+            self._cell, self._observer = cell, observer
+            self.catalogue, self.places = catalogue, places
+            self._regions.clear()  # their names and parts may be no more
+            self._scene = None
 
     def resolve(self, phrase: str) -> set[str]:
         """The objects and places that a name or synonym stands for."""
@@ -210,3 +218,10 @@ class Vision:
     def _no_older_than(self, seconds: float) -> Scene | None:
         scene = self._scene
         return scene if scene and 0 <= self._driver.read().time - self._looked <= seconds else None
+
+
+def _known(cell: Cell) -> tuple[Catalogue, Places]:
+    catalogue, places = load_catalogue(cell.catalogue), Places(cell.places)
+    if twice := set(places.names) & set(map(plain, catalogue.items)):
+        raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
+    return catalogue, places

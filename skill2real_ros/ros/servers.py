@@ -46,6 +46,8 @@ def _refusal(node: Node, response: Any, error: Exception) -> Any:
     if not isinstance(error, Skill2RealError):  # a bug must cost one request, not the node
         node.get_logger().error("".join(traceback.format_exception(error)))
         error = Skill2RealError(ErrorCode.INTERNAL, repr(error))
+    if not hasattr(response, "error_code"):  # a Trigger's
+        return fill(response, {"message": sendable(error.message)})
     return fill(response, {"error_code": error.code, "error_msg": sendable(error.message)})
 
 

@@ -12,12 +12,15 @@ from std_srvs.srv import Trigger
 
 from skill2real_ros.config import Cell, camera_names, load_cell
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.clients import START_UP, Service
 from skill2real_ros.ros.interfaces.ownership import Claim
 
 DIAGNOSTICS = "diagnostics"
 AWAITS = "awaits robot/confirm: "
 QUESTION = "awaited since"  # the key of a value that tells like motions apart
+RELOAD = "robot/reload"
+FILES = "files"  # the key of why robot_api does not run with what its files say
+IN_USE = "the arm is in use; edits are taken up before the next task"
 _ANSWER = 10.0  # seconds
 _CELL_PARAMETERS = ["cell", "robot", "cameras"]
 
@@ -44,6 +47,7 @@ class Operator:
         self._services = {
             n: Service(node, Trigger, f"robot/{n}") for n in ("stop", "resume", "confirm")
         }
+        self._reload = Service(node, Trigger, RELOAD)
         self._parameters = Service(node, GetParameters, "robot_api/get_parameters")
         self._claim = Claim(node)  # last, so that its greeting speaks for the others
 
@@ -68,6 +72,15 @@ class Operator:
                 if time.monotonic() > deadline:
                     raise
                 time.sleep(0.1)
+
+    def reload(self) -> str:
+        """Take up edited places and parts now, and not at the next task. Returns what changed."""
+        self._claim.greet()
+        response = self._reload.ask(Trigger.Request(), START_UP, [self._claim.pulse()])
+        if not response.success:
+            code = ErrorCode.BUSY if response.message == IN_USE else ErrorCode.INVALID_FILE
+            raise Skill2RealError(code, response.message)
+        return response.message
 
     def cell(self) -> Cell:
         """The one that robot_api runs with. Its files must be readable here."""
