@@ -60,6 +60,11 @@ class Planner:
     def note(self, step: Step) -> None:
         self._tries[_key(step.goal, step.operator)] += 1
 
+    def forget(self, goal: Goal) -> None:
+        """The attempts at an earlier goal that is like this one, such as a first push."""
+        for operator in self._repertoire.operators(goal):
+            self._tries.pop(_key(goal, operator), None)
+
     def _operators(self, goal: Goal) -> list[Operator]:
         tried = [(o, self._tries[_key(goal, o)]) for o in self._repertoire.operators(goal)]
         left = [(o, tries) for o, tries in tried if tries < o.attempts]

@@ -116,6 +116,8 @@ class JobTask(Schema):
     """The scattered parts start against each other in twos."""
     piled: bool = False
     """The scattered parts are dropped on a heap. Those `inside` a bin are poured into it."""
+    stacked: list[Annotated[list[str], Field(min_length=2)]] = Field(default_factory=list)
+    """More parts, which start in stacks among the scattered ones, each from the bottom up."""
     moved_after: Annotated[float, between(0, 300, "s")] | None = None
     """The time after which one part is moved, as if by a person."""
 

@@ -158,6 +158,8 @@ class Naming:
         )
         if head in said["part"] and not any(t.seen.name == head != said["part"][head] for t in own):
             named.refs, modifiers = self._parts(said["part"][head], modifiers, things)
+            if not named.refs:  # a part may be called by that very word
+                named.refs, modifiers = self._parts(head, modifiers, things)
             if not named.refs and said["part"][head] == "compartment" and head != "side":
                 named.refs, modifiers = self._parts("inside", modifiers, things)
             named.refs = named.refs or [Ref(thing) for thing in own if head in thing.seen.name]

@@ -206,6 +206,12 @@ add(
     f"[{THAT_IS}] furthest|farthest|further|farther [away] from me|us|the_camera",
     lambda: Link("back"),
 )
+add(
+    "tail",
+    f"[{THAT_IS}] furthest|farthest|further|farther [away] from you|the_robot",
+    lambda: Link("outward"),
+    -1.5,
+)
 add("tail", f"[{THAT_IS}] furthest|farthest away", lambda: Link("back"))
 add("tail", f"[{THAT_IS}] [{POSED}] on_top|at_the_very_top|up_top", lambda: Link("top"))
 add(

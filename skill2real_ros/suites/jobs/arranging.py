@@ -102,6 +102,17 @@ class Arranger:
         flat = transform(from_offset([0, 0, 0], [0, 0, piece.yaw]), corners)[:, :2]
         return flat[ConvexHull(flat).vertices]
 
+    def stacked(self, kinds: list[str], taken: Sequence[Piece]) -> list[Piece]:
+        spot = self.free_spot(max(self.solids[kind].radius for kind in kinds), taken)
+        if not len(spot):
+            raise invalid_file(self.path, "the stacks do not fit in `scatter`; enlarge it")
+        heights = np.cumsum([0, *(self.solids[kind].size[2] for kind in kinds[:-1])])
+        yaws = self.random.uniform(-np.pi, np.pi) + self.random.normal(0, _ROW_TURN, len(kinds))
+        return [
+            Piece(kind, spot + np.array([0, 0, z]), yaw)
+            for kind, z, yaw in zip(kinds, heights, yaws, strict=True)
+        ]
+
     def heaped(self, kinds: list[str]) -> list[Piece]:
         middle = np.mean([self.job.scatter.low, self.job.scatter.high], axis=0)
         heights = np.cumsum([0, *(self.solids[kind].size[2] + 0.002 for kind in kinds)])

@@ -16,8 +16,10 @@ from skill2real_ros.sim.machine import Machine
 from skill2real_ros.sim.robots.model import BASE_HEIGHT, RobotModel
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.suites.jobs.arranging import Piece
+from skill2real_ros.suites.jobs.buttons import Buttons
 from skill2real_ros.suites.jobs.goals.goal import Judgement
 from skill2real_ros.suites.jobs.goals.joints import Joints
+from skill2real_ros.suites.jobs.goals.presses import Presses
 from skill2real_ros.suites.jobs.model import setting_of
 from skill2real_ros.suites.jobs.resting import rests_in
 from skill2real_ros.suites.jobs.settling import settle
@@ -124,6 +126,10 @@ class JobScene(SimScene):
         self._first_positions = self.data.qpos.copy()
         self._starts: dict[str, Array] = {}
         self._due = self._layout.moved_after
+        self._first_rotations = {name: self.rotation(name).copy() for name in self.movable}
+        goals = [goal for goal in self._layout.goals.values() if isinstance(goal, Presses)]
+        buttons = {name: self.things[self._places[name]] for own in goals for name in own.places()}
+        self._buttons = Buttons(self.model, buttons, self.model.body(self.hand_body).id)
 
     def goals(self) -> list[tuple[list[str], bool]]:
         return [(self._words(judgement), bool(judgement.holds)) for judgement in self._judge()]
@@ -136,6 +142,10 @@ class JobScene(SimScene):
         return next(((goal[1], sense) for sense in senses), None)
 
     def control_step(self) -> None:
+        self._buttons.step(self.data)
+        self._disturb()
+
+    def _disturb(self) -> None:
         """Someone moves the nearest part that has a goal and is not yet within the hand's reach."""
         if self._due is None or self.data.time < self._due:
             return
@@ -179,9 +189,21 @@ class JobScene(SimScene):
         return bool(shift < _STAYS or self._is_where_it_lay(part))
 
     def is_in_hand(self, part: str) -> bool:
+        return self._touching(part) == {self.model.body(self.hand_body).rootid[0]}
+
+    def is_touched(self, part: str) -> bool:
+        return self.model.body(self.hand_body).rootid[0] in self._touching(part)
+
+    def _touching(self, part: str) -> set[int]:
         pairs = self.model.body_rootid[self.model.geom_bodyid[self.data.contact.geom]]
-        touched = set(pairs[(pairs == self.things[part]).any(axis=1)].ravel()) - {self.things[part]}
-        return touched == {self.model.body(self.hand_body).rootid[0]}
+        return set(pairs[(pairs == self.things[part]).any(axis=1)].ravel()) - {self.things[part]}
+
+    def start(self, part: str) -> tuple[Array, Array]:
+        return self._starts[part], self._first_rotations[part]
+
+    @property
+    def presses(self) -> Mapping[str, int]:
+        return self._buttons.presses
 
     def travel(self, joint: str) -> tuple[float, float]:
         address = self.model.jnt_qposadr[self.parts[self._joints[joint]]]

@@ -11,16 +11,34 @@ from pydantic import Field, TypeAdapter, create_model
 from skill2real_ros.config.job import MAX_TASKS, Job, JobTask, Word, cell_beside
 from skill2real_ros.core.files import read_yaml
 from skill2real_ros.suites.jobs.goals.counts import Counts
+from skill2real_ros.suites.jobs.goals.displacements import Raised, Shifted, Turned
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
 from skill2real_ros.suites.jobs.goals.in_hand import InHand
 from skill2real_ros.suites.jobs.goals.in_place import InPlace
 from skill2real_ros.suites.jobs.goals.in_row import InRow
 from skill2real_ros.suites.jobs.goals.joints import Joints
+from skill2real_ros.suites.jobs.goals.presses import Presses
 from skill2real_ros.suites.jobs.goals.signals import Signals
+from skill2real_ros.suites.jobs.goals.stacks import OnTable, Towers
 from skill2real_ros.suites.jobs.goals.sums import Sums
 from skill2real_ros.suites.jobs.goals.unmoved import Unmoved
 
-GOALS: list[type[JobGoal]] = [InPlace, InRow, Counts, Sums, Joints, InHand, Unmoved, Signals]
+GOALS: list[type[JobGoal]] = [
+    InPlace,
+    InRow,
+    Counts,
+    Sums,
+    Joints,
+    InHand,
+    Unmoved,
+    Signals,
+    Shifted,
+    Turned,
+    Raised,
+    Towers,
+    OnTable,
+    Presses,
+]
 
 
 def job_schema() -> type[Job]:

@@ -26,6 +26,7 @@ from skill2real_ros.suites.jobs.wiring import require_wired
 
 _MISPLACED = 0.003  # metres by which a place may be off along x and y
 _JAW_PLAY = 0.004
+_UNGRASPED = ("unmoved", "shifted")  # goals whose parts may be wider than the jaws
 # Stored runs hold a job's hash, so any other key of a part counts only where it is used.
 _HASHED = {"box", "cylinder", "units", "color", "label", "mass", "synonyms", "taught"}
 _INVALID = ErrorCode.INVALID_FILE
@@ -120,6 +121,8 @@ class Workcell:
         for name, parts in ((say(name), parts) for name, parts in own.inside.items()):
             fill = arranger.poured if name in heaps else arranger.stowed
             pieces += fill([say(kind) for kind in Counter(parts).elements()], name, places[name])
+        for stack in own.stacked:
+            pieces += arranger.stacked([*map(say, stack)], pieces)
         for name, row in own.lined_up.items():
             pieces += arranger.lined_up([*map(say, row)], say(name), places[say(name)], self.right)
         goals = goals_of(own, say)
@@ -178,29 +181,40 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     joints = [goal for goal in goals if isinstance(goal, Joints)]
     signals = [name for goal in goals if isinstance(goal, Signals) for name in goal.value]
     require(signals, "signal", workcell.cell.signals)
-    if not (present or joints or signals) or present.total() > MAX_PARTS:
-        why = f"a task has 1 to {MAX_PARTS} parts, unless it works a joint or a signal"
+    if not (present or joints or signals or places) or present.total() > MAX_PARTS:
+        why = f"a task has 1 to {MAX_PARTS} parts, unless it works a joint, a signal or a button"
         raise invalid_file(source, why)
     for goal in joints:
         require(goal.value, "joint", workcell.joints)
         each = {n: own for text, own in goal.value.items() for n in meanings(text, task, source)}
         if misfit := Joints(each).misfit(workcell.joints):
             raise invalid_file(source, misfit)
-    for kind in (kind for goal in goals for kind in Counter(goal.parts()) - present):
+    for kind in (kind for goal in goals for kind in _lacking(goal.parts(), present, task, source)):
         raise invalid_file(source, f"{kind} has a goal, but too few are in `parts` or `inside`")
     for place in task.inside.keys() & task.lined_up.keys():
         raise invalid_file(source, f"give the {place} only one of `inside` and `lined_up`")
     jaws = workcell.cell.profile.gripper.max_width
-    moved = [kind for goal in goals if goal.key != "unmoved" for kind in goal.parts()]
+    moved = [kind for goal in goals if goal.key not in _UNGRASPED for kind in goal.parts()]
     for kind in (kind for text in moved for kind in meanings(text, task, source)):
         if jaws and (width := workcell.solids[kind].width) > jaws - _JAW_PLAY:
             sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
             raise invalid_file(source, f"the {kind} is too wide for the gripper: {sizes}")
 
 
+def _lacking(wanted: list[str], present: Counter[str], task: JobTask, source: str) -> list[str]:
+    """A drawn kind is there if all that it may stand for are."""
+    lacking = Counter(wanted) - present
+    return [
+        text
+        for text in lacking
+        if any(present[kind] < wanted.count(text) for kind in meanings(text, task, source))
+    ]
+
+
 def _present(task: JobTask) -> Counter[str]:
     present = Counter(task.parts) + sum(map(Counter, task.inside.values()), Counter[str]())
     present.update(kind for row in task.lined_up.values() for kind in row if kind != GAP)
+    present.update(kind for stack in task.stacked for kind in stack)
     return present
 
 

@@ -28,6 +28,16 @@ class JobState(Protocol):
 
     def is_in_hand(self, part: str) -> bool: ...
 
+    def is_touched(self, part: str) -> bool:
+        """By the robot."""
+
+    def start(self, part: str) -> tuple[Array, Array]:
+        """Its position and rotation at first."""
+
+    @property
+    def presses(self) -> Mapping[str, int]:
+        """How often each place that has such a goal has been pressed."""
+
     def travel(self, joint: str) -> tuple[float, float]:
         """Where FIXTURE/JOINT started, and where it is."""
 
