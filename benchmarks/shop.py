@@ -3,8 +3,10 @@
 import argparse
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from calvin import episodes as calvin_episodes
 from common import save
 from jobs import measure, seeded
 
@@ -31,6 +33,21 @@ def kits(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
     return measure(rig, seeded("shop:kit", seeds), goals_met)
 
 
+@row
+def calvin(rig: Rig, seeds: range, arguments: argparse.Namespace) -> dict[str, Any]:
+    """`--episodes` does not apply: it takes each sentence once, on one of 50 seeds."""
+    if not arguments.sentences:
+        raise SystemExit("give CALVIN's sentences with --sentences")
+    seeds = range(seeds.start, seeds.start + 50)
+    every = list(calvin_episodes(arguments.sentences, seeds, is_work=seeds.start < 500))
+
+    def by_task(rollout: Rollout) -> Counter[str]:
+        task = rollout.record.scene.partition(":")[2]
+        return Counter([f"{task} {'met' if rollout.evidence.success else 'unmet'}"])
+
+    return measure(rig, every[:: arguments.every], by_task)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("row", choices=ROWS)
@@ -38,6 +55,8 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=1000)
     parser.add_argument("--memory", default="default")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--sentences", type=Path, help="For calvin: a TSV of text and task")
+    parser.add_argument("--every", type=int, default=1, help="For calvin: take every Nth sentence")
     arguments = parser.parse_args()
     rig = Rig(Settings(memory=arguments.memory), workers=arguments.workers)
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.episodes)

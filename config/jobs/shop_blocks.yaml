@@ -17,6 +17,12 @@ tasks:
     draw: {a: *colors, side: [left, right, front, back]}
     parts: {$a block: 1}
     shifted: {$a block: {toward: $side, by: [0.05, 0.07], stray: 0.015}}
+  into_drawer:
+    instruction: push the $a block into the drawer
+    draw: {a: *colors}
+    parts: {$a block: 1}
+    joints: {drawer/slide: {start: 0.14}}
+    goals: {$a block: drawer}
   rotate:
     instruction: rotate the $a block to the $side
     draw: *sided
@@ -62,7 +68,6 @@ tasks:
   unstack:
     instruction: take the stack apart
     draw: *three
-    parts: {$c block: 1}
     stacked: [[$b block, $a block]]
     on_table: [$a block]
   press:

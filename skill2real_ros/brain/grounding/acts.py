@@ -14,6 +14,7 @@ from skill2real_ros.brain.terms import Goal, Thing
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
 IT = Phrase(pronoun="it", text="it")
+_SLIGHT = 0.03  # metres of "a little"
 FURTHEST = 1.5  # metres by which a thing may be shifted
 
 
@@ -226,7 +227,8 @@ class Acts:
         if not link.marks:
             way = self.scene.lexicon.said["way"].get(clause.verb)
             if way and relation in (*SIDES, "inward", "outward"):
-                return Goal(way, part=relation, amount=clause.distance, arm=arm), TABLE
+                distance = clause.distance or _SLIGHT * clause.is_slight
+                return Goal(way, part=relation, amount=distance, arm=arm), TABLE
             if relation not in SIDES or not (
                 link.is_motion
                 or clause.act != "put"
@@ -241,6 +243,8 @@ class Acts:
                 raise self.where(clause)
             return Goal(relation, None, marks[0], other=marks[1], arm=arm), TABLE
         mark = link.marks[0]
+        if relation in ("on", "top", "to") and (word := self.scene.among(mark)):
+            mark = mark._replace(words=(*mark.words[:-1], "top", word, "thing"))
         if self.referents.candidates(mark._replace(links=())) == [TABLE] if mark.words else False:
             if mark.links and relation in ("on", "to", "top"):  # as in "on the table, left of it"
                 return self.destination(clause, mark.links[0], sample, moving)

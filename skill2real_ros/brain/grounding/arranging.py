@@ -1,5 +1,7 @@
 """Verbs of sorting, turning and handing over, and those whose goals are the memory's own."""
 
+import math
+
 from skill2real_ros.brain.grounding.acts import IT, Acts
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, refusal
 from skill2real_ros.brain.grounding.moving import handled
@@ -8,6 +10,8 @@ from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.meaning import Clause, Phrase
 from skill2real_ros.brain.terms import Goal, Request, Thing
 from skill2real_ros.core.errors import ErrorCode
+
+_USUAL_TURN, _SLIGHT_TURN = math.radians(90), math.radians(15)
 
 
 def sort_things(acts: Acts, clause: Clause) -> None:
@@ -147,7 +151,8 @@ def turn_things(acts: Acts, clause: Clause) -> None:
         raise Doubt(
             "verb", clause.text, f"Should {clause.thing.text} be turned on or off?", options
         )
-    angle = (clause.angle or 1.5708) * (-1 if side in ("right", "clockwise") else 1)
+    angle = clause.angle or (_SLIGHT_TURN if clause.is_slight else _USUAL_TURN)
+    angle *= (-1 if side in ("right", "clockwise") else 1)
     if not acts.scene.repertoire.can_check("turned"):
         raise refusal(f"it has no skill to '{clause.verb}'")
     acts.await_earlier(clause)

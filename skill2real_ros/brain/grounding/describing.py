@@ -15,6 +15,7 @@ from skill2real_ros.brain.grounding.scene import (
     part_named,
     widest_gap,
 )
+from skill2real_ros.brain.language.english import singulars
 from skill2real_ros.brain.language.meaning import Link, Phrase
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.errors import ErrorCode
@@ -86,12 +87,14 @@ class Describing:
             if (is_side or link.relation == "is") and not link.negated and not phrase.rank:
                 words = (*(link.words or [link.relation]), *words)
             elif self._is_among(link):
-                tops = ["top"] * (link.relation in ("on", "top"))
-                words = (*tops, self.scene.among(link.marks[0]), *words)
+                words = (self.scene.among(link.marks[0]), *words)
             elif link.relation == "in" and not link.negated and self._is_packaging(link):
                 words = (*link.marks[0].words[:-1], *words, link.marks[0].words[-1])
             else:
                 links.append(link)
+        is_one = phrase.article != "all" and (phrase.number or not singulars(words[-1]))
+        if is_one and len(words) == 2 and words[0] in said["among"].values():
+            words = ("top", *words)  # a stack is taken from above
         return phrase._replace(words=words, links=tuple(links))
 
     def _is_among(self, link: Link) -> bool:

@@ -159,8 +159,11 @@ def handled(acts: Acts, clause: Clause) -> list[Thing]:
 
 
 def _stack(acts: Acts, clause: Clause) -> None:
-    """The widest goes at the bottom."""
+    """The widest goes at the bottom. One by itself goes on the highest of its kind."""
     things = sorted(handled(acts, clause), key=lambda thing: -round(thing.size.width, 2))
+    if len(things) == 1 and not clause.to and (kind := things[0].seen.name.split()[-1:]):
+        others = [t for t in acts.scene.things if t not in things and acts.scene.is_a(t, *kind)]
+        things = [*sorted(others, key=lambda thing: thing.seen.box.top)[-1:], *things]
     if len(things) < 2:
         raise acts.where(clause)
     if clause.to:

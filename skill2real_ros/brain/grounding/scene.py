@@ -19,6 +19,7 @@ from skill2real_ros.core.types import Part
 
 SIDES = ("left", "right", "front", "back")
 _HOLLOWS = ("inside", "drawer", "compartment", "underneath")
+_BLUR = 0.015  # metres
 _AJAR = 0.15  # of a joint's travel, beyond which people call it open or on
 
 
@@ -117,6 +118,17 @@ class Scene:
         head = "".join(phrase.words[-1:])
         word = self.lexicon.said["among"].get(head, "")
         return "" if not word or any(self.is_a(thing, head) for thing in self.things) else word
+
+    def is_piece(self, thing: Thing) -> bool:
+        """Of something that moves, as noise may part a thin handle from its drawer."""
+        box, refs = thing.seen.box, [Ref(t, p.name) for t in self.things for p in t.parts]
+        solid = [part_named(ref) for ref in refs if ref.thing and ref not in hollows(ref.thing)]
+        return any(
+            part.joint != "none"
+            and lies_within(box.center, part.box, _BLUR)
+            and abs(box.top - part.box.top) < _BLUR
+            for part in filter(None, solid)
+        )
 
     def is_stowed(self, thing: Thing) -> bool:
         return any(self.lies_in(thing, ref) for t in self.things for ref in hollows(t, _HOLLOWS))

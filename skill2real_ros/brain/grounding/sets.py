@@ -36,6 +36,7 @@ def newcomers(acts: Acts, judged: set[Thing]) -> Iterator[Entry]:
 def strangers(acts: Acts) -> list[Thing]:
     """What is not recognised, and lies where the members of a set come from."""
     unnamed = [thing for thing in acts.scene.world.in_view if not thing.seen.name]
+    unnamed = [thing for thing in unnamed if not acts.scene.is_piece(thing)]
     return [
         thing
         for thing in unnamed

@@ -37,6 +37,8 @@ def by_control(acts: Acts, clause: Clause) -> bool:
     """Whether it is as "push the button" is, whose verb means something else of other things."""
     controls = acts.scene.lexicon.said["control"]
     relation = controls.get(f"{clause.verb} {clause.particle}".strip(), "")
+    if not clause.thing and clause.to and clause.to.relation == "on" and clause.to.marks:
+        clause = clause._replace(thing=clause.to.marks[0], to=None)  # as in "press on it"
     if not relation or clause.to or clause.distance or clause.source or clause.load:
         return False
 

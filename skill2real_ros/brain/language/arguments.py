@@ -73,6 +73,7 @@ add("arg", "from <link>", lambda link: Clause(source=link), 0.3)
 add("arg", "out_of|out_from <np>", lambda np: _source(np, "out"))
 add("arg", "off|off_of|off_from|off_the_top_of <np>", lambda np: _source(np, "off"), 0.1)
 add("arg", f"={'|'.join(sorted(PARTICLES))}", lambda particle: Clause(particle=particle), 0.2)
+add("arg", "straight =up|down", lambda particle: Clause(particle=particle), 0.5)
 add("arg", "back =on|off|up|down|in|out", lambda particle: Clause(particle=particle), 0.2)
 add(
     "arg",

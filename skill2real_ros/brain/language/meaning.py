@@ -69,6 +69,10 @@ class Clause(NamedTuple):
     is_given: bool = False  # as in "once the drawer is open", which does not ask for that
     text: str = ""
 
+    @property
+    def is_slight(self) -> bool:
+        return any(f" {words} " in f" {self.text} " for words in ("a bit", "a little", "slightly"))
+
 
 class Step(NamedTuple):
     """One clause, in each way that it can be read, the likeliest first."""

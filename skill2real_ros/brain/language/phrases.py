@@ -341,7 +341,11 @@ add(
     "<relation> <np> [,] [no|sorry|wait] [,] i_mean|no_wait|or_rather|wait_no [,] <np>",
     lambda relation, _, np: Link(relation, (np,)),
 )
-add("link", "<relation> [of] <np>", lambda relation, np: Link(relation, (np,)))
+add(
+    "link",
+    "<relation> [of] <np>",
+    lambda relation, np: None if np.text == "top" else Link(relation, (np,)),  # no thing's top
+)
 add("link", "<motion> <np>", lambda relation, np: Link(relation, (np,), is_motion=True))
 add("link", "[in|halfway|midway] between <np> and <np>", lambda a, b: Link("between", (a, b)))
 add("link", "[in|halfway|midway] between <np>", lambda np: Link("between", (np,)), 0.5)

@@ -72,6 +72,13 @@ add(
     -1.5,
 )
 
+add(
+    "said",
+    "<making> a|an|one <among> of|with|from|out_of|using <list> <args>?",
+    lambda _, __, np, args: merged(Clause("stack", "stack", np), args),
+    -2,
+)
+
 # Kits. A batch is what is made up, and its meaning is the kind of place that holds one.
 
 add("batches", "[a|an|one|the|another] <batch>", lambda _: 1)
