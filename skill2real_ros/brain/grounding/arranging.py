@@ -152,7 +152,7 @@ def turn_things(acts: Acts, clause: Clause) -> None:
             "verb", clause.text, f"Should {clause.thing.text} be turned on or off?", options
         )
     angle = clause.angle or (_SLIGHT_TURN if clause.is_slight else _USUAL_TURN)
-    angle *= (-1 if side in ("right", "clockwise") else 1)
+    angle *= -1 if side in ("right", "clockwise") else 1
     if not acts.scene.repertoire.can_check("turned"):
         raise refusal(f"it has no skill to '{clause.verb}'")
     acts.await_earlier(clause)

@@ -253,7 +253,12 @@ class Referents:
         return sorted(
             refs,
             key=lambda r: (
-                (not r.thing.seen.name, scene.is_stowed(r.thing), -rates[r.thing])
+                (
+                    not r.thing.seen.name,
+                    not scene.is_loose(r.thing),
+                    scene.is_stowed(r.thing),
+                    -rates[r.thing],
+                )
                 if r.thing
                 else ()
             ),

@@ -50,6 +50,7 @@ add(
     lambda said: _there(said),
     0.6,
 )
+add("arg", "on_top", lambda: _there("on top"), 0.4)
 add(
     "arg",
     "[a_bit|a_little|slightly|further] <direction> [a_bit|a_little|slightly]",
