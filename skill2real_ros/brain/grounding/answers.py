@@ -7,7 +7,7 @@ from skill2real_ros.brain.grounding.doubts import Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.referents import Referents
 from skill2real_ros.brain.grounding.scene import Scene
 from skill2real_ros.brain.language.english import NUMBERS, ORDINALS, listed
-from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
+from skill2real_ros.brain.language.meaning import Clause, Link, Phrase, Step
 from skill2real_ros.brain.language.reader import Reader
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.names import plain
@@ -99,3 +99,52 @@ def among(fragment: Clause, doubt: Doubt, scene: Scene) -> list[Ref]:
         return []
     own = [ref for ref in named.refs if ref in options]
     return own if len(own) == (phrase.number or 1) or named.is_plural else []
+
+
+def heeded(
+    scene: Scene,
+    settled: dict[str, object],
+    reader: Reader,
+    answer: str,
+    question: Question,
+    text: str,
+) -> str:
+    """Returns the instruction, which the answer may have replaced."""
+    require_go_on(answer, question)
+    if not isinstance(question, Doubt):
+        return question.candidates[0] if question.candidates and is_yes(answer) else answer
+    is_option = bare(answer) in map(bare, question.candidates)
+    steps = [] if is_option else _as_steps(reader, answer)
+    if (
+        len(steps) == 1
+        and question.clause
+        and (len(_as_steps(reader, text)) > 1 or not text)
+        and (steps[0].readings[0][1].to or question.kind != "where")
+    ):
+        settled[f"clause {question.clause}"] = steps[0]
+    elif (
+        steps
+        and question.kind == "where"
+        and (own := steps[0].readings[0][1]).to
+        and (not own.thing or own.thing.pronoun)
+    ):
+        settled[question.words] = own.to
+    elif steps:
+        settled.clear()
+        return answer
+    elif (value := settlement(answer, question, reader, scene)) is not None:
+        if isinstance(value, Clause):
+            settled[f"clause {question.clause}"] = Step(((0.0, value),))
+        else:
+            settled[question.words] = value
+    return text
+
+
+def _as_steps(reader: Reader, text: str) -> list[Step]:
+    """None unless it is an instruction with a verb."""
+    try:
+        steps = [step for own in reader.read(text).sentences for step in own[0]]
+    except Skill2RealError:
+        return []
+    steps = [step for step in steps if step.readings[0][1].act != "remark"]
+    return steps if any(step.readings[0][1].act not in ("", "find") for step in steps) else []

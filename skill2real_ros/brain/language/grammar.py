@@ -4,12 +4,24 @@ from skill2real_ros.brain.language import (
     arguments,
     clauses,
     conditions,
+    links,
     phrases,
     production,
     sentences,
     statements,
+    tails,
 )
 
-__all__ = ["GRAMMAR", "arguments", "clauses", "conditions", "production", "sentences", "statements"]
+__all__ = [
+    "GRAMMAR",
+    "arguments",
+    "clauses",
+    "conditions",
+    "links",
+    "production",
+    "sentences",
+    "statements",
+    "tails",
+]
 
 GRAMMAR = phrases.GRAMMAR

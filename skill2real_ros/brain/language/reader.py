@@ -10,7 +10,7 @@ from skill2real_ros.brain.language.grammar import GRAMMAR
 from skill2real_ros.brain.language.lexicon import Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Sentence, Step
 from skill2real_ros.brain.language.scanner import Scanner
-from skill2real_ros.brain.language.talk import is_question
+from skill2real_ros.brain.language.stretch import is_question
 from skill2real_ros.brain.language.tokens import Tokenizer
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.names import plain

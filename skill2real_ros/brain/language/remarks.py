@@ -8,10 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.chart import Match
-from skill2real_ros.brain.language.english import AUXILIARIES, SUBJECTS
-from skill2real_ros.brain.language.lexicon import Lexicon
-from skill2real_ros.brain.language.meaning import Clause, Phrase
-from skill2real_ros.brain.language.talk import (
+from skill2real_ros.brain.language.cues import (
     ARTICLES,
     JOINTS,
     LEADS,
@@ -19,8 +16,11 @@ from skill2real_ros.brain.language.talk import (
     POINTERS,
     PURPOSES,
     REASONS,
-    Talk,
 )
+from skill2real_ros.brain.language.english import AUXILIARIES, SUBJECTS
+from skill2real_ros.brain.language.lexicon import Lexicon
+from skill2real_ros.brain.language.meaning import Clause, Phrase
+from skill2real_ros.brain.language.talk import Talk
 
 _LONGEST = 30
 
