@@ -9,6 +9,7 @@ from typing import Self
 import mujoco
 import numpy as np
 
+from skill2real_ros.config import Place
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.names import plain
@@ -23,6 +24,7 @@ from skill2real_ros.suites.jobs.goals.presses import Presses
 from skill2real_ros.suites.jobs.model import setting_of
 from skill2real_ros.suites.jobs.resting import rests_in
 from skill2real_ros.suites.jobs.settling import settle
+from skill2real_ros.suites.jobs.solids import Solid
 from skill2real_ros.suites.jobs.workcell import Layout, Workcell
 
 _STAYS = 0.04  # metres by which a part with no goal may be shifted
@@ -81,7 +83,7 @@ class JobScene(SimScene):
             self.things[thing := f"{_word(name)}_fixture"] = self.model.body(f"fixture{index}").id
             for number, joint in enumerate(stand.mechanism.joints):
                 self._add_joint(name, thing, joint, f"fixture{index}_{number}")
-        self.right = workcell.right
+        self.right, self.table = workcell.right, workcell.cell.table
         self.machine = Machine(self.job.machine.values(), self._position_of)
         self._at_first = self._come_to_rest()
 
@@ -172,6 +174,12 @@ class JobScene(SimScene):
 
     def rotation(self, part: str) -> Array:
         return self.data.xmat[self.things[part]].reshape(3, 3)
+
+    def solid(self, part: str) -> Solid:
+        return self._workcell.solids[self.kinds[part]]
+
+    def place(self, name: str) -> Place:
+        return self._layout.places[name]
 
     def lies_in(self, part: str, place: str) -> bool:
         own, body = self._layout.places[place], self.things[part]

@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from skill2real_ros.config import Place
 from skill2real_ros.config.job import Job
 from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.machine import Machine
+from skill2real_ros.suites.jobs.solids import Solid
 
 
 class JobState(Protocol):
@@ -16,10 +18,16 @@ class JobState(Protocol):
     machine: Machine
     kinds: Mapping[str, str]  # of each part in the scene, by its own name
     right: Array  # as the first camera sees it
+    table: float  # its z
 
     def position(self, part: str) -> Array: ...
 
     def rotation(self, part: str) -> Array: ...
+
+    def solid(self, part: str) -> Solid: ...
+
+    def place(self, name: str) -> Place:
+        """As it really stands."""
 
     def lies_in(self, part: str, place: str) -> bool: ...
 
