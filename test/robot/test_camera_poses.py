@@ -1,5 +1,6 @@
 """The check of the cameras' poses, and a robot whose only camera is on its wrist."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from skill2real_ros.perception.alignment.samples import View
 from skill2real_ros.perception.white_balance import balanced, light_color
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.sim.imaging import degraded
+from skill2real_ros.suites.simulator import SuiteSimulator
 
 THINGS = {"alphabet soup", "cream cheese", "ketchup", "tomato sauce", "basket"}
 MIDDLE = np.array([0.55, 0.0, 0.05])
@@ -209,3 +211,11 @@ def test_a_task_begins_with_a_survey_and_a_plan_moves_nothing(simulator, robot, 
         assert executor.run_task(robot, "count").message == "5"
         assert simulator.read().time == start
         assert executor.run_task(one_eyed, "count").message == "5"
+
+
+def test_a_right_camera_is_not_slid_along_a_table_with_few_sides_to_go_by():
+    cell = load_cell("shop_suction")
+    with closing(SuiteSimulator.of(cell, "shop_suction:one", 0)) as world:
+        seen = DrivenRobot(world, cell).vision.cameras.frames(list(cell.cameras), [])["wrist"]
+        stated = world.capture("wrist").base_from_camera
+    assert seen.base_from_camera == pytest.approx(stated, abs=0.001)  # it was once moved by 8 mm

@@ -114,7 +114,8 @@ def _is_needed(samples: Sequence[Sample], fitted: Corrections, camera: str) -> b
         return whole >= margin
     without = fitted | {camera: np.eye(4)}
     shared, now_shared = (agreement(samples, poses, camera, margin) for poses in (without, fitted))
-    return now_shared > 1.05 * shared if shared else whole > _LOOSE
+    # The fit chose the shift that agrees best, so some gain comes by chance.
+    return now_shared > shared + max(0.05 * shared, 2 * shared**0.5) if shared else whole > _LOOSE
 
 
 def _errors(samples: Sequence[Sample], corrections: Corrections, axes: int = 3) -> dict[str, float]:
