@@ -1,7 +1,7 @@
 """A typed client of a running stack."""
 
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
+from skill2real_ros.core.verdicts import ALL, GoalReport, Plan, Progress
 from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.ros.commander.client import Client
 from skill2real_ros.ros.commander.tasks import (
@@ -15,6 +15,7 @@ from skill2real_ros.ros.commander.tasks import (
 )
 
 __all__ = [
+    "ALL",
     "Client",
     "ErrorCode",
     "GoalReport",

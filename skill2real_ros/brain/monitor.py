@@ -3,13 +3,13 @@
 A memory serves five relations of the monitor's own. Operators for `rested` take the arm out of
 view, for `seen` bring a camera to a spot, and for `searched` look around. A check for `recognised`
 says which nameless things deserve a nearer look, and one for `undisturbed` judges each thing that
-the task did not move on purpose.
+the task did not move, or only put aside.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
+from skill2real_ros.brain.account import Account
 from skill2real_ros.brain.agenda import Agenda, Grounding, Question
 from skill2real_ros.brain.evidence import Evidence, may_hide, shares_subject
 from skill2real_ros.brain.planner import Planner, Step
@@ -18,14 +18,13 @@ from skill2real_ros.brain.terms import Finding, Goal, Thing
 from skill2real_ros.brain.wording import Wording
 from skill2real_ros.brain.world import World
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.types import Vec3
+from skill2real_ros.core.types import Box, Vec3
 from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
 
 _MOST_STEPS = 400
 _MOST_INSPECTIONS = 8  # of things that are not recognised
 _MOST_DOUBTS = 3  # and before it begins
 _STILL = 0.01  # metres
-_NOT_BEGUN = "it was not begun"
 
 
 class Monitor:
@@ -35,23 +34,24 @@ class Monitor:
         repertoire: Repertoire,
         grounder: Grounding,
         on_progress: Callable[[Progress], None] = lambda _: None,
+        sees: bool = True,  # or else the goals are judged by signals, and it does not look
     ) -> None:
         self._world, self._repertoire, self._on_progress = world, repertoire, on_progress
-        self._grounder = grounder
+        self._grounder, self._sees = grounder, sees
         self._planner, self._evidence = Planner(repertoire), Evidence(repertoire)
         self._wording = Wording(world, repertoire)
-        self.agenda = Agenda()
+        self.account = Account(self._evidence, self._wording)
+        self.has_agenda = self.has_ended = False
         self._pursued: set[Goal] = set()  # until the next audit finds it undone
-        self._begun: set[Goal] = set()
-        self._given_up: set[Goal] = set()
-        self._troubles: dict[Goal, str] = {}  # the error of the latest attempt
         self._moved: set[Thing | None] = set()
-        self._found: dict[Thing, Vec3] = {}  # where each lay when it was last reached for
-        self._bystanders: list[Thing] = []
+        self._put_aside: dict[Thing, Box] = {}  # as each then stood
         self._inspected: set[Thing] = set()
-        self._loose_ends: list[GoalReport] = []
         self._steps = 0
         self._rest_spots: list[Vec3] = []  # where the hands were, out of the way
+
+    @property
+    def agenda(self) -> Agenda:
+        return self.account.agenda
 
     @property
     def goals_left(self) -> list[Goal]:
@@ -73,10 +73,14 @@ class Monitor:
         goals = list(map(self._wording.report, self.agenda.goals))
         return Plan("ready", goals, texts, self.agenda.note)
 
-    def run(self) -> None:
-        """Raises a question or a refusal before anything is touched. `reports` has the result."""
-        self._adopt(self._ground())
-        self._bystanders = self._world.in_view
+    def run(self, must_rest: bool = False) -> None:
+        """Raises a question or a refusal before anything is touched. `account` has the result.
+
+        With `must_rest`, the arm may be in the way from the start, as it is after a stop.
+        """
+        self._adopt(self._ground() if self._sees else self._grounder.start())
+        self._rest_spots = [] if must_rest else self._rest_spots
+        self.account.bystanders = self._world.in_view
         while True:
             while self.goals_left:
                 self._pursue(self._planner.first(self.goals_left, self._order()))
@@ -84,32 +88,7 @@ class Monitor:
                 break
         self._rest()
         self._judge_bystanders()
-
-    def reports(self) -> list[GoalReport]:
-        """Of each goal and then of whatever else is amiss, however far the task has got."""
-        reports = [self._report(goal) for goal in self.agenda.goals if goal in self._wording]
-        if words := self.agenda.waiting:
-            reports.append(GoalReport(words, "", verdict="failed", reason=_NOT_BEGUN))
-        for thing in self.agenda.strangers:
-            why = "it is not recognised, and may have been asked for"
-            reports.append(GoalReport(self._wording.thing(thing), "", verdict="unsure", reason=why))
-        return reports + self._loose_ends
-
-    def fates(self) -> Iterator[tuple[str, Vec3, str, str]]:
-        """Each thing's name, where it was found, and its place or else why it was left."""
-        last = {goal.thing: goal for goal in self.agenda.goals if goal in self._wording}
-        for thing, goal in last.items():
-            if thing and goal.place:
-                report = self._report(goal)
-                place, why = (report.place, "") if report.verdict == "done" else ("", report.reason)
-                yield thing.seen.name, self._found.get(thing, thing.seen.box.center), place, why
-        roles = {role for goal in self.agenda.goals for role in (goal.thing, goal.place)}
-        for thing in self._bystanders if self.agenda.is_open else []:
-            is_part = all(part.name == "face" for part in thing.parts)
-            if thing.seen.name and is_part and thing not in roles:
-                yield thing.seen.name, thing.size.center, "", "not asked for"
-        for thing in self.agenda.strangers:
-            yield "", thing.size.center, "", "not recognised"
+        self.has_ended = True
 
     def _ground(self) -> Agenda:
         """With a look around for as long as something is missing."""
@@ -137,7 +116,7 @@ class Monitor:
             text = self._wording.goal(goal)
             if not self._planner.steps(goal) and not self._repertoire.test(goal).holds:
                 raise _refusal(text, self._no_way(goal))
-        self.agenda = agenda
+        self.account.agenda, self.has_agenda = agenda, True
 
     def _order(self) -> set[tuple[Goal, Goal]]:
         said = self.agenda.order
@@ -151,9 +130,9 @@ class Monitor:
         for other in done:  # this may be the last chance to see it
             if other in before or (may_hide(goal, other) and not self.agenda.is_open):
                 self._settle(other)
-        if goal not in self._begun and self._reopen(before):  # its own steps may undo them
+        if goal not in self.account.begun and self._reopen(before):  # its own steps may undo them
             return
-        if failed := [other for other in before if other in self._given_up]:
+        if failed := [other for other in before if other in self.account.given_up]:
             self._give_up(goal, f"it was to follow {self._wording.goal(failed[0])}")
             return
         is_again = any(o.relation == goal.relation and shares_subject(goal, o) for o in before)
@@ -170,27 +149,33 @@ class Monitor:
                 if finding.holds or (finding.holds is None and went_well):
                     self._pursued.add(goal)
         else:
-            self._give_up(goal, self._troubles.get(goal) or self._no_way(goal))
+            self._give_up(goal, self.account.troubles.get(goal) or self._no_way(goal))
 
     def _take(self, step: Step, serves: Goal) -> bool:
         self._announce(self._text(step), serves)
         self._planner.note(step)
-        self._begun.add(serves)
+        self.account.begun.add(serves)
         if step.goal.relation != "seen":
             self._evidence.note_step(step.goal)
             self._moved.add(thing := step.goal.thing)
-            self._found |= {thing: thing.seen.box.center} if thing else {}
+            self.account.found |= {thing: thing.seen.box.center} if thing else {}
         self._steps += 1
+        self.account.under_way = step.goal
         try:
             felt = step.operator.run(step.goal, step.attempt)
         except Skill2RealError as error:
-            self._troubles[step.goal] = error.message
+            self.account.troubles[step.goal] = error.message
         else:
-            self._troubles.pop(step.goal, None)
+            self.account.troubles.pop(step.goal, None)
             if felt:
                 self._evidence.note_touch(step.goal, felt)
         self._take_stock()
-        return step.goal not in self._troubles
+        self.account.under_way = None
+        if (thing := step.goal.thing) and step.goal.relation != "seen":
+            self._put_aside.pop(thing, None)
+            is_aside = all(goal.thing is not thing for goal in self.agenda.goals)
+            self._put_aside |= {thing: thing.seen.box} if is_aside and thing.in_view else {}
+        return step.goal not in self.account.troubles
 
     def _audit(self) -> bool:
         """Looks everything over, with the arm out of the way. True if there is more to do."""
@@ -201,7 +186,7 @@ class Monitor:
             self._settle(goal)
         if self._reopen(self.agenda.goals) or self.goals_left:
             return True
-        if self.agenda.waiting and not self._given_up and self._ground_the_rest():
+        if self.agenda.waiting and not self.account.given_up and self._ground_the_rest():
             return True
         for thing in self.agenda.strangers:
             if thing not in self._inspected and len(self._inspected) < _MOST_INSPECTIONS:
@@ -220,7 +205,8 @@ class Monitor:
             except Skill2RealError as error:
                 if error.code != ErrorCode.NOT_FOUND or not self._look(Goal("searched"), turn):
                     words, self.agenda.waiting = self.agenda.waiting, ""
-                    self._loose_ends.append(
+                    self.account.unread = words
+                    self.account.loose_ends.append(
                         GoalReport(words, "", verdict="failed", reason=error.message)
                     )
                     return False
@@ -228,7 +214,9 @@ class Monitor:
 
     def _reopen(self, goals: Sequence[Goal]) -> bool:
         findings, is_replaced = self._evidence.findings, self._evidence.is_replaced
-        live = [g for g in goals if g in self._pursued - self._given_up and not is_replaced(g)]
+        live = [
+            g for g in goals if g in self._pursued - self.account.given_up and not is_replaced(g)
+        ]
         undone = {goal for goal in live if findings[goal].holds is False}
         self._pursued -= undone
         return bool(undone)
@@ -248,14 +236,20 @@ class Monitor:
     def _judge_bystanders(self) -> None:
         if not self._repertoire.can_check("undisturbed") or not self._moved:
             return
-        for thing in self._bystanders:
+        for thing in self.account.bystanders:
             goal = Goal("undisturbed", thing)
-            if thing not in self._moved and not self._settle(goal).holds:
-                self._loose_ends.append(self._report(goal))
+            thing.size = self._put_aside.get(thing, thing.size)
+            is_judged = thing not in self._moved or thing in self._put_aside
+            if is_judged and not self._settle(goal).holds:
+                self.account.loose_ends.append(self.account.report(goal))
 
     def _rest(self) -> None:
-        pairs = zip(self._world.hands(), self._rest_spots, strict=True)
-        if any((now - before).norm() > _STILL for now, before in pairs):
+        if not self._sees:
+            return
+        hands, spots = self._world.hands(), self._rest_spots
+        if len(hands) > len(spots) or any(
+            (a - b).norm() > _STILL for a, b in zip(hands, spots, strict=True)
+        ):
             self._look(Goal("rested"), 0)
             self._take_stock()
             self._rest_spots = self._world.hands()
@@ -268,42 +262,33 @@ class Monitor:
                 try:
                     operator.run(goal, turn)
                 except Skill2RealError as error:  # the next way to look may work
-                    self._troubles[goal] = error.message
+                    self.account.troubles[goal] = error.message
                 self._world.look()
                 return True
             turn -= operator.attempts
         return False
 
     def _take_stock(self, is_idle: bool = False) -> None:
-        self._world.look()
+        if self._sees:
+            self._world.look()
         self._grounder.extend(self.agenda, is_idle)
         for goal in self.agenda.goals:
             self._wording.goal(goal)
 
     def _give_up(self, goal: Goal, why: str) -> None:
-        self._troubles[goal] = why
-        self._given_up.add(goal)
+        self.account.troubles[goal] = why
+        self.account.given_up.add(goal)
         self._pursued.add(goal)
 
     def _no_way(self, goal: Goal) -> str:
         if goal.thing and goal.thing.spared:
             return "it was to be left alone"
         if needed := self._planner.obstacles.pop(goal, None):
-            why = self._troubles.get(needed) or self._no_way(needed)
+            why = self.account.troubles.get(needed) or self._no_way(needed)
             return f"it needs {self._wording.goal(needed)} first: {why}"
         if not self._repertoire.operators(goal):
             return self._repertoire.lack(goal)
         return self._repertoire.test(goal).why or "it has no way left to try"
-
-    def _report(self, goal: Goal) -> GoalReport:
-        report, finding = self._wording.report(goal), self._evidence.findings.get(goal)
-        if finding and finding.holds:
-            return replace(report, verdict="done", reason=finding.why)
-        is_open = finding and finding.holds is None and goal not in self._given_up
-        if finding and is_open and goal in self._begun:
-            return replace(report, verdict="unsure", reason=finding.why)
-        why = self._troubles.get(goal) or (finding.why if finding else "") or _NOT_BEGUN
-        return replace(report, verdict="failed", reason=why)
 
     def _text(self, step: Step) -> str:
         return f"{step.operator.name}: {self._wording.goal(step.goal)}"
@@ -322,9 +307,3 @@ def _standing(steps: Sequence[Step]) -> list[Goal]:
 
 def _refusal(goal: str, why: str) -> Skill2RealError:
     return Skill2RealError(ErrorCode.NOT_UNDERSTOOD, f"cannot get {goal}: {why}")
-
-
-def conclusion(reports: Sequence[GoalReport]) -> Skill2RealError | None:
-    """None if every goal is done."""
-    amiss = [f"{r.text}: {r.verdict}, {r.reason}" for r in reports if r.verdict != "done"]
-    return Skill2RealError(ErrorCode.SKILL_FAILED, "; ".join(amiss)) if amiss else None

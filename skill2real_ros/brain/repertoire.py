@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from skill2real_ros.brain.knowledge import Knowledge
 from skill2real_ros.brain.terms import Check, Finding, Goal, Operator
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.names import plain
 from skill2real_ros.core.types import ArmInfo
 
 _FITTINGS = {"jaws": "a gripper", "gripper": "a gripper", "pad": "a wiping pad"}
@@ -14,7 +15,12 @@ _BESIDE_A_CUP = {"jaws": "jaws, and this robot has a suction cup"}
 class Repertoire:
     def __init__(self, knowledge: Iterable[Knowledge], arms: Sequence[ArmInfo]) -> None:
         known = list(knowledge)
-        self.words = [word for own in known for word in own.words or []]
+        words = [word for own in known for word in own.words or []]
+        self.words = [word for word in words if word.kind != "control"]
+        self.controls: dict[str, list[str]] = {}  # words for signals and machines, by meaning
+        for word in (word for word in words if word.kind == "control"):
+            forms = filter(None, map(plain, word.forms.split(",")))
+            self.controls.setdefault(word.meaning, []).extend(forms)
         self.selectors = [selector for own in known for selector in own.selectors or []]
         self.methods = {method.meaning: method for own in known for method in own.methods or []}
         self._checks = {r: c for own in known for c in own.checks or [] for r in c.relations}
@@ -24,6 +30,10 @@ class Repertoire:
         self._fitted = {""} | {tool for arm in arms for tool in _tools(arm)}
         self._lacks = _FITTINGS | (_BESIDE_A_CUP if "suction" in self._fitted else {})
         self._fitted |= {"two arms"} if sum(arm.has_jaws for arm in arms) > 1 else set()
+
+    @property
+    def relations(self) -> list[str]:
+        return list(self._checks)
 
     def can_check(self, relation: str) -> bool:
         return relation in self._checks

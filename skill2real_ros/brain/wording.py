@@ -2,6 +2,7 @@
 
 import re
 
+from skill2real_ros.brain.records import record
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Goal, Thing
 from skill2real_ros.brain.world import World
@@ -36,5 +37,4 @@ class Wording:
         return self._texts[goal]
 
     def report(self, goal: Goal) -> GoalReport:
-        thing, place = (role.seen.name if role else "" for role in (goal.thing, goal.place))
-        return GoalReport(self.goal(goal), goal.relation, thing, place, goal.part)
+        return record(goal, self.goal(goal), self._world)

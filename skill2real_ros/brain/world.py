@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.geometry import lies_within
 from skill2real_ros.core.protocol import Robot
-from skill2real_ros.core.types import Box, Detection, Vec3
+from skill2real_ros.core.types import Box, Detection, Machine, Vec3
 
 _NEAR = 0.08  # metres within which a thing that is not recognised may be a known one
 _ROLLED = 0.25  # and one that was let go, if it is of the same size
@@ -23,6 +23,7 @@ class World:
         self.robot = robot
         self.things: list[Thing] = []  # all that have been seen
         self.pace = 1.0  # by which the speed of each motion is multiplied
+        self.machines: list[Machine] = []  # whose bodies and doors are no things
         self._pieces: set[int] = set()  # regions that are only part of a known thing
         self._seen: list[Detection] | None = None
 
@@ -40,6 +41,8 @@ class World:
         if seen == self._seen:
             return
         self._seen = seen
+        self._pieces |= {now.region for now in seen if self._is_machinery(now, seen)}
+        seen = [now for now in seen if not self._is_machinery(now, seen)]
         costs = np.array([[_cost(known, now) for now in seen] for known in self.things])
         rows, columns = linear_sum_assignment(costs.reshape(len(self.things), len(seen)))
         pairs = {
@@ -72,6 +75,15 @@ class World:
             known[0].seen = replace(known[0].seen, score=seen.score)
         return known[0] if known else self._add(seen)
 
+    def machine(self, name: str) -> Thing:
+        """It is known from the cell, and never sought in a look."""
+        own = next(machine for machine in self.machines if machine.name == name)
+        seen = Detection(name, 1.0, 0, own.box)
+        self.things.append(
+            Thing(len(self.things), seen, own.box, own.box.center, own.handles, False)
+        )
+        return self.things[-1]
+
     def expect(self, thing: Thing, point: Vec3) -> None:
         """It was let go there, so that is where the next look seeks it."""
         thing.expected, thing.in_view, thing.held = point, False, False
@@ -79,6 +91,19 @@ class World:
 
     def spare(self, thing: Thing) -> None:
         thing.spared = True
+
+    def _is_machinery(self, now: Detection, seen: list[Detection]) -> bool:
+        """What is not recognised within a machine, unless it lies in the chuck or the hand."""
+        for machine in self.machines:
+            if now.name == machine.name:
+                return True
+            if not now.name and lies_within(now.box.center, machine.box):
+                chucks = [own.box for own in seen if own.name and own.name == machine.chuck]
+                return not any(
+                    lies_within(now.box.center, box) and now.box.length < _ALIKE * box.length
+                    for box in chucks
+                )
+        return False
 
     def _add(self, seen: Detection) -> Thing:
         parts = self.robot.parts(seen.region)

@@ -49,6 +49,10 @@ class Conversation:
         else:
             self._output.say(f"Robot: {verdict}{words}")
 
+    def tell_what_is_held(self, names: Sequence[str]) -> None:
+        if names:
+            self._output.say(f"In the hand: {', '.join(name or 'something' for name in names)}")
+
     def tell_how_to_answer(self, candidates: Sequence[str]) -> None:
         earlier = "".join(f"--answer {shlex.quote(answer)} " for answer in self._answers)
         self._output.say("To go on, repeat the command with" + " one of" * bool(candidates[1:]))

@@ -10,7 +10,15 @@ from typer import Option
 from skill2real_ros.cli import options
 from skill2real_ros.cli.conversation import Conversation
 from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
-from skill2real_ros.cli.run import Answers, Instruction, OwnScene, Verbose, check_request
+from skill2real_ros.cli.run import (
+    Answers,
+    Goals,
+    Instruction,
+    OwnScene,
+    Verbose,
+    check_request,
+    given_task,
+)
 from skill2real_ros.core.outputs import require_file, require_folder, write_file
 from skill2real_ros.core.verdicts import Plan
 from skill2real_ros.executor.user import User
@@ -32,6 +40,7 @@ def plan(
     via: options.AnyVia = "direct",
     out: Annotated[Path | None, Option(help="Folder for plan.json")] = None,
     namespace: options.Running = "/",
+    goals: Goals = None,
     answer: Answers = None,
     verbose: Verbose = False,
     as_json: options.Json = False,
@@ -48,6 +57,7 @@ def plan(
             robot=robot,
             **of_model,
         )
+        instruction = given_task(instruction, goals)
         check_request(instruction, answer or [], None if scene else settings)
         file = out and require_file(require_folder(out) / "plan.json", _is_plan)
         talk = Conversation(output, answer or [], asks=not as_json)

@@ -8,19 +8,26 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from skill2real_ros.brain.forms import as_instruction, read_orders
 from skill2real_ros.cli import options
 from skill2real_ros.cli.conversation import Conversation
 from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.files import read_text
 from skill2real_ros.executor.executor import MAX_ANSWERS, check_instruction
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.settings import Settings
 
+_LARGEST_RESULT = 20_000_000  # bytes
 Instruction = Annotated[str | None, Argument(help="With --scene, the task's own if left out")]
 OwnScene = Annotated[str | None, Option(help="Simulate this SUITE:TASK or BDDL file")]
 Answers = Annotated[list[str] | None, Option(help="The answer to the robot's question; repeatable")]
 Verbose = Annotated[bool, Option("--verbose", help="Show details, such as each call to the robot")]
+Goals = Annotated[
+    Path | None, Option(help="JSON file of goals, of a plan, or of a result to take up again")
+]
+Repeat = Annotated[int, Option(help="How many times; -1 until there is nothing left to take")]
 Out = Annotated[Path | None, Option(help="Folder for the video and the report")]
 
 
@@ -36,6 +43,8 @@ def run(
     via: options.AnyVia = "direct",
     out: Out = None,
     namespace: options.Running = "/",
+    goals: Goals = None,
+    repeat: Repeat = 1,
     answer: Answers = None,
     verbose: Verbose = False,
     as_json: options.Json = False,
@@ -52,6 +61,7 @@ def run(
             robot=robot,
             **of_model,
         )
+        instruction = given_task(instruction, goals, repeat)
         check_request(
             instruction, answer or [], None if scene else replace(settings, out=str(out or ""))
         )
@@ -60,6 +70,17 @@ def run(
             simulate(output, settings, via, instruction, out, talk)
         else:
             _send(output, instruction or "", namespace, talk)
+
+
+def given_task(instruction: str | None, goals: Path | None, repeat: int = 1) -> str | None:
+    """Its words, or its goals as JSON."""
+    if goals and instruction is not None:
+        raise invalid("give an instruction or --goals, and not both")
+    if goals:
+        return as_instruction(read_orders(read_text(goals, _LARGEST_RESULT), None), repeat)
+    if not instruction and repeat != 1:
+        raise invalid("--repeat needs an instruction or --goals")
+    return instruction and as_instruction(instruction, repeat)
 
 
 def check_request(instruction: str | None, answers: Sequence[str], sent: Settings | None) -> None:
@@ -99,6 +120,7 @@ def simulate(
     [record] = records
     error = ErrorCode[record.error.upper()]
     talk.tell_result(record.verdict, error, record.message, record.goals, record.fates)
+    talk.tell_what_is_held(record.in_hand)
     if record.verdict == "question":
         talk.tell_how_to_answer(record.candidates)
     own_task = record.instruction.casefold().strip(" .") == own.casefold().strip(" .")
@@ -124,6 +146,7 @@ def _send(output: Output, instruction: str, namespace: str, talk: Conversation) 
     if trouble():
         output.say(f"warning: {trouble()}")
     talk.tell_result(outcome.verdict, outcome.error, outcome.message, outcome.goals, outcome.fates)
+    talk.tell_what_is_held(outcome.in_hand)
     if outcome.verdict == "question":
         talk.tell_how_to_answer(outcome.candidates)
     output.status = exit_status(outcome.error)
@@ -136,6 +159,8 @@ def _send(output: Output, instruction: str, namespace: str, talk: Conversation) 
         "steps": list(map(asdict, outcome.steps)),
         "fates": list(map(asdict, outcome.fates)),
         "goals": list(map(asdict, outcome.goals)),
+        "remaining": list(map(asdict, outcome.remaining)),
+        "in_hand": outcome.in_hand,
         "candidates": outcome.candidates,
         "answers": outcome.answers,
     }

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, StringConstraints, model_validator
 
+from skill2real_ros.config.machines import MachineSetup
 from skill2real_ros.config.places import Place
 from skill2real_ros.config.profile import CameraProfile, Offset, Profile, ToolOffset
 from skill2real_ros.config.residual import Residual
@@ -128,6 +129,8 @@ class _Setup(Schema):
     """Digital signals that skills can set."""
     zones: dict[str, Zone] = Field(default_factory=dict, max_length=20)
     """Boxes that the arm keeps out of, unless inputs say that they are open."""
+    machines: dict[str, MachineSetup] = Field(default_factory=dict, max_length=8)
+    """Those that the robot [tends](../how-to/tend-a-machine.md)."""
     table: Metres = 0.0
     """The z of the table's top in a simulated copy. A real robot measures it."""
     places: dict[str, Place] = Field(default_factory=dict, max_length=20)
@@ -206,6 +209,16 @@ class CellFile(_Setup, _Fitting):
             for name in sorted(zone.open_when.keys() - self.inputs.keys()):
                 unknown = unknown_name(ErrorCode.INVALID_FILE, "input", name, self.inputs)
                 raise ValueError(f"zones.{title}: {unknown.message}")
+        return self
+
+    @model_validator(mode="after")
+    def _machines_are_usable(self) -> Self:
+        names = list(map(plain, [*self.machines, *self.places]))
+        for name, machine in self.machines.items():
+            if not plain(name) or names.count(plain(name)) > 1:
+                raise ValueError(f"each machine needs a name of its own, and {name!r} has none")
+            if why := machine.misnomer(self.inputs, self.outputs, self.places):
+                raise ValueError(f"machines.{name}.{why}")
         return self
 
     @model_validator(mode="after")

@@ -9,6 +9,7 @@ from skill2real_ros.core.types import (
     Box,
     Detection,
     Grasp,
+    Machine,
     Motion,
     ObjectPose,
     Observation,
@@ -180,6 +181,9 @@ class Robot(Protocol):
 
     def signals(self) -> list[str]:
         """The names of the cell's digital inputs, and then of its outputs."""
+
+    def machines(self) -> list[Machine]:
+        """Those that the cell describes, with their signals, places and doors."""
 
     def read_signal(self, name: str) -> bool:
         """An input or an output as it is now. A stale one is an error, and never a value."""

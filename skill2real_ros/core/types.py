@@ -197,6 +197,31 @@ class SignalState:
 
 
 @dataclass(frozen=True)
+class Wiring:
+    """What one signal means to a machine."""
+
+    role: str  # start, clamp or opener; or busy, fault, clamped, door open or door shut
+    name: str
+    value: bool  # that it has in this role
+
+
+@dataclass(frozen=True)
+class Machine:
+    """As the cell describes it."""
+
+    name: str
+    synonyms: list[str]
+    box: Box  # around its body
+    chuck: str  # the names of places, each of which may be empty
+    infeed: str
+    outfeed: str
+    wiring: list[Wiring]
+    handles: list[Part]  # of a door that the arm works, as it stands when shut
+    bar: Vec3  # unit vector along that handle
+    longest_cycle: float  # seconds
+
+
+@dataclass(frozen=True)
 class Purchase:
     """How the jaws stand to what they last closed on."""
 

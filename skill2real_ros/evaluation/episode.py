@@ -66,6 +66,8 @@ class EpisodeRecord(Schema):
     steps: list[Step]
     fates: list[Fate] = Field(default_factory=list)
     goals: list[GoalReport] = Field(default_factory=list)
+    remaining: list[GoalReport] = Field(default_factory=list)  # the goals that take it up again
+    in_hand: list[str] = Field(default_factory=list)
     candidates: list[str] = Field(default_factory=list)  # answers that a question offers
     answers: list[str] = Field(default_factory=list)  # that were given
     diagnosis: Diagnosis | None = None
@@ -146,6 +148,8 @@ def roll_out(
         steps=outcome.steps,
         fates=outcome.fates,
         goals=outcome.goals,
+        remaining=outcome.remaining,
+        in_hand=outcome.in_hand,
         candidates=outcome.candidates,
         answers=outcome.answers,
         conditions=episode.conditions,

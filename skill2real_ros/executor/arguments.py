@@ -15,6 +15,7 @@ from skill2real_ros.core.protocol import Robot
 from skill2real_ros.executor.signatures import is_finite, leaves
 
 _MAX_CHARACTERS = 100_000
+_SAME_SPOT, _FLAT = 0.02, 0.003  # metres
 _MAX_DIGITS = 308  # of the largest float
 _TYPES: dict[str, Any] = {kind.__name__: kind for kind in (bool, int, float, str)} | {
     name: getattr(types, name)
@@ -72,7 +73,23 @@ def _convert(name: str, annotation: ast.expr, value: Any, robot: Robot) -> Any:
             check_text(name, leaf)
     if not is_finite(converted):
         raise invalid(f"{name} must be finite")
-    return converted
+    return _as_it_is_now(name, converted, robot)
+
+
+def _as_it_is_now(name: str, value: Any, robot: Robot) -> Any:
+    """A thing that `objects` listed is sought in the latest look, since its region may be old."""
+    if isinstance(value, list):
+        return [_as_it_is_now(name, item, robot) for item in value]
+    if not isinstance(value, types.Detection):
+        return value
+    now = [thing for thing in robot.objects() if thing.name in (value.name, "") or not value.name]
+    gaps = [(thing.box.center - value.box.center).norm() for thing in now]
+    if min(gaps, default=_SAME_SPOT) < _SAME_SPOT:
+        return now[gaps.index(min(gaps))]
+    if not value.name and not value.score and value.box.top - value.box.bottom < _FLAT:
+        return value  # a mark, which `objects` does not list
+    why = f"{name}: the {value.name[:80] or 'thing'} is no longer where it was listed"
+    raise Skill2RealError(ErrorCode.NOT_FOUND, why)
 
 
 def _evaluate(annotation: ast.expr) -> Any:

@@ -6,23 +6,24 @@ suspends again with each reply.
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NoReturn
 
 from pydantic_monty import FunctionSnapshot, MontyComplete, MontyError
 
+from skill2real_ros.brain.account import conclusion
 from skill2real_ros.brain.agenda import Question
 from skill2real_ros.brain.callbacks import Path, rebound
-from skill2real_ros.brain.grounding.grounder import Grounder
 from skill2real_ros.brain.knowledge import Knowledge
-from skill2real_ros.brain.monitor import Monitor, conclusion
+from skill2real_ros.brain.orders.production import Production
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.types import Vec3
-from skill2real_ros.core.verdicts import Plan, Progress
+from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
 from skill2real_ros.executor.bridge import to_sandbox
 from skill2real_ros.executor.host import FATAL, Host
 from skill2real_ros.executor.signatures import fits, is_finite
@@ -37,6 +38,7 @@ class Errand:
     answers: Sequence[str] = ()
     on_progress: Callable[[Progress], None] = lambda _: None
     plan_only: bool = False
+    orders: Sequence[GoalReport] = ()  # that were given in place of words
     plan: Plan | None = None  # once it is made
 
 
@@ -45,7 +47,7 @@ class Dialogue:
         self._host, self._errand = host, errand
         self._snapshot: Any = None
         self._sent: dict[int, dict[str, Any]] = {}  # each thing, as the sandbox has it
-        self._monitors: list[Monitor] = []
+        self._tasks: list[Production] = []
         self._objection: Skill2RealError | None = None  # of the latest `carry_out`
         self._objected_at = 0  # motions until then
 
@@ -79,9 +81,8 @@ class Dialogue:
                 case "known_things", _:
                     result = list(world.things)
                 case "goals_left", _:
-                    result = [
-                        goal for monitor in self._monitors[-1:] for goal in monitor.goals_left
-                    ]
+                    monitor = self._tasks[-1].monitor if self._tasks else None
+                    result = monitor.goals_left if monitor else []
                 case "take_stock", _:
                     world.look()
                 case "expect_at", [Thing() as thing, Vec3() as point] if is_finite(point):
@@ -93,10 +94,12 @@ class Dialogue:
         return self._synced(result)
 
     def with_verdicts(self, outcome: Outcome) -> Outcome:
-        goals = [report for monitor in self._monitors for report in monitor.reports()]
-        goals = [replace(g, text=sendable(g.text), reason=sendable(g.reason)) for g in goals]
-        fates = [Fate(*fate) for monitor in self._monitors for fate in monitor.fates()]
-        outcome = replace(outcome, goals=goals, fates=[*outcome.fates, *fates])
+        in_hand = self._close(outcome.error)
+        goals = [_sendable(report) for task in self._tasks for report in task.reports()]
+        fates = [*outcome.fates, *(Fate(*fate) for task in self._tasks for fate in task.fates())]
+        tasks = [] if self._errand.plan_only else self._tasks[-1:]
+        remaining = [_sendable(order) for task in tasks for order in task.remaining()]
+        outcome = replace(outcome, goals=goals, fates=fates, in_hand=in_hand, remaining=remaining)
         if outcome.error == ErrorCode.NONE and not self._errand.plan_only:
             if amiss := conclusion(goals):  # which the memory may have swallowed
                 outcome = replace(outcome, error=amiss.code, message=amiss.message[:2000])
@@ -104,8 +107,8 @@ class Dialogue:
                 outcome = replace(
                     outcome, error=self._objection.code, message=sendable(self._objection.message)
                 )
-            elif self._monitors:
-                outcome = replace(outcome, message=sendable(self._monitors[-1].agenda.note))
+            elif self._tasks:
+                outcome = replace(outcome, message=sendable(self._tasks[-1].note), remaining=[])
         objection = self._objection
         if not objection or objection.code != outcome.error:
             return outcome
@@ -118,6 +121,17 @@ class Dialogue:
             return replace(outcome, doubt="refused")
         return replace(outcome, doubt="" if any(g.verdict == "failed" for g in goals) else "unsure")
 
+    def _close(self, error: ErrorCode) -> list[str]:
+        """The names of what is held. If the robot cannot be asked, as they were last known."""
+        if not self._tasks or self._errand.plan_only:
+            return []
+        full = None
+        with suppress(Skill2RealError):
+            full = None if error == ErrorCode.UNAVAILABLE else self._host.hands_full()
+        has_gripped = self._host.has_gripped
+        names = self._tasks[-1].close(has_gripped if full is None else full > 0, has_gripped)
+        return list(map(sendable, names)) or [""] * bool(full)
+
     def _has_gone_on(self) -> bool:
         """A memory may catch a question and do the task in its own way, but not do nothing."""
         return self._host.motions > self._objected_at
@@ -125,21 +139,19 @@ class Dialogue:
     def _carry_out(self, instruction: Any, known: Any) -> None:
         if not isinstance(instruction, str) or not fits(known, list[Knowledge]):
             _crash("carry_out takes an instruction, and entries that return Knowledge")
-        if len(self._monitors) >= _MOST_TASKS:
+        if len(self._tasks) >= _MOST_TASKS:
             _crash(f"called carry_out over {_MOST_TASKS} times")
         world, errand = self._host.world, self._errand
         bound = rebound(known, lambda path, _, returns: partial(self._call, path, returns))
         repertoire = Repertoire(bound, world.robot.arms())
-        grounder = Grounder(instruction, errand.answers, world, repertoire)
-        monitor = Monitor(world, repertoire, grounder, self._begin_step)
-        self._monitors.append(monitor)
+        orders, new_world = errand.orders or [GoalReport(instruction)], self._host.new_world
+        task = Production(orders, world, repertoire, new_world, errand.answers, self._begin_step)
+        self._tasks.append(task)
         self._objection = None
         if errand.plan_only:
-            errand.plan = monitor.plan()
+            errand.plan = task.plan()
             raise Skill2RealError(ErrorCode.PLAN_ONLY, "it was only asked for a plan")
-        monitor.run()
-        if amiss := conclusion(monitor.reports()):
-            raise amiss
+        task.run()
 
     def _call(self, path: Path, returns: Any, *arguments: Any) -> Any:
         call = self._synced([path, list(arguments)])
@@ -179,6 +191,10 @@ class Dialogue:
         changed = [t for t in self._host.world.things if self._sent.get(t.id) != vars(t)]
         self._sent |= {thing.id: dict(vars(thing)) for thing in changed}
         return [[to_sandbox(vars(thing)) for thing in changed], to_sandbox(value)]
+
+
+def _sendable(goal: GoalReport) -> GoalReport:
+    return replace(goal, **{k: sendable(v) for k, v in vars(goal).items() if isinstance(v, str)})  # type: ignore[arg-type]
 
 
 def _crash(why: str) -> NoReturn:

@@ -15,6 +15,7 @@ from pydantic_monty import (
     ResourceLimits,
 )
 
+from skill2real_ros.brain.forms import in_words, is_data, read_orders
 from skill2real_ros.core.checks import check_text, invalid, sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import MOTIONS, Robot
@@ -108,7 +109,14 @@ class Executor:
                 raise invalid(f"a task takes at most {MAX_ANSWERS} answers")
             for text in (instruction, *errand.answers):
                 check_instruction(text)
-            return {"instruction": instruction}
+            if not is_data(instruction):
+                return {"instruction": instruction}
+            if not self.program.knowing:
+                raise invalid("this memory has no knowledge, so it takes words and no goals")
+            errand.orders = read_orders(instruction)
+            return {
+                "instruction": "; ".join(map(in_words, errand.orders))[:MAX_INSTRUCTION_CHARACTERS]
+            }
 
         if TASK_ENTRY not in self.memory.entries:
             why = f"cannot read {instruction[:200]!r}: the memory has no {TASK_ENTRY} entry"
@@ -216,6 +224,10 @@ class Executor:
 
 
 def check_instruction(instruction: str) -> None:
+    """Words, or goals as JSON."""
+    if is_data(instruction):
+        read_orders(instruction)
+        return
     if len(instruction) > MAX_INSTRUCTION_CHARACTERS or not instruction.strip():
         raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
     check_text("an instruction", instruction)

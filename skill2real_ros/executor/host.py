@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import copy_context
+from contextvars import Context, copy_context
 from functools import partial
 from typing import Any, NoReturn, cast
 
@@ -59,8 +59,8 @@ class Host:
         self._on_step = on_step
         self._time = 0.0
         self._computing_since: float | None = time.monotonic()  # None during a robot call
-        self.world = World(cast(Robot, _Looking(self._look)))
-        self.take = Intake(self.world.things)
+        self.new_world()
+        self.has_gripped = False  # something, in the latest planned step
         self.surveys = False
         self.allowance = Allowance()
         self.motions = 0
@@ -80,10 +80,25 @@ class Host:
         }
         return {name: partial(self._serve, function) for name, function in functions.items()}
 
+    def new_world(self) -> World:
+        self.world = World(cast(Robot, _Looking(self._look)))
+        self.take = Intake(self.world.things)
+        return self.world
+
+    def hands_full(self) -> int:
+        """How many hold something. It also asks after a stop or a cancel."""
+
+        def count() -> int:
+            arms = [arm for arm in self._robot.arms() if arm.has_jaws or arm.has_suction]
+            return sum(self._robot.slip(arm.name).status in ("firm", "slipped") for arm in arms)
+
+        return Context().run(count)
+
     def renew(self) -> None:
         """Before each planned step. Of a long task's trace, only the latest calls are kept."""
         self.allowance.renew()
         self.take.renew()
+        self.has_gripped = False
         del self.steps[:-MAX_ROBOT_CALLS], self.errors[:-_KEPT_ERRORS]
 
     @contextmanager
@@ -157,6 +172,7 @@ class Host:
             self.refuse(ErrorCode.SKILL_CRASHED, f"robot.{name} raised {error!r}")
         except BaseException as interrupt:
             self._end(interrupt)
+        self.has_gripped |= name == "grip" and getattr(result, "outcome", "") == "contact"
         timed = result[0] if name == "move_both" else result
         self._time = getattr(getattr(timed, "state", timed), "time", self._time)
         self._record(caller, name, shown, summarize(result))

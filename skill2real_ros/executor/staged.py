@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, Protocol, cast
 
+from skill2real_ros.brain.forms import is_data
 from skill2real_ros.config.models import Execution, Models, Recall, Role
 from skill2real_ros.core.checks import invalid, sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
@@ -81,6 +82,8 @@ class ModelActor:
         answers: Sequence[str] = (),
         on_progress: OnProgress = lambda _: None,
     ) -> Outcome:
+        if is_data(instruction):  # which leaves nothing to be read
+            return executor.run_task(robot, instruction, on_step, answers, on_progress)
         before = Outcome(ErrorCode.NONE, "", [])
         if not self.always:
             before = executor.run_task(robot, instruction, on_step, answers, on_progress)
@@ -134,6 +137,8 @@ class ModelActor:
         self, executor: Executor, robot: Robot, instruction: str, answers: Sequence[str] = ()
     ) -> Plan:
         """The Brain's, since a model writes each stage only when it has seen the last."""
+        if is_data(instruction):
+            return executor.plan(robot, instruction, answers)
         if self.always:
             why = "a model decides each stage as it goes, so there is no plan"
             return Plan("refused", message=why, error=ErrorCode.INVALID_ARGUMENT)

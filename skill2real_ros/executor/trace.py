@@ -68,6 +68,8 @@ class Outcome:
     candidates: list[str] = field(default_factory=list)  # answers that a question offers
     is_unread: bool = False  # the question is about the sentence, which a model might restate
     answers: list[str] = field(default_factory=list)  # that its user gave
+    remaining: list[GoalReport] = field(default_factory=list)  # the goals that take it up again
+    in_hand: list[str] = field(default_factory=list)  # a name is empty if it is not known
 
     @property
     def verdict(self) -> Verdict:

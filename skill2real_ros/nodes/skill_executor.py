@@ -12,9 +12,10 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from skill2real_ros.action import RunSkill, RunTask
-from skill2real_ros.core.checks import sendable
+from skill2real_ros.brain.forms import as_instruction
+from skill2real_ros.core.checks import invalid, sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
-from skill2real_ros.core.verdicts import Progress
+from skill2real_ros.core.verdicts import GoalReport, Progress
 from skill2real_ros.executor.arguments import result_as_json
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.staged import ModelActor, model_actor
@@ -22,6 +23,7 @@ from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.preflight import admitted_memory
 from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.conversions import read
 from skill2real_ros.ros.drivers.sensors import LATCHED
 from skill2real_ros.ros.interfaces.reload import Reload
 from skill2real_ros.ros.interfaces.robot import RobotProxy
@@ -75,7 +77,8 @@ class SkillExecutor:
         return self._alone(self._claim.epoch())
 
     def run_task(self, goal: Any, publish: Publish) -> Fields:
-        run = partial(self._act, self._executor, self._robot, goal.instruction)
+        run = partial(self._act, self._executor, self._robot, _task(goal, goal.repeat))
+        title = goal.instruction or f"{len(goal.goals)} goal{'s' * (len(goal.goals) > 1)}"
         progress = Progress([], -1, "")
 
         def on_progress(now: Progress) -> None:
@@ -84,9 +87,9 @@ class SkillExecutor:
 
         def on_step(step: Step) -> None:
             publish({"step": step, "progress": progress})
-            self._show(goal.instruction, step.skill + f" ({progress})" * bool(progress.step))
+            self._show(title, step.skill + f" ({progress})" * bool(progress.step))
 
-        outcome = self._run(goal.instruction, lambda: run(on_step, list(goal.answers), on_progress))
+        outcome = self._run(title, lambda: run(on_step, list(goal.answers), on_progress))
         return {
             "error_code": outcome.error,
             "error_msg": sendable(outcome.message),
@@ -95,12 +98,14 @@ class SkillExecutor:
             "verdict": outcome.verdict,
             "goals": outcome.goals,
             "candidates": outcome.candidates,
+            "remaining": outcome.remaining,
+            "in_hand": outcome.in_hand,
         }
 
     def plan(self, request: Any) -> Fields:
         """It claims no arm, so it also answers while the robot is stopped."""
         with self._turn():
-            plan = self._plan(self._executor, self._robot, request.instruction, request.answers)
+            plan = self._plan(self._executor, self._robot, _task(request), request.answers)
         return {
             "error_code": plan.error,
             "error_msg": sendable(plan.message) if plan.error else "",
@@ -176,6 +181,13 @@ class SkillExecutor:
         if outcome.error not in (*FAULTS, ErrorCode.STOPPED) and (lost := self._claim.renew()):
             return replace(outcome, error=lost.code, message=lost.message, doubt="")
         return outcome
+
+
+def _task(request: Any, repeat: int = 1) -> str:
+    """Its words, or its goals as JSON."""
+    if request.goals and request.instruction.strip():
+        raise invalid("give an instruction or goals, and not both")
+    return as_instruction(read(request.goals, list[GoalReport]) or request.instruction, repeat)
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from skill2real_ros.core.geometry import rigid, to_array, to_matrix
 from skill2real_ros.core.types import (
     ArmInfo,
     Grasp,
+    Machine,
     Motion,
     Pose,
     Purchase,
@@ -35,6 +36,7 @@ from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.sealing import propose_seals
 from skill2real_ros.robot.display import Display
+from skill2real_ros.robot.machines import described
 from skill2real_ros.robot.seeing import SeeingRobot
 from skill2real_ros.robot.signals import Signals
 from skill2real_ros.robot.viewpoints import sweep
@@ -260,6 +262,9 @@ class DrivenRobot(SeeingRobot):
 
     def signals(self) -> list[str]:
         return list(self._cell.signals)
+
+    def machines(self) -> list[Machine]:
+        return [described(*own) for own in self._cell.machines.items()]
 
     def read_signal(self, name: str) -> bool:
         return self._signals.read(name)

@@ -3,11 +3,12 @@
 import array
 from collections.abc import Mapping
 from dataclasses import is_dataclass
+from types import NoneType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import PoseStamped, TransformStamped
+from geometry_msgs.msg import PoseStamped, TransformStamped, Vector3
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
@@ -18,13 +19,16 @@ from skill2real_ros.core.types import Pose, Quaternion, Vec3
 from skill2real_ros.ros.pixels import DEPTHS, color_of, depth_of
 
 MessageT = TypeVar("MessageT")
+_STANDARD: dict[type, Any] = {Pose: PoseStamped, Vec3: Vector3}
 
 
 def fill(message: MessageT, values: Mapping[str, Any]) -> MessageT:
     """Set fields by name. A dataclass goes into the message that has its fields."""
     for name, value in values.items():
         field = getattr(message, name)
-        if is_dataclass(value):
+        if is_dataclass(value) and isinstance(field, list):  # an optional one
+            setattr(message, name, [_element(value)])
+        elif is_dataclass(value):
             _fill_from(field, value)
         elif isinstance(value, bytes):
             setattr(message, name, array.array("B", value))
@@ -37,6 +41,8 @@ def fill(message: MessageT, values: Mapping[str, Any]) -> MessageT:
 
 def read(field: Any, hint: Any) -> Any:
     """The value of type `hint` that a message's field holds."""
+    if get_args(hint)[1:] == (NoneType,) and is_dataclass(kind := get_args(hint)[0]):
+        return read(field[0], kind) if field else None
     if hint is Pose:
         position, orientation = field.pose.position, field.pose.orientation
         return Pose(read(position, Vec3), read(orientation, Quaternion), field.header.frame_id)
@@ -52,7 +58,7 @@ def read(field: Any, hint: Any) -> Any:
 def _element(value: Any) -> Any:
     if not is_dataclass(value):
         return value
-    kind = PoseStamped if isinstance(value, Pose) else getattr(msg, type(value).__name__)
+    kind = _STANDARD.get(type(value)) or getattr(msg, type(value).__name__)
     return _fill_from(kind(), value)
 
 

@@ -13,6 +13,7 @@ from skill2real_ros.core.types import (
     Box,
     Detection,
     Grasp,
+    Machine,
     Motion,
     ObjectPose,
     Observation,
@@ -24,6 +25,7 @@ from skill2real_ros.core.types import (
     SignalState,
     Symmetry,
     Vec3,
+    Wiring,
 )
 from skill2real_ros.skill.brain import carry_out, expect_at, goals_left, known_things, take_stock
 from skill2real_ros.skill.card import parameter
@@ -57,6 +59,7 @@ __all__ = [
     "Grasp",
     "InvalidArgument",
     "Knowledge",
+    "Machine",
     "Method",
     "Motion",
     "NoDepth",
@@ -85,6 +88,7 @@ __all__ = [
     "UnknownObject",
     "Unreachable",
     "Vec3",
+    "Wiring",
     "Word",
     "carry_out",
     "expect_at",

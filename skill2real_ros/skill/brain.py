@@ -18,12 +18,13 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import read_yaml
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.types import Vec3
+from skill2real_ros.core.verdicts import GoalReport
 from skill2real_ros.skill.card import Card
 from skill2real_ros.skill.errors import SkillError, error_of
 from skill2real_ros.skill.fake import FakeRobot, in_use, robot
 
 if TYPE_CHECKING:  # they are slow to import, and every command reads cards
-    from skill2real_ros.brain.monitor import Monitor
+    from skill2real_ros.brain.orders.production import Production
     from skill2real_ros.brain.world import World
 
 
@@ -32,8 +33,8 @@ def carry_out(instruction: str) -> None:
 
     Raises unless every goal is done.
     """
-    from skill2real_ros.brain.grounding.grounder import Grounder
-    from skill2real_ros.brain.monitor import Monitor, conclusion
+    from skill2real_ros.brain.forms import is_data, read_orders
+    from skill2real_ros.brain.orders.production import Production
 
     caller = inspect.currentframe()
     assert caller and caller.f_back
@@ -41,11 +42,9 @@ def carry_out(instruction: str) -> None:
     task = _task()
     try:
         repertoire = Repertoire(known, robot.arms())
-        grounder = Grounder(instruction, (), task.world, repertoire)
-        task.monitor = Monitor(task.world, repertoire, grounder)
-        task.monitor.run()
-        if amiss := conclusion(task.monitor.reports()):
-            raise amiss
+        orders = read_orders(instruction) if is_data(instruction) else [GoalReport(instruction)]
+        task.production = Production(orders, task.world, repertoire, task.new_world)
+        task.production.run()
     except Skill2RealError as error:
         raise error_of(error.code.label, error.message) from None
 
@@ -57,7 +56,7 @@ def known_things() -> list[Thing]:
 
 def goals_left() -> list[Goal]:
     """Those of the instruction that are still to be pursued, the present one among them."""
-    monitor = _task().monitor
+    monitor = (own := _task().production) and own.monitor
     return monitor.goals_left if monitor else []
 
 
@@ -84,7 +83,11 @@ def knowledge_of(entry: ModuleType) -> list[Knowledge]:
 @dataclass
 class _Task:
     world: "World"
-    monitor: "Monitor | None" = None
+    production: "Production | None" = None
+
+    def new_world(self) -> "World":
+        self.world = type(self.world)(self.world.robot)
+        return self.world
 
 
 class _HostedRobot:

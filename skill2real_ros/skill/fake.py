@@ -18,6 +18,7 @@ from skill2real_ros.core.types import (
     Box,
     Detection,
     Grasp,
+    Machine,
     Motion,
     ObjectPose,
     Observation,
@@ -64,6 +65,7 @@ class FakeRobot:
         self.fates: list[tuple[Detection, str, str]] = []
         self.tool, self.jaw_width = _HOME, _JAWS
         self.signals: dict[str, bool] = {}
+        self.machines: list[Machine] = []
         self._taught = set(map(plain, taught))  # in view or not
         self._things: list[_Thing] = []
         self._held: _Thing | None = None
@@ -164,6 +166,8 @@ class FakeRobot:
                 return self._grip(width)
             case ("signals",):
                 return list(self.signals)
+            case ("machines",):
+                return list(self.machines)
             case "read_signal", name:
                 return self._signal(name).value
             case "set_signal", name, value:

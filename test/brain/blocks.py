@@ -59,7 +59,7 @@ class Blocks:
     def run(self, *goals, order=()):
         monitor = self.monitor(*goals, order=order)
         monitor.run()
-        return [report.verdict for report in monitor.reports()]
+        return [report.verdict for report in monitor.account.reports()]
 
     def holds(self, goal):
         return self.below[goal.thing.seen.name] == (goal.place.seen.name if goal.place else "")

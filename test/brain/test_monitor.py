@@ -62,7 +62,7 @@ def test_a_failure_stops_only_what_was_to_follow_it(order, second):
     blocks = Blocks({**LOOSE, "d": ""}, ["error"] * 3)
     monitor = blocks.monitor("a>b", "c>d", order=order)
     monitor.run()
-    first, later = monitor.reports()
+    first, later = monitor.account.reports()
     assert (first.verdict, first.reason, later.verdict) == ("failed", "it slipped", second)
 
 
@@ -115,7 +115,7 @@ def test_a_bystander_that_was_knocked_over_fails_the_task():
     blocks.knocked = {"a", "c"}  # the first was meant to move
     monitor = blocks.monitor("a>b")
     monitor.run()
-    assert [(r.text, r.verdict) for r in monitor.reports()] == [
+    assert [(r.text, r.verdict) for r in monitor.account.reports()] == [
         ("the a on the b", "done"),
         ("the c as it stood", "failed"),
     ]

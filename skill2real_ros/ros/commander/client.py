@@ -4,8 +4,10 @@ import json
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import asdict
 from typing import Any, Self
 
+from skill2real_ros.brain.forms import Given, as_instruction, is_data
 from skill2real_ros.core.checks import check_text, invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.types import Detection
@@ -25,10 +27,16 @@ from skill2real_ros.ros.commander.tasks import (
 )
 from skill2real_ros.ros.conversions import read
 from skill2real_ros.ros.interfaces.operator import Operator
-from skill2real_ros.ros.interfaces.skills import PLAN_DEADLINE, TASK_DEADLINE, SkillsClient
+from skill2real_ros.ros.interfaces.skills import (
+    LONGEST_TASK,
+    PLAN_DEADLINE,
+    TASK_DEADLINE,
+    SkillsClient,
+)
 from skill2real_ros.ros.session import open_node
 from skill2real_ros.srv import Objects
 
+Order = str | Given | Sequence[Given]
 _REFUSALS = (
     ErrorCode.NOT_UNDERSTOOD,
     ErrorCode.UNKNOWN_OBJECT,
@@ -67,11 +75,12 @@ class Client:
         self._resources.close()
 
     def plan(
-        self, instruction: str, answers: Sequence[str] = (), timeout: float = PLAN_DEADLINE
+        self, instruction: Order, answers: Sequence[str] = (), timeout: float = PLAN_DEADLINE
     ) -> Plan:
         """What it would do. A question or a refusal is a `status`, and any other error raises."""
+        text = as_instruction(instruction)
         plan = self._skills.plan(
-            instruction, _texts(instruction, answers), checked_timeout(timeout, TASK_DEADLINE)
+            text, _texts(text, answers), checked_timeout(timeout, TASK_DEADLINE)
         )
         if plan.status == "refused" and plan.error not in _REFUSALS:
             raise Skill2RealError(plan.error, plan.message)
@@ -79,24 +88,36 @@ class Client:
 
     def run(
         self,
-        instruction: str,
+        instruction: Order,
         answers: Sequence[str] = (),
         on_progress: OnProgress = lambda _: None,
-        timeout: float = TASK_DEADLINE,
+        timeout: float | None = None,
+        repeat: int = 1,
     ) -> Outcome:
-        """Returns only if the verdict is `done`, and otherwise raises a `TaskError`."""
-        return self.start(instruction, answers, timeout).result(on_progress)
+        """Returns only if the verdict is `done`, and otherwise raises a `TaskError`.
+
+        It takes words or goals, such as an outcome's `remaining`. Words that are done once have
+        half an hour unless `timeout` says, and anything else has 30 days.
+        """
+        return self.start(instruction, answers, timeout, repeat).result(on_progress)
 
     def start(
-        self, instruction: str, answers: Sequence[str] = (), timeout: float = TASK_DEADLINE
+        self,
+        instruction: Order,
+        answers: Sequence[str] = (),
+        timeout: float | None = None,
+        repeat: int = 1,
     ) -> Task[Outcome]:
         """`run`, without waiting."""
-        given = _texts(instruction, answers)
+        text = as_instruction(instruction, repeat)
+        given = _texts(text, answers)
+        if timeout is None:
+            timeout = LONGEST_TASK if is_data(text) else TASK_DEADLINE
 
         def work(on_progress: OnProgress) -> Outcome:
-            outcome = self._skills.run_task(instruction, answers=given, on_progress=on_progress)
+            outcome = self._skills.run_task(text, answers=given, on_progress=on_progress)
             if outcome.verdict == "question":
-                raise QuestionError(outcome, instruction, given)
+                raise QuestionError(outcome, text, given)
             return require_done(outcome)
 
         return self._begin(work, timeout)
@@ -110,7 +131,7 @@ class Client:
         question: QuestionError,
         answer: str,
         on_progress: OnProgress = lambda _: None,
-        timeout: float = TASK_DEADLINE,
+        timeout: float | None = None,
     ) -> Outcome:
         """Go on with the task that asked."""
         return self.run(question.instruction, [*question.answers, answer], on_progress, timeout)
@@ -118,7 +139,7 @@ class Client:
     def run_skill(
         self, name: str, arguments: Mapping[str, Any] | None = None, timeout: float = TASK_DEADLINE
     ) -> Any:
-        """What the skill returns, as JSON's types. Give a name where it takes a `Detection`."""
+        """What the skill returns, as JSON's types. For a `Detection`, give one or a name."""
         return self.start_skill(name, arguments, timeout).result()
 
     def start_skill(
@@ -127,7 +148,7 @@ class Client:
         """`run_skill`, without waiting."""
         check_text("a skill's name", name)
         try:
-            text = json.dumps(dict(arguments or {}), allow_nan=False)
+            text = json.dumps(dict(arguments or {}), allow_nan=False, default=asdict)
         except (TypeError, ValueError) as error:
             raise invalid(f"a skill's arguments must be JSON: {error}") from None
         return self._begin(

@@ -1,8 +1,8 @@
 """A task as a caller holds it, and the ways in which it can end badly."""
 
-import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from typing import Generic, TypeVar
@@ -14,15 +14,16 @@ from skill2real_ros.core.verdicts import Progress
 from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.executor.user import OnProgress
 from skill2real_ros.ros.clients import checking, unavailable
-from skill2real_ros.ros.interfaces.skills import TASK_DEADLINE
+from skill2real_ros.ros.interfaces.skills import LONGEST_TASK
 
 T = TypeVar("T")
 _POLL = 0.02  # wall seconds
+_UNHEARD = 1000  # steps that are kept until `result` is called
 BRAKING = 15.0  # for a cancelled task to bring the arm to rest
 
 
 class TaskError(Skill2RealError):
-    """A task or a skill did not end in `done`. `outcome` has its goals and its calls."""
+    """A task or a skill did not end in `done`. `outcome` has what is done and what remains."""
 
     def __init__(self, outcome: Outcome) -> None:
         super().__init__(outcome.error, outcome.message)
@@ -59,9 +60,9 @@ class Task(Generic[T]):
 
     def __init__(self, work: Callable[[OnProgress], T], seconds: float) -> None:
         self.progress: Progress | None = None  # the latest
-        self._news = queue.SimpleQueue[Progress]()
+        self._news = deque[Progress](maxlen=_UNHEARD)
         self._future, self._cancelled = Future[T](), threading.Event()
-        self._deadline = time.monotonic() + checked_timeout(seconds, TASK_DEADLINE)
+        self._deadline = time.monotonic() + checked_timeout(seconds, LONGEST_TASK)
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     def done(self) -> bool:
@@ -79,11 +80,11 @@ class Task(Generic[T]):
     def result(self, on_progress: OnProgress = lambda _: None) -> T:
         """Waits for the end. `on_progress` runs on this thread, and an exception cancels."""
         try:
-            while not self.done() or not self._news.empty():
-                if self._news.empty():
+            while not self.done() or self._news:
+                if not self._news:
                     self.wait(_POLL)
                 else:
-                    on_progress(self._news.get())
+                    on_progress(self._news.popleft())
         except BaseException:
             self.cancel()
             self.wait(BRAKING)
@@ -99,7 +100,7 @@ class Task(Generic[T]):
 
     def _note(self, progress: Progress) -> None:
         self.progress = progress
-        self._news.put(progress)
+        self._news.append(progress)
 
     def _interruption(self) -> Skill2RealError | None:
         is_over = self._cancelled.is_set() or time.monotonic() > self._deadline

@@ -19,6 +19,7 @@ from skill2real_ros.ros.conversions import read
 from skill2real_ros.srv import ListSkills, PlanTask
 
 TASK_DEADLINE = 1800.0  # wall seconds
+LONGEST_TASK = 30 * 86_400.0  # for a production
 PLAN_DEADLINE = 180.0  # which allows for a model that restates the instruction
 _PATIENCE = 4.0
 
@@ -66,6 +67,8 @@ class SkillsClient:
             goals=read(result.goals, list[GoalReport]),
             doubt=result.verdict if result.verdict in ("unsure", "question", "refused") else "",
             candidates=list(result.candidates),
+            remaining=read(result.remaining, list[GoalReport]),
+            in_hand=list(result.in_hand),
         )
 
     def run_skill(self, name: str, arguments: str, on_step: OnStep = lambda _: None) -> Outcome:
@@ -94,7 +97,9 @@ class SkillsClient:
                 error_code=ErrorCode.CANCELLED, error_msg="cancelled on request"
             ), []
         pulse = self._list.pulse("skill_executor", _PATIENCE)
-        result = action.run(goal, TASK_DEADLINE, on_feedback, [pulse])
+        result = action.run(
+            goal, LONGEST_TASK if on_progress else TASK_DEADLINE, on_feedback, [pulse]
+        )
         steps = read(result.steps, list[Step])
         with lock:  # the result can overtake the last feedback
             for step in steps[shown:]:

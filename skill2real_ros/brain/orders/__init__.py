@@ -1,0 +1,1 @@
+"""Tasks in stages: goals as data, signals, machines and repetition."""
