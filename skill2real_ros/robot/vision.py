@@ -179,12 +179,17 @@ class Vision:
             held = self._held.pop(arm, None)
             if scene and held and all(other.key is not held.key for other in self._held.values()):
                 scene.put(held.thing, tool)
-        elif not self.held(arm, reading):
+        elif not self.held(arm, reading) and not self._is_at_a_door(tool):
             shared = self._from_the_other_hand(arm, tool, reading.jaw_width)
             taken, key = shared or (scene and scene.take(tool, reading.jaw_width), object())
             if taken:
                 self._held[arm] = Held(taken, Hull(taken.points), reading.jaw_width, key)
                 self.cameras.memory.remove(transform(tool, taken.points))
+
+    def _is_at_a_door(self, tool: Array) -> bool:
+        """A machine does not come away with its handle."""
+        doors = [machine.door for machine in self._cell.machines.values() if machine.door]
+        return any(door.is_at_handle(tool[:3, 3]) for door in doors)
 
     def _from_the_other_hand(
         self, arm: Arm, tool: Array, jaw_width: float
