@@ -30,6 +30,16 @@ def cancellable(requested: Callable[[], bool]) -> AbstractContextManager[None]:
     return interruptible(lambda: Skill2RealError(*error) if requested() else None)
 
 
+@contextmanager
+def shielded() -> Iterator[None]:
+    """For the last questions to the robot, once a task has been ended."""
+    token = _causes.set(())
+    try:
+        yield
+    finally:
+        _causes.reset(token)
+
+
 def interruption() -> Skill2RealError | None:
     for cause in _causes.get():
         if error := cause():

@@ -6,12 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from contextvars import Context, copy_context
+from contextvars import copy_context
 from functools import partial
 from typing import Any, NoReturn, cast
 
 from skill2real_ros.brain.world import World
-from skill2real_ros.core.cancellation import interruption, raise_if_cancelled
+from skill2real_ros.core.cancellation import interruption, raise_if_cancelled, shielded
 from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import CALLS, MOTIONS, SURE_ENOUGH, Robot, doubtful
@@ -87,12 +87,9 @@ class Host:
 
     def hands_full(self) -> int:
         """How many hold something. It also asks after a stop or a cancel."""
-
-        def count() -> int:
+        with shielded():
             arms = [arm for arm in self._robot.arms() if arm.has_jaws or arm.has_suction]
             return sum(self._robot.slip(arm.name).status in ("firm", "slipped") for arm in arms)
-
-        return Context().run(count)
 
     def renew(self) -> None:
         """Before each planned step. Of a long task's trace, only the latest calls are kept."""

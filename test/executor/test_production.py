@@ -167,7 +167,7 @@ def test_a_listed_thing_is_a_skills_argument_for_as_long_as_it_lies_there(fake):
     code = "def region_of(thing: Detection) -> int:\n    return thing.region\n"
     listed = robot.objects("nut")[1]
     stale = json.dumps({"thing": asdict(listed) | {"region": 999}})
-    with Executor(memory_of(cerebellum_region_of=code)) as own:
+    with Executor(memory_of(region_of=code)) as own:
         assert own.run_skill(robot, "region_of", stale).value == listed.region
         fake.answer("objects", robot.objects("pin"))
         assert own.run_skill(robot, "region_of", stale).error == ErrorCode.NOT_FOUND

@@ -36,6 +36,7 @@ class Grounder:
         self._entries: list[Entry] = []
         self._judged: set[Thing] = set()
         self._may_look = False
+        self._left_out: list[Thing] = []  # of sets and of free choices, from the outset
 
     def start(self, may_look: bool = False) -> Agenda:
         self._world.look()
@@ -78,7 +79,7 @@ class Grounder:
 
     def _agenda(self, text: str) -> Agenda:
         reading = self._reader.read(text)
-        progress = Progress(Discourse(notes=reading.notes))
+        progress = Progress(Discourse(notes=reading.notes, excepted=list(self._left_out)))
         for at, sentence in enumerate(reading.sentences):
             ahead = [own[0][0] for own in reading.sentences[at + 1 : at + 2]]
             progress = self._sentence(progress, sentence, ahead)

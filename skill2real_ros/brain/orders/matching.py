@@ -61,6 +61,10 @@ class Matching:
                 where = f"in the {line.source.seen.name}" if line.source else "on the table"
                 why = f"it sees {found or 'no'} {order.thing or 'thing'} {where} to take"
                 why += f", of {order.count}" * bool(found)
+                unnamed = [t for t in self._unclaimed() if not t.seen.name]
+                if any(self._is_at(thing, line.source) for thing in unnamed):
+                    why += ", and does not recognise what else is there"
+                    raise Question(why, code=ErrorCode.NOT_FOUND)
                 raise NoPartError(order, why + "; `source` says where else" * (not order.source))
         return agenda
 

@@ -85,10 +85,7 @@ class Production:
             except Skill2RealError as error:
                 if stage.monitor.has_agenda or error.code not in _FINDINGS:
                     raise
-                is_out = self._has_begun and is_words(first) and error.code == ErrorCode.NOT_FOUND
-                if may_end and (
-                    is_out or (isinstance(error, NoPartError) and error.order == first)
-                ):
+                if may_end and isinstance(error, NoPartError) and error.order == first:
                     self._end_the_endless()
                     continue
                 self._give_up(first, error)
@@ -165,7 +162,7 @@ class Production:
         while True:
             world = self._world = self._next_world()
             try:
-                Reading(text, answers, world, self._repertoire).start()
+                Reading(GoalReport(text), answers, world, self._repertoire).start()
                 return answers
             except Question as question:
                 if question.code == ErrorCode.NOT_FOUND:
@@ -224,7 +221,7 @@ class Production:
     def _give_up(self, order: GoalReport, error: Skill2RealError) -> None:
         """Once things have been touched, it is too late for a question or a refusal."""
         if not self._has_begun:
-            if is_words(order):
+            if is_words(order) and not isinstance(error, NoPartError):
                 raise error
             raise Skill2RealError(error.code, error.message)  # no answer would be read
         self._trouble = replace(order, text=in_words(order), verdict="failed", reason=error.message)

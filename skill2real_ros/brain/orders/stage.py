@@ -33,7 +33,7 @@ class Stage:
         first, sees = orders[0], True
         self._grounding: Reading | Controlling | Matching
         if is_words(first):
-            self._grounding = Reading(first.text, answers, world, repertoire)
+            self._grounding = Reading(first, answers, world, repertoire)
         elif is_control(first):
             self._grounding = Controlling(first, world)
             machine = machine_called(first.place, world.machines)
