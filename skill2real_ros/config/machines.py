@@ -85,7 +85,7 @@ class Door(Schema):
             axis = np.divide(hinge.axis, np.linalg.norm(hinge.axis))
             turns = Rotation.from_rotvec(shares * axis * hinge.angle)
             track = hinge.pivot + turns.apply(np.subtract(self.handle, hinge.pivot))
-        return bool(np.linalg.norm(track - point, axis=1).min() < _GRASPED)
+        return bool(np.linalg.norm(track - np.asarray(point), axis=1).min() < _GRASPED)
 
     @property
     def along(self) -> Point:
