@@ -8,6 +8,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.common import Status
 
 from skill2real_ros.client import Client, Skill2RealError, Task
+from skill2real_ros.ros.commander.client import Order
 from skill2real_ros.ros.interfaces.skills import TASK_DEADLINE
 
 __all__ = ["RunSkill", "RunTask"]
@@ -56,11 +57,11 @@ class RunTask(_Leaf):
     def __init__(
         self,
         client: Client,
-        instruction: str,
+        instruction: Order,
         answers: Sequence[str] = (),
         timeout: float = TASK_DEADLINE,
     ) -> None:
-        super().__init__(instruction, client, timeout)
+        super().__init__(instruction if isinstance(instruction, str) else "goals", client, timeout)
         self.instruction, self.answers = instruction, answers
 
     def _start(self) -> Task[Any]:

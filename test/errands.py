@@ -7,10 +7,10 @@ from types import SimpleNamespace
 from helpers import CARD
 
 from skill2real_ros.brain.agenda import Agenda, Question
+from skill2real_ros.brain.orders import stage
 from skill2real_ros.brain.terms import Goal
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import CALLS
-from skill2real_ros.executor import dialogue
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.skill.fake import FakeRobot
 
@@ -59,8 +59,8 @@ THINGS = ["ketchup", "cream cheese"]
 class Reader:
     """It reads "VERB the NAME", joined by "and". It asks which thing is meant by "it"."""
 
-    def __init__(self, instruction, answers, world, _repertoire):
-        self._instruction, self._answers, self._world = instruction, list(answers), world
+    def __init__(self, order, answers, world, _repertoire):
+        self._instruction, self._answers, self._world = order.text, list(answers), world
 
     def start(self, may_look=False):
         text, answers = self._instruction, list(self._answers)
@@ -82,9 +82,12 @@ class Reader:
     def extend(self, agenda, is_idle):
         pass
 
+    def remains(self, left, *_):
+        return list(left.values())
+
 
 def use_reader(monkeypatch):
-    monkeypatch.setattr(dialogue, "Grounder", Reader)
+    monkeypatch.setattr(stage, "Reading", Reader)
 
 
 class Table(FakeRobot):

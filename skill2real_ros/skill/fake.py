@@ -65,7 +65,7 @@ class FakeRobot:
         self.fates: list[tuple[Detection, str, str]] = []
         self.tool, self.jaw_width = _HOME, _JAWS
         self.signals: dict[str, bool] = {}
-        self.machines: list[Machine] = []
+        self.tended: list[Machine] = []  # what `machines` gives
         self._taught = set(map(plain, taught))  # in view or not
         self._things: list[_Thing] = []
         self._held: _Thing | None = None
@@ -167,7 +167,7 @@ class FakeRobot:
             case ("signals",):
                 return list(self.signals)
             case ("machines",):
-                return list(self.machines)
+                return list(self.tended)
             case "read_signal", name:
                 return self._signal(name).value
             case "set_signal", name, value:

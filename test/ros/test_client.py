@@ -2,14 +2,17 @@
 
 import runpy
 import time
+from dataclasses import replace
 
 import errands
 import pytest
 from helpers import BASKET, ROOT, refused, wait_until
 
+from skill2real_ros import action as actions
 from skill2real_ros.client import (
     Client,
     ErrorCode,
+    GoalReport,
     QuestionError,
     TaskCancelledError,
     TaskFailedError,
@@ -17,6 +20,9 @@ from skill2real_ros.client import (
     TaskUnsureError,
 )
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.ros.clients import Action, discover
+from skill2real_ros.ros.conversions import fill
+from skill2real_ros.ros.session import open_node
 
 pytestmark = pytest.mark.slow
 NAMESPACE = "/commanded"
@@ -72,7 +78,34 @@ def test_a_task_shows_its_progress_keeps_others_out_and_is_cancelled(client):
     task.cancel()
     with pytest.raises(TaskCancelledError) as ended:
         task.result()
-    assert [goal.verdict for goal in ended.value.outcome.goals] == ["unsure"]
+    assert [goal.verdict for goal in ended.value.outcome.goals] == ["failed"]
+
+
+def test_a_cancelled_task_is_taken_up_again_by_the_goals_in_its_result(client):
+    task = client.start(
+        [GoalReport(relation="endless", thing="ketchup"), {"text": "pinch the ketchup"}]
+    )
+    wait_until(lambda: task.progress, 20)
+    task.cancel()
+    with pytest.raises(TaskCancelledError) as ended:
+        task.result()
+    stirring, pinching = ended.value.outcome.remaining
+    assert (stirring.relation, stirring.at.y, pinching.text) == (
+        "endless",
+        0.2,
+        "pinch the ketchup",
+    )
+    with open_node("plc", NAMESPACE) as node:
+        action = Action(node, actions.RunTask, "skills/run_task")
+        discover(action, 20)
+        goal = fill(actions.RunTask.Goal(), {"goals": [replace(stirring, relation="pinched")]})
+        result = action.run(goal, 20)
+        assert (result.verdict, result.goals[0].thing, result.remaining) == ("done", "ketchup", [])
+        goal.instruction = "pinch it"
+        result = action.run(goal, 20)
+        assert result.verdict == "refused" and "not both" in result.error_msg
+    with refused(ErrorCode.INVALID_ARGUMENT, "goal 1: count"):
+        client.run({"thing": "ketchup", "place": "basket", "count": 0})
 
 
 def test_a_deadline_or_a_callbacks_exception_ends_the_task(client):
@@ -117,7 +150,7 @@ def test_the_example_tries_again_after_a_failure_but_not_after_a_question(
     pytest.importorskip("py_trees", reason="the trees extra is not installed")
     readings = iter(["wedge the ketchup", "pinch the ketchup", "pinch it"])
     monkeypatch.setattr(
-        errands.dialogue, "Grounder", lambda _, *rest: errands.Reader(next(readings), *rest)
+        errands.stage, "Reading", lambda _, *rest: errands.Reader(GoalReport(next(readings)), *rest)
     )
     monkeypatch.setenv("ROS_NAMESPACE", NAMESPACE)
     monkeypatch.setattr("sys.argv", ["production_loop.py", "basket", "ketchup", "milk", "butter"])

@@ -66,7 +66,8 @@ class Sentences:
     def _split(self, text: str) -> tuple[list[GoalReport], str]:
         """The orders up to the last clause that is read here, and the words after it."""
         robot = self._world.robot
-        clauses = Clauses(self._controls, robot.signals(), self._world.machines, robot.names())
+        signals, names = (robot.signals(), robot.names()) if self._controls else ([], [])
+        clauses = Clauses(self._controls, signals, self._world.machines, names)
         pieces = ["", *_JOINTS.split(text)]
         orders: list[GoalReport] = []
         words: list[str] = []  # joints and clauses, in turn
