@@ -77,7 +77,14 @@ class SkillExecutor:
         return self._alone(self._claim.epoch())
 
     def run_task(self, goal: Any, publish: Publish) -> Fields:
-        run = partial(self._act, self._executor, self._robot, _task(goal, goal.repeat))
+        try:
+            run = partial(self._act, self._executor, self._robot, _task(goal, goal.repeat))
+        except Skill2RealError as error:
+            return {
+                "error_code": error.code,
+                "error_msg": sendable(error.message),
+                "verdict": "refused",
+            }
         title = goal.instruction or f"{len(goal.goals)} goal{'s' * (len(goal.goals) > 1)}"
         progress = Progress([], -1, "")
 

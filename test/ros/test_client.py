@@ -83,18 +83,17 @@ def test_a_task_shows_its_progress_keeps_others_out_and_is_cancelled(client):
 
 def test_a_cancelled_task_is_taken_up_again_by_the_goals_in_its_result(client):
     task = client.start(
-        [GoalReport(relation="endless", thing="ketchup"), {"text": "pinch the ketchup"}]
+        [
+            GoalReport(relation="endless", thing="ketchup"),
+            {"relation": "stuck", "thing": "cream cheese"},
+        ]
     )
     wait_until(lambda: task.progress, 20)
     task.cancel()
     with pytest.raises(TaskCancelledError) as ended:
         task.result()
-    stirring, pinching = ended.value.outcome.remaining
-    assert (stirring.relation, stirring.at.y, pinching.text) == (
-        "endless",
-        0.2,
-        "pinch the ketchup",
-    )
+    stirring, wedging = ended.value.outcome.remaining
+    assert (stirring.relation, stirring.at.y, wedging.thing) == ("endless", 0.2, "cream cheese")
     with open_node("plc", NAMESPACE) as node:
         action = Action(node, actions.RunTask, "skills/run_task")
         discover(action, 20)

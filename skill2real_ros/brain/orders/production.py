@@ -154,13 +154,13 @@ class Production:
             is_only = is_first and len(texts) == 1
             self._answers[text] = self._given if is_only else self._rehearse(text)
         if self._world is not world:
-            self._world = self._next_world()
+            self._next_world()
 
     def _rehearse(self, text: str) -> list[str]:
         """The answers that some words need. What they name may not be in view yet."""
         answers: list[str] = []
         while True:
-            world = self._world = self._next_world()
+            world = self._next_world()
             try:
                 Reading(GoalReport(text), answers, world, self._repertoire).start()
                 return answers
@@ -189,7 +189,8 @@ class Production:
 
     def _next_world(self) -> World:
         world = self._new_world()
-        world.machines = self._world.machines
+        world.machines, world.pace = self._world.machines, self._world.pace
+        self._world = world
         return world
 
     def _is_tallied(self) -> bool:
