@@ -47,7 +47,7 @@ def see(
 ) -> None:
     """Show what perception finds in a saved RGB-D frame, a bag or the running stack."""
     with reporting(as_json) as output:
-        from skill2real_ros.perception.survey import USUAL_JAWS, plain_hand
+        from skill2real_ros.perception.survey import USUAL_JAWS, plain_cup, plain_hand
         from skill2real_ros.reporting import overlay
 
         paths = [require_file(out.expanduser() / name, overlay.is_own) for name in _FILES if out]
@@ -61,9 +61,11 @@ def see(
 
         survey, profile = seen.survey, seen.cell and seen.cell.profile
         base = (profile.base_frame if profile else "base") if seen.posed else "surface"
-        hand = plain_hand(profile.gripper.max_width if profile else USUAL_JAWS, base)
+        jaws = profile.gripper.max_width if profile else USUAL_JAWS
+        cup = profile.suction.diameter if profile and profile.suction else 0.0
+        hand = plain_cup(cup, base) if cup else plain_hand(jaws, base)
         things = dict(enumerate(survey.detections, 1))
-        grasps = {n: survey.grasps(thing, hand)[:_MOST_GRASPS] for n, thing in things.items()}
+        grasps = {n: survey.grasps(own, hand, cup)[:_MOST_GRASPS] for n, own in things.items()}
         if paths:
             shown = camera if camera in survey.scene.frames else next(iter(survey.scene.frames))
             labels, names = survey.labels(shown), {n: thing.name for n, thing in things.items()}

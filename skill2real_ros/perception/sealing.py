@@ -29,6 +29,13 @@ class Seat(NamedTuple):
     normal: Array
     width: float  # of the flat patch around it, up to a little more than the cup's
 
+    def tool(self, across: Array) -> Array:
+        """The pose of a cup on it, with its y as near to a direction as may be."""
+        z = -self.normal if self.normal[2] < np.cos(_LEVEL) else np.array([0.0, 0.0, -1.0])
+        x = np.cross(across, z)
+        x /= np.linalg.norm(x)
+        return rigid(np.column_stack([x, np.cross(z, x), z]), self.point)
+
 
 def seats(points: Array, diameter: float) -> list[Seat]:
     """The widest first, and of those the nearest to the middle of the thing.
@@ -67,6 +74,15 @@ def seats(points: Array, diameter: float) -> list[Seat]:
     return sorted(found, key=lambda s: (-s.width, np.linalg.norm((s.point - middle)[:2])))
 
 
+def spread(found: list[Seat], apart: float, most: int) -> list[Seat]:
+    kept: list[Seat] = []
+    for seat in found:
+        gaps = (np.linalg.norm(seat.point - other.point) for other in kept)
+        if len(kept) < most and min(gaps, default=1.0) > apart:
+            kept.append(seat)
+    return kept
+
+
 def has_seat(plan: TopView, diameter: float) -> bool:
     cells = np.argwhere(plan.mask)
     return bool(seats(np.column_stack([cells * CELL, plan.heights[plan.mask]]), diameter))
@@ -74,18 +90,10 @@ def has_seat(plan: TopView, diameter: float) -> bool:
 
 def propose_seals(points: Array, others: Array, hand: Hand, diameter: float) -> list[Grasp]:
     """With the lip on the surface and square to it. Each is well apart from those before it."""
-    kept: list[Seat] = []
-    for seat in seats(points, diameter):
-        gaps = (np.linalg.norm(seat.point - other.point) for other in kept)
-        if len(kept) < _MOST_KEPT and min(gaps, default=1.0) > diameter / 5:
-            kept.append(seat)
     others = others[np.linalg.norm(others[:, :2] - points[:, :2].mean(axis=0), axis=1) < 0.4]
     grasps, top, hulls = [], points[:, 2].max(), hand.hulls(0.0)
-    for point, normal, width in kept:
-        z = -normal if normal[2] < np.cos(_LEVEL) else np.array([0.0, 0.0, -1.0])
-        x = np.cross(hand.closing, z)
-        x /= np.linalg.norm(x)
-        tool = rigid(np.column_stack([x, np.cross(z, x), z]), point)
+    for seat in spread(seats(points, diameter), diameter / 5, _MOST_KEPT):
+        (point, normal, width), tool = seat, seat.tool(hand.closing)
         placed = [(hull, tool @ pose) for hull, pose in hulls]
         above = points[(points - point) @ normal > diameter / 4]  # its own rim or handle
         if clearance(placed, above, 0.001) > 0:

@@ -21,6 +21,7 @@ from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.saved_frame import read_frame
 from skill2real_ros.perception.scene import Scene
+from skill2real_ros.perception.sealing import propose_seals
 from skill2real_ros.perception.work_surface import WorkSurface, find_work_surface
 
 USUAL_JAWS = 0.085  # metres
@@ -52,11 +53,14 @@ class Survey:
             labels.flat[thing.cluster.pixels[camera]] = label
         return labels
 
-    def grasps(self, detection: Detection, hand: Hand) -> list[Grasp]:
-        """Those that clear everything else, the roomiest first."""
+    def grasps(self, detection: Detection, hand: Hand, cup: float = 0.0) -> list[Grasp]:
+        """Those that clear everything else, the roomiest first. `cup` is a diameter, if any."""
         thing, region = self.scene.things[detection.region], self.scene.regions[detection.region]
         if thing.placed and thing.placed.shape.spec.fixed:
             return []
+        if cup:
+            seals = propose_seals(region.points, self.scene.obstacles(region), hand, cup)
+            return [seal for seal in seals if seal.clearance > 0]
         found = propose_grasps(region.points, self.scene.obstacles(region), region.surface, hand)
         clear = [grasp for grasp in found if grasp.clearance > 0]
         return sorted(clear, key=lambda grasp: (-round(grasp.clearance, 2), round(grasp.width, 2)))
@@ -99,6 +103,13 @@ def plain_hand(max_width: float, base_frame: str) -> Hand:
         return [*fingers, box((-0.03, 0.03), (-palm, palm), (-0.12, -0.05))]
 
     return Hand(base_frame, max_width, hulls, np.array([0.0, 1.0, 0.0]))
+
+
+def plain_cup(diameter: float, base_frame: str) -> Hand:
+    """The same for a suction cup: a stem as wide as it is."""
+    across = (-diameter / 2, diameter / 2)
+    stem = Hull(np.array(list(product(across, across, (-0.12, 0.0))))), np.eye(4)
+    return Hand(base_frame, 0.0, lambda _: [stem], np.array([0.0, 1.0, 0.0]))
 
 
 def _stands_on(surface: WorkSurface, thing: Instance) -> bool:
