@@ -10,7 +10,7 @@ from skill2real_ros.learning.loop import OnProgress, Progress, TrainingResult
 from skill2real_ros.learning.training_config import Plan
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.ros.clients import Action, checked
+from skill2real_ros.ros.clients import LoneAction, checked
 from skill2real_ros.ros.conversions import read
 
 _DEADLINE = 7 * 24 * 3600.0  # wall seconds
@@ -22,7 +22,8 @@ def train_on_stack(
     Executor(load_memory(plan.memory)).close()
     goal = Train.Goal(out=str(out.resolve()), overrides=dump_yaml(plan), resume=resume)
     with private_stack(settings) as (stack, node):
-        action = Action(node, Train, "pvg/train")
+        action = LoneAction(node, Train, "pvg/train")
         stack.wait_until(action.ready)
+        action.greet()
         result = action.run(goal, _DEADLINE, lambda feedback: on_progress(read(feedback, Progress)))
     return read(checked(result), TrainingResult)

@@ -16,7 +16,7 @@ from skill2real_ros.learning.loop import train
 from skill2real_ros.learning.training_config import load_plan
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.ros.clients import Action
+from skill2real_ros.ros.clients import LoneAction
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.servers import Fields, Publish, Servers
 
@@ -75,6 +75,6 @@ def _start(node: Node, settings: Settings) -> None:
         else:
             log.info(f"the frozen memory is {result.memory}")
 
-    Action(node, Train, _ACTION).send(goal, on_feedback).get_result_async().add_done_callback(
-        on_result
-    )
+    action = LoneAction(node, Train, _ACTION)
+    action.greet()
+    action.send(goal, on_feedback).get_result_async().add_done_callback(on_result)

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
+from uuid import uuid4
 
+from action_msgs.srv import CancelGoal
 from rclpy.action import ActionClient
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
@@ -192,6 +194,22 @@ class Action:
             finished.wait(0 if isinstance(error, Skill2RealError) else 2)
             raise
         return result.result().result
+
+
+class LoneAction(Action):
+    """Of a node that has no harmless service with which to greet it, such as a controller."""
+
+    def __init__(self, node: Node, kind: Any, name: str) -> None:
+        super().__init__(node, kind, name)
+        self._cancel = Service(node, CancelGoal, f"{name}/_action/cancel_goal")
+        self.is_greeted = False
+
+    def greet(self, patience: float = sum(_TRIES)) -> None:
+        """As `Service.greet`, by cancelling a goal that never was. An empty id would mean all."""
+        request = CancelGoal.Request()
+        request.goal_info.goal_id.uuid = list(uuid4().bytes)
+        self._cancel.insist(request, [seconds * patience / sum(_TRIES) for seconds in _TRIES])
+        self.is_greeted = True
 
 
 def _run(checks: Sequence[Check] = ()) -> None:

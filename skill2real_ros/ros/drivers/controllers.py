@@ -1,5 +1,7 @@
 """Clients of the arm's trajectory controller and of its gripper's."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from action_msgs.msg import GoalStatus
@@ -11,9 +13,10 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 from control_msgs.action import FollowJointTrajectory
 from control_msgs.msg import JointTolerance
 from skill2real_ros.config import Gripper, Profile
+from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.driver import Playback, Trajectory
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.ros.clients import Action, wait_for
+from skill2real_ros.ros.clients import Action, LoneAction, wait_for
 from skill2real_ros.ros.conversions import to_stamp
 from skill2real_ros.ros.grippers.kind import gripper_kind
 
@@ -34,8 +37,8 @@ class Brake:
 
 class ArmController:
     def __init__(self, node: Node, profile: Profile, patience: float) -> None:
-        self.action = Action(node, FollowJointTrajectory, profile.trajectory_action)
-        self.brake = Brake(node, profile.trajectory_action)
+        self.brake = Brake(node, profile.trajectory_action)  # first, so the action greets for both
+        self.action = LoneAction(node, FollowJointTrajectory, profile.trajectory_action)
         self._joints = profile.joints
         self._patience = patience
         self._result: Any = None
@@ -85,10 +88,12 @@ class GripperController:
     def __init__(self, node: Node, gripper: Gripper, patience: float) -> None:
         self._patience = patience
         self._result: Any = None
-        self.actions: list[Action] = []
+        self.actions: list[LoneAction] = []
         if gripper.kind != "none":
             self._kind = gripper_kind(gripper)
-            self.actions = [Action(node, kind, name) for name, kind in self._kind.actions().items()]
+            self.actions = [
+                LoneAction(node, kind, name) for name, kind in self._kind.actions().items()
+            ]
 
     def grip(self, width: float) -> None:
         goal = self._kind.goal(width)
@@ -110,10 +115,14 @@ class GripperController:
         self._result = None
 
 
-def _start(action: Action, goal: Any, patience: float) -> Any:
+def _start(action: LoneAction, goal: Any, patience: float) -> Any:
     """Returns the future of the result."""
     if not action.wait(patience):
         raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"no controller offers {action.name}")
+    if not action.is_greeted:
+        with _as_driver_fault():
+            action.greet(patience)
+        raise_if_cancelled()  # a stop may have come meanwhile
     handle = _answer(action.request_goal(goal), patience, action)
     if not handle.accepted:
         why = f"{action.name} rejected the goal; is its controller active?"
@@ -122,7 +131,13 @@ def _start(action: Action, goal: Any, patience: float) -> Any:
 
 
 def _answer(future: Any, patience: float, action: Action) -> Any:
-    try:
+    with _as_driver_fault():
         return wait_for(future, patience, action.name)
+
+
+@contextmanager
+def _as_driver_fault() -> Iterator[None]:
+    try:
+        yield
     except Skill2RealError as error:
         raise Skill2RealError(ErrorCode.DRIVER_FAULT, error.message) from None

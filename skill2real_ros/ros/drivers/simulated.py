@@ -26,7 +26,7 @@ class RosDriver:
         self._gripper = GripperController(node, cell.profile.gripper, _PATIENCE)
         self._step = Service(node, SimStep, "sim/step") if lockstep else None
         self._capture = Service(node, SimCapture, "sim/capture") if lockstep else None
-        self._signal = Service(node, SimSignal, "sim/signal")
+        self._signal = Service(node, SimSignal, "sim/signal")  # last, so that it greets for all
         self._silence: Skill2RealError | None = None  # with which the latest wait ended
         self._second = cell.second_arm and RosDriver(node, cell.second_arm, lockstep)
 
@@ -65,14 +65,17 @@ class RosDriver:
         self._gripper.grip(width)
 
     def signal(self, name: str) -> bool:
+        self._signal.greet()
         return self._signal.call(SimSignal.Request(name=name), _PATIENCE).value
 
     def set_signal(self, name: str, value: bool) -> None:
+        self._signal.greet()
         self._signal.call(SimSignal.Request(name=name, write=True, value=value), _PATIENCE)
 
     def capture(self, camera: str) -> Frame:
         if self._capture is None:
             return self._sensors.frame(camera, self.read().time, _PATIENCE)
+        self._signal.greet()
         stamp = self._capture.call(SimCapture.Request(camera=camera)).stamp
         return self._sensors.frame(camera, to_seconds(stamp), _PATIENCE)
 
@@ -80,5 +83,6 @@ class RosDriver:
         if self._step is None:
             due = self._sensors.reading(-np.inf, _PATIENCE).time + seconds
         else:
+            self._signal.greet()
             due = to_seconds(self._step.call(SimStep.Request(seconds=seconds), patience).stamp)
         return self._sensors.reading(due, _PATIENCE + 2 * seconds)

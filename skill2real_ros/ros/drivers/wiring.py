@@ -118,7 +118,7 @@ class Wiring:
         def send(value: bool) -> None:
             fun = SetIO.Request.FUN_SET_DIGITAL_OUT
             request = SetIO.Request(fun=fun, pin=pin, state=float(value))
-            if not service.ask(request, self._patience).success:
+            if not service.insist(request, (0.5, self._patience)).success:
                 raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"{service.name} refused")
 
         self._senders[name] = send
