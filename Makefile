@@ -41,9 +41,16 @@ lint: .venv/.package
 docs: .venv/.package
 	.venv/bin/python tools/generate_reference.py
 
-setup: .venv/.package
-	@echo "==> [4/4] Models (110 MB and a minute, the first time) and checks"
+setup: .venv/.dependencies
+	@$(MAKE) --no-print-directory --silent --jobs 2 .venv/.package .venv/.models
+	@echo "==> [4/4] Checks"
 	@.venv/bin/skill2real doctor --fix
+
+# Beside the build, so its check of the interfaces may fail. Step 4 reports what is still amiss.
+.venv/.models: .venv/.dependencies
+	@echo "==> [3/4] Models (110 MB), meanwhile"
+	@.venv/bin/python -m skill2real_ros.cli doctor --fix >/dev/null 2>&1 || true
+	@touch $@
 
 .venv/.system: scripts/install-system-packages
 	@echo "==> [1/4] System libraries"
