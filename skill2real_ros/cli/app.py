@@ -1,14 +1,18 @@
 """The entry point."""
 
+import ast
 import importlib
 import os
 import signal
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option, Typer, TyperException
 
 from skill2real_ros import __version__
+from skill2real_ros.cli.basics import MEMORY_HELP
 from skill2real_ros.cli.output import reporting
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.processes import SINGLE_THREADED
@@ -34,16 +38,43 @@ def _root(
     """Learn robot skills in simulation and run them, frozen, over ROS 2."""
 
 
-def commands() -> Typer:
-    from skill2real_ros.cli import memory, up
+def _app() -> Typer:
+    return Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 
-    app = Typer(callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
-    for name in _COMMANDS:
+
+def _function(name: str) -> str:
+    return "eval_" if name == "eval" else name
+
+
+def commands(names: Sequence[str] = (*_COMMANDS, "memory")) -> Typer:
+    app = _app()
+    for name in names:
         module = importlib.import_module(f"skill2real_ros.cli.{name}")
-        function = getattr(module, "eval_" if name == "eval" else name)
-        app.command(name, cls=up.UpCommand if module is up else None)(function)
-    app.add_typer(memory.app, name="memory")
+        if name == "memory":
+            app.add_typer(module.app, name=name)
+        else:
+            kind = module.UpCommand if name == "up" else None
+            app.command(name, cls=kind)(getattr(module, _function(name)))
     return app
+
+
+def summaries() -> Typer:
+    """The commands' names and help alone, from their source."""
+    app = _app()
+    for name in _COMMANDS:
+        module = ast.parse(Path(__file__).with_name(f"{name}.py").read_bytes())
+        functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
+        app.command(name, help=ast.get_docstring(functions[_function(name)]))(lambda: None)
+    app.command("memory", help=MEMORY_HELP)(lambda: None)
+    return app
+
+
+def _needed(arguments: Sequence[str]) -> Typer:
+    """Importing every command takes seconds, which a stop should not wait for."""
+    first = arguments[0] if arguments else "--help"
+    if first in (*_COMMANDS, "memory"):
+        return commands([first])
+    return summaries() if first in ("--help", "--version") else commands()
 
 
 def main() -> None:
@@ -53,7 +84,7 @@ def main() -> None:
         signal.signal(number, signal.default_int_handler)
     as_json = "--json" in sys.argv
     try:
-        commands()(prog_name="skill2real", standalone_mode=not as_json)
+        _needed(sys.argv[1:])(prog_name="skill2real", standalone_mode=not as_json)
     except TyperException as error:  # a usage error, which must honour --json like any other
         with reporting(as_json):
             raise Skill2RealError(ErrorCode.INVALID_ARGUMENT, str(error)) from None

@@ -6,11 +6,11 @@ from uuid import uuid4
 
 from typer import Argument, Option, Typer
 
+from skill2real_ros.cli.basics import MEMORY_HELP
 from skill2real_ros.cli.options import Json, Suite, choose_scenes
 from skill2real_ros.cli.output import FAILED, Output, reporting
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.outputs import require_folder
-from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.entry import LAYERS, Layer
 from skill2real_ros.memory.ledger import Experiment
 from skill2real_ros.memory.memory import Memory
@@ -23,7 +23,7 @@ from skill2real_ros.memory.store import (
     update_memory,
 )
 
-app = Typer(help="Read and manage memories.", no_args_is_help=True)
+app = Typer(help=MEMORY_HELP, no_args_is_help=True)
 Name = Annotated[str, Argument(help="A shipped memory's name, or a folder")]
 _AUTHOR = "outside"
 
@@ -82,7 +82,7 @@ def verify(memory: Name = "default", as_json: Json = False) -> None:
         folder = memory_path(memory)
         try:
             loaded = load_memory(folder)
-            Executor(loaded).close()
+            _type_check(loaded)
             output.say(f"ok: {len(loaded.entries)} entries, {len(loaded.records)} ledger records")
             output.result = {"ok": True, "memory_sha256": loaded.sha256}
             _tell_validation(loaded, output)
@@ -101,7 +101,7 @@ def freeze(
     """Type-check a memory and seal it against changes."""
     with reporting(as_json) as output:
         with editing(memory) as (loaded, folder):
-            Executor(loaded).close()
+            _type_check(loaded)
             frozen = loaded.freeze(_AUTHOR, [layer] if layer else LAYERS)
             if frozen is not loaded:
                 update_memory(frozen, folder, loaded.sha256)
@@ -147,7 +147,7 @@ def migrate(memory: Name, as_json: Json = False) -> None:
     with reporting(as_json) as output:
         with editing(memory) as (loaded, folder):
             result = loaded.migrate(_AUTHOR)
-            Executor(result).close()
+            _type_check(result)
             if result is not loaded:
                 update_memory(result, folder, loaded.sha256)
         changed = list(loaded.changes_to(result))
@@ -180,6 +180,12 @@ def rollback(memory: Name, as_json: Json = False) -> None:
             update_memory(earlier, folder, loaded.sha256)
         output.result = {"memory_sha256": earlier.sha256, "summary": earlier.records[-1].summary}
         output.say(earlier.records[-1].summary)
+
+
+def _type_check(memory: Memory) -> None:
+    from skill2real_ros.executor.executor import Executor
+
+    Executor(memory).close()
 
 
 def _scenes(suite: str | None, tasks: str | None) -> list[str]:

@@ -10,6 +10,8 @@ from typing import Annotated, Literal
 import psutil
 from typer import Option
 
+from skill2real_ros.cli.basics import Json as Json
+from skill2real_ros.cli.basics import Running as Running
 from skill2real_ros.config.models import Execution, Recall
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
@@ -18,7 +20,6 @@ from skill2real_ros.ros.bringup.settings import DESCRIPTIONS, Settings
 
 _MAX_NUMBERS = 10_000
 
-Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output")]
 MemoryName = Annotated[str, Option("--memory", help=DESCRIPTIONS["memory"])]
 CellName = Annotated[str, Option("--cell", help=DESCRIPTIONS["cell"])]
 Randomize = Annotated[str, Option(help=DESCRIPTIONS["randomize"])]
@@ -27,7 +28,6 @@ Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
 Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
 State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
-Running = Annotated[str, Option("--namespace", help="Namespace of the running stack")]
 Suite = Annotated[
     str | None,
     Option(help="A LIBERO suite, drill, practice, chains, robosuite or a job [libero_90]"),

@@ -6,10 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.llm.calls import CallLog
+
+if TYPE_CHECKING:
+    from skill2real_ros.llm.calls import CallLog
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _BAD_INPUT_CODES = (

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from typer import Argument
 
-from skill2real_ros.cli import options
+from skill2real_ros.cli.basics import Json, Running
 from skill2real_ros.cli.output import reporting
 
 
@@ -16,8 +16,8 @@ def robot(
             "reload takes up edited places and parts"
         ),
     ],
-    namespace: options.Running = "/",
-    as_json: options.Json = False,
+    namespace: Running = "/",
+    as_json: Json = False,
 ) -> None:
     """Stop, resume, confirm or reload a running stack. This is not an emergency stop."""
     with reporting(as_json) as output:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from skill2real_ros.core import yaml_values
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.share import share_dir as share_dir
 
 MAX_TEXT_BYTES = 1_000_000
 _MOST_VALUES = 500_000
@@ -25,15 +26,6 @@ class Schema(BaseModel):
 
 
 SchemaT = TypeVar("SchemaT", bound=Schema)
-
-
-def share_dir() -> Path:
-    """The folder with config/, memories/ and catalogues/: a checkout, or an install's share/."""
-    for parent in Path(__file__).parents[1:]:
-        for folder in (parent, parent / "share" / "skill2real_ros"):
-            if (folder / "package.xml").is_file() and (folder / "memories").is_dir():
-                return folder
-    raise Skill2RealError(ErrorCode.UNAVAILABLE, "the package's data is missing; reinstall it")
 
 
 def find(name_or_path: str | Path, kind: str, folder: str, suffix: str = "") -> Path:

@@ -1,10 +1,11 @@
 """Rigid transforms as 4x4 matrices, named `target_from_source`, and their API counterparts."""
 
 import math
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.transform import Rotation
 
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.types import Box, Pose, Quaternion, Vec3
@@ -20,12 +21,12 @@ def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
 
 
 def from_offset(xyz: ArrayLike, rpy: ArrayLike) -> Array:
-    return rigid(Rotation.from_euler("xyz", rpy).as_matrix(), xyz)
+    return rigid(_rotation().from_euler("xyz", rpy).as_matrix(), xyz)
 
 
 def to_offset(matrix: Array) -> tuple[Triple, Triple]:
     """Position, and roll, pitch and yaw, as in a URDF."""
-    angles = Rotation.from_matrix(matrix[:3, :3]).as_euler("xyz")
+    angles = _rotation().from_matrix(matrix[:3, :3]).as_euler("xyz")
     x, y, z, roll, pitch, yaw = np.round([*matrix[:3, 3], *angles], 6).tolist()
     return (x, y, z), (roll, pitch, yaw)
 
@@ -53,13 +54,13 @@ def to_array(vector: Vec3) -> Array:
 
 
 def to_pose(matrix: Array, frame: str) -> Pose:
-    quaternion = Rotation.from_matrix(matrix[:3, :3]).as_quat()
+    quaternion = _rotation().from_matrix(matrix[:3, :3]).as_quat()
     return Pose(to_vec3(matrix[:3, 3]), Quaternion(*quaternion.tolist()), frame)
 
 
 def to_matrix(pose: Pose) -> Array:
     q = pose.orientation
-    return rigid(Rotation.from_quat([q.x, q.y, q.z, q.w]).as_matrix(), to_array(pose.position))
+    return rigid(_rotation().from_quat([q.x, q.y, q.z, q.w]).as_matrix(), to_array(pose.position))
 
 
 def box_faces(low: Array, high: Array, spacing: float) -> Array:
@@ -96,3 +97,11 @@ def lies_within(point: Vec3, box: Box, slack: float = 0.0) -> bool:
     offset, cosine, sine = point - box.center, math.cos(box.yaw), math.sin(box.yaw)
     along, across = offset.x * cosine + offset.y * sine, offset.y * cosine - offset.x * sine
     return abs(along) < box.length / 2 + slack and abs(across) < box.width / 2 + slack
+
+
+@cache
+def _rotation() -> Any:
+    """SciPy takes half a second to import, and reading a configuration needs none of it."""
+    from scipy.spatial.transform import Rotation
+
+    return Rotation

@@ -9,8 +9,8 @@ import time
 from typing import Any
 
 from skill2real_ros.core.errors import Skill2RealError
-from skill2real_ros.core.processes import SINGLE_THREADED, shorten_pauses
-from skill2real_ros.ros.bringup.settings import NODE_PARAMETERS, SUPERVISED, Settings
+from skill2real_ros.core.processes import SINGLE_THREADED, SUPERVISED, shorten_pauses
+from skill2real_ros.ros.bringup.settings import NODE_PARAMETERS, Settings
 
 
 def main(name: str) -> int:

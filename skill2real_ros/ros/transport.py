@@ -2,7 +2,7 @@
 
 import os
 
-from skill2real_ros.core.files import share_dir
+from skill2real_ros.core.share import share_dir
 
 
 def transport_environment() -> dict[str, str]:

@@ -20,8 +20,6 @@ ModeName = Literal["run", "confirm", "plan"]
 # A simulated robot is never announced beyond this machine.
 SIM_ENVIRONMENT = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
 
-SUPERVISED = "SKILL2REAL_SUPERVISED"  # if set, a node ends when its standard input closes
-
 _CELL = ("cell", "robot", "cameras")
 _SCENE = ("scene", "state", "randomize")
 _MODEL = ("executor", "model", "recall", "max_tokens", "prompts", "replay", "out")

@@ -9,12 +9,15 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.ros.bringup.settings import SUPERVISED, Settings
+from skill2real_ros.core.processes import SUPERVISED
 from skill2real_ros.ros.clients import START_UP
 from skill2real_ros.ros.session import Node, open_node
+
+if TYPE_CHECKING:  # a stop needs `client_node` alone, and soon
+    from skill2real_ros.ros.bringup.settings import Settings
 
 _SHUTDOWN = 8.0  # wall seconds
 
@@ -31,7 +34,7 @@ def client_node(namespace: str) -> AbstractContextManager[Node]:
 
 
 class Stack:
-    def __init__(self, settings: Settings, log_level: str = "warn") -> None:
+    def __init__(self, settings: "Settings", log_level: str = "warn") -> None:
         self._settings = settings
         self._options = ["-r", f"__ns:={absolute_namespace(settings.namespace)}"]
         self._options += ["--log-level", log_level]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from diagnostic_msgs.msg import DiagnosticArray
 from rcl_interfaces.srv import GetParameters
@@ -10,13 +10,16 @@ from rclpy.node import Node
 from rclpy.parameter import parameter_value_to_python
 from std_srvs.srv import Trigger
 
-from skill2real_ros.config import Cell, camera_names, load_cell
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import START_UP, Service
-from skill2real_ros.ros.interfaces.ownership import Claim
+from skill2real_ros.srv import Claim
+
+if TYPE_CHECKING:
+    from skill2real_ros.config import Cell
 
 DIAGNOSTICS = "diagnostics"
 AWAITS = "awaits robot/confirm: "
+STOPPED = "awaits robot/resume: "
 QUESTION = "awaited since"  # the key of a value that tells like motions apart
 RELOAD = "robot/reload"
 FILES = "files"  # the key of why robot_api does not run with what its files say
@@ -49,10 +52,10 @@ class Operator:
         }
         self._reload = Service(node, Trigger, RELOAD)
         self._parameters = Service(node, GetParameters, "robot_api/get_parameters")
-        self._claim = Claim(node)  # last, so that its greeting speaks for the others
+        self._claim = Service(node, Claim, "robot/claim")  # last, so that it greets for all
 
     def greet(self) -> None:
-        """See `Service.greet`."""
+        """See `Service.greet`. A claim that names no owner is refused."""
         self._claim.greet()
 
     def stop(self) -> str:
@@ -76,14 +79,17 @@ class Operator:
     def reload(self) -> str:
         """Take up edited places and parts now, and not at the next task. Returns what changed."""
         self._claim.greet()
-        response = self._reload.ask(Trigger.Request(), START_UP, [self._claim.pulse()])
+        pulse = self._claim.pulse("robot_api", _ANSWER)
+        response = self._reload.ask(Trigger.Request(), START_UP, [pulse])
         if not response.success:
             code = ErrorCode.BUSY if response.message == IN_USE else ErrorCode.INVALID_FILE
             raise Skill2RealError(code, response.message)
         return response.message
 
-    def cell(self) -> Cell:
+    def cell(self) -> "Cell":
         """The one that robot_api runs with. Its files must be readable here."""
+        from skill2real_ros.config import camera_names, load_cell  # too slow for a stop
+
         cell, robot, cameras = map(self.setting, _CELL_PARAMETERS)
         return load_cell(cell, robot).with_cameras(camera_names(cameras))
 
