@@ -26,8 +26,8 @@ class Conversation:
         self._output, self._verbose, self._asks = output, verbose, asks
         self._answers = list(answers)
         self._goals: list[str] = []
+        self.told: list[Progress] = []
         self._skill = ""
-        self._has_progress = False
         self.user = User(self._on_step, self._on_progress, tuple(answers), self._ask)
 
     def tell_result(
@@ -60,7 +60,7 @@ class Conversation:
             self._output.say(f"  {earlier}--answer {shlex.quote(answer)}")
 
     def _on_progress(self, progress: Progress) -> None:
-        self._has_progress = True
+        self.told.append(progress)
         if new := [
             (n, goal) for n, goal in enumerate(progress.goals, 1) if goal not in self._goals
         ]:
@@ -73,7 +73,7 @@ class Conversation:
         """Of a memory that states no goals, the skills that move are all there is to tell."""
         if self._verbose or step.call == DECISION:
             self._output.say(f"    {step}")
-        elif not self._has_progress and step.call in MOTIONS and step.skill != self._skill:
+        elif not self.told and step.call in MOTIONS and step.skill != self._skill:
             self._skill = step.skill
             self._output.say(f"  {step.skill}")
 

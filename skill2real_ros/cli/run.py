@@ -28,7 +28,9 @@ Goals = Annotated[
     Path | None, Option(help="JSON file of goals, of a plan, or of a result to take up again")
 ]
 Repeat = Annotated[int, Option(help="How many times; -1 until there is nothing left to take")]
-Out = Annotated[Path | None, Option(help="Folder for the video and the report")]
+Out = Annotated[
+    Path | None, Option(help="Folder for the video, the results and a page that shows them")
+]
 
 
 @options.with_model
@@ -107,6 +109,7 @@ def simulate(
 ) -> None:
     from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
     from skill2real_ros.evaluation.evaluate import Rig, evaluate
+    from skill2real_ros.reporting.episode_page import EpisodePage
     from skill2real_ros.suites.registry import load_task
 
     task = load_task(settings.scene)
@@ -116,7 +119,10 @@ def simulate(
     output.say(f'Instruction: "{instruction or own}"')
     episode = Episode(task.scene, settings.state, 0, instruction or "", task.time_limit, bool(out))
     records: list[EpisodeRecord] = []
-    summary = evaluate(Rig(settings, via), [episode], out, records.append, talk.user)
+    page = EpisodePage(out) if out else None
+    filming = partial(output.say, "Drawing the video ...")
+    user = replace(talk.user, on_sight=page.note_sight, on_end=filming) if page else talk.user
+    summary = evaluate(Rig(settings, via), [episode], out, records.append, user)
     [record] = records
     error = ErrorCode[record.error.upper()]
     talk.tell_result(record.verdict, error, record.message, record.goals, record.fates)
@@ -128,9 +134,10 @@ def simulate(
     output.say(f"Benchmark: {verdict}" + ("" if own_task else f' (it judges "{own}")'))
     output.result = summary | record.model_dump(mode="json")
     output.status = exit_status(error) or (FAILED if own_task and not record.success else 0)
-    if out:
-        output.result["video"] = summary["videos"][0]
-        output.say(f"Video: {summary['videos'][0]}\nReport: {summary['report']}")
+    if page:
+        written = page.write(record, talk.told, summary, own_task)
+        output.result |= {"video": summary["videos"][0], "page": str(written)}
+        output.say(f"The video, what the robot saw and its plan: {written}")
 
 
 def _send(output: Output, instruction: str, namespace: str, talk: Conversation) -> None:

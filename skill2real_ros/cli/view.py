@@ -1,7 +1,7 @@
-"""`view`: what a running stack sees and does, in a browser."""
+"""`view`: the operator's page for a running stack."""
 
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Option
@@ -13,6 +13,9 @@ REFRESH = 0.1  # seconds
 
 
 def view(
+    control: Annotated[
+        bool, Option("--control", help="Let the page give tasks, stop, confirm and resume")
+    ] = False,
     port: Annotated[
         int, Option(min=1, max=65535, help="On 127.0.0.1; the next free one if taken")
     ] = 8080,
@@ -21,17 +24,17 @@ def view(
 ) -> None:
     """Show a running stack in a browser, until Ctrl-C."""
     with reporting(as_json) as output:
-        from skill2real_ros.ros.bringup.stack import client_node
-        from skill2real_ros.ros.interfaces.operator import Operator
-        from skill2real_ros.ros.visualization.browser import BrowserView
+        from skill2real_ros.ros.visualization.page.server import serving
+        from skill2real_ros.ros.visualization.page.site import operator_page
 
         with (
-            client_node(namespace) as node,
-            closing(BrowserView(node, Operator(node).cell(), port)) as page,
+            operator_page(namespace, control) as page,
+            serving(page, port) as url,
             suppress(KeyboardInterrupt),
         ):
-            output.result = {"url": page.url}
-            output.say(f"Open {page.url} in a browser. Ctrl-C ends it.")
+            output.result = {"url": url}
+            ending = ", and cancels any task that the page gave" * control
+            output.say(f"Open {url} in a browser. Ctrl-C ends it{ending}.")
             while True:
-                page.refresh()
+                page.scene.refresh()
                 time.sleep(REFRESH)

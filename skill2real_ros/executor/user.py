@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from skill2real_ros.core.verdicts import Plan, Progress
 from skill2real_ros.executor.executor import MAX_ANSWERS, OnStep
 from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.robot.sights import OnSight
 
 OnProgress = Callable[[Progress], None]
 Ask = Callable[[str, Sequence[str]], str]  # a question and its candidates; empty for no answer
@@ -19,12 +20,15 @@ class User:
     on_progress: OnProgress = lambda _: None
     answers: Sequence[str] = ()  # given in advance
     ask: Ask = lambda _question, _candidates: ""
+    on_sight: OnSight | None = None  # where a bench can tell what the robot saw
+    on_end: Callable[[], None] = lambda: None  # of a run, before a bench judges it
 
     def run(self, attempt: Callable[[OnStep, Sequence[str], OnProgress], Outcome]) -> Outcome:
         answers = list(self.answers)
         while True:
             outcome = attempt(self.on_step, tuple(answers), self.on_progress)
             if outcome.verdict != "question" or not self._adds_answer(outcome, answers):
+                self.on_end()
                 return replace(outcome, answers=answers)
 
     def plan(self, attempt: Callable[[Sequence[str]], Plan]) -> Plan:

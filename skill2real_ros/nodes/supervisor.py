@@ -18,7 +18,14 @@ from skill2real_ros.robot.reloading import Reloader
 from skill2real_ros.ros.drivers.health import API_HEARTBEAT, BEAT
 from skill2real_ros.ros.drivers.live import LiveDriver
 from skill2real_ros.ros.interfaces.buttons import Buttons, Press
-from skill2real_ros.ros.interfaces.operator import AWAITS, DIAGNOSTICS, FILES, IN_USE, QUESTION
+from skill2real_ros.ros.interfaces.operator import (
+    AWAITS,
+    DIAGNOSTICS,
+    FILES,
+    IN_USE,
+    QUESTION,
+    STOPPED,
+)
 from skill2real_ros.ros.interfaces.ownership import Ownership
 from skill2real_ros.ros.servers import Fields
 from skill2real_ros.ros.visualization.display import RosDisplay
@@ -138,7 +145,7 @@ class Supervisor:
         question, trouble = interlock.question, sendable(self._reloader.trouble)
         faults = self._live.faults() if self._live else []
         if interlock.cause:
-            level, text = DiagnosticStatus.ERROR, f"awaits robot/resume: {interlock.cause}"
+            level, text = DiagnosticStatus.ERROR, f"{STOPPED}{interlock.cause}"
         elif faults:
             level, text = DiagnosticStatus.ERROR, f"refuses skills: {faults[0]}"
         elif question:

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from skill2real_ros import __version__
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.evaluation.diagnosis import HINTS
@@ -17,6 +15,7 @@ from skill2real_ros.memory.ledger import Record
 from skill2real_ros.reporting import figures as figures
 from skill2real_ros.reporting.new_skills import gains
 from skill2real_ros.reporting.sources import Score, Source
+from skill2real_ros.reporting.templating import LONGEST_TEXT, templates
 
 Item = TypeVar("Item")
 MAX_SOURCES = 24  # as many as the chart has styles of line
@@ -25,7 +24,6 @@ _VIDEOS, _VIDEO_BYTES, _DIFF_CHARACTERS, _LEDGER_LINES = 24, 12_000_000, 1_500_0
 # Of each source.
 _TASKS, _FAILURES, _ENTRIES = 200, 40, 200
 _DIFF_LINES, _PAIRS = 400, 200  # of each decision
-_TEXT = 2000  # characters of any one text
 _DIFF_STYLES = {"+": "added", "-": "removed", "@": "place"}
 
 
@@ -47,23 +45,18 @@ def render(sources: Sequence[Source]) -> Report:
         for source, name in zip(sources, _names(sources), strict=True)
     ]
     left_out = [f"{section.name}: {what}" for section in sections for what in section.left_out]
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_clipped,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["percent"] = "{:.0%}".format
-    html = environment.get_template("report.html").render(
-        sections=sections,
-        curves=[section for section in sections if section.curve],
-        left_out=left_out,
-        hints=HINTS,
-        by_task=by_task,
-        most_pairs=_PAIRS,
-        version=__version__,
+    html = (
+        templates()
+        .get_template("report.html")
+        .render(
+            sections=sections,
+            curves=[section for section in sections if section.curve],
+            left_out=left_out,
+            hints=HINTS,
+            by_task=by_task,
+            most_pairs=_PAIRS,
+            version=__version__,
+        )
     )
     return Report(html, left_out)
 
@@ -116,7 +109,7 @@ class _Section:
         for index, record in kept:
             whole, diff = _diff(record), []
             for style, text in whole[:_DIFF_LINES]:
-                if (cost := min(len(text), _TEXT) + 30) > room:  # with its markup
+                if (cost := min(len(text), LONGEST_TEXT) + 30) > room:  # with its markup
                     break
                 room -= cost
                 diff.append((style, text))
@@ -157,9 +150,3 @@ def _names(sources: Sequence[Source]) -> list[str]:
         return names
     common = os.path.commonpath([source.path.parent for source in sources])
     return [os.path.relpath(source.path, common) for source in sources]
-
-
-def _clipped(value: object) -> object:
-    if type(value) is str and len(value) > _TEXT:
-        return f"{value[:_TEXT]} [and {len(value) - _TEXT:,} more characters]"
-    return value

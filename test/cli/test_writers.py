@@ -67,7 +67,7 @@ WRITERS = {
     ],
     "run --scene libero_90:46 --memory toy --out out": ["out/summary.json", "out"],
     "plan --scene libero_90:46 --memory toy --out out": ["out/plan.json", "out"],
-    "demo --memory toy --out out": ["out/libero_90-46-state-0.mp4"],
+    "demo --memory toy --out out": ["out/libero_90-21-state-0.mp4", "out/episode.html"],
     "attempt --memory toy --tasks 46 --out out": ["out/attempt.json", "out/attempt.jsonl", "out"],
     "train --memory toy --tasks 46 --out out": ["out/curve.jsonl", "out"],
     "explore --memory toy --tasks 46 --out out": ["out/memory/a", "out/model/calls.jsonl"],

@@ -109,29 +109,39 @@ def test_see_names_the_same_things_in_the_stack_and_in_its_recording(twin, tmp_p
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_the_browser_view_shows_the_status_and_asks_only_loopback(twin, tmp_path):
+def test_the_page_names_things_and_stops_its_own_task_and_asks_only_loopback(twin, tmp_path):
     from playwright.sync_api import sync_playwright
 
     twin.restore()
-    log, asked = tmp_path / "log", []
-    with background([*COMMAND, "view", *twin.where], log) as view, sync_playwright() as playwright:
+    log, asked, errors = tmp_path / "log", [], []
+    command = [*COMMAND, "view", "--control", *twin.where]
+    with background(command, log) as view, sync_playwright() as playwright:
         url = wait_until(lambda: re.search(r"Open (\S+)", log.read_text()))[1]
         listening = [
             c.laddr.ip for c in view.net_connections("tcp") if c.status == psutil.CONN_LISTEN
         ]
         assert listening == ["127.0.0.1"]
-        twin.robot.objects()
-        twin.operator.stop()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 900, "height": 600})
+        page.set_default_timeout(120_000)
         page.on("request", lambda request: asked.append(request.url))
-        page.goto(url, timeout=120_000)
-        wait_until(
-            lambda: "robot/resume" in page.locator("textarea").first.input_value(timeout=120_000)
-        )
-        page.screenshot(path=tmp_path / "view.png", timeout=120_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(url)
+        page.click("#look")
+        page.locator(".label", has_text="ketchup").first.wait_for()
+        start = twin.joints()[0]
+        page.fill("#text", "put the alphabet soup in the basket")
+        page.click("#run")
+        wait_until(lambda: abs(twin.joints()[0] - start).max() > 0.008)
+        page.click("#stop")
+        page.locator("#verdict", has_text="failed").wait_for()
+        page.locator("#state", has_text="Stopped").wait_for()
+        assert page.request.get(f"{url}/shapes").json()["paths"]
+        view.send_signal(signal.SIGINT)
+        assert view.wait(60) == 0, log.read_text()
+        page.locator("#state", has_text="Connection lost").wait_for()
         browser.close()
-    assert all(address.startswith((url, "blob:", "data:")) for address in asked), asked
+    assert not errors and all(address.startswith((url, "blob:", "data:")) for address in asked)
 
 
 def test_an_fr3s_reflex_is_a_protective_stop_that_names_its_recovery(twin):

@@ -10,6 +10,7 @@ from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig, evaluate
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.sensors import Sensors
+from skill2real_ros.ros.visualization.page.site import operator_page
 
 POT = "robosuite:pot_lift"
 
@@ -43,6 +44,16 @@ def test_the_second_arm_has_its_own_topics_and_frames(twin):
     assert seen == pytest.approx(
         [*vars(twin.robot.state("right").tool.position).values()], abs=2e-3
     )
+
+
+def test_the_operators_page_draws_each_arm_where_it_is(twin):
+    with operator_page(twin.node.get_namespace(), control=False) as page:
+        wait_until(lambda: page.scene.refresh() or all(page.read("state")["poses"]), 30)
+        drawn = zip(page.read("state")["poses"], page.read("arms")["hulls"], strict=True)
+    for arm, (poses, hulls) in zip(("left", "right"), drawn, strict=True):
+        tool = twin.robot.state(arm).tool.position
+        assert len(poses) == len(hulls)
+        assert min((Vec3(*pose[3::4]) - tool).norm() for pose in poses) < 0.1
 
 
 @pytest.mark.parametrize("cause", ["stop", "fault"])

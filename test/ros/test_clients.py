@@ -5,18 +5,21 @@ import time
 from contextlib import closing
 
 import rclpy.action.client
+from action_msgs.srv import CancelGoal
 from helpers import refused
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from skill2real_ros.action import RunTask
+from skill2real_ros.core.cancellation import cancel_requested
 from skill2real_ros.core.errors import ErrorCode
-from skill2real_ros.ros.clients import Action, discover, wait_for
+from skill2real_ros.evaluation.runners.over_ros import RemoteWorld
+from skill2real_ros.ros.clients import Action, LoneAction, discover, wait_for
 from skill2real_ros.ros.interfaces import skills
 from skill2real_ros.ros.interfaces.operator import Operator
 from skill2real_ros.ros.servers import Servers
 from skill2real_ros.ros.session import open_node
-from skill2real_ros.srv import Claim, ListSkills
+from skill2real_ros.srv import Claim, ListSkills, SimReset, SimSignal
 
 
 class SlowFuture(Future):
@@ -91,3 +94,39 @@ def test_a_stop_goes_at_once_and_again_until_it_is_answered():
         heard = hard_of_hearing(node, 0.7)
         assert Operator(node).stop() == "stop"
     assert {name for name, _ in heard} == {"stop"} and len(heard) > 1
+
+
+def losing_first_answer(owner, name):
+    """Returns the list of answers that were dropped."""
+    send, lost = getattr(owner, name), []
+    setattr(owner, name, lambda *answer: send(*answer) if lost else lost.append(answer))
+    return lost
+
+
+def test_a_reset_waits_until_the_simulators_answers_arrive_and_is_sent_once():
+    with open_node("resetting", "/resetting") as node:
+        resets = []
+        signal = node.create_service(SimSignal, "sim/signal", lambda _, response: response)
+        lost = losing_first_answer(signal, "send_response")
+        node.create_service(SimReset, "sim/reset", lambda _, reply: resets.append(lost[:]) or reply)
+        RemoteWorld(node).reset("scene", 0)
+    assert resets == [lost] and lost
+
+
+def test_greeting_a_controller_outlasts_a_lost_answer_and_cancels_nobodys_goal():
+    over = threading.Event()
+
+    def work(*_):
+        over.wait(60)
+        return {"error_code": ErrorCode.CANCELLED if cancel_requested() else ErrorCode.NONE}
+
+    with open_node("lone", "/lone") as node, closing(Servers(node)) as servers:
+        deaf = node.create_service(CancelGoal, "deaf/_action/cancel_goal", lambda _, reply: reply)
+        lost = losing_first_answer(deaf, "send_response")
+        LoneAction(node, RunTask, "deaf").greet()
+        servers.action(RunTask, "run", work)
+        (first := LoneAction(node, RunTask, "run")).greet()
+        result = first.send(RunTask.Goal()).get_result_async()
+        LoneAction(node, RunTask, "run").greet()
+        over.set()
+        assert lost and not wait_for(result, 30, "run").result.error_code

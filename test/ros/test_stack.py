@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import av
 import pytest
@@ -33,11 +34,14 @@ def press_ctrl_c(process):
     return status
 
 
-def test_the_demo_prints_steps_a_verdict_and_a_video(tmp_path):
+def test_the_demo_prints_steps_a_verdict_and_a_page_with_the_video(tmp_path):
     status, result, said = skill2real("demo", "--out", tmp_path)
     assert status == 0 and result["success"] and result["via"] == "ros"
     assert "grip(0)" not in said and "Robot: done" in said and "Benchmark: success" in said
-    assert result["video"] in said
+    assert "Understood:" in said and "goal 2 of 2" in said and result["page"] in said
+    page = Path(result["page"]).read_text()
+    assert "data:video/mp4" in page and "<span>frying pan</span>" in page
+    assert all(goal["text"] in page for goal in result["goals"])
     with av.open(result["video"]) as video:
         frames = [frame.to_ndarray(format="gray").astype(int) for frame in video.decode(video=0)]
     assert len(frames) == pytest.approx(10 * (result["sim_seconds"] + 1), abs=2)

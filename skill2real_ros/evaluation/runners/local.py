@@ -17,6 +17,7 @@ from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.executor.user import NOBODY, User
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.robot.sights import Onlooker
 from skill2real_ros.suites.registry import load_task
 from skill2real_ros.suites.simulator import SuiteSimulator
 
@@ -41,7 +42,9 @@ class InProcessBench:
             if (key := cell.model_dump_json()) not in self._stages:
                 simulator = SuiteSimulator.of(cell, job.episode.scene)
                 self._resources.callback(simulator.close)
-                self._stages[key] = Stage(simulator, DrivenRobot(simulator, cell), self._user)
+                display = Onlooker(self._user.on_sight) if self._user.on_sight else None
+                robot = DrivenRobot(simulator, cell, display=display)
+                self._stages[key] = Stage(simulator, robot, self._user)
                 self._resources.callback(self._stages[key].close)
             rollout = self._stages[key].play(job, actor)
             evidence = rollout.evidence.model_copy(update={"max_force": cell.max_force})

@@ -26,8 +26,9 @@ from skill2real_ros.ros.clients import Service
 from skill2real_ros.ros.interfaces.operator import Operator
 from skill2real_ros.ros.interfaces.skills import SkillsClient
 from skill2real_ros.ros.session import Node, open_node
+from skill2real_ros.ros.visualization.sights import watch_sights
 from skill2real_ros.sim.evidence import Evidence
-from skill2real_ros.srv import SimEvidence, SimReset
+from skill2real_ros.srv import SimEvidence, SimReset, SimSignal
 
 _SLOW_ANSWER = 600.0  # wall seconds to load a scene or render a video
 _RECOVERY = 30.0  # for the twin's streams, after a reset
@@ -39,6 +40,7 @@ class RemoteWorld:
     def __init__(self, node: Node) -> None:
         self._reset = Service(node, SimReset, "sim/reset")
         self._evidence = Service(node, SimEvidence, "sim/evidence")
+        self._signal = Service(node, SimSignal, "sim/signal")  # only to greet for the others
 
     def reset(
         self,
@@ -52,10 +54,12 @@ class RemoteWorld:
             scene=scene, state=state, placement=placement, time_limit=float(time_limit)
         )
         request.conditions = conditions.model_dump_json() if conditions else ""
+        self._signal.greet()
         return self._reset.call(request, _SLOW_ANSWER).instruction
 
     def finish(self, video: bool = False, frames: bool = False) -> tuple[Evidence, bytes]:
         request = SimEvidence.Request(video=video, frames=frames)
+        self._signal.greet()
         response = self._evidence.call(request, _SLOW_ANSWER)
         return Evidence.model_validate_json(response.evidence), bytes(response.video)
 
@@ -67,6 +71,8 @@ class StackBench:
         self._world = RemoteWorld(node)
         self.skills = SkillsClient(node)
         self._user = user
+        if user.on_sight:
+            watch_sights(node, user.on_sight)
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         """The node's own settings decide how it acts."""

@@ -105,6 +105,12 @@ class Sensors:
         """A pinhole's colour image and intrinsics, which need no depth and no pose."""
         return self._wait(partial(self._shot, camera, since, False), patience).picture()
 
+    def camera_pose(self, camera: str, since: float, patience: float) -> Array:
+        base = self._cell.profile.base_frame
+        return self._wait(
+            lambda: self._shot(camera, since).pose(self._frames, base, since), patience
+        )
+
     def base_from(self, frame: str, since: float) -> Array:
         """Raises LookupError if TF does not join them."""
         return self._frames.between(self._cell.profile.base_frame, frame, since)

@@ -20,6 +20,7 @@ from skill2real_ros.robot.display import Display
 from skill2real_ros.ros.conversions import fill
 from skill2real_ros.ros.drivers.sensors import LATCHED
 from skill2real_ros.ros.visualization.detections import DetectionPublisher
+from skill2real_ros.ros.visualization.sights import SightPublisher
 
 CLOUD = "robot/cloud"
 STATUS = "skills/status"
@@ -39,6 +40,7 @@ class RosDisplay(Display):
 
     def __init__(self, node: Node, cell: Cell, clock: Callable[[], float]) -> None:
         self._detections = DetectionPublisher(node, cell.profile.base_frame, clock)
+        self._sights = SightPublisher(node)
         self._header = Header(frame_id=cell.profile.base_frame)
         self._workspace = cell.workspace
         self._cloud = node.create_publisher(PointCloud2, CLOUD, LATCHED)
@@ -53,6 +55,7 @@ class RosDisplay(Display):
 
     def look(self, frames: Mapping[str, Frame]) -> None:
         self._detections.note_look()
+        self._sights.look(frames)
         if not self._cloud.get_subscription_count():
             return
         sparse = [(f.points(_STRIDE), f.color[::_STRIDE, ::_STRIDE]) for f in frames.values()]
@@ -75,6 +78,7 @@ class RosDisplay(Display):
         self._cloud.publish(cloud)
 
     def objects(self, found: Sequence[Detection]) -> None:
+        self._sights.objects(found)
         if found == self._shown:
             return
         self._detections.publish(found)

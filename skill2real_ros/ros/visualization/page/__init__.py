@@ -1,0 +1,1 @@
+"""The operator's page, which `skill2real view` serves."""
