@@ -36,6 +36,7 @@ from skill2real_ros.sim.simulator import mujoco_version
 RESULTS = Path(__file__).parent / "results" / "governor.json"
 OWN = [f"own {n}" for n in range(3)]  # the tasks that a proposal names
 OTHERS = [f"other {n}" for n in range(12)]
+CLEAR = 0.7  # a gain that validation always finds
 
 
 @dataclass(frozen=True)
@@ -172,6 +173,7 @@ def main(
     max_episodes: int = 350,
     only: int | None = typer.Option(None, help="Judge this planted candidate, and save nothing"),
     candidates: int = typer.Option(1000, help="Drawn for each scenario"),
+    elsewhere: bool = typer.Option(False, help="Draw again only where other tasks decide"),
 ) -> None:
     if only is not None:
         print(judge_planted([PLANTED[only]], workers, out, max_episodes))
@@ -180,7 +182,11 @@ def main(
     if real:
         results["real"] = judge_planted(PLANTED, workers, out, max_episodes)
     else:
-        rows = [simulate(scenario, candidates) for scenario in scenarios()]
+        earlier = results["drawn"]["scenarios"] if elsewhere else []
+        rows = [
+            earlier[n] if elsewhere and scenario.effect < CLEAR else simulate(scenario, candidates)
+            for n, scenario in enumerate(scenarios())
+        ]
         print(*(" ".join(map(str, row.values())) for row in rows), sep="\n")
         tasks = {"own_tasks": len(OWN), "other_tasks": len(OTHERS)}
         results["drawn"] = {**tasks, "max_pairs": Plan().max_pairs, "scenarios": rows}

@@ -19,8 +19,8 @@ from skill2real_ros.core.processes import SINGLE_THREADED
 
 # Each is the function NAME in cli/NAME.py. The help lists them in this order.
 _COMMANDS = (
-    "demo init up run plan robot view record see teach eval practice train attempt propose mcp "
-    "explore identify calibrate residual commission transfer report doctor"
+    "demo init up run plan robot view record recreate see teach eval practice train attempt "
+    "propose mcp explore identify calibrate residual commission transfer report doctor"
 ).split()
 
 

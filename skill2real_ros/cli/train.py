@@ -51,6 +51,9 @@ def train(
     rollouts: Annotated[int | None, Option(help="Episodes of each task in a round [5]")] = None,
     proposals: Annotated[int | None, Option(help="Most candidates judged in a round [3]")] = None,
     max_pairs: Annotated[int | None, Option(help="Most validation pairs a candidate [60]")] = None,
+    regression_pairs: Annotated[
+        int | None, Option(help="Most fresh pairs for the other tasks that it touches [400]")
+    ] = None,
     curve_states: Annotated[
         str | None, Option(help="States on which each checkpoint is measured, or none [20-21]")
     ] = None,
@@ -91,6 +94,7 @@ def train(
             "rollouts": rollouts,
             "proposals": proposals,
             "max_pairs": max_pairs,
+            "regression_pairs": regression_pairs,
             "curve_states": _states(curve_states),
             "videos": videos,
             "budget": {"episodes": max_episodes, "minutes": max_minutes, "tokens": max_tokens},

@@ -33,6 +33,7 @@ _Length = Annotated[float, Field(gt=0, le=1000)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Shift = Annotated[float, between(0, 0.5, "m")]
 _Turn = Annotated[float, between(0, 3.2, "rad")]
+_Tilt = Annotated[float, between(-3.2, 3.2, "rad")]
 Count = Annotated[int, Field(ge=1, le=MAX_PARTS)]
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
@@ -95,6 +96,21 @@ class Fixture(Schema):
     """`false` keeps `teach --job` from teaching it."""
 
 
+class Placed(Schema):
+    """Where one part or fixture starts."""
+
+    name: str
+    """A kind of part, or a fixture."""
+    at: tuple[Metres, Metres]
+    """The middle of a part, or the origin of a fixture."""
+    yaw: Annotated[float, between(-6.3, 6.3, "rad")] = 0.0
+    """Its turn about the vertical."""
+    tilt: tuple[_Tilt, _Tilt] = (0.0, 0.0)
+    """A part's roll and pitch, before that turn."""
+    above: _Shift = 0.0
+    """The height of a part's lowest point, if it lies on another. It then settles."""
+
+
 class JobTask(Schema):
     """Anywhere in it, $NAME stands for what was drawn for NAME."""
 
@@ -118,6 +134,10 @@ class JobTask(Schema):
     """The scattered parts are dropped on a heap. Those `inside` a bin are poured into it."""
     stacked: list[Annotated[list[str], Field(min_length=2)]] = Field(default_factory=list)
     """More parts, which start in stacks among the scattered ones, each from the bottom up."""
+    placed: list[Placed] = Field(default_factory=list, max_length=MAX_PARTS + 20)
+    """Things at given poses. If any is a part, all parts must be."""
+    jitter: tuple[_Shift, _Turn] = (0.0, 0.0)
+    """The most by which a seed other than 0 shifts all that is `placed`, and turns each."""
     moved_after: Annotated[float, between(0, 300, "s")] | None = None
     """The time after which one part is moved, as if by a person."""
 

@@ -45,7 +45,7 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
     """What went wrong, or None if nothing did."""
     end = evidence.moments[-1].time
     unmet = [index for index, goal in enumerate(evidence.goals) if not goal.holds]
-    beneath = ""
+    beneath, blamed = "", None
     if forced(outcome, evidence, max_force):
         cause, time = "unsafe_force", math.inf if outcome.error in _FORCED else evidence.peak_time
     elif outcome.error not in (ErrorCode.NONE, ErrorCode.SKILL_FAILED, *_REFUSALS):
@@ -59,6 +59,8 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
         if fault := brains_fault(outcome, evidence, first):
             beneath = cause if first and fault[0] in ("false_claim", "wrong_referent") else ""
             cause, time = fault
+        elif cause == "gave_up" and (blamed := _last_refused_move(outcome)) is not None:
+            cause = outcome.steps[blamed].result
     elif outcome.error != ErrorCode.NONE:
         cause, time = (
             "timed_out" if outcome.error == ErrorCode.TIME_LIMIT else "doubted_success",
@@ -73,6 +75,7 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
     if not steps:
         return Diagnosis(cause, hint, beneath=beneath)
     index = next((i for i, step in enumerate(steps) if step.time >= time), len(steps) - 1)
+    index = index if blamed is None else blamed
     return Diagnosis(cause, hint, index, steps[index].skill, steps[index].call, beneath)
 
 
@@ -85,6 +88,12 @@ def _last_word(outcome: Outcome, evidence: Evidence) -> str:
         goal.holds and not was for goal, was in zip(evidence.goals, at_start, strict=True)
     )
     return "skipped_step" if did_some else "gave_up"
+
+
+def _last_refused_move(outcome: Outcome) -> int | None:
+    """The Brain's monitor catches a refusal, and may move on before it reports a failed goal."""
+    refused = [n for n, s in enumerate(outcome.steps) if s.result in ("no_path", "unreachable")]
+    return refused[-1] if refused and outcome.goals else None
 
 
 def _mishap(evidence: Evidence, index: int) -> Mishap | None:

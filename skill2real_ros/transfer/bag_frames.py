@@ -2,14 +2,17 @@
 
 import re
 import struct
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys.store import Typestore
 
 from skill2real_ros.config import Camera, Cell
 from skill2real_ros.core.driver import Frame
@@ -27,8 +30,9 @@ _RECENT = 200  # messages of a topic that several nodes publish, each with a par
 
 
 class Bag:
-    def __init__(self, path: Path) -> None:
-        self._path, self._types = path, get_typestore(Stores.LATEST)
+    def __init__(self, path: Path, until: float = np.inf) -> None:
+        """It is taken to end at `until`, in nanoseconds on the recorder's clock."""
+        self._path, self._until = path, until
         self._images = self._last("sensor_msgs/msg/Image")
         self._infos = self._last("sensor_msgs/msg/CameraInfo")
         self._frames = Frames()
@@ -104,17 +108,34 @@ class Bag:
     def _recent(self, kind: str, most: int) -> dict[str, list[Any]]:
         kept: dict[str, list[bags.Message]] = {}
         for message in bags.messages(self._path, kind):
+            if message.received > self._until:
+                continue
             own = kept.setdefault(message.topic, [])
             own.append(message)
             if len(own) > most:
                 own.remove(min(own, key=lambda message: message.received))
-        try:
-            return {
-                topic: [self._types.deserialize_cdr(message.data, kind) for message in messages]
-                for topic, messages in kept.items()
-            }
-        except (struct.error, ValueError, IndexError, AssertionError, SerdeError):
-            raise invalid_file(self._path, f"a {kind} in it is damaged") from None
+        return {t: [_decoded(m, kind, self._path) for m in own] for t, own in kept.items()}
+
+
+def history(path: Path, kind: str, topic: str) -> Iterator[tuple[int, Any]]:
+    """Each message of a topic, in whichever namespace, and when it was received."""
+    found = [m for m in bags.messages(path, kind) if _ending({m.topic: True}, topic)]
+    nearest = min((message.topic for message in found), key=len, default="")
+    for message in sorted(found, key=lambda message: message.received):
+        if message.topic == nearest:
+            yield message.received, _decoded(message, kind, path)
+
+
+def _decoded(message: bags.Message, kind: str, path: Path) -> Any:
+    try:
+        return _types().deserialize_cdr(message.data, kind)
+    except (struct.error, ValueError, IndexError, AssertionError, SerdeError):
+        raise invalid_file(path, f"a {kind} in it is damaged") from None
+
+
+@cache
+def _types() -> Typestore:
+    return get_typestore(Stores.LATEST)
 
 
 def _ending(by_topic: dict[str, Any], topic: str) -> Any:

@@ -78,6 +78,7 @@ WRITERS = {
     "identify --out out": ["out/randomization.yaml", "out/fit.png", "out/recording.csv", "out"],
     "commission task --out out": ["out/trials.jsonl", "out/stages.jsonl", "out"],
     "see frame --out out": ["out/labels.png", "out/objects.png", "out"],
+    "recreate bag --job tabletop --out cell.yaml": ["cell.yaml"],
     "memory fork toy out": ["out/notes", "out"],
 }
 

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from planted_faults import FAULTS
 
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.verdicts import GoalReport
 from skill2real_ros.evaluation.causes import diagnose, forced
 from skill2real_ros.evaluation.diagnosis import HINTS, Diagnosis, screened
 from skill2real_ros.evaluation.episode import act_directly
 from skill2real_ros.evaluation.stage import Stage
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.executor.trace import Outcome
-from skill2real_ros.sim.evidence import Evidence
+from skill2real_ros.executor.trace import Outcome, Step
+from skill2real_ros.sim.evidence import Evidence, Goal, Moment
 
 NAMES = ["akita_black_bowl_1", "wooden_cabinet_1", "wooden_cabinet_1_top_region"]
 EVIDENCE = Evidence(
@@ -99,3 +100,14 @@ def test_the_force_limit_is_that_of_the_episodes_own_cell():
 def test_plain_words_and_the_instructions_own_pass():
     worded = Diagnosis("missed", "The jaws closed above the black bowl; come down further.")
     assert screened(worded, EVIDENCE) == worded
+
+
+def test_a_refused_move_is_the_cause_though_the_brain_caught_it():
+    goal = Goal(predicate="in", subject="clip", target="tray", holds=False)
+    still = Moment(time=0.0, jaw_command=0.0, bodies={}, met=[False])
+    evidence = EVIDENCE.model_copy(update={"goals": [goal], "moments": [still]})
+    steps = [Step(0.0, "pick", "move_to", "", "no_path"), Step(0.0, "rest", "home", "", "arrived")]
+    report = GoalReport("the clip in the tray", "in", "clip", "tray", verdict="failed")
+    outcome = Outcome(ErrorCode.SKILL_FAILED, "", steps, goals=[report])
+    diagnosis = diagnose(outcome, evidence, max_force=120)
+    assert (diagnosis.cause, diagnosis.skill) == ("no_path", "pick")

@@ -28,6 +28,7 @@ class Piece:
     position: Array  # in the base frame, of the middle of its underside
     yaw: float
     tumble: Rotation | None = None  # in place of the yaw
+    is_poured: bool = True  # if it has a tumble
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,8 @@ class JobScene(SimScene):
         if bodies and settle(model, data, bodies, model.body(self.base_body).id):
             is_moved = True
         for name, piece in zip(self.movable, layout.pieces, strict=True):
-            if piece.tumble is not None and not any(self.lies_in(name, n) for n in layout.heaps):
+            is_poured = piece.tumble is not None and piece.is_poured
+            if is_poured and not any(self.lies_in(name, n) for n in layout.heaps):
                 why = f"the heap does not fit in the {' and the '.join(layout.heaps)}"
                 raise invalid_file(self._workcell.path, f"{why}; pour fewer parts")
         joints = [*starts, *model.body_jntadr[bodies]] if is_moved else []

@@ -20,6 +20,7 @@ from skill2real_ros.suites.jobs.fixtures import Mechanism, read_mechanism
 from skill2real_ros.suites.jobs.goals.goal import JobGoal
 from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.goals.signals import Signals
+from skill2real_ros.suites.jobs.placing import jittered, placed_pieces, placed_stands
 from skill2real_ros.suites.jobs.schema import goals_of, read_job
 from skill2real_ros.suites.jobs.solids import Solid, solid_of
 from skill2real_ros.suites.jobs.wiring import require_wired
@@ -112,6 +113,8 @@ class Workcell:
         say = drawn(own, random)
         places = {name: _misplaced(place, random) for name, place in self.cell.places.items()}
         stands = {name: self._stand(name, random) for name in self.job.fixtures}
+        own = jittered(own, random if state or placement else None)
+        stands = placed_stands(own, stands)
         arranger = self.arranger(stands, random)
         kinds = [say(kind) for kind in Counter(own.parts).elements()]
         random.shuffle(kinds)
@@ -125,6 +128,7 @@ class Workcell:
             pieces += arranger.stacked([*map(say, stack)], pieces)
         for name, row in own.lined_up.items():
             pieces += arranger.lined_up([*map(say, row)], say(name), places[say(name)], self.right)
+        pieces += placed_pieces(own, arranger)
         goals = goals_of(own, say)
         for goal in goals.values():
             if flaw := goal.flaw(self.job, [piece.kind for piece in pieces]):
@@ -174,6 +178,15 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
     next(meanings(task.instruction, task, source))
     require_drawable(task, source)
     present, goals = _present(task), goals_of(task).values()
+    for own in task.placed:
+        if own.name not in (known := [*workcell.solids, *workcell.mechanisms]):
+            raise invalid_file(source, unknown_name(_INVALID, "thing", own.name, known).message)
+        if workcell.cell.workspace.excess([*own.at, workcell.cell.table]):
+            raise invalid_file(source, f"the {own.name} is placed outside the cell's workspace")
+    if placed := Counter(own.name for own in task.placed if own.name in workcell.solids):
+        if present:
+            raise invalid_file(source, "if one part is `placed`, all must be")
+        present = placed
     wanted = [kind for goal in goals for kind in goal.parts()]
     places = [place for goal in goals for place in goal.places()]
     require([*present, *wanted], "part", workcell.solids)
@@ -190,7 +203,7 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
         if misfit := Joints(each).misfit(workcell.joints):
             raise invalid_file(source, misfit)
     for kind in (kind for goal in goals for kind in _lacking(goal.parts(), present, task, source)):
-        raise invalid_file(source, f"{kind} has a goal, but too few are in `parts` or `inside`")
+        raise invalid_file(source, f"{kind} has a goal, but too few are among its parts")
     for place in task.inside.keys() & task.lined_up.keys():
         raise invalid_file(source, f"give the {place} only one of `inside` and `lined_up`")
     jaws = workcell.cell.profile.gripper.max_width
@@ -219,7 +232,9 @@ def _present(task: JobTask) -> Counter[str]:
 
 
 def _kinds_in(tasks: Iterable[JobTask]) -> set[str]:
-    return {kind for own in tasks for text in _present(own) for kind in meanings(text, own, "")}
+    tasks = list(tasks)
+    kinds = {kind for own in tasks for text in _present(own) for kind in meanings(text, own, "")}
+    return kinds | {thing.name for own in tasks for thing in own.placed}
 
 
 def _random(task: str, state: int, placement: int) -> np.random.Generator:
