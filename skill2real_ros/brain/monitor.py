@@ -288,7 +288,7 @@ class Monitor:
             return f"it needs {self._wording.goal(needed)} first: {why}"
         if not self._repertoire.operators(goal):
             return self._repertoire.lack(goal)
-        return self._repertoire.test(goal).why or "it has no way left to try"
+        return self._evidence.update(goal).why or "it has no way left to try"
 
     def _text(self, step: Step) -> str:
         return f"{step.operator.name}: {self._wording.goal(step.goal)}"

@@ -21,7 +21,7 @@ _UNITS = {
     "minute": 60.0,
     "hour": 3600.0,
 }
-_TIME = rf"(?P<time>\d+p\d+|{NUMBER}|an?) ?(?P<unit>{'|'.join(_UNITS)})s?"
+_TIME = rf"(?P<time>\d+p\d+|{NUMBER}|an?) ?(?P<unit>{'|'.join(_UNITS)})s?\b"
 _LIMIT = rf"(?:for )?(?:up to|at most|no \w+ than|within|(?:with a )?timeout(?: of)?) {_TIME}"
 _THE = r"(?:(?:the|an?|its|another|one) )?"
 _CHANGE = r"(?:go|turn|come|become|read|get|switch)"
