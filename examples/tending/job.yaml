@@ -10,7 +10,7 @@ machine:
   cycle: {when: {start: true}, provided: {mill/door: [0, 0.005]}, set: {busy: true}, lasts: 3}
 tasks:
   cycle:
-    instruction: run the mill once
+    instruction: pulse start, then wait until busy is off
     signals: {busy: {rises: 1, ends: false}, start: {ends: false}}
   door_left_open:
     instruction: shut the mill and run it once
