@@ -15,12 +15,12 @@ cameras:
     mount: {link: tool0, xyz: [-0.032, -0.07, 0.045], rpy: [0.0, 0.0, 0.0]}
 places:
   shelf:
-    center: [0.3, -0.36]
+    center: [0.68, -0.36]
     size: [0.14, 0.18]
     floor: 0.06
     depth: 0.01
     synonyms: [cabinet, sliding cabinet, slider]
-  button: {kind: surface, center: [0.3, 0.3], size: [0.03, 0.03], floor: 0.03}
+  button: {kind: surface, center: [0.68, 0.3], size: [0.03, 0.03], floor: 0.03}
   drawer:
     kind: drawer
     center: [0.86, 0.0]

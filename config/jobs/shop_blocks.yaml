@@ -1,7 +1,7 @@
 # Coloured blocks to push, turn, lift and stack. docs/reference/configuration.md has the keys.
 format_version: 1
 cell: shop_blocks
-scatter: {low: [0.42, -0.16], high: [0.62, 0.16]}
+scatter: {low: [0.38, -0.17], high: [0.52, 0.17]}
 parts:
   red block: {box: [0.056, 0.04, 0.04], color: red, synonyms: [block]}
   blue block: {box: [0.04, 0.04, 0.04], color: blue, synonyms: [block]}
@@ -73,9 +73,14 @@ tasks:
   press:
     instruction: press the button
     presses: {button: 1}
-  sequence:
-    instruction: press the button, then rotate the blue block to the left, then push the red block to the right
-    parts: {red block: 1, blue block: 1}
+  unstack_and_lift:
+    instruction: take the top block off the stack, then press the button, then lift the blue block by 10 cm
+    stacked: [[blue block, red block]]
+    on_table: [red block]
     presses: {button: 1}
+    raised: {blue block: [0.09, 0.11]}
+  turn_and_push:
+    instruction: rotate the blue block to the left, then push the red block to the right
+    parts: {red block: 1, blue block: 1}
     turned: {blue block: {toward: left, by: [1.4, 1.75]}}
     shifted: {red block: {toward: right, by: [0.1, 0.3], stray: 0.04}}
