@@ -27,7 +27,7 @@ TABLES = {
     "batch": {"container": "kit, kits"},
     "manner": {"slow": "gently", "usual": "quickly"},
     "way": {"pushed": "push"},
-    "control": {"pressed": "push"},
+    "working": {"pressed": "push"},
     "phrase": {
         "wound": "turn the cabinet to the right",
         "freed": "unbolt the cabinet. Then lift it",

@@ -35,7 +35,7 @@ def by_errand(acts: Acts, clause: Clause) -> bool:
 
 def by_control(acts: Acts, clause: Clause) -> bool:
     """Whether it is as "push the button" is, whose verb means something else of other things."""
-    controls = acts.scene.lexicon.said["control"]
+    controls = acts.scene.lexicon.said["working"]
     relation = controls.get(f"{clause.verb} {clause.particle}".strip(), "")
     if not clause.thing and clause.to and clause.to.relation == "on" and clause.to.marks:
         clause = clause._replace(thing=clause.to.marks[0], to=None)  # as in "press on it"

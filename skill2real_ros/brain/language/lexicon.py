@@ -13,7 +13,7 @@ from skill2real_ros.core.names import plain
 T = TypeVar("T")
 
 _SAID = """verb relation motion side attribute state quality manner aim part noun any surface pose
-    way control destination origin making batch among refill""".split()
+    way working destination origin making batch among refill""".split()
 _ABOUT = ["kind", "trait", "use"]  # whose forms are the nouns of which their meanings are true
 
 
