@@ -18,5 +18,21 @@ places:
   bin: {center: [0.57, 0.32], size: [0.28, 0.2], depth: 0.06, synonyms: [output bin]}
   left tray: {center: [0.31, -0.34], size: [0.16, 0.18], depth: 0.02, synonyms: [tray]}
   right tray: {center: [0.31, 0.34], size: [0.16, 0.18], depth: 0.02, synonyms: [tray]}
-  kit tray: {center: [0.32, -0.11], size: [0.14, 0.2], depth: 0.008, synonyms: [kit]}
-  pallet: {kind: surface, center: [0.32, 0.11], size: [0.15, 0.18], floor: 0.01}
+  kit tray:
+    center: [0.32, -0.11]
+    size: [0.14, 0.19]
+    depth: 0.01
+    synonyms: [kit]
+    pockets:  # each is 1 mm larger than its part
+      - {at: [-0.035, -0.065], size: [0.049, 0.017]}
+      - {at: [0.035, -0.065], size: [0.049, 0.017]}
+      - {at: [-0.035, -0.005], size: [0.035, 0.025]}
+      - {at: [0.035, -0.005], diameter: 0.031}
+      - {at: [-0.035, 0.06], size: [0.043, 0.027]}
+      - {at: [0.035, 0.06], diameter: 0.041}
+  pallet:
+    kind: surface
+    center: [0.32, 0.11]
+    size: [0.15, 0.18]
+    floor: 0.01
+    grid: {rows: 3, columns: 4, layers: 2}

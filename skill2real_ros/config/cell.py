@@ -257,7 +257,7 @@ class Cell(_Setup):
     @property
     def knows_only_renders(self) -> bool:
         """Its catalogue is a shipped one, which would name real things after simulated ones."""
-        return self.catalogue in ("libero", "robosuite", "tabletop")
+        return self.catalogue in ("libero", "robosuite", "shop", "tabletop")
 
     def own(self, name: str) -> str:
         """A topic or a frame that each arm has, as this one calls it."""

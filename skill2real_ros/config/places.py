@@ -1,28 +1,27 @@
 """Named places of a cell: bins, surfaces and drawers, and the boxes that they are made of."""
 
-from typing import Annotated, Literal, NamedTuple, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
+from skill2real_ros.config.seats import Grid, Peg, Pocket, Rest, Slab, clash, plate, seat_at
 from skill2real_ros.config.units import Metres, Radians, between
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import Schema
-from skill2real_ros.core.geometry import Triple, from_offset, inverse, transform
+from skill2real_ros.core.geometry import from_offset, inverse, transform
+from skill2real_ros.core.types import Seat
 
 BODY = "body"  # the link of a shape that has no joint
 DRAWER = "drawer"
 _Side = Annotated[float, between(0.02, 1.5, "m")]
 _Height = Annotated[float, between(0, 1, "m")]
+_LATER = ("pockets", "pegs", "grid", "rests")
 _PLAY = 0.003  # between a drawer and its case
 _BAR = (0.012, 0.09, 0.012)  # of a drawer's handle
 _STANDOFF = 0.04  # from its front to the middle of the bar
-
-
-class Slab(NamedTuple):
-    center: Triple
-    size: Triple
 
 
 class Place(Schema):
@@ -44,6 +43,19 @@ class Place(Schema):
     """The walls' thickness."""
     synonyms: list[str] = Field(default_factory=list, max_length=20)
     """Other names, which places may share."""
+    pockets: list[Pocket] = Field(default_factory=list, max_length=60)
+    """They make a bin a solid plate, into which they are cut by its `depth`. A nest has one."""
+    pegs: list[Peg] = Field(default_factory=list, max_length=60)
+    """They stand on a surface."""
+    grid: Grid | None = None
+    """The pattern in which a surface or a bin is filled."""
+    rests: Rest | None = None
+    """How parts are to rest in its pockets, on its pegs or in its grid. The right way up is as a
+    part was modelled or first shown."""
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """Stored runs hold a hash of its `repr`, so a later key shows only where it is used."""
+        return ((key, own) for key, own in super().__repr_args__() if own or key not in _LATER)
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -51,6 +63,14 @@ class Place(Schema):
             raise ValueError("a bin or a drawer has a depth, and a surface has none")
         if self.kind == "drawer" and self.floor < 3 * self.wall + _PLAY:
             raise ValueError("a drawer needs the height of its floor above the table")
+        if sum(map(bool, (self.pockets, self.pegs, self.grid))) > 1:
+            raise ValueError("give only one of pockets, pegs and grid")
+        if (self.pockets and self.kind != "bin") or (self.pegs and self.kind != "surface"):
+            raise ValueError("pockets are cut in a bin, and pegs stand on a surface")
+        if self.kind == "drawer" and (self.grid or self.rests):
+            raise ValueError("a drawer has no `grid` and no `rests`")
+        if why := clash(self.pockets or self.pegs or self._cells(), self.size):
+            raise ValueError(why)
         return self
 
     @property
@@ -80,14 +100,39 @@ class Place(Schema):
         local = transform(inverse(self.pose(0)), np.asarray(point))
         return bool((np.abs(local[:2]) < np.divide(self.size, 2) + slack).all())
 
+    @property
+    def has_seats(self) -> bool:
+        return bool(self.pockets or self.pegs or self.grid)
+
+    def seats(self) -> list[Seat]:
+        """In its own frame, and in the order in which they are filled."""
+        level, pose = self.level, self.rests or ""
+        if self.kind == "drawer":
+            return []
+        if self.pegs:
+            return [seat_at("peg", own, level, level + own.height, pose) for own in self.pegs]
+        if self.grid:
+            layers = self.grid.layers
+            return [seat_at("cell", own, level, self.rim, pose, layers) for own in self._cells()]
+        if self.pockets:
+            return [seat_at("pocket", own, level, self.rim, pose) for own in self.pockets]
+        return [seat_at(self.kind, Pocket.model_construct(size=self.size), level, self.rim, pose)]
+
+    def _cells(self) -> list[Pocket]:
+        return self.grid.cells(self.size) if self.grid else []
+
     def slabs(self) -> dict[str, list[Slab]]:
         """By link. A surface that is level with the table has none."""
         (x, y), wall, level, rim = self.size, self.wall, self.level, self.rim
         if self.kind == "surface":
-            return {BODY: [_between(x, y, 0, level)] if level else []}
+            pegs = [peg.slab(level) for peg in self.pegs]
+            return {BODY: [_between(x, y, 0, level), *pegs] if level else pegs}
+        if self.pockets:
+            x, y = x + 2 * wall, y + 2 * wall
+            return {BODY: [_between(x, y, 0, level), *plate((x, y), self.pockets, level, rim)]}
         if self.kind == "bin":
             return {BODY: [_between(x, y, 0, level), *_walls(x, y, wall, 0, rim)]}
-        (ahead, _, height), (_, bar, thick) = self.handle
+        (ahead, _, height), (_, bar, thick), *_ = self.handle
         posts = [
             Slab(
                 (ahead - _STANDOFF / 2, side * (bar - thick) / 2, height), (_STANDOFF, thick, thick)

@@ -17,7 +17,9 @@ from skill2real_ros.core.types import (
     Pose,
     Purchase,
     RobotState,
+    Seat,
     SignalState,
+    Stance,
     Vec3,
 )
 
@@ -61,6 +63,15 @@ class Robot(Protocol):
 
     def pose_of(self, region: int) -> ObjectPose:
         """A taught part's position and orientation, and the turns that leave its shape as it is."""
+
+    def stances(self, region: int, depth: float = 0.0) -> list[Stance]:
+        """The ways in which a thing can rest, the nearest to how it lies first.
+
+        `depth` of it is to be sunk in a pocket. With 0, each outline is of all of it.
+        """
+
+    def seats(self, region: int) -> list[Seat]:
+        """A place's pockets, pegs or cells, or else all of it. Anything else has none."""
 
     def appearance(self, region: int) -> Appearance:
         """A thing's colours and outline, whether or not it was taught."""
@@ -159,9 +170,11 @@ class Robot(Protocol):
         force: float = 5.0,
         radius: float = 0.01,
         arm: str = "",
+        pitch: float = 0.003,
     ) -> Motion:
         """Push gently, yield sideways, and search within `radius` whenever the way is barred.
 
+        The search's turns are `pitch` apart, which should be less than the play.
         The outcome is "arrived" after the whole distance, or "blocked" if no way in is found.
         """
 

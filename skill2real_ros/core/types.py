@@ -139,6 +139,46 @@ class ObjectPose:
 
 
 @dataclass(frozen=True)
+class Seat:
+    """Where a part goes in a place."""
+
+    kind: Literal["pocket", "peg", "cell", "bin", "surface"]  # the last two are all of a plain one
+    box: Box  # from its floor to its rim or tip
+    is_round: bool
+    layers: int  # of a cell
+    takes: str  # the only part that belongs in it, if the cell's file says
+    pose: str  # in which that is to rest, likewise
+
+
+@dataclass(frozen=True)
+class Pinch:
+    """A way in which closing jaws square a thing up, and centre it."""
+
+    middle: Vec3  # between the fingertips
+    closing: Vec3  # unit vector
+    width: float
+
+
+@dataclass(frozen=True)
+class Stance:
+    """A way in which a thing can rest. Points and directions are on the thing as it lies now."""
+
+    down: Vec3  # what would point down
+    along: Vec3  # the longer side of its sunken outline
+    base: Vec3  # the middle of that outline, at the height of the base
+    length: float  # of that outline
+    width: float
+    diameter: float  # of the circle around it
+    bore: float  # of the hole through its middle
+    height: float
+    foot: float  # square metres within the points that it stands on
+    tilt: float  # of the side that was up when it was taught
+    order: int  # of its symmetry about the vertical; 0 for any angle
+    pinches: list[Pinch]  # of what is not sunken, the narrowest first
+    fit: float  # how well the depth images agree with its pose; 0 if it has no taught shape
+
+
+@dataclass(frozen=True)
 class Grasp:
     pose: Pose
     kind: Literal["body", "rim", "edge", "seal"]

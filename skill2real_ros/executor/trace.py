@@ -15,7 +15,9 @@ from skill2real_ros.core.types import (
     Pose,
     Purchase,
     RobotState,
+    Seat,
     SignalState,
+    Stance,
     Vec3,
 )
 from skill2real_ros.core.verdicts import GoalReport, Verdict
@@ -103,6 +105,12 @@ def summarize(value: Any) -> str:
             return name or "one arm"
         case ObjectPose(pose, _, _, fit):
             return f"{summarize(pose)}, fit {fit:.2f}"
+        case Stance():
+            return (
+                f"{value.height:.3f} high, down {summarize(value.down)}"
+            )
+        case Seat(kind, box):
+            return f"{kind} {summarize(box)}"
         case Purchase(status, change, load):
             return f"{status}, jaws closed by {change:.3f}, load {load:.1f} N"
         case list() if len(value) > 3:

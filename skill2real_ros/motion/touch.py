@@ -25,8 +25,8 @@ _FELT = 0.3  # share of the wanted force that counts as being in contact
 _OVERLOAD = 30.0  # newtons above three times the wanted force, friction included, that end it
 _LEVER = 0.1  # metres at which a torque yields as a force would
 _MAX_TILT = 0.05  # radians
-_PITCH = 0.003  # metres between the turns of a search
 _SEARCH_SPEED = 0.012  # m/s
+_DROP = 0.12  # seconds for which a search must stay over the way in
 _STUCK = 0.3  # seconds under load, with less than `_HEADWAY`, before a search begins
 _HEADWAY = 0.002
 _LONGEST = 60.0  # seconds, apart from the path's own
@@ -45,11 +45,11 @@ def press_along(arm: Arm, space: Space, path: Trajectory, direction: Array, forc
 
 
 def insert(
-    arm: Arm, space: Space, joints: Array, travel: Array, force: float, radius: float
+    arm: Arm, space: Space, joints: Array, travel: Array, force: float, radius: float, pitch: float
 ) -> Motion:
     words = "insert by ({:.3f}, {:.3f}, {:.3f}) with {:g} N".format(*travel, force)
     arm.interlock.approve(arm.doing(words))
-    law = _Inserting(arm, joints, travel, force, radius)
+    law = _Inserting(arm, joints, travel, force, radius, pitch)
     return _steer(arm, space, joints, law, travel / np.linalg.norm(travel), force, _LONGEST)
 
 
@@ -108,8 +108,11 @@ class _Pressing:
 
 
 class _Inserting:
-    def __init__(self, arm: Arm, joints: Array, travel: Array, force: float, radius: float) -> None:
-        self._arm, self._force, self._radius = arm, force, radius
+    def __init__(
+        self, arm: Arm, joints: Array, travel: Array, force: float, radius: float, pitch: float
+    ) -> None:
+        self._arm, self._force, self._radius, self._pitch = arm, force, radius, pitch
+        self._speed = min(_SEARCH_SPEED, pitch / _DROP)
         self._origin = arm.kinematics.pose(joints)
         self._distance = float(np.linalg.norm(travel))
         self._direction = travel / self._distance
@@ -130,7 +133,7 @@ class _Inserting:
             self._barred_for += seconds
         searching = self._barred_for > _STUCK
         if searching and felt >= _FELT * self._force:  # a lighter touch may be the way in
-            self._angle += _SEARCH_SPEED * seconds / np.hypot(self._reach, _PITCH / 2)
+            self._angle += self._speed * seconds / np.hypot(self._reach, self._pitch / 2)
         if self._reach > self._radius or self._bearing.depth < -GIVE:
             return "blocked"
         if not searching:
@@ -142,7 +145,7 @@ class _Inserting:
         self._aside = self._center + self._reach * np.array(
             [np.cos(self._angle), np.sin(self._angle)]
         )
-        if np.linalg.norm(self._center) > 2 * self._radius + _PITCH:
+        if np.linalg.norm(self._center) > 2 * self._radius + self._pitch:
             return "blocked"
         shift = (
             self._direction * min(self._bearing.depth, self._distance) + self._across @ self._aside
@@ -151,7 +154,7 @@ class _Inserting:
 
     @property
     def _reach(self) -> float:
-        return _PITCH * self._angle / (2 * np.pi)
+        return self._pitch * self._angle / (2 * np.pi)
 
 
 def _steer(

@@ -9,7 +9,7 @@ import numpy as np
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.geometry import inverse, transform
-from skill2real_ros.core.types import Box, Detection, Part, Vec3
+from skill2real_ros.core.types import Box, Detection, Part, Seat, Vec3
 from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
@@ -29,6 +29,7 @@ class Region:
     parts: Sequence[Part]
     colors: Array  # (n, 3) RGB bytes of its pixels
     part: tuple[str, Sighting] | None = None  # its name and views, if `teach` made it known
+    seats: Sequence[Seat] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +183,8 @@ class Scene:
         parts = thing.placed.parts() if thing.placed else _face(thing)
         name = thing.reading.name if thing.reading else ""
         part = (name, Sighting(thing.cluster, self.frames, thing.support)) if name else None
-        return Region(thing.cluster.points, thing.support, parts, colors, part)
+        seats = thing.placed.seats() if thing.placed else []
+        return Region(thing.cluster.points, thing.support, parts, colors, part, seats)
 
     def _overlapping(self, region: Region) -> int | None:
         if own := [handle for handle in self.things if self.regions[handle] is region]:

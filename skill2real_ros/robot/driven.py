@@ -225,14 +225,16 @@ class DrivenRobot(SeeingRobot):
         force: float = 5.0,
         radius: float = 0.01,
         arm: str = "",
+        pitch: float = 0.003,
     ) -> Motion:
         own, unit = self._feeling(arm, "insert", direction)
         check_range("distance", distance, 0.001, 0.5)
         check_range("radius", radius, 0, 0.03)
+        check_range("pitch", pitch, 0.0002, 0.01)
         self._check_effort(1.0, force)
         with self._motion(own) as start:
             self._timed(own, [(self._line_by(own, start, unit * distance), 1.0)])  # to show it
-            return touch.insert(own, self._space(own), start, unit * distance, force, radius)
+            return touch.insert(own, self._space(own), start, unit * distance, force, radius, pitch)
 
     def grip(self, width: float, arm: str = "") -> Motion:
         own = self._arm(arm)

@@ -20,6 +20,8 @@ from skill2real_ros.core.types import (
     ObjectPose,
     Observation,
     Part,
+    Seat,
+    Stance,
     Vec3,
 )
 from skill2real_ros.motion.arm import Arm
@@ -27,10 +29,12 @@ from skill2real_ros.perception import measurement
 from skill2real_ros.perception.appearance import appearance, lacks_a_color
 from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary
 from skill2real_ros.perception.marks import find_marks
+from skill2real_ros.perception.registration.stances import stances, stances_of_box
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.vision import Vision
 
+_ROUND = 0.85
 _MAX_FOOTPRINT = 5000  # points
 
 
@@ -97,6 +101,19 @@ class SeeingRobot:
             why = "only a part that `teach` has made known, and that is not in the hand, has a pose"
             raise Skill2RealError(ErrorCode.NOT_FOUND, why)
         return self.vision.recognizer.parts.pose(part[1], part[0], self._cell.profile.base_frame)
+
+    def stances(self, region: int, depth: float = 0.0) -> list[Stance]:
+        check_range("depth", depth, 0, 1)
+        thing = self.vision.region(region)
+        if not thing.part:
+            box = measurement.bounding_box(thing.points, thing.surface)
+            return stances_of_box(box, self.appearance(region).roundness > _ROUND, depth)
+        name, seen = thing.part
+        surface = self.vision.recognizer.parts.surface(name)
+        return stances(surface, *seen.registered(surface), depth)
+
+    def seats(self, region: int) -> list[Seat]:
+        return list(self.vision.region(region).seats)
 
     def appearance(self, region: int) -> Appearance:
         thing = self.vision.region(region)

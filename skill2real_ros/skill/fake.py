@@ -136,6 +136,12 @@ class FakeRobot:
                 return self._thing(region).appearance
             case "pose_of", region:
                 return _lying_level(self._thing(region).seen)
+            case "stances", region, depth:
+                from skill2real_ros.perception.registration.stances import stances_of_box
+
+                return stances_of_box(self._thing(region).seen.box, False, depth)
+            case "seats", _:
+                return []
             case "opening", region:
                 for part in self._thing(region).parts:
                     if part.name == "inside":

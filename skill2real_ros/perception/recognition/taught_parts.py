@@ -34,7 +34,7 @@ from skill2real_ros.perception.recognition.template_matching import (
     TemplateMatcher,
 )
 from skill2real_ros.perception.recognition.top_views import CELL, TopView, top_views_of
-from skill2real_ros.perception.registration.poses import Sight, register
+from skill2real_ros.perception.registration.poses import Fit, Sight, register
 from skill2real_ros.perception.registration.surfaces import PartSurface
 from skill2real_ros.perception.segmentation import Cluster
 
@@ -63,6 +63,12 @@ class Sighting:
 
     def __init__(self, cluster: Cluster, frames: Mapping[str, Frame], support: float) -> None:
         self.cluster, self.frames, self.support = cluster, frames, support
+        self._fits: dict[PartSurface, Fit] = {}
+
+    def registered(self, surface: PartSurface) -> Fit:
+        if surface not in self._fits:
+            self._fits[surface] = register(surface, self.sight)
+        return self._fits[surface]
 
     @cached_property
     def crops(self) -> list[Array]:
@@ -147,7 +153,7 @@ class TaughtParts:
 
     def pose(self, seen: Sighting, name: str, frame: str) -> ObjectPose:
         surface = self.surface(name)
-        pose, fit = register(surface, seen.sight)
+        pose, fit = seen.registered(surface)
         turns = [Symmetry(to_vec3(pose[:3, :3] @ axis), n) for axis, n in surface.symmetries]
         middle = to_pose(pose @ rigid(np.eye(3), surface.middle), frame)
         return ObjectPose(middle, to_vec3(surface.size), turns, fit)
@@ -172,7 +178,7 @@ class TaughtParts:
         """Log odds from its top view and its CAD model. A noisy camera is asked for less."""
         ranking = self._matcher.ranking([*seen.plans[:1], *seen.flattened], name)
         score, surface = ranking[0].score if ranking else 0.0, self._catalogue.surfaces.get(name)
-        odds, fit = np.interp(score, *_PLAN), register(surface, seen.sight).score if surface else 0
+        odds, fit = np.interp(score, *_PLAN), seen.registered(surface).score if surface else 0
         both = product(self._catalogue.plans[name], seen.flattened)
         if pairs := [(plan, view) for plan, view in both if _lies_alike(plan, view)][:3]:
             odds += np.interp(min(top_views.print_gap(*pair) for pair in pairs), *_PRINT)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from skill2real_ros.config import Place
-from skill2real_ros.config.places import BODY, DRAWER, Slab
+from skill2real_ros.config.places import BODY, DRAWER
+from skill2real_ros.config.seats import Slab
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import box_faces
+from skill2real_ros.core.geometry import box_faces, in_box, thin, transform
 from skill2real_ros.core.names import plain
 from skill2real_ros.perception.registration.shapes import (
     Joint,
@@ -18,6 +19,7 @@ from skill2real_ros.perception.registration.shapes import (
 )
 
 _SPACING = 0.004
+_SKIN = 0.0003
 
 
 class Places:
@@ -59,17 +61,36 @@ def _shape(name: str, place: Place) -> Shape:
     joints = {}
     if place.kind == "drawer":
         joints[link] = Joint(kind="slide", axis=(1, 0, 0), travel=place.travel)
-        center, size = place.handle
+        center, size, *_ = place.handle
         parts["drawer handle"] = PartSpec(center=center, size=size, facing=(1, 0, 0), link=link)
     flat = [Slab((0, 0, 0), (*place.size, 0))]
     points = {link: _points(slabs or flat) for link, slabs in place.slabs().items()}
-    return Shape(name, ShapeSpec(surfaces="", fixed=True, joints=joints, parts=parts), points)
+    if place.pockets or place.pegs:
+        points[BODY] = _outside(points[BODY], place.slabs()[BODY])
+    spec = ShapeSpec(surfaces="", fixed=True, joints=joints, parts=parts)
+    return Shape(name, spec, points, place.seats())
 
 
 def _points(slabs: list[Slab]) -> Array:
     """On their faces, but for undersides, which would be taken for what things rest on."""
     kept = []
-    for center, size in np.array(slabs):
-        points = box_faces(low := center - size / 2, center + size / 2, _SPACING)
-        kept.append(points[points[:, 2] > low[2] + 1e-6] if size[2] else points)
+    for slab in slabs:
+        half = np.divide(slab.size, 2)
+        points = box_faces(-half, half, _SPACING)
+        points = points[points[:, 2] > 1e-6 - half[2]] if half[2] else points
+        if slab.is_round:
+            reach = np.linalg.norm(points[:, :2], axis=1, keepdims=True) + 1e-9
+            points[:, :2] *= np.abs(points[:, :2]).max(axis=1, keepdims=True) / reach
+        kept.append(transform(slab.pose, points).round(9))
     return np.unique(np.vstack(kept), axis=0)
+
+
+def _outside(points: Array, slabs: list[Slab]) -> Array:
+    """Without those on the faces at which slabs meet."""
+    steps = np.array([(x, y, 1) for x in (-1, 0, 1) for y in (-1, 0, 1)]) * _SKIN
+    beside = (points[:, None] + steps).reshape(-1, 3)
+    buried = np.zeros(len(beside), bool)
+    for slab in slabs:
+        half = np.divide(slab.size, 2) + 1e-6
+        buried[in_box(beside, slab.pose, -half, half)[0]] |= not slab.is_round
+    return thin(points[~buried.reshape(len(points), -1).all(axis=1)], _SPACING / 2)

@@ -1,7 +1,7 @@
 """Taught shapes: an object's surface, the joints of its moving links, and its named parts."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -13,8 +13,8 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.config.places import BODY
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import Schema
-from skill2real_ros.core.geometry import Triple, rigid, thin, to_vec3, transform
-from skill2real_ros.core.types import Part, Vec3
+from skill2real_ros.core.geometry import Triple, rigid, thin, to_array, to_vec3, transform
+from skill2real_ros.core.types import Part, Seat, Vec3
 from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
 
 
@@ -79,6 +79,7 @@ class Shape:
     name: str
     spec: ShapeSpec
     points: Mapping[str, Array]
+    seats: Sequence[Seat] = ()  # in its own frame
 
     @cached_property
     def surfaces(self) -> dict[str, Surface]:
@@ -120,6 +121,15 @@ class PosedShape:
 
     def parts(self) -> list[Part]:
         return [self._part(name, spec) for name, spec in self.shape.spec.parts.items()]
+
+    def seats(self) -> list[Seat]:
+        found, rise = [], float(self.origin[2])
+        for seat in self.shape.seats:
+            box, center = seat.box, to_vec3(transform(self.pose(), to_array(seat.box.center)))
+            yaw = float((box.yaw + self.yaw + np.pi / 2) % np.pi - np.pi / 2)
+            box = replace(box, center=center, yaw=yaw, bottom=box.bottom + rise, top=box.top + rise)
+            found.append(replace(seat, box=box))
+        return found
 
     def _part(self, name: str, spec: PartSpec) -> Part:
         pose, body = self.pose(spec.link), self.pose()

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from skill2real_ros.config import Cell, Place
-from skill2real_ros.config.places import DRAWER, Slab
+from skill2real_ros.config.places import DRAWER
+from skill2real_ros.config.seats import Slab
 from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.robots.model import BASE_HEIGHT, Setting
 from skill2real_ros.sim.robots.stock import table_arena
@@ -88,13 +89,14 @@ def _add_place(body: Element, place: Place) -> None:
 
 
 def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
-    for center, size in slabs:
-        half = np.divide(size, 2)
-        box = {"type": "box", "pos": words(center), "size": words(half)}
+    for center, size, yaw, is_round in slabs:
+        half = np.divide(size, 2)[int(is_round) :]
+        box = {"type": "cylinder" if is_round else "box", "pos": words(center), "size": words(half)}
+        box |= {"quat": words([np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)])} if yaw else {}
         sunk = _SUNK if abs(center[2] - size[2] / 2) < 1e-9 else 0.0
         deep = {
             "pos": words(np.add(center, [0, 0, -sunk])),
-            "size": words(np.add(half, [0, 0, sunk])),
+            "size": words([*half[:-1], half[-1] + sunk]),
         }
         SubElement(body, "geom", box | _FIRM | deep, group="0", density="500")
         SubElement(body, "geom", box | _UNFELT, rgba=color)

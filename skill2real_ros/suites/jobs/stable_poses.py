@@ -5,6 +5,7 @@ import trimesh
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.core.driver import Array
+from skill2real_ros.perception.registration.stances import images
 from skill2real_ros.perception.registration.surfaces import POINTS, PartSurface
 from skill2real_ros.suites.jobs.solids import Solid
 
@@ -29,12 +30,12 @@ def stable_poses(solid: Solid, surface: PartSurface) -> list[Rotation]:
     heights = (normals @ corners.T).max(axis=1)
     symmetries = [] if solid.skins else surface.symmetries
     downs = [np.array([0.0, 0.0, -1.0])]
-    known = _images(downs[0], symmetries)
+    known = images(downs[0], symmetries)
     for index in np.argsort(heights):
         down = normals[index]
         if len(downs) < _MOST and (known @ down).max() < _APART and _is_stable(down, corners):
             downs.append(down)
-            known = np.vstack([known, _images(down, symmetries)])
+            known = np.vstack([known, images(down, symmetries)])
     return [_onto_the_table(down) for down in downs]
 
 
@@ -47,12 +48,3 @@ def _is_stable(down: Array, corners: Array) -> bool:
     tips = np.column_stack([_NUDGE * np.cos(around), _NUDGE * np.sin(around), -np.ones(24)])
     tipped = _onto_the_table(down).inv().apply(tips / np.hypot(1, _NUDGE))
     return bool((tipped @ corners.T).max(axis=1).min() > (1 - _ROLLS) * (corners @ down).max())
-
-
-def _images(down: Array, symmetries: list[tuple[Array, int]]) -> Array:
-    """The directions to which its symmetries take one."""
-    images = down[None]
-    for axis, order in symmetries[:4]:
-        turns = np.linspace(0, 2 * np.pi, order or 24, endpoint=False)
-        images = np.vstack([Rotation.from_rotvec(axis * turn).apply(images) for turn in turns])
-    return images
