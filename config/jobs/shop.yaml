@@ -16,3 +16,25 @@ tasks:
     draw: {a: [pin, bush, block, hub, angle]}
     parts: {$a: 1}
     goals: {$a: bin}
+  kit:
+    instruction: put two pins, a $a, a $b and a $c in the kit tray
+    draw: {a: &singles [bush, block, hub, angle], b: *singles, c: *singles}
+    parts: {pin: 3, $a: 2, $b: 1, $c: 1}
+    counts: {kit tray: {pin: 2, $a: 1, $b: 1, $c: 1}}
+    seated: {kit tray: 5}
+  pocket:
+    instruction: put the $a in the kit tray
+    draw: {a: [pin, bush, block, hub, angle]}
+    parts: {$a: 1}
+    seated: {kit tray: 1}
+  wrong_way_up:
+    instruction: put the hub in the kit tray
+    parts: {hub: 1}
+    starts: {hub: upside down}
+    seated: {kit tray: 1}
+    poses: {hub: {rests: right way up}}
+  unpack:
+    instruction: take the $a out of the kit tray and put it in the left tray
+    draw: {a: [pin, bush, block, hub, angle]}
+    inside: {kit tray: {$a: 1}}
+    goals: {$a: left tray}

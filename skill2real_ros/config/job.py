@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from skill2real_ros.config.machine import Rule
+from skill2real_ros.config.seats import Rest
 from skill2real_ros.config.units import Metres, between
 from skill2real_ros.core.files import Schema, find, read_yaml, share_dir
 
@@ -128,6 +129,8 @@ class JobTask(Schema):
     """By place, how many of each kind start in it."""
     lined_up: dict[str, list[str]] = Field(default_factory=dict)
     """By place, the parts that start in it from left to right, prints upright. `_` is a gap."""
+    starts: dict[str, Rest] = Field(default_factory=dict)
+    """By kind, how its parts rest at first, if not as they are modelled. A heap ignores it."""
     touching: bool = False
     """The scattered parts start against each other in twos."""
     piled: bool = False

@@ -106,9 +106,7 @@ def summarize(value: Any) -> str:
         case ObjectPose(pose, _, _, fit):
             return f"{summarize(pose)}, fit {fit:.2f}"
         case Stance():
-            return (
-                f"{value.height:.3f} high, down {summarize(value.down)}"
-            )
+            return f"{value.height:.3f} high, down {summarize(value.down)}"
         case Seat(kind, box):
             return f"{kind} {summarize(box)}"
         case Purchase(status, change, load):

@@ -32,7 +32,7 @@ def rests_in(
     """
     ups, table = data.xmat[part, 6:], data.xpos[body, 2]
     lowest = (corners @ ups).min() + data.xpos[part, 2] - table
-    if not place.level - _RESTING < lowest < place.rim + _RESTING:
+    if not place.level - _RESTING < lowest < (np.inf if place.grid else place.rim + _RESTING):
         return False
     borne: dict[str, float] = defaultdict(float)
     for other, height, share in _supports(model, data, part):

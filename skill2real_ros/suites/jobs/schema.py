@@ -17,6 +17,7 @@ from skill2real_ros.suites.jobs.goals.in_hand import InHand
 from skill2real_ros.suites.jobs.goals.in_place import InPlace
 from skill2real_ros.suites.jobs.goals.in_row import InRow
 from skill2real_ros.suites.jobs.goals.joints import Joints
+from skill2real_ros.suites.jobs.goals.poses import Poses, Seated
 from skill2real_ros.suites.jobs.goals.presses import Presses
 from skill2real_ros.suites.jobs.goals.signals import Signals
 from skill2real_ros.suites.jobs.goals.stacks import OnTable, Towers
@@ -27,6 +28,8 @@ GOALS: list[type[JobGoal]] = [
     InPlace,
     InRow,
     Counts,
+    Poses,
+    Seated,
     Sums,
     Joints,
     InHand,

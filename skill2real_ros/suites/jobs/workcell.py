@@ -22,6 +22,7 @@ from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.goals.signals import Signals
 from skill2real_ros.suites.jobs.placing import jittered, placed_pieces, placed_stands
 from skill2real_ros.suites.jobs.schema import goals_of, read_job
+from skill2real_ros.suites.jobs.seating import is_snug, seated, turned
 from skill2real_ros.suites.jobs.solids import Solid, solid_of
 from skill2real_ros.suites.jobs.wiring import require_wired
 
@@ -119,11 +120,21 @@ class Workcell:
         kinds = [say(kind) for kind in Counter(own.parts).elements()]
         random.shuffle(kinds)
         pieces = arranger.heaped(kinds) if own.piled else arranger.scattered(kinds, own)
+        starts = {say(kind): rest for kind, rest in own.starts.items()}
+        if not own.piled:
+            pieces = [turned(p, self.solids[p.kind], starts.get(p.kind)) for p in pieces]
         # A drawer starts shut, so nothing can be poured into it.
         heaps = [n for n in map(say, own.inside) if own.piled and places[n].kind != "drawer"]
+        heaps = [name for name in heaps if not places[name].has_seats]
         for name, parts in ((say(name), parts) for name, parts in own.inside.items()):
-            fill = arranger.poured if name in heaps else arranger.stowed
-            pieces += fill([say(kind) for kind in Counter(parts).elements()], name, places[name])
+            kinds, place = [say(kind) for kind in Counter(parts).elements()], places[name]
+            if name in heaps:
+                pieces += arranger.poured(kinds, name, place)
+            elif place.has_seats or is_snug(place, kinds, self.solids):
+                pieces += seated(kinds, place, self.cell.table, self.solids, starts, self.path)
+            else:
+                stowed = arranger.stowed(kinds, name, place)
+                pieces += [turned(p, self.solids[p.kind], starts.get(p.kind)) for p in stowed]
         for stack in own.stacked:
             pieces += arranger.stacked([*map(say, stack)], pieces)
         for name, row in own.lined_up.items():
@@ -189,7 +200,7 @@ def _check(workcell: Workcell, source: str, task: JobTask) -> None:
         present = placed
     wanted = [kind for goal in goals for kind in goal.parts()]
     places = [place for goal in goals for place in goal.places()]
-    require([*present, *wanted], "part", workcell.solids)
+    require([*present, *wanted, *task.starts], "part", workcell.solids)
     require([*task.inside, *task.lined_up, *places], "place", workcell.cell.places)
     joints = [goal for goal in goals if isinstance(goal, Joints)]
     signals = [name for goal in goals if isinstance(goal, Signals) for name in goal.value]
