@@ -157,6 +157,7 @@ class Pinch:
     middle: Vec3  # between the fingertips
     closing: Vec3  # unit vector
     width: float
+    reach: float = 0.0  # of the first arm's fingertips beyond its tool point, at that width
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ _LEVER = 0.1  # metres at which a torque yields as a force would
 _MAX_TILT = 0.05  # radians
 _SEARCH_SPEED = 0.012  # m/s
 _DROP = 0.12  # seconds for which a search must stay over the way in
+_GENTLE = 0.2  # seconds to advance by a pitch: a fine search is for a fit that is easily marred
 _STUCK = 0.3  # seconds under load, with less than `_HEADWAY`, before a search begins
 _HEADWAY = 0.002
 _LONGEST = 60.0  # seconds, apart from the path's own
@@ -56,12 +57,12 @@ def insert(
 class _Bearing:
     """How deep to go for a force. Nobody knows how stiff the contact is, so it finds out."""
 
-    def __init__(self, arm: Arm, force: float) -> None:
+    def __init__(self, arm: Arm, force: float, speed: float = _APPROACH) -> None:
         limits = arm.profile.limits
         self.depth = 0.0
         self.gain = 1.0  # share of the profile's compliance
         self._force, self._compliance = force, limits.compliance
-        self._approach = min(_APPROACH, arm.interlock.caution.speed * limits.tool_speed)
+        self._approach = min(speed, arm.interlock.caution.speed * limits.tool_speed)
         self._unfelt = np.inf  # seconds
         self._side = -1.0  # of the force, on which it last erred by half
 
@@ -117,7 +118,7 @@ class _Inserting:
         self._distance = float(np.linalg.norm(travel))
         self._direction = travel / self._distance
         self._across = null_space(self._direction[None])  # (3, 2)
-        self._bearing = _Bearing(arm, force)
+        self._bearing = _Bearing(arm, force, min(_APPROACH, pitch / _GENTLE))
         self._barred_at = self._barred_for = 0.0
         self._angle = 0.0  # of the spiral
         self._center, self._aside = np.zeros(2), np.zeros(2)

@@ -1,8 +1,9 @@
 """What the robot believes is around it: its latest look, kept up to date as it moves things."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Region:
     parts: Sequence[Part]
     colors: Array  # (n, 3) RGB bytes of its pixels
     part: tuple[str, Sighting] | None = None  # its name and views, if `teach` made it known
-    seats: Sequence[Seat] = ()
+    seats: Callable[[], list[Seat]] = list  # they are measured when first asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +184,7 @@ class Scene:
         parts = thing.placed.parts() if thing.placed else _face(thing)
         name = thing.reading.name if thing.reading else ""
         part = (name, Sighting(thing.cluster, self.frames, thing.support)) if name else None
-        seats = thing.placed.seats() if thing.placed else []
+        seats = cache(partial(thing.placed.seats, self.frames.values())) if thing.placed else list
         return Region(thing.cluster.points, thing.support, parts, colors, part, seats)
 
     def _overlapping(self, region: Region) -> int | None:

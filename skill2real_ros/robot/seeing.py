@@ -4,12 +4,13 @@ import re
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from skill2real_ros.core.checks import check_range, invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.core.geometry import to_vec3
+from skill2real_ros.core.geometry import to_vec3, transform
 from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.protocol import SURE_ENOUGH, doubtful
@@ -42,6 +43,7 @@ class SeeingRobot:
     def __init__(self, arms: Sequence[Arm], display: Display) -> None:
         self._driver, self._cell = arms[0].driver, arms[0].cell
         self._display = display
+        self._reach = partial(_fingertip_reach, arms[0])
         self._open = OpenVocabulary(self._cell.vision)
         self.vision = Vision(arms, display.look)
         self._moving = threading.Lock()
@@ -105,15 +107,19 @@ class SeeingRobot:
     def stances(self, region: int, depth: float = 0.0) -> list[Stance]:
         check_range("depth", depth, 0, 1)
         thing = self.vision.region(region)
-        if not thing.part:
+        if thing.part:
+            surface = self.vision.recognizer.parts.surface(thing.part[0])
+            found = stances(surface, *thing.part[1].registered(surface), depth)
+        else:
             box = measurement.bounding_box(thing.points, thing.surface)
-            return stances_of_box(box, self.appearance(region).roundness > _ROUND, depth)
-        name, seen = thing.part
-        surface = self.vision.recognizer.parts.surface(name)
-        return stances(surface, *seen.registered(surface), depth)
+            found = stances_of_box(box, self.appearance(region).roundness > _ROUND, depth)
+        return [
+            replace(own, pinches=[replace(p, reach=self._reach(p.width)) for p in own.pinches])
+            for own in found
+        ]
 
     def seats(self, region: int) -> list[Seat]:
-        return list(self.vision.region(region).seats)
+        return list(self.vision.region(region).seats())
 
     def appearance(self, region: int) -> Appearance:
         thing = self.vision.region(region)
@@ -201,3 +207,8 @@ def _part_of(thing: Detection, parts: list[Part], name: str) -> Detection:
     if plain(name) not in boxes:
         raise unknown_name(ErrorCode.NOT_FOUND, f"part of the {thing.name} called", name, boxes)
     return replace(thing, box=boxes[plain(name)])
+
+
+def _fingertip_reach(arm: Arm, width: float) -> float:
+    hulls = arm.body.hand_hulls(min(width, arm.profile.gripper.max_width))
+    return max(float(transform(pose, hull.vertices)[:, 2].max()) for hull, pose in hulls)

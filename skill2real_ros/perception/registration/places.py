@@ -10,6 +10,7 @@ from skill2real_ros.config.seats import Slab
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.geometry import box_faces, in_box, thin, transform
 from skill2real_ros.core.names import plain
+from skill2real_ros.perception.registration.rims import Rim
 from skill2real_ros.perception.registration.shapes import (
     Joint,
     PartSpec,
@@ -19,6 +20,7 @@ from skill2real_ros.perception.registration.shapes import (
 )
 
 _SPACING = 0.004
+_ROOMY = 0.12
 _SKIN = 0.0003
 
 
@@ -68,7 +70,10 @@ def _shape(name: str, place: Place) -> Shape:
     if place.pockets or place.pegs:
         points[BODY] = _outside(points[BODY], place.slabs()[BODY])
     spec = ShapeSpec(surfaces="", fixed=True, joints=joints, parts=parts)
-    return Shape(name, spec, points, place.seats())
+    is_small = min(place.size) < _ROOMY or place.has_seats  # so that a millimetre matters
+    low = place.level if place.depth else 0.0
+    rim = Rim.of(place.slabs()[BODY], low, place.rim, place.yaw) if is_small else None
+    return Shape(name, spec, points, place.seats(), rim)
 
 
 def _points(slabs: list[Slab]) -> Array:

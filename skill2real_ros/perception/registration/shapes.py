@@ -1,6 +1,6 @@
 """Taught shapes: an object's surface, the joints of its moving links, and its named parts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -11,11 +11,12 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.places import BODY
-from skill2real_ros.core.driver import Array
+from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.files import Schema
 from skill2real_ros.core.geometry import Triple, rigid, thin, to_array, to_vec3, transform
 from skill2real_ros.core.types import Part, Seat, Vec3
 from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
+from skill2real_ros.perception.registration.rims import Rim
 
 
 class Joint(Schema):
@@ -80,6 +81,7 @@ class Shape:
     spec: ShapeSpec
     points: Mapping[str, Array]
     seats: Sequence[Seat] = ()  # in its own frame
+    rim: Rim | None = None
 
     @cached_property
     def surfaces(self) -> dict[str, Surface]:
@@ -122,11 +124,14 @@ class PosedShape:
     def parts(self) -> list[Part]:
         return [self._part(name, spec) for name, spec in self.shape.spec.parts.items()]
 
-    def seats(self) -> list[Seat]:
-        found, rise = [], float(self.origin[2])
+    def seats(self, frames: Iterable[Frame]) -> list[Seat]:
+        origin, turn = self.origin, self.yaw
+        if self.shape.rim:
+            origin, turn = self.shape.rim.fitted(origin, turn, frames)
+        found, rise, pose = [], float(origin[2]), replace(self, origin=origin, yaw=turn).pose()
         for seat in self.shape.seats:
-            box, center = seat.box, to_vec3(transform(self.pose(), to_array(seat.box.center)))
-            yaw = float((box.yaw + self.yaw + np.pi / 2) % np.pi - np.pi / 2)
+            box, center = seat.box, to_vec3(transform(pose, to_array(seat.box.center)))
+            yaw = float((box.yaw + turn + np.pi / 2) % np.pi - np.pi / 2)
             box = replace(box, center=center, yaw=yaw, bottom=box.bottom + rise, top=box.top + rise)
             found.append(replace(seat, box=box))
         return found

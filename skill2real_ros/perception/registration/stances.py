@@ -20,6 +20,8 @@ _APART = np.cos(0.35)
 _LEVEL = np.cos(0.2)  # a part that leans less is measured as if it did not
 _TOUCHES = 0.0008  # metres from the floor
 _ABOVE_THE_RIM, _PAD = 0.003, 0.008  # where fingertips end, and how much they want to hold
+_FINGERS = 0.03  # of a tall part that they take in
+_EVEN = 0.8  # share of an outline that is left a little higher up
 _ROUND = 1.04  # widest to narrowest
 _STEPS = 180  # directions in half a turn
 
@@ -115,8 +117,7 @@ def _stance(
     center, radius = cv2.minEnclosingCircle(sunk)
     middle = middle if order == 1 else center
     height = float(heights.max())
-    level = depth + _ABOVE_THE_RIM
-    level = level if height > level + _PAD else min(level, 0.4 * height)
+    level = _level(flat, heights, depth)
     pinches = [
         Pinch(to_vec3(origin + back @ [*at, floor + level]), to_vec3(back @ [*way, 0]), across)
         for at, way, across in _pinches(flat[heights >= level], yaw if order else 0.0)
@@ -136,6 +137,20 @@ def _stance(
         pinches=pinches,
         fit=fit,
     )
+
+
+def _level(flat: Array, heights: Array, depth: float) -> float:
+    """Where fingertips should end: above the rim if enough is left to hold, and not at a step."""
+
+    def area(above: float) -> float:
+        points = flat[heights >= min(above, top - _TOUCHES)]
+        return cv2.contourArea(cv2.convexHull(points))
+
+    top = float(heights.max())
+    clear = max(depth + _ABOVE_THE_RIM, top - _FINGERS)
+    levels = [own for own in (clear, clear + 0.003) if depth and own + _PAD < top]
+    levels += [max(share * top, top - _FINGERS) for share in (0.4, 0.25, 0.55)]
+    return next((z for z in levels if area(z + 0.004) > _EVEN * area(z - 0.002)), levels[0])
 
 
 def _bore(flat: Array, middle: tuple[float, float], spacing: float) -> float:
