@@ -27,7 +27,8 @@ _LEVER = 0.1  # metres at which a torque yields as a force would
 _MAX_TILT = 0.05  # radians
 _SEARCH_SPEED = 0.012  # m/s
 _DROP = 0.12  # seconds for which a search must stay over the way in
-_GENTLE = 0.2  # seconds to advance by a pitch: a fine search is for a fit that is easily marred
+_GENTLE = 0.3  # seconds to advance by a pitch, since a fine search is for a fit that can be marred
+_ENTERED = 0.004  # metres without a touch, after which it goes twice as fast
 _STUCK = 0.3  # seconds under load, with less than `_HEADWAY`, before a search begins
 _HEADWAY = 0.002
 _LONGEST = 60.0  # seconds, apart from the path's own
@@ -62,8 +63,10 @@ class _Bearing:
         self.depth = 0.0
         self.gain = 1.0  # share of the profile's compliance
         self._force, self._compliance = force, limits.compliance
-        self._approach = min(speed, arm.interlock.caution.speed * limits.tool_speed)
+        self._fastest = min(_APPROACH, arm.interlock.caution.speed * limits.tool_speed)
+        self._approach = min(speed, self._fastest)
         self._unfelt = np.inf  # seconds
+        self._touched = 0.0  # the depth at which something was last felt
         self._side = -1.0  # of the force, on which it last erred by half
 
     def advance(self, felt: float, seconds: float) -> None:
@@ -73,8 +76,9 @@ class _Bearing:
             self._side = np.sign(excess)
             self.gain = max(self.gain / (2 + max(excess, 0)), _LEAST_GAIN)
         speed = self._compliance * self.gain * (self._force - felt)
-        speed = self._approach if self._unfelt > _FREE else speed
-        self.depth += float(np.clip(speed, -self._approach, self._approach)) * seconds
+        self._touched = self._touched if self._unfelt else self.depth
+        most = min(self._fastest, self._approach * (1 + (self.depth > self._touched + _ENTERED)))
+        self.depth += float(np.clip(most if self._unfelt > _FREE else speed, -most, most)) * seconds
 
 
 class _Pressing:
@@ -118,7 +122,7 @@ class _Inserting:
         self._distance = float(np.linalg.norm(travel))
         self._direction = travel / self._distance
         self._across = null_space(self._direction[None])  # (3, 2)
-        self._bearing = _Bearing(arm, force, min(_APPROACH, pitch / _GENTLE))
+        self._bearing = _Bearing(arm, force, pitch / _GENTLE)
         self._barred_at = self._barred_for = 0.0
         self._angle = 0.0  # of the spiral
         self._center, self._aside = np.zeros(2), np.zeros(2)

@@ -149,6 +149,7 @@ def _level(flat: Array, heights: Array, depth: float) -> float:
     top = float(heights.max())
     clear = max(depth + _ABOVE_THE_RIM, top - _FINGERS)
     levels = [own for own in (clear, clear + 0.003) if depth and own + _PAD < top]
+    levels += [depth + _ABOVE_THE_RIM / 2] * (0 < depth < top - _PAD / 2 - _ABOVE_THE_RIM / 2)
     levels += [max(share * top, top - _FINGERS) for share in (0.4, 0.25, 0.55)]
     return next((z for z in levels if area(z + 0.004) > _EVEN * area(z - 0.002)), levels[0])
 
