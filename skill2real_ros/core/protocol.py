@@ -23,7 +23,7 @@ from skill2real_ros.core.types import (
     Vec3,
 )
 
-API_VERSION = 6
+API_VERSION = 7
 LONGEST_WAIT = 600.0  # seconds, for a signal
 SURE_ENOUGH = 0.6  # the score at which to act on a name that nobody taught
 

@@ -4,8 +4,8 @@ Depth only says whether a pixel is above or below half height. Where its ray cro
 does not depend on a camera's ripple, which moves a fit to the points by several millimetres.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -20,11 +20,11 @@ _MARGIN = 0.012  # around the place
 _STEP = (0.005, 0.035)  # heights of a top that can be told from the ground, and seen past
 _OVER = 0.006  # what is higher above the top is something else
 _SOFT = 0.0015  # metres of height over which a pixel passes from below to above
-_BLURS = (0.002, 0.0008)
-_MOST_PIXELS, _LEAST_PIXELS = 5000, 60
+_BLURS = (0.003, 0.0015, 0.0008)
+_MOST_PIXELS, _LEAST_PIXELS = 3000, 60
 _LEVER = 0.05  # metres at which a turn is measured
 _STIFF = 0.3  # pixels that it costs to turn by a hundredth of a radian from what the cell says
-_FARTHEST = 0.008
+_FARTHEST = 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,38 +50,39 @@ class Rim:
             cv2.fillConvexPoly(plan, np.rint(16 * outline).astype(np.int32), 1, shift=4)
         return cls(plan.astype(np.float32), corner, low, high, yaw)
 
-    def fitted(self, origin: Array, yaw: float, frames: Iterable[Frame]) -> tuple[Array, float]:
-        """From a pose a few millimetres off, which stands if the cameras show too little."""
-        pose = from_offset(origin, [0, 0, yaw])
-        to_own = inverse(pose)
-        views = [self._crossings(frame, to_own) for frame in frames]
-        rays, above = np.hstack([v[0] for v in views]), np.concatenate([v[1] for v in views])
-        if min(above.sum(), (1 - above).sum()) < _LEAST_PIXELS:
-            return origin, yaw
-        guess, said = np.zeros(3), self.yaw - yaw
+    def fitted(self, origin: Array, yaw: float, frames: Collection[Frame]) -> tuple[Array, float]:
+        """From a pose up to a centimetre off, which stands if the cameras show too little."""
+        first = origin, yaw
+        near = [_near(frame, origin, float(np.hypot(*self.corner))) for frame in frames]
         for blur in _BLURS:
-            plan = ndimage.gaussian_filter(self.plan, blur / _CELL)
+            pose = from_offset(origin, [0, 0, yaw])
+            to_own = inverse(pose)
+            views = [self._crossings(transform(to_own, own)) for own in near]
+            rays, above = np.hstack([v[0] for v in views]), np.concatenate([v[1] for v in views])
+            if min(above.sum(), (1 - above).sum()) < _LEAST_PIXELS:
+                return first
+            shift = self._shift(rays, above, blur, self.yaw - yaw)
+            origin, yaw = transform(pose, np.array([*shift[:2], 0.0])), yaw + shift[2] / _LEVER
+        return first if np.linalg.norm(origin - first[0]) > _FARTHEST else (origin, yaw)
 
-            def errors(shift: Array, plan: Array = plan) -> Array:
-                turn = shift[2] / _LEVER
-                own = (rays - complex(*shift[:2])) * np.exp(-1j * turn)
-                wrong = self._covered(plan, own) - above
-                return np.append(wrong, np.sqrt(_STIFF) * (turn - said) / 0.01)
+    def _shift(self, rays: Array, above: Array, blur: float, said: float) -> Array:
+        plan = ndimage.gaussian_filter(self.plan, blur / _CELL)
 
-            guess = optimize.least_squares(errors, guess, x_scale=0.001, max_nfev=12, ftol=1e-4).x
-        if np.hypot(*guess[:2]) > _FARTHEST:
-            return origin, yaw
-        return transform(pose, np.array([*guess[:2], 0.0])), yaw + guess[2] / _LEVER
+        def errors(shift: Array) -> Array:
+            turn = shift[2] / _LEVER
+            wrong = self._covered(plan, (rays - complex(*shift[:2])) * np.exp(-1j * turn)) - above
+            return np.append(wrong, np.sqrt(_STIFF) * (turn - said) / 0.01)
+
+        return optimize.least_squares(errors, np.zeros(3), x_scale=0.003, max_nfev=8, ftol=1e-3).x
 
     def _covered(self, plan: Array, rays: Array) -> Array:
         """Whether each ray meets the place above half height."""
         cells = [(rays.real - self.corner[0]) / _CELL, (rays.imag - self.corner[1]) / _CELL]
         return ndimage.map_coordinates(plan, cells, order=1).max(axis=0)
 
-    def _crossings(self, frame: Frame, to_own: Array) -> tuple[Array, Array]:
+    def _crossings(self, seen: Array) -> tuple[Array, Array]:
         """Where rays near an edge cross three heights, as x + iy, and whether they end above."""
-        own = replace(frame, base_from_camera=to_own @ frame.base_from_camera)
-        points, eye = own.points().reshape(-1, 3), own.base_from_camera[:3, 3]
+        eye, points = seen[0], seen[1:]
         is_near = (np.abs(points[:, :2]) < -self.corner - _MARGIN / 2).all(axis=1)
         points = points[is_near & (points[:, 2] < self.high + 2 * _OVER)].astype(float)
         half = (self.low + self.high) / 2
@@ -98,3 +99,10 @@ class Rim:
         kept = np.flatnonzero((wide > 0.01) & (wide < 0.99) & (heights < self.high + _OVER))
         kept = kept[:: len(kept) // _MOST_PIXELS + 1]
         return rays[:, kept], np.clip(0.5 + (heights[kept] - half) / (2 * _SOFT), 0, 1)
+
+
+def _near(frame: Frame, origin: Array, reach: float) -> Array:
+    """The camera's own position, and then the points that it saw within reach."""
+    points = frame.points().reshape(-1, 3)
+    is_near = (np.abs(points[:, :2] - origin[:2]) < reach).all(axis=1)
+    return np.vstack([frame.base_from_camera[:3, 3], points[is_near]])

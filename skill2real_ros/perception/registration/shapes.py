@@ -1,6 +1,6 @@
 """Taught shapes: an object's surface, the joints of its moving links, and its named parts."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -124,7 +124,7 @@ class PosedShape:
     def parts(self) -> list[Part]:
         return [self._part(name, spec) for name, spec in self.shape.spec.parts.items()]
 
-    def seats(self, frames: Iterable[Frame]) -> list[Seat]:
+    def seats(self, frames: Collection[Frame]) -> list[Seat]:
         origin, turn = self.origin, self.yaw
         if self.shape.rim:
             origin, turn = self.shape.rim.fitted(origin, turn, frames)
