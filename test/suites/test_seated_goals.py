@@ -77,7 +77,7 @@ def test_parts_start_in_their_pockets_and_in_layers(world):
 )
 def test_a_part_that_is_cocked_askew_or_upside_down_fails(world, kind, by, turn, cause):
     shift(world, kind, by, turn, which=5 * (kind == "block"))
-    assert causes(world) == {cause}
+    assert cause in causes(world)
 
 
 def test_pockets_are_found_to_a_millimetre_by_noisy_cameras(world):

@@ -113,6 +113,8 @@ def _stance(
     if width > length:
         length, width, degrees = width, length, degrees + 90
     orders = [n for axis, n in surface.symmetries if abs(axis @ down) > _LEVEL]
+    if [n for _, n in surface.symmetries] == [0, 2] and not orders:  # one flip stands for all
+        orders = [2]
     order, yaw = orders[0] if orders else 1, np.radians(degrees)
     center, radius = cv2.minEnclosingCircle(sunk)
     middle = middle if order == 1 else center
