@@ -4,9 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Annotated, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, Field, model_validator
-from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.units import Point, Radians, between
 from skill2real_ros.core.errors import ErrorCode, unknown_name
@@ -18,7 +16,6 @@ Levels = Annotated[
     BeforeValidator(lambda given: {given: True} if isinstance(given, str) else given),
     Field(max_length=8),
 ]
-_GRASPED = 0.025  # metres from a handle
 OUTPUTS = ("start", "clamp", "opener")  # of the roles; the others are of inputs
 
 
@@ -75,18 +72,6 @@ class Door(Schema):
         x, y, z = np.cross(axis * self.hinge.angle, np.subtract(self.handle or 0, self.hinge.pivot))
         return float(x), float(y), float(z)
 
-    def is_at_handle(self, point: ArrayLike) -> bool:
-        """Wherever that is on its way."""
-        if not self.handle:
-            return False
-        shares = np.linspace(0, 1, 100)[:, None]
-        track = self.handle + shares * self.way
-        if hinge := self.hinge:
-            axis = np.divide(hinge.axis, np.linalg.norm(hinge.axis))
-            turns = Rotation.from_rotvec(shares * axis * hinge.angle)
-            track = hinge.pivot + turns.apply(np.subtract(self.handle, hinge.pivot))
-        return bool(np.linalg.norm(track - np.asarray(point), axis=1).min() < _GRASPED)
-
     @property
     def along(self) -> Point:
         x, y, z = np.cross(self.facing, self.way).tolist()
@@ -134,6 +119,10 @@ class MachineSetup(Schema):
             raise ValueError("a machine with a door needs a body")
         if self.body and min(np.subtract(self.body.high, self.body.low)) <= 0:
             raise ValueError("body: low must be below high on every axis")
+        if self.body and self.door and (at := self.door.handle):
+            for end in (at, np.add(at, self.door.slide or 0.0)):
+                if (np.clip(end, self.body.low, self.body.high) != end).any():
+                    raise ValueError("body must take in the door's handle, open and shut")
         return self
 
     def wiring(self) -> Iterator[tuple[str, str, bool]]:

@@ -3,7 +3,7 @@
 Taught shapes claim their points first, which parts them from whatever is on, in or against them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,6 +43,7 @@ class Instance:
     score: float = 0.0  # of its likeness, if it is placed
     expected: str = ""  # the name of what was seen or put there before
     reading: Recognition | None = None  # of its plan view, if any object was taught by those
+    is_machine: bool = False
 
 
 class InstanceFinder:
@@ -68,6 +69,7 @@ class InstanceFinder:
         earlier: Sequence[Instance],
         tracks: Sequence[Track],
         places: Sequence[PosedShape] = (),
+        machinery: Callable[[Array], Iterable[Array]] = lambda _: (),
     ) -> list[Instance]:
         """Shapes from an earlier look are kept for as long as no camera refutes them."""
         before = {thing.placed.shape: thing.placed for thing in earlier if thing.placed}
@@ -76,6 +78,7 @@ class InstanceFinder:
         for thing in earlier:
             if thing.placed and all(thing.placed.shape is not place.shape for place in places):
                 self._follow(thing.placed, thing.score)
+        machines = self._machines(machinery)
         settled = np.zeros(len(self._cloud.points), bool)
         queue = self._groups()
         while queue:
@@ -85,7 +88,17 @@ class InstanceFinder:
             else:
                 settled[group] = True
         loose = [thing for heap in self._heaps() for thing in self._loose(heap, tracks)]
-        return self._placed + (self._joined(loose) if self._recognizer.plans else loose)
+        return self._placed + machines + (self._joined(loose) if self._recognizer.plans else loose)
+
+    def _machines(self, machinery: Callable[[Array], Iterable[Array]]) -> list[Instance]:
+        """Each is one thing, in which no part is sought."""
+        cloud, found = self._cloud, []
+        standing = np.flatnonzero(self._claims.free & ~cloud.flat)
+        for own in (standing[mask] for mask in machinery(cloud.points[standing])):
+            if len(own) >= _MIN_PIECE:
+                self._claims.take(own, own)
+                found.append(Instance(cloud.cluster(own), cloud.surface, is_machine=True))
+        return found
 
     def _joined(self, things: list[Instance]) -> list[Instance]:
         """Pieces that lie on one pose of a taught part are that part."""

@@ -66,6 +66,7 @@ class Observer:
             list(earlier.things.values()) if earlier else [],
             earlier.tracks() if earlier else [],
             self._places.expected(cloud.surface),
+            self._places.machinery,
         )
         known = earlier.recognised if earlier else []
         return Scene(time, frames, cloud.surface, things, self._handles, known)

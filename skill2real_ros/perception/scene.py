@@ -60,6 +60,7 @@ class Scene:
             for handle, t in self.things.items()
         }
         self._fixed = {h for h, t in self.things.items() if t.placed and t.placed.shape.spec.fixed}
+        self._fixed |= {handle for handle, thing in self.things.items() if thing.is_machine}
         self._handles = handles
         self._in_hand: list[Detection] = []
         self._detections: dict[int, Detection] = {}
@@ -76,7 +77,9 @@ class Scene:
         still = [
             Track(self.name_of(handle), thing.cluster.points)
             for handle, thing in self.things.items()
-            if not thing.placed and handle in self._solids and handle not in self._pieces
+            if not (thing.placed or thing.is_machine)
+            and handle in self._solids
+            and handle not in self._pieces
         ]
         return still + [track for handle, track in self._released.items() if handle in self._solids]
 
@@ -208,6 +211,8 @@ class Scene:
             )
             if thing.placed:
                 name, score = thing.placed.shape.name, thing.score
+            elif thing.is_machine:
+                name, score = "", 0.01  # as 0 is for what the hand holds
             elif thing.reading and thing.reading.name:
                 name, score, _ = thing.reading
             elif same := [known for known in self._known if unmoved(known.box, box)]:

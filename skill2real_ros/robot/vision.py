@@ -179,17 +179,12 @@ class Vision:
             held = self._held.pop(arm, None)
             if scene and held and all(other.key is not held.key for other in self._held.values()):
                 scene.put(held.thing, tool)
-        elif not self.held(arm, reading) and not self._is_at_a_door(tool):
+        elif not self.held(arm, reading):
             shared = self._from_the_other_hand(arm, tool, reading.jaw_width)
             taken, key = shared or (scene and scene.take(tool, reading.jaw_width), object())
             if taken:
                 self._held[arm] = Held(taken, Hull(taken.points), reading.jaw_width, key)
                 self.cameras.memory.remove(transform(tool, taken.points))
-
-    def _is_at_a_door(self, tool: Array) -> bool:
-        """A machine does not come away with its handle."""
-        doors = [machine.door for machine in self._cell.machines.values() if machine.door]
-        return any(door.is_at_handle(tool[:3, 3]) for door in doors)
 
     def _from_the_other_hand(
         self, arm: Arm, tool: Array, jaw_width: float
@@ -226,7 +221,7 @@ class Vision:
 
 
 def _known(cell: Cell) -> tuple[Catalogue, Places]:
-    catalogue, places = load_catalogue(cell.catalogue), Places(cell.places)
+    catalogue, places = load_catalogue(cell.catalogue), Places(cell.places, cell.machines.values())
     if twice := set(places.names) & set(map(plain, catalogue.items)):
         raise invalid_file("the cell", f"{min(twice)!r} names a place and a taught object")
     return catalogue, places

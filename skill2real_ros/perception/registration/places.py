@@ -1,14 +1,15 @@
 """A cell's named places as shapes, which the cameras need only confirm and nudge into place."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from skill2real_ros.config import Place
+from skill2real_ros.config.machines import MachineSetup
 from skill2real_ros.config.places import BODY, DRAWER
 from skill2real_ros.config.seats import Slab
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import box_faces, in_box, thin, transform
+from skill2real_ros.core.geometry import box_faces, in_box, inverse, thin, transform
 from skill2real_ros.core.names import plain
 from skill2real_ros.perception.registration.rims import Rim
 from skill2real_ros.perception.registration.shapes import (
@@ -21,11 +22,13 @@ from skill2real_ros.perception.registration.shapes import (
 
 _SPACING = 0.004
 _ROOMY = 0.12
+_OVERHANG = 0.025  # of a part, beyond the place in a machine that holds it
 _SKIN = 0.0003
 
 
 class Places:
-    def __init__(self, places: Mapping[str, Place]) -> None:
+    def __init__(self, places: Mapping[str, Place], machines: Iterable[MachineSetup] = ()) -> None:
+        self._bodies = [machine.body for machine in machines if machine.body]
         self._places = {plain(name): place for name, place in places.items()}
         self._shapes = {name: _shape(name, place) for name, place in self._places.items()}
 
@@ -41,6 +44,19 @@ class Places:
     def cover(self, point: Array) -> bool:
         return any(place.covers(point, place.wall) for place in self._places.values())
 
+    def machinery(self, points: Array) -> Iterator[Array]:
+        """For each machine, which of some points are its own, and not of what lies in a place."""
+        for body in self._bodies:
+            own = ((points > body.low) & (points < body.high))[:, :2].all(axis=1)
+            own &= points[:, 2] < body.high[2] + _OVERHANG
+            for place in self._places.values():
+                local = transform(inverse(place.pose(0)), points)[:, :2]
+                beyond = (np.abs(local) - np.divide(place.size, 2)).max(axis=1)
+                over, around = own & (beyond < _OVERHANG), own & (beyond < 2 * _OVERHANG)
+                if not _is_roof(points[over, 2], points[around & ~over, 2]):
+                    own &= ~over
+            yield own
+
     def expected(self, surface: float) -> list[PosedShape]:
         """Where the cell's file says that they stand."""
         return [
@@ -52,6 +68,13 @@ class Places:
             )
             for name, shape in self._shapes.items()
         ]
+
+
+def _is_roof(over: Array, around: Array) -> bool:
+    """Whether the heights over a place go on all around it, as those of a shut door do."""
+    if not len(over) or len(around) < len(over) / 2:
+        return False
+    return bool(np.ptp(np.percentile(np.append(over, around), [5, 60])) < 0.008)
 
 
 def _shape(name: str, place: Place) -> Shape:
