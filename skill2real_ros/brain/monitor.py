@@ -136,7 +136,7 @@ class Monitor:
             self._give_up(goal, f"it was to follow {self._wording.goal(failed[0])}")
             return
         is_again = any(o.relation == goal.relation and shares_subject(goal, o) for o in before)
-        if is_again and goal not in self._begun:
+        if is_again and goal not in self.account.begun:
             self._planner.forget(goal)
         self._evidence.replace([other for other in before if shares_subject(goal, other)])
         self._planner.settled = [other.thing for other in done if other.thing]
