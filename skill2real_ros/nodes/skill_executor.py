@@ -63,6 +63,7 @@ class SkillExecutor:
         self._robot, self._claim = proxy.robot, proxy.claim
         self._running = threading.Lock()
         self._status = node.create_publisher(String, STATUS, LATCHED)
+        self._status.publish(String())  # a watcher may have the last words of one that was killed
 
     def offer(self, servers: Servers) -> None:
         servers.action(RunTask, "skills/run_task", self.run_task, self.admit)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from skill2real_ros import __version__
+from skill2real_ros.brain.forms import is_data
 from skill2real_ros.core.outputs import require_file, require_folder, write_file
 from skill2real_ros.core.verdicts import Progress
 from skill2real_ros.evaluation.episode import EpisodeRecord
@@ -40,11 +41,13 @@ class EpisodePage:
         video = Path(summary["videos"][0])
         content = video.read_bytes() if video.stat().st_size <= _VIDEO_BYTES else b""
         served = [(now.goals[now.goal] if now.goal >= 0 else "", now.step) for now in told]
+        words = record.instruction
         goals = {goal.text for goal in record.goals}
         html = (
             templates()
             .get_template("episode.html")
             .render(
+                title="Goals given as data" if is_data(words) else f"“{words}”",
                 record=record,
                 summary=summary,
                 is_judged=is_judged,

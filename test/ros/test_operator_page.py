@@ -190,6 +190,18 @@ def test_stop_resume_and_cancel_work_while_a_task_runs(cell, page):
 
 
 @pytest.mark.slow
+def test_what_remains_of_a_cancelled_task_is_taken_up_without_what_is_done(page):
+    give(page, "pinch the cream cheese and stir the ketchup")
+    assert shows(page, "#goals .now", "ketchup endless")
+    page.click("#cancel")
+    page.click("#finish")
+    assert shows(page, "#kind", "The rest") and shows(page, "#goals .now", "ketchup endless")
+    assert "cream cheese" not in page.inner_text("#goals")
+    page.click("#cancel")
+    assert shows(page, "#verdict", "failed")
+
+
+@pytest.mark.slow
 def test_confirm_lets_go_only_the_motion_that_was_shown_and_only_once(cell, page):
     cell.api.awaited, cell.api.report = "1", AWAITS + MARKUP
     page.click("#confirm")

@@ -45,6 +45,9 @@ class Entry:
     steps: Sequence[tuple[int, str]] = ()  # each with the index of its goal, or -1
     message: str = ""
     candidates: Sequence[str] = ()
+    in_hand: Sequence[str] = ()
+    given: Sequence[GoalReport] = ()  # in place of the instruction
+    remaining: Sequence[GoalReport] = ()
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     ended: float = 0.0
 
@@ -93,6 +96,7 @@ class Board:
     def state(self) -> dict[str, Any]:
         task = self.entry and dict(vars(self.entry))
         if task:
+            task["given"], task["remaining"] = len(task["given"]), len(task["remaining"])
             task["goals"] = [
                 {"text": goal.text, "verdict": goal.verdict, "reason": goal.reason}
                 for goal in task["goals"]
@@ -104,7 +108,7 @@ class Board:
             return {"state": "silent", "text": ""}
         for prefix, state in ((STOPPED, "stopped"), (AWAITS, "waiting")):
             if self._report.startswith(prefix):
-                text = self._report.removeprefix(prefix)
+                text = self._report.removeprefix(prefix).removeprefix("stopped: ")
                 return {"state": state, "text": text, "awaited": self.awaited}
         if self._is_unfit:
             return {"state": "unfit", "text": self._report}
@@ -147,5 +151,6 @@ class Board:
         except Skill2RealError as error:
             entry.end("unsure", error.message)
         else:
+            entry.in_hand = list(result.in_hand)
             goals = read(result.goals, list[GoalReport])
             entry.end(result.verdict, result.error_msg, goals, list(result.candidates))

@@ -1,7 +1,7 @@
 """What the page's buttons do."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from skill2real_ros.core.checks import invalid
@@ -30,10 +30,11 @@ class Controls:
             "confirm": self._confirm,
             "cancel": self._cancel,
             "look": self._look,
-            "plan": lambda body: self._begin(_text(body), (), is_plan=True),
-            "run": lambda body: self._begin(_text(body), (), is_plan=False),
+            "plan": lambda body: self._begin(Entry(_text(body), "planning", is_plan=True)),
+            "run": lambda body: self._begin(Entry(_text(body), "running")),
             "answer": self._answer,
             "accept": self._accept,
+            "finish": self._finish,
         }
 
     def _confirm(self, body: Body) -> None:
@@ -57,25 +58,33 @@ class Controls:
 
     def _answer(self, body: Body) -> None:
         asked = self._shown(body, "question")
-        self._begin(asked.instruction, [*asked.answers, _text(body)], asked.is_plan)
+        state, answers = "planning" if asked.is_plan else "running", [*asked.answers, _text(body)]
+        self._begin(
+            Entry(asked.instruction, state, answers, is_plan=asked.is_plan, given=asked.given)
+        )
 
     def _accept(self, body: Body) -> None:
         plan = self._shown(body, "ready")
-        self._begin(plan.instruction, plan.answers, is_plan=False)
+        self._begin(Entry(plan.instruction, "running", plan.answers))
 
-    def _shown(self, body: Body, state: str) -> Entry:
+    def _finish(self, body: Body) -> None:
+        ended = self._shown(body, "failed", "unsure")
+        if not ended.remaining:
+            raise invalid("nothing of that task remains")
+        self._begin(Entry(ended.instruction, "running", given=ended.remaining))
+
+    def _shown(self, body: Body, *states: str) -> Entry:
         entry = self._board.entry
-        if not entry or not entry.is_own or (entry.id, entry.state) != (body.get("task"), state):
+        if not (entry and entry.is_own and entry.id == body.get("task") and entry.state in states):
             raise invalid("another task has taken the place of that one")
         return entry
 
-    def _begin(self, instruction: str, answers: Sequence[str], is_plan: bool) -> None:
+    def _begin(self, entry: Entry) -> None:
         with self._lock:
             if (last := self._board.entry) and last.is_own and last.is_open:
                 raise Skill2RealError(ErrorCode.BUSY, "a task is running; wait, or cancel it")
-            state = "planning" if is_plan else "running"
-            self._board.entry = entry = Entry(instruction, state, answers, is_plan=is_plan)
-        work = self._plan if is_plan else self._run
+            self._board.entry = entry
+        work = self._plan if entry.is_plan else self._run
         threading.Thread(target=self._attempt, args=(work, entry), daemon=True).start()
 
     def _attempt(self, work: Callable[[Entry], None], entry: Entry) -> None:
@@ -94,10 +103,11 @@ class Controls:
 
     def _run(self, entry: Entry) -> None:
         try:
-            self._task = self._client.start(entry.instruction, entry.answers)
+            self._task = self._client.start(entry.given or entry.instruction, entry.answers)
             outcome = self._task.result(entry.advance)
         except TaskError as error:
             outcome = error.outcome
+        entry.in_hand, entry.remaining = outcome.in_hand, outcome.remaining
         entry.end(outcome.verdict, outcome.message, outcome.goals, outcome.candidates)
         if outcome.error == ErrorCode.BUSY:
             self._board.forget_goals()

@@ -100,7 +100,7 @@ function showRobot() {
   $("cancel").hidden = !isOpen || task.is_plan;
   $("plan").disabled = $("look").disabled = isOpen || !["ready", "stopped"].includes(robot.state);
   $("run").disabled = asked && task.is_plan ? $("plan").disabled : !isFree;
-  $("accept").disabled = !isFree;
+  $("accept").disabled = $("finish").disabled = !isFree;
 }
 
 function showTask({ task, control }) {
@@ -109,12 +109,15 @@ function showTask({ task, control }) {
   $("task").hidden = !task;
   if (!task) return;
   $("task").className = task.state;
-  $("kind").textContent = task.is_plan ? "Plan" : task.is_own ? "Task" : "Task from another client";
+  $("kind").textContent = task.is_plan ? "Plan" : task.given ? "The rest of the task" : task.is_own ? "Task" : "Task from another client";
   Object.assign($("verdict"), { textContent: task.state, className: "badge" });
   $("instruction").textContent = task.instruction;
   $("answers").textContent = task.answers.length ? `Answered: ${task.answers.join("; ")}` : "";
   $("message").textContent = task.message;
   $("accept").hidden = !control || task.state !== "ready";
+  $("finish").hidden = !task.remaining || !["failed", "unsure"].includes(task.state);
+  const held = task.in_hand.map(name => name || "something").join(", ");
+  $("held").textContent = held && `In the hand: ${held}`;
   $("candidates").replaceChildren(...(isAsked() ? task.candidates : []).map(text =>
     Object.assign(element("button", "", text), { onclick: () => command("answer", { text, task: task.id }) })));
 
@@ -191,7 +194,7 @@ $("form").onsubmit = event => {
 };
 $("plan").onclick = () => send("plan");
 $("dismiss").onclick = () => { dismissed = state.task.id; };
-$("accept").onclick = () => command("accept", { task: state.task.id });
+for (const name of ["accept", "finish"]) $(name).onclick = () => command(name, { task: state.task.id });
 $("confirm").onclick = () => command("confirm", { awaited: state.robot.awaited });
 for (const name of ["stop", "resume", "cancel", "look"]) $(name).onclick = () => command(name);
 poll();
