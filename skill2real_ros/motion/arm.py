@@ -48,7 +48,8 @@ class Arm:
         self.slip = SlipSense(profile.gripper.tolerance)
         self.live = interlock.caution.live
         base = to_vec3(self.kinematics.base[:3, 3])
-        self.cup = profile.suction and Cup(driver, profile.suction, cell.inputs[SWITCH].max_age)
+        suction = profile.suction
+        self.cup = Cup(driver, suction, cell.inputs[SWITCH].max_age) if suction else None
         self.widest = _ANY_WIDTH if self.cup else profile.gripper.max_width  # that a call may name
         self.info = ArmInfo(
             cell.arm,

@@ -30,7 +30,8 @@ def test_the_whole_lip_lies_on_a_tilted_face_and_square_to_it(seed):
     seals = propose_seals(patch(length, width) @ turn.T, NOTHING, plain_cup(CUP, ""), CUP)
     assert seals
     for tool in (to_matrix(seal.pose) for seal in seals):
-        assert (np.abs(tool[:3, 3] @ turn)[:2] + CUP / 2 < [length / 2, width / 2]).all()
+        overhang = np.abs(tool[:3, 3] @ turn)[:2] + CUP / 2 - [length / 2, width / 2]
+        assert overhang.max() < 0.001  # under the spacing of the points
         assert tool[:3, 2] @ turn[:, 2] < -0.99
 
 
