@@ -38,3 +38,18 @@ tasks:
     draw: {a: [pin, bush, block, hub, angle]}
     inside: {kit tray: {$a: 1}}
     goals: {$a: left tray}
+  heap:
+    instruction: move everything from the tote to the bin
+    inside: {tote: {pin: 4, bush: 3, shim: 3, block: 4, hub: 3, angle: 3}}
+    piled: true
+    goals: {pin: bin, bush: bin, shim: bin, block: bin, hub: bin, angle: bin}
+  small_heap:
+    instruction: empty the tote into the bin
+    inside: {tote: {shim: 1, hub: 1}}
+    piled: true
+    goals: {shim: bin, hub: bin}
+  sort_heap:
+    instruction: put all the pins and hubs from the tote in the left tray and the rest in the right tray
+    inside: {tote: {pin: 2, hub: 1, bush: 1, block: 1, angle: 1}}
+    piled: true
+    goals: {pin: left tray, hub: left tray, bush: right tray, block: right tray, angle: right tray}

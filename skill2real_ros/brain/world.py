@@ -1,5 +1,6 @@
 """The things of one task. They keep their identity while they are held, hidden or moved."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -26,6 +27,13 @@ class World:
         self.machines: list[Machine] = []  # whose bodies and doors are no things
         self._pieces: set[int] = set()  # regions that are only part of a known thing
         self._seen: list[Detection] | None = None
+        self._heaps: list[Box] = []
+        self._forgotten: set[Thing] = set()
+
+    @property
+    def known(self) -> list[Thing]:
+        """Without those that were lost in a heap."""
+        return [thing for thing in self.things if thing not in self._forgotten]
 
     @property
     def in_view(self) -> list[Thing]:
@@ -43,7 +51,7 @@ class World:
         self._seen = seen
         self._pieces |= {now.region for now in seen if self._is_machinery(now, seen)}
         seen = [now for now in seen if not self._is_machinery(now, seen)]
-        costs = np.array([[_cost(known, now) for now in seen] for known in self.things])
+        costs = np.array([[self._cost(known, now) for now in seen] for known in self.things])
         rows, columns = linear_sum_assignment(costs.reshape(len(self.things), len(seen)))
         pairs = {
             c: self.things[r] for r, c in zip(rows, columns, strict=True) if costs[r, c] < _APART
@@ -54,7 +62,9 @@ class World:
             self._note(known, seen[index])
         wholes = self.in_view
         for now in (now for index, now in enumerate(seen) if index not in pairs):
-            if any(_is_top_of(now.box, whole) for whole in wholes):
+            if self._is_in_a_heap(now.box.center) or any(
+                _is_top_of(now.box, whole) for whole in wholes
+            ):
                 self._pieces.add(now.region)
             else:
                 self._add(now)
@@ -104,6 +114,23 @@ class World:
                     for box in chucks
                 )
         return False
+
+    def overlook(self, heap: Box, lost: Sequence[Thing]) -> None:
+        """No new thing is made out there, and a known one only where it should be."""
+        self._heaps.append(heap)
+        self._forgotten.update(lost)
+        for thing in lost:
+            thing.in_view = False
+            self._pieces.add(thing.seen.region)
+
+    def _is_in_a_heap(self, point: Vec3) -> bool:
+        return any(lies_within(point, heap, _SAME_SPOT / 2) for heap in self._heaps)
+
+    def _cost(self, known: Thing, now: Detection) -> float:
+        is_in_hand = bool(now.name) and now.score == 0
+        is_heaped = self._is_in_a_heap(known.expected) or self._is_in_a_heap(now.box.center)
+        is_astray = is_heaped and not is_in_hand and _apart(now.box, known.expected) > _NEAR / 2
+        return _APART if is_astray or known in self._forgotten else _cost(known, now)
 
     def _add(self, seen: Detection) -> Thing:
         parts = self.robot.parts(seen.region)

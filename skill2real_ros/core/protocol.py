@@ -7,6 +7,7 @@ from skill2real_ros.core.types import (
     Appearance,
     ArmInfo,
     Box,
+    Contents,
     Detection,
     Grasp,
     Machine,
@@ -105,6 +106,12 @@ class Robot(Protocol):
 
     def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:
         """Ways to grasp a region from above, unranked: through its middle, or near its `edges`."""
+
+    def contents(self, space: Box, region: int = 0, most: int = 8, arm: str = "") -> Contents:
+        """What lies in a space or is heaped on it, and up to `most` ways to take or shift that.
+
+        It goes by shape alone, and looks again if need be. With a `region`, only that is taken.
+        """
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         """Whether the tool can take a pose, obstacles aside."""

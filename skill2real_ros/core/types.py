@@ -270,3 +270,37 @@ class Purchase:
     jaw_change: float  # by which they have closed since
     load: float  # the weight that hangs from them now
     carried: float  # the most that has, at the end of a free motion
+
+
+@dataclass(frozen=True)
+class Pick:
+    """One way to take something, with room for the whole hand on a straight approach."""
+
+    pose: Pose
+    width: float  # of what lies between the jaws
+    opening: float  # jaw width to approach with
+    depth: float  # of the last stretch of the approach, in which the hand may touch something
+    floor_gap: float  # if not 0, feel for the floor, and close this far above it
+    score: float  # from 0 to 1
+    box: Box  # around as much as is seen of what it takes
+
+
+@dataclass(frozen=True)
+class Push:
+    """A stroke of the shut jaws, which bear on the top of a thing and drag it."""
+
+    pose: Pose  # just above it; reached along the tool's axis
+    shift: Vec3
+    depth: float  # as of a pick
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What lies in a space, whether or not it is recognised."""
+
+    lumps: list[Box]  # things that touch make one; the highest first
+    unseen: list[Vec3]  # where something could lie unnoticed
+    levels: list[Vec3]  # the highest point in each square of a 2 cm grid
+    views: list[Pose]  # of the tool, from which its camera sees the space; the best first
+    picks: list[Pick]  # the best first
+    pushes: list[Push]  # that may free something, if no pick is good

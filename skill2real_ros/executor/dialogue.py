@@ -79,7 +79,7 @@ class Dialogue:
         try:
             match call, arguments:
                 case "known_things", _:
-                    result = list(world.things)
+                    result = world.known
                 case "goals_left", _:
                     monitor = self._tasks[-1].monitor if self._tasks else None
                     result = monitor.goals_left if monitor else []

@@ -8,6 +8,7 @@ from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.core.types import (
     ArmInfo,
     Box,
+    Contents,
     Detection,
     Motion,
     ObjectPose,
@@ -95,6 +96,10 @@ def summarize(value: Any) -> str:
             return "{:.3f} x {:.3f} x {:.3f} at ".format(*size) + summarize(value.center)
         case Detection():
             return f"{value.name or 'something'} at {summarize(value.box.center)}"
+        case Contents(lumps, unseen, _, _, picks, pushes):
+            best = f", the best {picks[0].score:.2f}" if picks else ""
+            counts = f"{len(lumps)} lumps, {len(unseen)} unseen, {len(pushes)} pushes"
+            return f"{counts}, {len(picks)} picks{best}"
         case Observation():
             return ", ".join(value.cameras)
         case Motion(outcome, state):

@@ -22,7 +22,7 @@ _SURFACE_GAP = 0.003
 _LEDGE = 0.006
 _UNSEEN_SUPPORT = 0.015
 _BITE = 0.003  # of a thin thing's side that the fingertips cover, if its support allows
-THINNEST = 0.005  # of which they cover 2 mm
+_THINNEST = 0.005  # of which they cover 2 mm
 _FAR = 0.05  # clearances are capped here
 _Kind = Literal["body", "rim", "edge"]
 
@@ -40,7 +40,7 @@ def propose_grasps(
 ) -> list[Grasp]:
     """Every sampled grasp in which the open hand clears the thing itself and the surface."""
     box = bounding_box(points, surface)
-    if box.top - surface < THINNEST:
+    if box.top - surface < _THINNEST:
         return []
     center = np.array([box.center.x, box.center.y])
     others = others[np.linalg.norm(others[:, :2] - center, axis=1) < box.length / 2 + 0.2]

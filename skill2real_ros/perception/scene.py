@@ -9,7 +9,7 @@ import numpy as np
 
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.core.geometry import inverse, transform
+from skill2real_ros.core.geometry import inverse, to_vec3, transform
 from skill2real_ros.core.types import Box, Detection, Part, Seat, Vec3
 from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.measurement import bounding_box, solid
@@ -67,6 +67,7 @@ class Scene:
         self._known = known
         self._pieces: set[int] = set()  # which may be of one thing, so the next look joins them
         self._released: dict[int, Track] = {}
+        self._offered: list[tuple[Vec3, Array]] = []
 
     @property
     def recognised(self) -> list[Detection]:
@@ -100,6 +101,18 @@ class Scene:
     def solids(self) -> list[Array]:
         """The same points, thing by thing."""
         return list(self._solids.values())
+
+    def places(self) -> list[Array]:
+        """Those of the things that stay where they are."""
+        return [self._solids[handle] for handle in self._fixed]
+
+    def loose(self) -> list[Array]:
+        """The seen points of all other things."""
+        return [t.cluster.points for handle, t in self.things.items() if handle not in self._fixed]
+
+    def offer(self, pieces: Sequence[tuple[Vec3, Array]]) -> None:
+        """Parts of a heap: jaws that close at one's spot take only its points."""
+        self._offered = list(pieces)
 
     def detections(self, recognizer: Recognizer) -> list[Detection]:
         found: list[Detection] = []
@@ -166,6 +179,18 @@ class Scene:
     def take(self, tool: Array, jaw_width: float) -> Taken | None:
         """Remove what lies between the jaws from the obstacles."""
         loose = {h: points for h, points in self._solids.items() if h not in self._fixed}
+        gaps = [(spot - to_vec3(tool[:3, 3])).norm() for spot, _ in self._offered]
+        if min(gaps, default=1.0) < _PAD_REACH:
+            piece, self._offered = self._offered[int(np.argmin(gaps))][1], []
+            low, high = piece.min(axis=0) - _UNMOVED, piece.max(axis=0) + _UNMOVED
+            for handle, points in loose.items():
+                self._solids[handle] = points[((points < low) | (points > high))[:, :2].any(axis=1)]
+                if not len(self._solids[handle]):
+                    del self._solids[handle]
+            underside = piece.copy()
+            underside[:, 2] = np.minimum(piece[:, 2], tool[2, 3] - _PAD_REACH)
+            points = transform(inverse(tool), np.vstack([piece, underside]))
+            return Taken("", points, np.full((1, 3), 128, np.uint8))
         local = {h: transform(inverse(tool), points) for h, points in loose.items()}
         between = {h: between_the_jaws(points, jaw_width) for h, points in local.items()}
         if not any(between.values()):

@@ -12,9 +12,11 @@ from skill2real_ros.core import checks
 from skill2real_ros.core.checks import check_pose, check_range
 from skill2real_ros.core.driver import Array, Driver, Trajectory
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.core.geometry import rigid, to_array, to_matrix
+from skill2real_ros.core.geometry import rigid, to_array, to_matrix, to_pose
 from skill2real_ros.core.types import (
     ArmInfo,
+    Box,
+    Contents,
     Grasp,
     Machine,
     Motion,
@@ -35,6 +37,7 @@ from skill2real_ros.motion.zones import Zones
 from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.sealing import propose_seals
+from skill2real_ros.robot.contents import Look, Rummager
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.machines import described
 from skill2real_ros.robot.seeing import SeeingRobot
@@ -71,6 +74,7 @@ class DrivenRobot(SeeingRobot):
         self._signals, self._zones = Signals(self._arms[0]), Zones(driver, cell)
         self._signalled = False  # since the latest look that a motion went by
         super().__init__(self._arms, display or Display())
+        self._rummager = Rummager(self._arms, self._fixed, self.vision.cameras.on_the_hand)
         require_reach([arm.kinematics for arm in self._arms], cell)
 
     def stop(self) -> None:
@@ -115,6 +119,18 @@ class DrivenRobot(SeeingRobot):
             candidates = propose_grasps(thing.points, others, thing.surface, hand, edges)
         self._display.grasps(candidates)
         return candidates
+
+    def contents(self, space: Box, region: int = 0, most: int = 8, arm: str = "") -> Contents:
+        def can_reach(own: Arm, tool: Array) -> bool:
+            return bool(self._postures(own, to_pose(tool, ""), 1))
+
+        own, thing = self._arm(arm), self.vision.region(region) if region else None
+        if self.moving:
+            raise Skill2RealError(ErrorCode.BUSY, "cannot look while the arm moves")
+        # Without a camera on the hand, it needs what a whole look makes out.
+        known = self.vision.usable() if self.vision.cameras.on_the_hand else self.vision.current()
+        look = Look(known or self._look(), self.vision.images())
+        return self._rummager.contents(look, space, thing, most, own, can_reach)
 
     def reachable(self, pose: Pose, arm: str = "") -> bool:
         return bool(self._postures(self._arm(arm), pose, 1))

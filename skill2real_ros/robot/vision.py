@@ -18,6 +18,7 @@ from skill2real_ros.core.names import plain
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
 from skill2real_ros.perception.observer import Observer
+from skill2real_ros.perception.preprocessing import smoothed
 from skill2real_ros.perception.recognition.catalogue import Catalogue, load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.registration.places import Places
@@ -59,6 +60,7 @@ class Vision:
         self._regions: deque[dict[int, Region]] = deque(maxlen=_KEPT_LOOKS)
         self._held: dict[Arm, Held] = {}
         self._moved = False
+        self._images: tuple[float, Mapping[str, Frame]] | None = None
         self._forgotten = 0  # times, so that a look that was under way is forgotten too
         self._looked = 0.0  # when the latest look ended, which in real time is after its images
         self._lock = threading.Lock()
@@ -115,6 +117,22 @@ class Vision:
             self._show({name: scene.frames[name] for name in names})
             return scene
 
+    def images(self) -> Mapping[str, Frame]:
+        """As things are now. New ones are quick, since nothing is made out in them."""
+        with self._lock:
+            now, names = self._driver.read().time, list(self._cell.cameras)
+            if scene := self.current():
+                frames = {name: scene.frames[name] for name in self.cameras_of(scene)}
+                if not self._images or self._images[0] != scene.time:
+                    self._images = scene.time, frames
+            elif not self._images or not 0 <= now - self._images[0] <= _CURRENT:
+                with self._forgetting_if_miscalibrated():
+                    frames = dict(self.cameras.frames(names, self._not_things()))
+                mended = {n: replace(frames[n], depth=smoothed(frames[n].depth)) for n in names}
+                self._images = now, mended
+                self._show(mended)
+            return self._images[1]
+
     def cameras_of(self, scene: Scene) -> list[str]:
         """Without the earlier images that it remembers."""
         return [name for name in scene.frames if name in self._cell.cameras]
@@ -149,10 +167,10 @@ class Vision:
     def forget(self) -> None:
         self._forgotten += 1
         self.cameras.forget()
-        self._scene = None
+        self._scene = self._images = None
 
     def note_motion(self) -> None:
-        self._moved = True
+        self._moved, self._images = True, None
 
     def region(self, handle: int) -> Region:
         for regions in list(self._regions):

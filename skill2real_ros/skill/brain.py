@@ -51,7 +51,7 @@ def carry_out(instruction: str) -> None:
 
 def known_things() -> list[Thing]:
     """All that this task has seen, in view or not."""
-    return list(_task().world.things)
+    return _task().world.known
 
 
 def goals_left() -> list[Goal]:

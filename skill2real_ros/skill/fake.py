@@ -10,12 +10,14 @@ from typing import Any, Self, cast
 
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.geometry import lies_within
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.protocol import CALLS, Robot
 from skill2real_ros.core.types import (
     Appearance,
     ArmInfo,
     Box,
+    Contents,
     Detection,
     Grasp,
     Machine,
@@ -23,6 +25,7 @@ from skill2real_ros.core.types import (
     ObjectPose,
     Observation,
     Part,
+    Pick,
     Pose,
     Purchase,
     Quaternion,
@@ -151,6 +154,8 @@ class FakeRobot:
                 box = self._thing(region).seen.box
                 pose, depth = _HOME.at(box.center), box.top - box.center.z
                 return [Grasp(pose, "body", box.width, _JAWS, depth, 0.02)] * (box.width < _JAWS)
+            case "contents", space, region, most, _:
+                return self._contents(space, region, most)
             case ("arms",):
                 return [ArmInfo("", _ZERO, True, True)]
             case "state", _:
@@ -184,6 +189,16 @@ class FakeRobot:
                     raise SignalTimeout(f"{name} has not changed after {timeout:g} s")
                 return self._signal(name)
         raise invalid(f"a FakeRobot has no answer to {call[0]}; give one with `answer`")
+
+    def _contents(self, space: Box, region: int, most: int) -> Contents:
+        """All is seen, and whatever fits between the jaws can be taken from above."""
+        loose = [t.seen for t in self._things if all(part.name == "face" for part in t.parts)]
+        within = [seen for seen in loose if lies_within(seen.box.center, space)]
+        within.sort(key=lambda seen: -seen.box.top)
+        boxes = [s.box for s in within if region in (0, s.region) and s.box.width < _JAWS]
+        picks = [Pick(_HOME.at(b.center), b.width, _JAWS, 0.01, 0.0, 1.0, b) for b in boxes]
+        levels = [space.center.with_z(space.bottom)]
+        return Contents([seen.box for seen in within], [], levels, [], picks[:most], [])
 
     def _objects(self, name: str) -> list[Detection]:
         """A name's last words stand for it, as "bowl" does for "black bowl"."""

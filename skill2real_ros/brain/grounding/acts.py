@@ -68,6 +68,10 @@ class Acts:
         """That are to move."""
         scene, phrase = self.scene, located(clause.thing or IT, clause.source, clause.but)
 
+        if phrase.is_other and not phrase.links and self.said.rules:  # the rest of the same place
+            links = self.said.rules[-1].phrase.links
+            phrase = phrase._replace(links=tuple(own for own in links if own.relation in WITHIN))
+
         def suits(ref: Ref) -> bool:
             return bool(ref.thing and ref.thing is not avoid.thing and scene.is_loose(ref.thing))
 
@@ -137,7 +141,7 @@ class Acts:
             for thing, mark in zip(*lists, strict=True):
                 self.carry(clause._replace(thing=thing, particle=""), link._replace(marks=(mark,)))
             return
-        found = self.things(clause)
+        found = self._taken_set(clause) or self.things(clause)
         refs = [Ref(ref.thing) for own in found for ref in own.refs]
         moving = [
             ref.thing for own in found if own.breadth == NAMED for ref in own.refs if ref.thing
@@ -157,7 +161,7 @@ class Acts:
             found = self._as_many_as_fit(found, clause)
         for turn, own in enumerate(found):
             count = len(said.entries)
-            self.share(own, clause, lambda thing: self._for(goal, thing))
+            self.share(own, clause, lambda thing: self._for(goal, thing), goal)
             if clause.thing and clause.thing.is_sequence:
                 said.entries[count:] = [entry._replace(turn=turn) for entry in said.entries[count:]]
         said.mention([place] if place.thing else [], "place", link.relation, self._head(link))
@@ -181,6 +185,20 @@ class Acts:
         self.said.notes.append(f"the pattern has room for {room} of the {count}")
         return [replace(found[0], refs=self.referents.freest(found[0].refs)[:room], breadth=NAMED)]
 
+    def _taken_set(self, clause: Clause) -> list[Found]:
+        """In "take everything out and put it there", the set stays open to what is uncovered."""
+        said = self.said
+        if len(said.taken) != 1 or not (clause.thing or IT).pronoun or clause.but:
+            return []
+        taking = said.taken[0][0]
+        if (taking.thing or IT).pronoun:
+            return []
+        found = self.things(taking)
+        if any(own.breadth == NAMED for own in found):
+            return []
+        said.taken = []
+        return found
+
     def let_go(self, refs: list[Ref], is_set_down: bool) -> None:
         """What is lifted from the table only to be set down must still be lifted."""
         said = self.said
@@ -193,7 +211,13 @@ class Acts:
             if is_lifted and self.scene.lies_in(things[0], TABLE):
                 said.entries.append(Entry(self.aimed(Goal("held", things[0])), step))
 
-    def share(self, found: Found, clause: Clause, goal_for: Callable[[Thing], Goal | None]) -> None:
+    def share(
+        self,
+        found: Found,
+        clause: Clause,
+        goal_for: Callable[[Thing], Goal | None],
+        pattern: Goal | None = None,
+    ) -> None:
         for ref in found.refs:
             if ref.thing and (goal := goal_for(ref.thing)):
                 self.add(goal, clause, found.breadth)
@@ -203,7 +227,8 @@ class Acts:
             phrase, sources = found.phrase, tuple(self.sources(found.phrase))
             if phrase.words[-1:] == ("one",) and found.head != "one":
                 phrase = phrase._replace(words=(*phrase.words[:-1], found.head))
-            self.said.rules.append(Rule(phrase, goal_for, self.said.step, found.breadth, sources))
+            rule = Rule(phrase, goal_for, self.said.step, found.breadth, sources, pattern)
+            self.said.rules.append(rule)
 
     def destination(
         self, clause: Clause, link: Link, sample: Thing | None, moving: list[Thing]

@@ -28,6 +28,8 @@ class Rule(NamedTuple):
     step: int
     breadth: int
     sources: tuple[Ref, ...]
+    pattern: Goal | None = None  # of the goals, if the members are carried somewhere
+    since: int = 0  # the least id of a member
 
 
 class Mention(NamedTuple):

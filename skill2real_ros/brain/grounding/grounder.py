@@ -9,6 +9,7 @@ from skill2real_ros.brain.grounding.choosing import RANKS, in_context
 from skill2real_ros.brain.grounding.conditions import holds
 from skill2real_ros.brain.grounding.discourse import Discourse, Entry
 from skill2real_ros.brain.grounding.doubts import Doubt, refusal
+from skill2real_ros.brain.grounding.heaps import Heaps
 from skill2real_ros.brain.grounding.moving import finish
 from skill2real_ros.brain.grounding.ordering import ordered, precedence, reconciled
 from skill2real_ros.brain.grounding.scene import Scene
@@ -35,6 +36,7 @@ class Grounder:
         self._progress = Progress()
         self._entries: list[Entry] = []
         self._judged: set[Thing] = set()
+        self._heaps = Heaps()
         self._may_look = False
         self._left_out: list[Thing] = []  # of sets and of free choices, from the outset
 
@@ -75,6 +77,10 @@ class Grounder:
             if fresh := list(newcomers(acts, self._judged)):
                 progress.said.entries += fresh
                 self._fill(agenda)
+            for entry, earlier in list(self._heaps.follow_up(acts)):
+                self._entries.append(entry)
+                agenda.order |= {(earlier, entry.goal)} if earlier else set()
+                self._fill(agenda)
             agenda.strangers = strangers(acts)
 
     def _agenda(self, text: str) -> Agenda:
@@ -105,6 +111,7 @@ class Grounder:
         """Goals that the agenda has already stay as they are."""
         progress, scene = self._progress, self._scene
         said, pairs = progress.said, precedence(progress.steps)
+        self._entries += self._heaps.take_over(Acts(scene, said, self._settled))
         known = {entry.goal for entry in self._entries}
         self._entries += [e for e in reconciled(said, pairs, scene) if e.goal not in known]
         agenda.goals += [entry.goal for entry in self._entries if entry.goal not in agenda.goals]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from skill2real_ros.brain.grounding.acts import IT, Acts
 from skill2real_ros.brain.grounding.discourse import Entry
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
+from skill2real_ros.brain.grounding.piles import has_heap
 from skill2real_ros.brain.grounding.scene import hollows
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
 from skill2real_ros.brain.terms import Goal, Thing
@@ -117,7 +118,7 @@ def set_down(acts: Acts, clause: Clause) -> None:
         else "down"
     )
     for own in found:
-        acts.share(own, clause, lambda thing: acts.aimed(Goal(relation, thing)))
+        acts.share(own, clause, lambda thing: acts.aimed(Goal(relation, thing)), Goal(relation))
     acts.said.mention(refs, "thing", head=found[-1].head)
 
 
@@ -196,7 +197,7 @@ def clear(acts: Acts, clause: Clause) -> None:
     ):
         acts.referents.all(phrase, "mark")
         clause = clause._replace(thing=_EVERYTHING, source=Link("from", (phrase,)))
-        if not any(own.refs for own in acts.things(clause)):
+        if not any(own.refs for own in acts.things(clause)) and not has_heap(acts.scene):
             raise refusal(
                 f"it sees nothing in {phrase.text} that it could pick out, and cannot pour"
             )

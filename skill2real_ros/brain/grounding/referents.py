@@ -7,6 +7,7 @@ from skill2real_ros.brain.grounding.describing import Describing
 from skill2real_ros.brain.grounding.discourse import KIND, NAMED, REST, Discourse
 from skill2real_ros.brain.grounding.doubts import Doubt, Ref, either
 from skill2real_ros.brain.grounding.naming import Named, Naming
+from skill2real_ros.brain.grounding.piles import bins, has_heap, lying_in
 from skill2real_ros.brain.grounding.scene import Scene, is_ajar
 from skill2real_ros.brain.language.english import singulars
 from skill2real_ros.brain.language.meaning import Link, Phrase
@@ -209,12 +210,22 @@ class Referents:
         )
         if not any(link.marks for link in phrase.links):
             free = [ref for ref in refs if ref.thing and not self._scene.is_stowed(ref.thing)]
-            refs = free if free or named.is_general else refs
+            mates = self._with_earlier(refs) if phrase.is_other else []
+            refs = free + mates if free or named.is_general else refs
         is_rest = phrase.is_other or (named.is_general and len(phrase.words) == 1)
         is_placed = any(link.marks for link in phrase.links)
-        if not refs and (not is_rest or is_placed):
+        is_known = named.is_general or self.naming.is_taught(named.head)
+        if not refs and (not is_rest or is_placed) and not (is_known and has_heap(self._scene)):
             raise self.missing(phrase)
         return Found(refs, phrase, REST if is_rest else KIND, named.head)
+
+    def _with_earlier(self, refs: list[Ref]) -> list[Ref]:
+        """Those that lie in a bin from which an earlier set is taken."""
+        scene, said = self._scene, self._said
+        members = {entry.goal.thing for entry in said.entries if entry.breadth == KIND}
+        places = {goal.place for goal in said.goals}
+        held = [lying_in(scene, own) for own in bins(scene) if own.thing not in places]
+        return [ref for ref in refs for own in held if ref.thing in own and members & set(own)]
 
     def _described(self, phrase: Phrase, is_many: bool, suits: Suits, role: str = "") -> Named:
         """ "One" is another of the last kind that was named, if one of those fits."""

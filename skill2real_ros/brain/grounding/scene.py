@@ -36,7 +36,7 @@ class Scene:
     def things(self) -> list[Thing]:
         """Those in view, and any that was seen before and has no namesake in view."""
         names = {"", *(thing.seen.name for thing in self.world.in_view)}
-        return [t for t in self.world.things if t.in_view or t.held or t.seen.name not in names]
+        return [t for t in self.world.known if t.in_view or t.held or t.seen.name not in names]
 
     def is_taught_as(self, thing: Thing, noun: str) -> bool:
         if noun not in self.lexicon.names or not thing.seen.name:

@@ -50,6 +50,8 @@ def _is_busy(acts: Acts, thing: Thing) -> bool:
 
 def _is_at_source(acts: Acts, rule: Rule, thing: Thing) -> bool:
     scene = acts.scene
+    if thing.id < rule.since:
+        return False
     if sources := [source for source in rule.sources if source != TABLE]:
         return any(scene.lies_in(thing, source) for source in sources)
     places = {Ref(goal.place, goal.part) for goal in acts.said.goals if goal.thing and goal.part}

@@ -1,4 +1,4 @@
-"""Things too low for depth to show, such as a card or a washer, by their colour."""
+"""Things too low to stand out, such as a card or a washer: by their colour, or from near."""
 
 import cv2
 import numpy as np
@@ -14,6 +14,7 @@ _SHADOW = 0.6  # the logarithm of how much darker a shadow makes it
 _NARROWEST, _LONGEST = 0.009, 0.4  # metres
 _THINNEST = 0.0016
 _SHARP = 0.55  # share of a thing's contrast that shows within two pixels of its outline
+_PRECISE, _STEP = 0.001, 0.002  # the error of depth that shows a plate, and its least height
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -57,6 +58,30 @@ def flat_things(frame: Frame, ground: Ground, raised: Array, tints: Array) -> Ar
             outside = np.percentile(unlike[window][bare], 75)
             is_thing = edge - outside > _SHARP * np.median(unlike[window][own])
         found[window] |= own & is_thing
+    return found
+
+
+def plates(frame: Frame, ground: Ground, raised: Array) -> Array:
+    """Whatever its colour, what a near camera shows to step up from bare surface all around."""
+    found, is_near = np.zeros_like(raised), ground.errors < _PRECISE
+    if not is_near.any():
+        return found
+    heights = cv2.medianBlur(np.nan_to_num(ground.heights).astype(np.float32), 5)
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(np.uint8(heights > _THINNEST))
+    for label in np.flatnonzero(boxes[1:count, 4] >= 60) + 1:
+        left, top, width, height, _ = boxes[label]
+        window = np.s_[max(0, top - 5) : top + height + 5, max(0, left - 5) : left + width + 5]
+        own = labels[window] == label
+        if raised[window][own].mean() > 0.05 or is_near[window][own].mean() < 0.7:
+            continue
+        pixel = np.nanmedian(frame.depth[window][own]) / frame.intrinsics[0, 0]
+        inward = cv2.distanceTransform(np.uint8(own), cv2.DIST_L2, 3)
+        outward = cv2.distanceTransform(np.uint8(~own), cv2.DIST_L2, 3)
+        if 2 * inward.max() * pixel < _NARROWEST * 0.7 or max(width, height) * pixel > _LONGEST / 2:
+            continue
+        edge, ring = heights[window][own & (inward < 4)], heights[window][~own & (outward < 4)]
+        if np.median(edge) - np.median(ring) > _STEP and np.median(edge) > 1.15 * _STEP:
+            found[window] |= own & ~raised[window] & (ground.heights[window] > 0)
     return found
 
 

@@ -11,7 +11,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.hull import PlacedHull
 from skill2real_ros.perception.noise import EXACT, noise_of
 from skill2real_ros.perception.segmentation.cloud import MIN_PIXELS, Cloud
-from skill2real_ros.perception.segmentation.flat_things import flat_things
+from skill2real_ros.perception.segmentation.flat_things import flat_things, plates
 from skill2real_ros.perception.segmentation.ground import Ground, fit_ground
 from skill2real_ros.perception.segmentation.shades import apart_from_shadow, contrast, shades
 
@@ -44,7 +44,7 @@ def segment(frames: Mapping[str, Frame], workspace: Bounds, robot: Sequence[Plac
         ground, tints = fit_ground(frame, cloud, inside, surface), shades(frame.color)
         noise = max(noise_of(frame), ground.noise)
         raised, fringe = _raised(frame, ground, tints)
-        flat = flat_things(frame, ground, raised, tints)
+        flat = flat_things(frame, ground, raised, tints) | plates(frame, ground, raised)
         pixels = np.flatnonzero(raised | flat)
         points = cloud.reshape(-1, 3)[pixels]
         errors = np.float32(noise) * frame.depth.ravel()[pixels] ** 2

@@ -19,7 +19,7 @@ from skill2real_ros.core.files import sha256, share_dir
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.outputs import owning, require_folder
 from skill2real_ros.core.types import Box
-from skill2real_ros.perception.grasping import THINNEST
+from skill2real_ros.perception.heaps.relief import THINNEST
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition import catalogue as stored
 from skill2real_ros.perception.recognition.catalogue import Catalogue, Item
@@ -32,6 +32,7 @@ from skill2real_ros.perception.sealing import has_seat
 from skill2real_ros.perception.segmentation import Cluster
 
 MAX_VIEWS = 24
+_TOO_THIN = THINNEST - 0.0003  # as measured
 Clash = Literal["refuse", "replace", "add"]  # with a name that is taught already
 _KNOWN = 0.92  # a plan this like a kept one adds nothing
 _MOST_PLANS, _MOST_CROPS = 36, 24
@@ -206,7 +207,10 @@ def _warnings(
     if jaws and width > jaws - _JAW_PLAY:
         sizes = f"{1000 * width:.0f} mm at its narrowest; the jaws open {1000 * jaws:.0f} mm"
         warnings.append(f"the {name} is too wide for the gripper: {sizes}")
-    if jaws and (thin := [view.size[2] for view in views if view.size[2] < THINNEST]):
+    elif jaws and (widest := max(view.size[1] for view in views)) > jaws + _JAW_PLAY:
+        sizes = f"{1000 * widest:.0f} mm across; the jaws open {1000 * jaws:.0f} mm"
+        warnings.append(f"in some ways that it can lie, the {name} may be too wide: {sizes}")
+    if jaws and (thin := [view.size[2] for view in views if view.size[2] < _TOO_THIN]):
         how = "" if len(thin) == len(views) else " when it lies flat"
         sizes = f"it is {1000 * min(thin):.1f} mm high, and a grasp needs {1000 * THINNEST:.0f} mm"
         warnings.append(f"the {name} is too thin for the gripper{how}: {sizes}")

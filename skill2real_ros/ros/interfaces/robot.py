@@ -24,7 +24,7 @@ _HINTS = {call: get_type_hints(getattr(Robot, call)) for call in CALLS}
 
 def _interface(call: str) -> tuple[Any, str]:
     """`move_to` is the action MoveTo, at robot/move_to."""
-    name = f"get_{call}" if call in ("state", "appearance") else call
+    name = f"get_{call}" if call in ("state", "appearance", "contents") else call
     kind = getattr(action if call in MOTIONS else srv, name.title().replace("_", ""))
     return kind, f"robot/{name}"
 

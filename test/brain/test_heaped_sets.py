@@ -1,0 +1,106 @@
+"""A set that lies in a heap is one goal, whose things join their sets as they are laid out."""
+
+import pytest
+from kitchen import Kitchen, spelt
+
+from skill2real_ros.skill import Check, Finding, Knowledge, Selector, Word
+from skill2real_ros.skill.brain import known_things, task_world
+
+IN_THE_TRAY = (0.7, -0.3)
+
+
+def lies_in(_, things, marks):
+    return [float((t.expected - marks[0].expected).norm() < 0.1) for t in things]
+
+
+def kitchen(heap=IN_THE_TRAY, can_empty=True):
+    check = Check(["emptied"] * can_empty, lambda _: Finding(False), str)
+    words = [Word("verb", "clear", "empty")]
+    own = Kitchen(
+        Knowledge(words=words, checks=[check], selectors=[Selector(["from"], lies_in, 0.5)])
+    )
+    for name, shift in (("", 0.0), ("", 0.03), ("nut", -0.03)) if heap else ():
+        own.add(name, (heap[0] + shift, heap[1]))
+    return own
+
+
+def written(agenda):
+    return [spelt(g) + (f" to {g.other.seen.name}" if g.other else "") for g in agenda.goals]
+
+
+def after_a_look(grounder, agenda):
+    task_world().look()
+    grounder.extend(agenda, False)
+    return written(agenda)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "move everything from the tray to the basket",
+        "empty the tray into the basket",
+        "take everything out of the tray and put it in the basket",
+    ],
+)
+def test_everything_goes_straight_there_recognised_or_not(text):
+    with kitchen() as own:
+        agenda = own.grounder(text).start()
+        assert written(agenda) == ["emptied tray inside to basket"] and not agenda.strangers
+        assert len(known_things()) == 7
+
+
+def test_a_memory_that_cannot_empty_has_a_goal_for_each_thing():
+    with kitchen(can_empty=False) as own:
+        agenda = own.grounder("move everything from the tray to the basket").start()
+        assert written(agenda) == ["in nut9 basket"] and len(agenda.strangers) == 2
+
+
+def test_a_tidy_bin_has_a_goal_for_each_thing_and_is_then_looked_into():
+    with kitchen(heap=None) as own:
+        own.add("nut", IN_THE_TRAY)
+        grounder = own.grounder("move everything from the tray to the basket")
+        assert written(agenda := grounder.start()) == ["in nut7 basket"]
+        assert after_a_look(grounder, agenda)[1:] == ["emptied tray inside to basket"]
+
+
+def test_a_kind_is_sought_in_the_heap_and_the_rest_goes_back():
+    with kitchen() as own:
+        grounder = own.grounder("put all the keys from the tray in the basket")
+        assert written(agenda := grounder.start()) == ["emptied tray inside"]
+        own.add("key", (0.3, 0.3))
+        own.add("butter", (0.3, -0.4))
+        own.add("key", (0.66, -0.25))  # still in the heap, where names count for nothing
+        assert after_a_look(grounder, agenda)[1:] == ["in key basket", "in butter tray inside"]
+        assert (agenda.goals[0], agenda.goals[2]) in agenda.order
+
+
+def test_what_is_spilt_is_fetched_and_what_lay_there_before_is_not():
+    with kitchen() as own:
+        grounder = own.grounder("empty the tray into the basket")
+        agenda = grounder.start()
+        own.add("", (0.7, 0.0))
+        assert after_a_look(grounder, agenda)[1:] == ["emptied to basket"]
+        assert (agenda.goals[1].spot.x, agenda.goals[1].spot.y) == (0.7, 0.0)
+
+
+def test_a_heap_on_the_table_is_one_goal_beside_those_of_the_loose_things():
+    with kitchen(heap=(0.3, 0.35)) as own:
+        agenda = own.grounder("put everything in the basket").start()
+        assert written(agenda)[0] == "emptied to basket" and len(agenda.goals) == 5
+
+
+def test_a_stranger_that_touches_a_member_is_left_alone():
+    with kitchen(heap=(0.3, 0.35)) as own:
+        agenda = own.grounder("put all the nuts in the basket").start()
+        assert [goal.relation for goal in agenda.goals] == ["in"] * 3 and agenda.strangers
+
+
+@pytest.mark.parametrize("source", ["", "from the tray "])
+def test_the_rest_is_the_rest_of_the_same_bin(source):
+    with kitchen(heap=None) as own:
+        own.add("key", (0.66, -0.25))
+        own.add("butter", (0.74, -0.35))
+        text = f"put all the keys {source}in the basket and the rest in the top drawer"
+        goals = written(own.grounder(text).start())
+        assert "in key basket" in goals and "in butter cabinet top drawer" in goals
+        assert ("in milk cabinet top drawer" in goals) == (not source)
