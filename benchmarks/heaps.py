@@ -1,0 +1,71 @@
+"""Helpers for the heaps of `shop.py`: counting picks, and a job of scanned YCB objects."""
+
+from collections import Counter
+from pathlib import Path
+
+import yaml
+
+from skill2real_ros.core.files import share_dir
+from skill2real_ros.evaluation.episode import Rollout
+
+# Each has a side that 85 mm jaws can span. The masses are rough, in kilograms.
+SCANS = {
+    "banana": 0.07,
+    "c_lego_duplo": 0.02,
+    "foam_brick": 0.03,
+    "gelatin_box": 0.1,
+    "golf_ball": 0.05,
+    "large_marker": 0.02,
+    "lemon": 0.03,
+    "medium_clamp": 0.06,
+    "padlock": 0.2,
+    "pear": 0.05,
+    "phillips_screwdriver": 0.1,
+    "plum": 0.03,
+    "rubiks_cube": 0.09,
+    "strawberry": 0.02,
+    "tomato_soup_can": 0.35,
+}
+
+
+def picks(rollout: Rollout) -> Counter[str]:
+    """A pick is tried when the hand sets out for it, and succeeds if its load is let go in place."""
+    counts = Counter("cleared" if goal.holds else "left" for goal in rollout.evidence.goals)
+    steps, is_counted = rollout.record.steps, False
+    for step, before in zip(steps[1:], steps, strict=False):
+        if (step.skill, step.call) == ("fish", "press_along"):
+            counts["drags"] += 1
+        elif (step.skill, step.call) == ("tip_in", "grip"):
+            counts["picks that succeeded"] += 1
+        elif (before.skill, before.call) == ("fish", "contents"):
+            is_counted = False
+        if (step.skill, step.call) == ("fish", "grip") and not is_counted:
+            counts["picks tried"] += step.arguments != "0"  # a drag begins by shutting the jaws
+            is_counted = True
+    return counts
+
+
+def scanned_job(folder: Path, scans: Path, objects: list[str]) -> Path:
+    """Untaught, and poured into a tote. `scans` holds NAME/textured.obj."""
+    cell = yaml.safe_load((share_dir() / "config/cells/shop.yaml").read_text())
+    tote = {"center": [0.55, -0.2], "size": [0.36, 0.28], "depth": 0.1}
+    cell |= {"catalogue": "empty", "places": {"tote": tote, "bin": tote | {"center": [0.55, 0.2]}}}
+    parts = {
+        name.replace("_", " "): {
+            "mesh": str(scans.resolve() / name / "textured.obj"),
+            "mass": SCANS[name],
+        }
+        for name in objects
+    }
+    task = {
+        "instruction": "move everything from the tote to the bin",
+        "inside": {"tote": dict.fromkeys(parts, 1)},
+        "piled": True,
+        "goals": dict.fromkeys(parts, "bin"),
+    }
+    job = {"format_version": 1, "cell": "cell.yaml", "time_limit": 600, "parts": parts}
+    job |= {"scatter": {"low": [0.25, -0.1], "high": [0.3, 0.1]}, "tasks": {"heap": task}}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "cell.yaml").write_text(yaml.safe_dump(cell, sort_keys=False))
+    (path := folder / "job.yaml").write_text(yaml.safe_dump(job))
+    return path
