@@ -29,7 +29,7 @@ SCANS = {
 
 
 def picks(rollout: Rollout) -> Counter[str]:
-    """A pick is tried when the hand sets out for it, and succeeds if its load is let go in place."""
+    """A pick is tried once the hand sets out, and succeeds if its load is let go in place."""
     counts = Counter("cleared" if goal.holds else "left" for goal in rollout.evidence.goals)
     steps, is_counted = rollout.record.steps, False
     for step, before in zip(steps[1:], steps, strict=False):

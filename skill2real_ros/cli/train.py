@@ -118,7 +118,7 @@ def train(
                 result = train_on_stack(settings, plan, out, resume, on_progress)
             else:
                 with rig.bench() as bench:
-                    result = loop.train(bench, rig.cell(), plan, out, resume, on_progress)
+                    result = loop.train(bench, rig.cell(), plan, out, resume, on_progress, rig.cell)
         output.result = asdict(result)
         output.say(f"{result.admitted} admitted, {result.rejected} rejected: {result.memory}")
 

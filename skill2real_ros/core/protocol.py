@@ -185,6 +185,16 @@ class Robot(Protocol):
         The outcome is "arrived" after the whole distance, or "blocked" if no way in is found.
         """
 
+    def follow(
+        self, travel: Vec3, turn: Vec3, force: float = 25.0, speed: float = 0.1, arm: str = ""
+    ) -> Motion:
+        """Move what the jaws hold along whatever guides it, such as a hinge or a rail.
+
+        `travel` is as long as the way, and points roughly where that begins. `turn` is the rotation
+        vector by which the hand is expected to turn on it. Either may be zero. The outcome is
+        "contact" if the way resists with more than `force`, as at an end stop.
+        """
+
     def grip(self, width: float, arm: str = "") -> Motion:
         """Move the jaws. The outcome is "contact" if they close on something.
 
@@ -224,6 +234,7 @@ MOTIONS = (
     "probe",
     "press_along",
     "insert",
+    "follow",
     "grip",
     "home",
     "set_signal",

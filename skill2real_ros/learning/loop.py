@@ -67,8 +67,12 @@ def train(
     out: Path,
     resume: bool = False,
     on_progress: OnProgress = lambda _: None,
+    cells: Callable[[str], Cell] | None = None,
 ) -> TrainingResult:
-    """A resumed run repeats no episode, and ends as an unbroken one would."""
+    """A resumed run repeats no episode, and ends as an unbroken one would.
+
+    `cells` gives each task's, where they are not all set in `cell`.
+    """
     if not plan.scenes:
         raise invalid("name at least one task to train on")
     tasks = {task.scene: task.sha256 for task in map(load_task, plan.scenes)}
@@ -79,7 +83,7 @@ def train(
     out = require_folder(out)
     start = None if resume and RunFolder(out).positions() else _first_checkpoint(plan)
     catalogue = load_catalogue(cell.catalogue).sha256
-    context = Context(plan, out, cell.max_force)
+    context = Context(plan, out, cell.max_force, cells or (lambda _: cell), lambda e: run.tell(e))
     with blaming("a role"):
         roles = make_roles(context)
     with open_run(out, plan, resume) as folder:
@@ -148,7 +152,7 @@ class _Run:
             context.max_force,
             folder.trials,
             roles.actor,
-            self._tell,
+            self.tell,
             self._plan.randomization,
         )
         self._survey = Trials(  # with no model, and outside the budget of episodes
@@ -170,7 +174,7 @@ class _Run:
     def to_the_end(self) -> Memory:
         plan = self._plan
         if self.stopped:
-            self._tell(
+            self.tell(
                 f"the cerebellum was frozen early ({self.stopped}); "
                 "to train it further, start a new run from this one's result"
             )
@@ -185,7 +189,7 @@ class _Run:
             self._stage("brain", len(plan.schedule), 1.0)
         result = self.memory.freeze(_AUTHOR)
         self._folder.save_result(result)
-        self._tell(f"froze the result after {len(self.trials)} episodes")
+        self.tell(f"froze the result after {len(self.trials)} episodes")
         with self._within_budget():
             self._measure(min(self._position.rounds + 1, len(plan.schedule)))
             self._curve.film(result)
@@ -203,7 +207,7 @@ class _Run:
     def _finish_round(self, rounds: int, cut_short: str = "") -> None:
         if rounds == self._plan.cerebellum_rounds:
             self.memory = self.memory.freeze(_AUTHOR, ["cerebellum"], cut_short)
-            self._tell("froze the cerebellum")
+            self.tell("froze the cerebellum")
         self._advance(Position(rounds))
         self._measure(rounds)
 
@@ -216,11 +220,11 @@ class _Run:
             for scene in plan.scenes
             for number in numbers
         ]
-        self._tell(f"round {index + 1} of {len(plan.schedule)}, {layer}: {len(episodes)} episodes")
+        self.tell(f"round {index + 1} of {len(plan.schedule)}, {layer}: {len(episodes)} episodes")
         results = self.trials.run(self._folder.load(Position(index)), episodes)
         causes = Counter(trial.diagnosis.cause for trial in results if trial.diagnosis)
         tally = "".join(f", {count} {cause}" for cause, count in causes.most_common())
-        self._tell(f"{sum(trial.good for trial in results)} succeeded{tally}")
+        self.tell(f"{sum(trial.good for trial in results)} succeeded{tally}")
         working = {trial.episode.scene: trial.episode for trial in results if trial.good}
         failed = [trial.episode for trial in results if not trial.good or trial.diagnosis]
         studied = list(dict.fromkeys([*failed, *working.values()]))
@@ -228,7 +232,7 @@ class _Run:
         while self._position.decisions < plan.proposals and self._decide(layer, studied, good):
             self._advance(Position(index, self._position.decisions + 1))
             decision = self.memory.records[-1]
-            self._tell(
+            self.tell(
                 f"{'admitted' if decision.event == 'admit' else 'rejected'}, {decision.reason}"
             )
 
@@ -241,11 +245,11 @@ class _Run:
         except Skill2RealError as error:
             if error.code not in _NO_PROPOSAL:
                 raise
-            self._tell(f"no proposal: {error.message}")
+            self.tell(f"no proposal: {error.message}")
             return False
         if proposal is None:
             return False
-        self._tell(f"proposed {proposal.summary}, for {proposal.diagnosis}")
+        self.tell(f"proposed {proposal.summary}, for {proposal.diagnosis}")
         # What works today comes first, and what earlier generations mastered last.
         earlier = mastered(self.memory)
         known = [*(t.episode for t in results if t.good), *good, *earlier]
@@ -253,7 +257,9 @@ class _Run:
         others = unguarded(earlier, scenes) if keep is None else keep
         others = [scene for scene in others if scene not in scenes]
         kept = Surveyed(regression_set(known), self.memory, others, self._survey)
-        self.memory = self._court.decide(self.memory, proposal, layer, kept)
+        is_added = proposal.is_ability and self.memory.files.keys().isdisjoint(proposal.files)
+        only = None if is_added and self._plan.brain_rounds else layer
+        self.memory = self._court.decide(self.memory, proposal, only, kept)
         return True
 
     def _advance(self, position: Position) -> None:
@@ -264,7 +270,7 @@ class _Run:
         with self._within_budget():
             if point := self._curve.measure(rounds, self.memory, len(self.trials)):
                 successes = sum(result.success for result in point.results)
-                self._tell(
+                self.tell(
                     f"checkpoint {rounds}: {successes} of {len(point.results)} unseen episodes"
                 )
 
@@ -276,9 +282,9 @@ class _Run:
             if error.code != ErrorCode.BUDGET_SPENT:
                 raise
             self.stopped = error.message
-            self._tell(f"stopping early: {error.message}")
+            self.tell(f"stopping early: {error.message}")
 
-    def _tell(self, event: str = "") -> None:
+    def tell(self, event: str = "") -> None:
         rounds = len(self._plan.schedule)
         under_way = min(self._position.rounds + 1, rounds)
         self._on_progress(Progress(event, under_way, rounds, len(self.trials)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
 
+from skill2real_ros.config import Cell
 from skill2real_ros.evaluation.diagnosis import Diagnosis, Verifier
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.faults import Fault
@@ -36,6 +37,8 @@ class Context:
     plan: Plan
     folder: Path  # of the run
     max_force: float  # the cell's limit, in newtons
+    cells: Callable[[str], Cell] | None = None  # each task's own, for a role that simulates it
+    tell: Callable[[str], None] = field(default=lambda _: None)  # a line for whoever waits
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Proposal:
     # A refactoring, merge, retirement or migration need only show that it does no harm.
     kind: Literal["improve", "refactor"] = "improve"
     fault: Fault = ""  # planted in every second validation episode, to exercise recovery code
+    # A new skill is of no use without its words and its operator, so it may add to both layers.
+    is_ability: bool = False
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,8 @@ class Plan(Schema):
     """The most validation pairs for a candidate."""
     regression_pairs: NonNegativeInt = 400
     """The most fresh pairs for the other tasks that a candidate touches, unless one is losing."""
+    rehearsals: PositiveInt = 1500
+    """The most short trials in which search seeks a skill for one task."""
     seed: NonNegativeInt = 0
     """Of the placements."""
     randomization: Randomization | None = None

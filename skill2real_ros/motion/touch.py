@@ -43,7 +43,7 @@ def press_along(arm: Arm, space: Space, path: Trajectory, direction: Array, forc
         arm.doing(f"press with {force:g} N along a path of {path.duration:.1f} s")
     )
     law = _Pressing(arm, path, direction, force)
-    return _steer(arm, space, path.positions[0], law, direction, force, _LONGEST + path.duration)
+    return steer(arm, space, path.positions[0], law, direction, force, _LONGEST + path.duration)
 
 
 def insert(
@@ -52,7 +52,7 @@ def insert(
     words = "insert by ({:.3f}, {:.3f}, {:.3f}) with {:g} N".format(*travel, force)
     arm.interlock.approve(arm.doing(words))
     law = _Inserting(arm, joints, travel, force, radius, pitch)
-    return _steer(arm, space, joints, law, travel / np.linalg.norm(travel), force, _LONGEST)
+    return steer(arm, space, joints, law, travel / np.linalg.norm(travel), force, _LONGEST)
 
 
 class _Bearing:
@@ -162,7 +162,7 @@ class _Inserting:
         return self._pitch * self._angle / (2 * np.pi)
 
 
-def _steer(
+def steer(
     arm: Arm, space: Space, joints: Array, law: Law, direction: Array, force: float, longest: float
 ) -> Motion:
     """Forces are counted from what the hand feels at the start, such as the weight of a load.

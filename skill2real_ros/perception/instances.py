@@ -3,7 +3,7 @@
 Taught shapes claim their points first, which parts them from whatever is on, in or against them.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_o
 from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import Recognition
 from skill2real_ros.perception.recognition.top_views import top_views_of
-from skill2real_ros.perception.registration import fitting
+from skill2real_ros.perception.registration import fitting, fixtures
 from skill2real_ros.perception.registration.shapes import PosedShape, Shape
 from skill2real_ros.perception.segmentation import Cloud, Cluster, Segmenter
 from skill2real_ros.perception.segmentation.fragments import are_alike
@@ -58,7 +58,8 @@ class InstanceFinder:
         self._segmenter = segmenter
         self._cloud = cloud
         self._frames = frames
-        self._shapes = shapes
+        self._shapes = {name: shape for name, shape in shapes.items() if shape.stand is None}
+        self._fixtures = [shape for shape in shapes.values() if shape.stand is not None]
         self._recognizer = recognizer
         self._test = fitting.DepthTest(frames)
         self._claims = Claims(cloud)
@@ -78,6 +79,9 @@ class InstanceFinder:
         for thing in earlier:
             if thing.placed and all(thing.placed.shape is not place.shape for place in places):
                 self._follow(thing.placed, thing.score)
+        for fixture in self._fixtures:
+            if all(not thing.placed or thing.placed.shape is not fixture for thing in self._placed):
+                self._find(fixture)
         machines = self._machines(machinery)
         settled = np.zeros(len(self._cloud.points), bool)
         queue = self._groups()
@@ -245,6 +249,15 @@ class InstanceFinder:
         if agreement.refuted < _MAX_REFUTED and agreement.confirmed > 0.02:
             self._claim(placed, score)
 
+    def _find(self, fixture: Shape) -> None:
+        cloud = self._cloud
+
+        def groups() -> Iterator[Array]:
+            yield from (cloud.points[group] for group in reversed(self._groups()))
+
+        if placed := fixtures.find(fixture, self._standing(), cloud.surface, self._test, groups()):
+            self._claim(placed, 1.0 - self._test.of(placed).refuted)
+
     def _search(self, group: Array) -> bool:
         box = bounding_box(self._cloud.points[group], self._support(self._cloud.points[group]))
         if not self._shapes or box.length < _SMALLEST[0] or box.width < _SMALLEST[1]:
@@ -281,6 +294,8 @@ class InstanceFinder:
         if not len(own):
             return False
         cluster = self._cloud.cluster(own)
+        if placed.shape.stand is not None:
+            placed = fixtures.judged(placed, self._test)
         if score is None:
             box = bounding_box(cluster.points, float(placed.origin[2]))
             scores = self._recognizer.scores(crops_of(cluster, self._frames), box)

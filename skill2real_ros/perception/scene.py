@@ -15,6 +15,7 @@ from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.measurement import bounding_box, solid
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
 from skill2real_ros.perception.recognition.taught_parts import Sighting
+from skill2real_ros.perception.registration.shapes import PosedShape
 from skill2real_ros.perception.splitting import by_color
 from skill2real_ros.perception.tracker import Track
 
@@ -31,6 +32,7 @@ class Region:
     colors: Array  # (n, 3) RGB bytes of its pixels
     part: tuple[str, Sighting] | None = None  # its name and views, if `teach` made it known
     seats: Callable[[], list[Seat]] = list  # they are measured when first asked for
+    fixture: PosedShape | None = None  # if it is a job's
 
 
 @dataclass(frozen=True, eq=False)
@@ -213,7 +215,8 @@ class Scene:
         name = thing.reading.name if thing.reading else ""
         part = (name, Sighting(thing.cluster, self.frames, thing.support)) if name else None
         seats = cache(partial(thing.placed.seats, self.frames.values())) if thing.placed else list
-        return Region(thing.cluster.points, thing.support, parts, colors, part, seats)
+        fixture = thing.placed if thing.placed and thing.placed.shape.stand is not None else None
+        return Region(thing.cluster.points, thing.support, parts, colors, part, seats, fixture)
 
     def _overlapping(self, region: Region) -> int | None:
         if own := [handle for handle in self.things if self.regions[handle] is region]:

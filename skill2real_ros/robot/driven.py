@@ -26,7 +26,7 @@ from skill2real_ros.core.types import (
     SignalState,
     Vec3,
 )
-from skill2real_ros.motion import contact, following, planner, touch
+from skill2real_ros.motion import contact, following, guided, planner, touch
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.obstacles import obstacle_points
@@ -251,6 +251,19 @@ class DrivenRobot(SeeingRobot):
         with self._motion(own) as start:
             self._timed(own, [(self._line_by(own, start, unit * distance), 1.0)])  # to show it
             return touch.insert(own, self._space(own), start, unit * distance, force, radius, pitch)
+
+    def follow(
+        self, travel: Vec3, turn: Vec3, force: float = 25.0, speed: float = 0.1, arm: str = ""
+    ) -> Motion:
+        own = self._arm(arm)
+        own.require_wrench("follow")
+        check_range("the length of travel", travel.norm(), 0, 2)
+        check_range("the angle of turn", turn.norm(), 0, 2 * np.pi)
+        self._check_effort(speed, force)
+        with self._motion(own) as start:
+            self.vision.note_motion()
+            way = to_array(travel), to_array(turn)
+            return guided.follow(own, self._space(own), start, *way, force, speed)
 
     def grip(self, width: float, arm: str = "") -> Motion:
         own = self._arm(arm)

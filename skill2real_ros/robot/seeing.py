@@ -99,6 +99,8 @@ class SeeingRobot:
         return list(self.vision.region(region).parts)
 
     def pose_of(self, region: int) -> ObjectPose:
+        if fixture := self.vision.region(region).fixture:
+            return fixture.object_pose(self._cell.profile.base_frame)
         if not (part := self.vision.region(region).part):
             why = "only a part that `teach` has made known, and that is not in the hand, has a pose"
             raise Skill2RealError(ErrorCode.NOT_FOUND, why)

@@ -171,6 +171,10 @@ class FakeRobot:
             case "move_until" | "probe" | "insert", direction, distance, *_:
                 shift = direction * (distance / direction.norm())
                 return self._move(self.tool.at(self.tool.position + shift))
+            case "follow", travel, turn, *_:
+                hand = self.tool.orientation
+                hand = hand.turned(turn, turn.norm()) if turn.norm() else hand
+                return self._move(Pose(self.tool.position + travel, hand, self.tool.frame))
             case "home", *_:
                 return self._move(_HOME)
             case "grip", width, _:

@@ -19,6 +19,8 @@ def test_the_tutorial_runs_as_it_is_written(tmp_path):
     for name, content in re.findall(r"(?s)```yaml\n# (\S+)\n(.*?)```", text):
         patience = yaml.safe_dump({"watchdog": PATIENT}) * (name == "cell.yaml")
         (tmp_path / name).write_text(content + patience)
+    for content, name in re.findall(r"(?s)```xml\n(<!-- (\S+) -->\n.*?)```", text):
+        (tmp_path / name).write_text(content)
     where = {"cwd": tmp_path, "env": os.environ | {"ROS_DOMAIN_ID": "57"}}
     said = {}
     for block in re.findall(r"(?s)```sh\n(.*?)```", text):
@@ -36,11 +38,13 @@ def test_the_tutorial_runs_as_it_is_written(tmp_path):
                 name = command[len(COMMAND)]
                 status = 1 if name == "run" else 0  # it leaves the untaught knob
                 assert done.returncode == status, done.stdout + done.stderr
-                said[name] = done.stdout
+                said[name] = said.get(name, "") + done.stdout
 
     verdicts = re.sub(r"\(.*?\)", "(...)", said["run"]).splitlines()
     assert set(re.search(r"(?s)```text\n(.*?)```", text)[1].splitlines()) <= set(verdicts), verdicts
-    size = re.match(r"taught knob: (\d+) x (\d+) x (\d+) mm", said["teach"]).groups()
+    size = re.search(r"taught knob: (\d+) x (\d+) x (\d+) mm", said["teach"]).groups()
     assert list(map(int, size)) == pytest.approx([40, 40, 20], abs=3)
     assert "1 of 1 succeeded" in said["eval"] and "0 of 1 succeeded" in said["attempt"]
+    assert "2 of 2 succeeded" in said["eval"]
+    assert "slide_the_hatch_open" in load_memory(tmp_path / "invented/memory").entries
     assert load_memory(tmp_path / "learned/memory").sha256 == load_memory("default").sha256

@@ -32,6 +32,16 @@ def test_the_smallest_tuning_that_mends_is_chosen(learn):
     assert decisions == [("admit", "pick: DEPTH 0.02 -> 0.04")]
 
 
+def test_a_number_that_no_card_declares_is_tuned_in_the_code(cell, tmp_path):
+    code = "REACH = 0.02\n\n\n" + PICK.replace("DEPTH", "len('µ') * REACH")
+    save_memory(MEMORY.with_files({"cerebellum/pick.py": code}), tmp_path / "start")
+    bench = ToyBench(lambda a: "slipped" * (a.depth < 0.029))
+    plan = toy_plan(tmp_path, scenes=[CAN], curve_states=[])
+    with closing(bench.stage):
+        memory = load_memory(train(bench, cell, plan, tmp_path / "run").memory)
+    assert memory.entry("pick").code == code.replace("0.02", "0.03")
+
+
 def test_a_choice_is_switched_in_the_brain(learn):
     _, decisions = learn(lambda a: "not_found" * (a.camera != "overhead"))
     assert decisions == [("admit", "look: CAMERA scene -> overhead")]

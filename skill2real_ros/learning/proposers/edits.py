@@ -1,8 +1,8 @@
-"""The changes that search can make to a memory: a new value, and a split on a measured size."""
+"""The changes that search can make to a memory: new values, and a split on a measured size."""
 
 import ast
 import keyword
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from skill2real_ros.core.types import Box
@@ -20,6 +20,8 @@ _SIZES = {
     "width": ("{0}.box.width", "wide", "narrow"),
     "length": ("{0}.box.length", "long", "small"),
 }
+_FACTORS = (0.6, 1.5)  # for a number that has no range
+_LARGEST = 1e6
 _MIN_GAP = 0.006  # metres between the two groups, below which noise could explain it
 
 
@@ -55,6 +57,51 @@ def _alternatives(parameter: Parameter) -> list[tuple[Value, float]]:
     low, high = parameter.range
     values = {parameter.kind(round(v, 4)) for v in (low, (low + now) / 2, (now + high) / 2, high)}
     return [(v, abs(v - now) / (high - low)) for v in sorted(values - {now}) if low <= v <= high]
+
+
+@dataclass(frozen=True)
+class Renumbering(Tuning):
+    """A new value for a number that stands in an entry's code, and not on its card."""
+
+    line: int
+    columns: tuple[int, int]  # in bytes
+
+    def applied(self, memory: Memory) -> Memory:
+        entry, (start, end) = memory.entry(self.entry), self.columns
+        lines = entry.code.encode().split(b"\n")
+        old = lines[self.line - 1]
+        lines[self.line - 1] = old[:start] + repr(self.after).encode() + old[end:]
+        return memory.with_files({entry.code_path: b"\n".join(lines).decode()})
+
+
+def renumberings(memory: Memory, layer: Layer, ran: Collection[str]) -> Iterator[list[Renumbering]]:
+    """A smaller and a larger value for each real number in what ran, or in a constant that it read.
+
+    Whole numbers are left alone, since they count or index.
+    """
+    definitions = assemble(memory).definitions
+    used = {symbol for symbol, own in definitions.items() if own.label in ran}
+    used |= {read for symbol in used for read in definitions[symbol].uses.values()}
+    for entry in (entry for entry in memory.entries.values() if entry.layer == layer):
+        for statement in ast.parse(entry.code).body:
+            match statement:
+                case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+                    is_used = Symbol(module_of(entry).name, name) in used
+                case ast.FunctionDef(name):
+                    own = definitions.get(Symbol(module_of(entry).name, name))
+                    is_used = own is not None and own.label in ran
+                case _:
+                    is_used = False
+            for node in ast.walk(statement) if is_used else ():
+                match node:
+                    case ast.Constant(float(value)) if 0 < value < _LARGEST:
+                        yield [_renumbered(entry.name, node, value, by) for by in _FACTORS]
+
+
+def _renumbered(entry: str, node: ast.Constant, value: float, factor: float) -> Renumbering:
+    name = f"line {node.lineno}, column {node.col_offset + 1},"
+    after, columns = float(f"{value * factor:.3g}"), (node.col_offset, node.end_col_offset or 0)
+    return Renumbering(entry, name, value, after, abs(factor - 1), node.lineno, columns)
 
 
 @dataclass(frozen=True)

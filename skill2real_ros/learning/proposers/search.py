@@ -1,11 +1,13 @@
-"""The search Proposer: no model. Led by the diagnosis, it tries what the entries declare."""
+"""The search Proposer: no model. Led by the diagnosis, it tries other values, or writes a skill."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile, zip_longest
 
-from skill2real_ros.learning.proposers.edits import Split, Tuning, find_split, tunings
+from skill2real_ros.core.files import sha256
+from skill2real_ros.learning.invention.inventor import Inventor
+from skill2real_ros.learning.proposers.edits import Split, Tuning, find_split, renumberings, tunings
 from skill2real_ros.learning.roles import Context, Proposal, Trial, Trials
 from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.memory import Memory
@@ -13,6 +15,7 @@ from skill2real_ros.memory.memory import Memory
 _FIRST_SCREEN = 2  # failed episodes that every value is tried on
 _FULL_SCREEN = 6  # and that the most hopeful are tried on
 _FINALISTS = 3
+_NUMBERS = 6  # of those in the code, that are tried where no declared value helps
 _MIN_FAILURES = 2  # a rarer cause would not give the Governor enough wins
 
 
@@ -29,11 +32,17 @@ class _Draft:
 class SearchProposer:
     def __init__(self, context: Context) -> None:
         self._fewest = min(_MIN_FAILURES, context.plan.rollouts)
+        self._inventor = Inventor(context)
 
     def propose(
         self, memory: Memory, layer: Layer, results: Sequence[Trial], trials: Trials
     ) -> Proposal | None:
-        """Takes failures from the commonest down, and returns the first change that mends any."""
+        """Takes failures from the commonest down, and returns the first change that mends any.
+
+        A task that no operator reaches gets a new skill first.
+        """
+        if proposal := self._inventor.propose(memory, layer, results, trials):
+            return proposal
         search = _Search(memory, layer, trials)
         for failures in sorted(_alike(results), key=len, reverse=True):
             sample = _spread(failures, _FULL_SCREEN)
@@ -66,6 +75,7 @@ class _Search:
         finalists = self._hopeful(first)
         if not finalists and {t.episode.scene for t in second} - {t.episode.scene for t in first}:
             finalists = self._hopeful(second)
+        finalists = finalists or self._renumbered(first)
         mended = map(_successes, self._run(finalists, failures))
         ranked = sorted(zip(mended, finalists, strict=True), key=lambda r: (-r[0], r[1].size))
         # Any change reshuffles a marginal episode or so.
@@ -81,6 +91,24 @@ class _Search:
             screened = self._screen(start, sorted(after, key=_stage, reverse=True))
         screened.sort(key=lambda pair: (-_successes(pair[1]), pair[0].size))
         return [draft for draft, after in screened[:_FINALISTS] if _successes(after)]
+
+    def _renumbered(self, few: list[Trial]) -> list[_Draft]:
+        """Changes to a few of the numbers in the code, first where the failure struck.
+
+        The episode decides which, so that later rounds try others.
+        """
+        struck = few[0].diagnosis.skill if few[0].diagnosis else ""
+        numbers = [
+            own
+            for own in renumberings(self._memory, self._layer, few[0].functions)
+            if own and not any(f"{own[0].entry}: {own[0].name} " in s for s in self._refused)
+        ]
+        numbers.sort(key=lambda own: (own[0].entry != struck, sha256(f"{few[0].episode}{own[0]}")))
+        drafts = [_Draft((), self._memory).then(new) for own in numbers[:_NUMBERS] for new in own]
+        mended = zip(drafts, map(_successes, self._run(drafts, few[:1])), strict=True)
+        return sorted((draft for draft, count in mended if count), key=lambda d: d.size)[
+            :_FINALISTS
+        ]
 
     def narrowed(self, draft: _Draft, failures: list[Trial], successes: list[Trial]) -> _Draft:
         """If the draft breaks episodes that work, confine its first change to where it helps."""

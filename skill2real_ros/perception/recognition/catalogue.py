@@ -32,7 +32,7 @@ from skill2real_ros.core.names import plain
 from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.perception.recognition.dinov2 import SIDE
 from skill2real_ros.perception.recognition.top_views import TopView
-from skill2real_ros.perception.registration.shapes import Shape, ShapeSpec
+from skill2real_ros.perception.registration.shapes import Looks, Shape, ShapeSpec
 from skill2real_ros.perception.registration.surfaces import PartSurface
 
 INDEX = "catalogue.yaml"
@@ -76,6 +76,11 @@ class Catalogue:
         """All that a robot with these places has been taught, synonyms too."""
         synonyms = [i.synonyms for i in self.items.values()] + [p.synonyms for p in places.values()]
         return sorted({*self.items, *places}.union(*synonyms))
+
+    @property
+    def pictured(self) -> list[str]:
+        """The objects that are known by their images: all but fixtures, which have their shape."""
+        return [n for n in self.items if n not in self.shapes or self.shapes[n].stand is None]
 
     def resolve(self, phrase: str) -> set[str]:
         """The objects that a name or synonym stands for, which may be none."""
@@ -150,6 +155,8 @@ def save_crops(path: Path, crops: Sequence[Array]) -> None:
 def _shape(name: str, spec: ShapeSpec, archive: bytes) -> Shape:
     try:
         with np.load(io.BytesIO(archive)) as arrays:
+            if "stand" in arrays:
+                return _fixture(name, spec, arrays)
             points = {
                 link: arrays[link].astype(float).reshape(-1, 3) for link in (BODY, *spec.joints)
             }
@@ -158,6 +165,27 @@ def _shape(name: str, spec: ShapeSpec, archive: bytes) -> Shape:
             spec.surfaces, f"needs an array of points for each link: {error}"
         ) from None
     return Shape(name, spec, points)
+
+
+def _fixture(name: str, spec: ShapeSpec, arrays: Mapping[str, Array]) -> Shape:
+    links = arrays["links"].tolist()
+    looks = {
+        link: Looks(arrays[f"{link}, looks"].reshape(-1, 4, 4), float(usual), on)
+        for link, usual, on in zip(links, arrays["usual"], arrays["on"].tolist(), strict=True)
+    }
+    seen = [BODY] * (BODY in arrays) + links
+    points = {link: arrays[link].astype(float).reshape(-1, 3) for link in seen}
+    return Shape(name, spec, points, looks, arrays["stand"].reshape(5))
+
+
+def fixture_archive(shape: Shape) -> bytes:
+    looks = shape.looks
+    arrays: dict[str, Any] = {link: own.astype(np.float16) for link, own in shape.points.items()}
+    arrays |= {f"{link}, looks": own.places for link, own in looks.items()}
+    arrays |= {"links": list(looks), "on": [own.on for own in looks.values()]}
+    arrays |= {"usual": list(shape.usual.values()), "stand": shape.stand}
+    np.savez_compressed(content := io.BytesIO(), **arrays)
+    return content.getvalue()
 
 
 def save_catalogue(

@@ -35,13 +35,13 @@ _LEAD = 0.08  # by which one object is clearly liker than another
 
 class Recognizer:
     def __init__(self, catalogue: Catalogue) -> None:
-        if catalogue.items:
+        if catalogue.pictured:
             dinov2.session()
         self.noisy = False  # of the images that it is being shown
         self.sizes = {name: item.size for name, item in catalogue.items.items()}
         self.plans = TemplateMatcher(catalogue.plans)
         self.parts = taught_parts.TaughtParts(catalogue, self.plans)
-        self._by_crops = [name for name in catalogue.items if name not in catalogue.plans]
+        self._by_crops = [name for name in catalogue.pictured if name not in catalogue.plans]
         self._sizes = np.array([_ways_to_lie(*catalogue.items[n].size) for n in self._by_crops])
         described = [_described(catalogue, name) for name in self._by_crops]
         self._starts = np.cumsum([0, *map(len, described[:-1])])
@@ -108,6 +108,7 @@ def is_prepared(catalogue: Catalogue) -> bool:
     return all(
         (taught_parts.cache_path if name in catalogue.plans else _cache_path)(image).exists()
         for name, image in catalogue.images.items()
+        if name in catalogue.pictured
     )
 
 

@@ -10,7 +10,7 @@ from scipy import ndimage
 from skill2real_ros.config.places import BODY
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import in_box, inverse, thin, transform
-from skill2real_ros.perception.registration.shapes import PosedShape, Shape
+from skill2real_ros.perception.registration.shapes import Looks, PosedShape, Shape
 
 _CELL = 0.012  # metres, of the height map that is searched first
 _LEVEL = 0.016  # heights within this agree
@@ -103,6 +103,13 @@ def settle(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     return follow(_refined(_with_joints(placed, test), points, _REACH[:3]), points, test)
 
 
+def drawn_in(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
+    """From a rough guess. Points alone would pair with the wrong face of a hollow wall."""
+    for _ in range(2):
+        placed = _refined(_nudged(placed, test), points, _REACH[3:])
+    return follow(_nudged(placed, test), points, test)
+
+
 def distances(placed: PosedShape, points: Array, limit: float) -> Array:
     """From each point to the shape, or infinity beyond `limit`."""
     nearest = np.full(len(points), np.inf)
@@ -174,14 +181,19 @@ def _turned(placed: PosedShape, test: DepthTest) -> PosedShape:
 
 def _with_joints(placed: PosedShape, test: DepthTest) -> PosedShape:
     """Try each joint over its travel. One that cannot be seen stays as it was, or shut."""
-    positions = {}
-    for link, joint in placed.shape.spec.joints.items():
-        trials = np.linspace(0, joint.travel, _JOINT_STEPS)
-        poses = placed.pose() @ np.array([joint.moved(position) for position in trials])
+    positions: dict[str, float] = {}
+    for link, joint in placed.shape.joints.items():
+        steps = len(joint.places) if isinstance(joint, Looks) else _JOINT_STEPS
+        trials = np.linspace(0, joint.travel, steps)
+        carrier = replace(placed, positions=positions).carrier(link)
+        poses = carrier @ np.array([joint.moved(position) for position in trials])
         probes = placed.shape.surfaces[link].probes @ poses[:, :3, :3].swapaxes(1, 2)
         confirmed, refuted = test.shares(probes + poses[:, None, :3, 3])
         change = np.abs(trials - placed.positions.get(link, 0.0)) / joint.travel
-        positions[link] = float(trials[(confirmed - 3 * refuted - 0.02 * change).argmax()])
+        inertia = (
+            0.08 if isinstance(joint, Looks) else 0.02
+        )  # a dial may look alike when half turned
+        positions[link] = float(trials[(confirmed - 3 * refuted - inertia * change).argmax()])
     return replace(placed, positions=positions)
 
 
@@ -192,7 +204,7 @@ def _refined(
     low, high = placed.sparse.min(axis=0) - _REACH[0], placed.sparse.max(axis=0) + _REACH[0]
     points = thin(points[((points > low) & (points < high)).all(axis=1)], 0.004)
     points = points[:: len(points) // (_PAIRED_POINTS * (1 + len(placed.positions))) + 1]
-    joints = {link: placed.shape.spec.joints[link] for link in placed.positions}
+    joints = {link: placed.shape.joints[link] for link in placed.positions}
     # Damping keeps still whatever the points leave open, such as the yaw of a plate.
     damping = np.diag(
         [1, 1, 1, 0.01, *(1 if j.kind == "slide" else 0.002 for j in joints.values())]
@@ -232,7 +244,10 @@ def _refined(
 
 def _sweep(placed: PosedShape, link: str, points: Array) -> Array:
     """How points of a link move as its joint opens."""
-    joint, body = placed.shape.spec.joints[link], placed.pose()
+    joint, body = placed.shape.joints[link], placed.carrier(link)
+    if isinstance(joint, Looks):
+        further = body @ joint.moved(placed.positions[link] + 1e-3)
+        return (transform(further @ np.linalg.inv(placed.pose(link)), points) - points) / 1e-3
     axis = body[:3, :3] @ joint.axis
     if joint.kind == "slide":
         return axis

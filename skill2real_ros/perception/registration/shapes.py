@@ -1,7 +1,7 @@
 """Taught shapes: an object's surface, the joints of its moving links, and its named parts."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self
 
@@ -13,8 +13,8 @@ from scipy.spatial.transform import Rotation
 from skill2real_ros.config.places import BODY
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.files import Schema
-from skill2real_ros.core.geometry import Triple, rigid, thin, to_array, to_vec3, transform
-from skill2real_ros.core.types import Part, Seat, Vec3
+from skill2real_ros.core.geometry import Triple, rigid, thin, to_array, to_pose, to_vec3, transform
+from skill2real_ros.core.types import ObjectPose, Part, Seat, Vec3
 from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
 from skill2real_ros.perception.registration.rims import Rim
 
@@ -32,6 +32,22 @@ class Joint(Schema):
             return rigid(np.eye(3), np.multiply(self.axis, position))
         turn = Rotation.from_rotvec(np.multiply(self.axis, position)).as_matrix()
         return rigid(turn, self.pivot - turn @ self.pivot)
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """The places in which a fixture's loose link was shown. Its position is a share of them."""
+
+    places: Array  # (n, 4, 4), from where it usually is
+    usual: float  # its position there
+    on: str  # the link that carries it
+    kind, travel = "looks", 1.0
+
+    def moved(self, position: float) -> Array:
+        steps = position * (len(self.places) - 1)
+        first = min(max(int(steps), 0), len(self.places) - 2)
+        before, after = self.places[first : first + 2]
+        return before + np.clip(steps - first, -1, 2) * (after - before)
 
 
 class PartSpec(Schema):
@@ -58,12 +74,12 @@ class ShapeSpec(Schema):
 
 
 class Surface:
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: Array, spacing: float = 0.01) -> None:
         self.points = points
         self.tree = KDTree(points)
         self.sparse = thin(points, OBSTACLE_SPACING)
         # What lies on the table would be confirmed by the table, wherever it were put.
-        raised = thin(points[points[:, 2] > 0.008], 0.01)
+        raised = thin(points[points[:, 2] > 0.008], spacing)
         self.probes = np.random.default_rng(0).permutation(raised)[:400]
         self._normals = np.full(points.shape, np.nan)  # until they are asked for
 
@@ -82,10 +98,21 @@ class Shape:
     points: Mapping[str, Array]
     seats: Sequence[Seat] = ()  # in its own frame
     rim: Rim | None = None
+    looks: Mapping[str, Looks] = field(default_factory=dict)  # of a job's fixture, by link
+    stand: Array | None = None  # and its x, y and yaw when taught, and how far those may vary
+
+    @cached_property
+    def joints(self) -> dict[str, Joint | Looks]:
+        return {**self.spec.joints, **self.looks}
+
+    @property
+    def usual(self) -> dict[str, float]:
+        return {link: own.usual for link, own in self.looks.items()}
 
     @cached_property
     def surfaces(self) -> dict[str, Surface]:
-        return {link: Surface(points) for link, points in self.points.items()}
+        spacing = 0.01 if self.stand is None else 0.003  # a fixture's link may be small
+        return {link: Surface(points, spacing) for link, points in self.points.items()}
 
     @cached_property
     def skyline(self) -> Array:
@@ -102,12 +129,18 @@ class PosedShape:
     origin: Array  # in the base frame
     yaw: float
     positions: Mapping[str, float]
+    hidden: frozenset[str] = frozenset()  # a fixture's links that no camera sees
+    fit: float = 1.0  # and the share of what is in view of it that the cameras confirm
 
     def pose(self, link: str = BODY) -> Array:
+        if link != BODY:
+            return self.carrier(link) @ self.shape.joints[link].moved(self.positions[link])
         cosine, sine = np.cos(self.yaw), np.sin(self.yaw)
-        body = rigid([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]], self.origin)
-        joints = self.shape.spec.joints
-        return body if link == BODY else body @ joints[link].moved(self.positions[link])
+        return rigid([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]], self.origin)
+
+    def carrier(self, link: str) -> Array:
+        """The pose of what a link moves on."""
+        return self.pose(self.shape.looks[link].on if link in self.shape.looks else BODY)
 
     def links(self) -> Iterator[tuple[str, Surface, Array]]:
         for link, surface in self.shape.surfaces.items():
@@ -122,7 +155,23 @@ class PosedShape:
         return np.vstack([transform(pose, surface.probes) for _, surface, pose in self.links()])
 
     def parts(self) -> list[Part]:
-        return [self._part(name, spec) for name, spec in self.shape.spec.parts.items()]
+        taught = [self._part(name, spec) for name, spec in self.shape.spec.parts.items()]
+        return taught + [self._link(name) for name in self.shape.looks if name not in self.hidden]
+
+    def object_pose(self, frame: str) -> ObjectPose:
+        """Of its middle as it was taught, whatever its links do."""
+        points = np.vstack([surface.sparse for surface in self.shape.surfaces.values()])
+        low, high = points.min(axis=0), points.max(axis=0)
+        middle = to_pose(self.pose() @ rigid(np.eye(3), (low + high) / 2), frame)
+        return ObjectPose(middle, to_vec3(high - low), [], self.fit)
+
+    def _link(self, name: str) -> Part:
+        """`pivot`, `facing` and `axis` are the origin, x and z of a frame that moves with it."""
+        pose, points = self.pose(name), self.shape.surfaces[name].sparse
+        middle = to_vec3(transform(pose, (points.min(axis=0) + points.max(axis=0)) / 2))
+        x, _, z = map(to_vec3, (pose[:3, :3] / np.linalg.norm(pose[:3, :3], axis=0)).T)
+        box = bounding_box(transform(pose, points))
+        return Part(name, box, x, "none", z, middle, float(self.positions[name]), 1.0)
 
     def seats(self, frames: Collection[Frame]) -> list[Seat]:
         origin, turn = self.origin, self.yaw

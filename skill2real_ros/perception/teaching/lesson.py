@@ -17,7 +17,7 @@ from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import sha256, share_dir
 from skill2real_ros.core.names import plain
-from skill2real_ros.core.outputs import owning, require_folder
+from skill2real_ros.core.outputs import owning, require_folder, write_whole
 from skill2real_ros.core.types import Box
 from skill2real_ros.perception.heaps.relief import THINNEST
 from skill2real_ros.perception.measurement import bounding_box
@@ -27,6 +27,7 @@ from skill2real_ros.perception.recognition.recognizer import size_of
 from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.recognition.template_matching import SURE, TemplateMatcher
 from skill2real_ros.perception.recognition.top_views import TopView
+from skill2real_ros.perception.registration.shapes import Shape, ShapeSpec
 from skill2real_ros.perception.registration.surfaces import PartSurface
 from skill2real_ros.perception.sealing import has_seat
 from skill2real_ros.perception.segmentation import Cluster
@@ -63,6 +64,7 @@ class Lesson:
     synonyms: Sequence[str] = ()
     surface: PartSurface | None = None  # if it is taught from CAD
     model: PartModel | None = None  # if it is a job's
+    shape: Shape | None = None  # of a fixture, whose views then have no plans
 
 
 def without_crumbs(boxes: Mapping[_Thing, Box]) -> list[_Thing]:
@@ -123,21 +125,26 @@ def teach(
         synonyms = [*(old.synonyms if old and adds else []), *map(plain, lesson.synonyms)]
         # New names for new content, so that the index never points at half a lesson.
         prefix = name.replace(" ", "_").encode()[:200].decode(errors="ignore")  # within NAME_MAX
-        stem = f"{prefix}-{sha256(b''.join(p.color.tobytes() for p in plans))[:6]}"
+        archive = stored.fixture_archive(lesson.shape) if lesson.shape else b""
+        stem = f"{prefix}-{sha256(archive + b''.join(p.color.tobytes() for p in plans))[:6]}"
         item = Item(
             crops=f"{stem}.webp",
             size=old.size if old and adds else np.round(lesson.views[0].size, 4).tolist(),
             synonyms=list(dict.fromkeys(synonyms)),
-            plans=f"{stem}.npz",
+            shape=ShapeSpec(surfaces=f"{stem}.npz", fixed=True) if archive else None,
+            plans=None if archive else f"{stem}.npz",
         )
         if not old and len(catalogue.items) >= stored.MAX_OBJECTS:
             raise invalid(f"a catalogue holds up to {stored.MAX_OBJECTS:,} objects")
         stored.save_crops(folder / item.crops, crops[:_MOST_CROPS])
-        stored.save_geometry(folder / f"{stem}.npz", stored.Geometry(plans, extents, surface))
+        if archive:
+            write_whole(folder / f"{stem}.npz", archive)
+        else:
+            stored.save_geometry(folder / f"{stem}.npz", stored.Geometry(plans, extents, surface))
         stored.save_index(folder, catalogue.source or _SOURCE, catalogue.items | {name: item})
         items = (catalogue.items | {name: item}).values()
-        used = {file for other in items for file in (other.crops, other.plans)}
-        for file in {old.crops, old.plans or ""} - used if old else ():
+        used = {file for other in items for file in _files(other)}
+        for file in _files(old) - used if old else ():
             if re.fullmatch(r"[^/]+-[0-9a-f]{6}\.(webp|npz)", file):  # as a lesson names them
                 (folder / file).unlink(missing_ok=True)
     jaws = cell.profile.gripper.max_width if cell else 0.0
@@ -163,6 +170,10 @@ def _unsealable(name: str, lesson: Lesson, cup: Suction) -> list[str]:
     return warnings
 
 
+def _files(item: Item) -> set[str]:
+    return {item.crops, item.plans or "", item.shape.surfaces if item.shape else ""}
+
+
 def _is_name(word: str) -> bool:
     whole = unicodedata.normalize("NFC", word)
     fits = all(unicodedata.category(char)[0] in "LMN" or char in _IN_NAMES for char in whole)
@@ -182,7 +193,7 @@ def _key(catalogue: Catalogue, name: str) -> str:
 def _distinct(earlier: Sequence[TopView], views: Sequence[View]) -> list[TopView]:
     """A view that resembles an earlier one learns from that which way is up."""
     kept = list(earlier)
-    for view in views:
+    for view in (view for view in views if view.plans):
         likest = TemplateMatcher({"it": kept}).ranking(view.plans)
         up = likest[0].up if likest and likest[0].score > SURE - 0.15 else view.plans[0].up
         for plan in view.plans:

@@ -19,8 +19,7 @@ _MOST_JOINTS = 20
 _SHAPES = {2: "sphere", 3: "capsule", 4: "ellipsoid", 5: "cylinder", 6: "box", 7: "mesh"}
 _JOINTS = {2: "slide", 3: "hinge"}
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
-# They meet the arm and the parts, but not each other: a door usually overlaps its frame.
-_FELT = {"contype": "1", "conaffinity": "0", "group": "0"}
+_OVERLAP = 0.001  # metres
 _SEEN = {"contype": "0", "conaffinity": "0", "group": "1"}
 
 
@@ -52,6 +51,30 @@ class Mechanism:
         root = Element("mujoco")
         self.add_to(root, root, "")
         return sha256(repr([(e.tag, e.attrib) for e in root.iter()]))
+
+    @cached_property
+    def _masks(self) -> dict[int, dict[str, str]]:
+        """By link, its collision bits. The lowest is for the arm and the parts.
+
+        A latch can bar a door. But a link passes through the one that carries it, and through any
+        that it overlaps as modelled: a door usually overlaps its frame.
+        """
+        model, data = self.model, mujoco.MjData(self.model)
+        mujoco.mj_forward(model, data)
+        welds, bits = model.body_weldid, np.unique(model.body_weldid).tolist()
+        links = welds[model.geom_bodyid]
+        apart = {(weld, welds[model.body_parentid[weld]]) for weld in bits}
+        apart |= {tuple(links[c.geom]) for c in data.contact if c.dist < -_OVERLAP}
+        meet = (model.geom_contype[:, None] & model.geom_conaffinity) > 0
+        pairs = {tuple(pair) for pair in links[np.argwhere(meet | meet.T)]}
+        pairs = {(a, b) for a, b in pairs if a != b and not {(a, b), (b, a)} & apart}
+        return {
+            link: {
+                "contype": str(1 | 2 << number),
+                "conaffinity": str(sum(2 << bits.index(b) for a, b in pairs if a == link)),
+            }
+            for number, link in enumerate(bits)
+        }
 
     def corners(self, positions: ArrayLike) -> Array:
         """Of the boxes around its shapes."""
@@ -85,7 +108,8 @@ class Mechanism:
             color = model.mat_rgba[geom.matid[0]] if geom.matid[0] >= 0 else geom.rgba
             body = bodies[geom.bodyid[0]]
             if geom.contype[0] or geom.conaffinity[0]:
-                SubElement(body, "geom", shape | _FELT, friction=words(geom.friction))
+                masks = self._masks[model.body_weldid[geom.bodyid[0]]]
+                SubElement(body, "geom", shape | masks, group="0", friction=words(geom.friction))
             if geom.group[0] < 3 and color[3] > 0:  # as MuJoCo's own viewer shows
                 SubElement(body, "geom", shape | _SEEN, rgba=words([*color[:3], 1]))
 

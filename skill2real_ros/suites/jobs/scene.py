@@ -216,7 +216,7 @@ class JobScene(SimScene):
 
     def travel(self, joint: str) -> tuple[float, float]:
         address = self.model.jnt_qposadr[self.parts[self._joints[joint]]]
-        return self._first_positions[address], self.data.qpos[address]
+        return self._first_positions[address], self._position_of(joint)
 
     def _position_of(self, joint: str) -> float:
         """A joint that is pressed against its stop goes a little past it."""

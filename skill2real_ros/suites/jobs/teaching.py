@@ -1,11 +1,10 @@
-"""Lessons on a job's parts and fixtures, shown one at a time to its simulated cameras."""
+"""Lessons on a job's fixtures, and on its parts, shown one at a time to its simulated cameras."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import product
 
-import mujoco
 import numpy as np
 from scipy.spatial.transform import Rotation
 
@@ -17,13 +16,13 @@ from skill2real_ros.robot.teaching import show
 from skill2real_ros.sim.robots.model import BASE_HEIGHT
 from skill2real_ros.sim.robots.registry import simulated
 from skill2real_ros.sim.simulator import Simulator
+from skill2real_ros.suites.jobs.scanning import fixture_lesson
 from skill2real_ros.suites.jobs.scene import WorkcellTask
 from skill2real_ros.suites.jobs.stable_poses import stable_poses, surface_of
 from skill2real_ros.suites.jobs.workcell import Workcell
 
 # Shares of the area for scattering, and a turn from being upright to the first camera.
 _POSES = ((0.5, 0.5, 0.0), (0.25, 0.2, 2.3), (0.8, 0.8, 4.0), (0.3, 0.75, 1.2), (0.75, 0.25, 5.3))
-_STEPS = 11  # along a fixture's joints
 _SETTLE = 0.3  # seconds
 
 
@@ -32,7 +31,7 @@ def lessons(workcell: Workcell, names: Sequence[str]) -> Iterator[Lesson]:
     cell = simulated(workcell.cell)
     for name in names:
         if name in workcell.mechanisms:
-            yield _fixture_lesson(workcell, name)
+            yield fixture_lesson(name, workcell.job.fixtures[name], workcell.mechanisms[name])
             continue
         solid, views = workcell.solids[name], []
         surface, task = surface_of(solid), _alone(workcell, name)
@@ -67,32 +66,9 @@ def _view(
     return show(simulator, workcell.cell, (spot[0], spot[1]))
 
 
-def _fixture_lesson(workcell: Workcell, name: str) -> Lesson:
-    """Only how it looks, with its joints as its model has them, and then along their ranges."""
-    cell, mechanism, views = simulated(workcell.cell), workcell.mechanisms[name], []
-    own, ends = workcell.job.fixtures[name], np.reshape([*mechanism.joints.values()], (-1, 2))
-    low, high = ends.clip(-np.pi, np.pi).T
-    poses = [mechanism.model.qpos0, *np.linspace(low, high, _STEPS)]
-    with closing(
-        Simulator(cell.profile, _alone(workcell, name), 0, cell.second_arm, cell.mounts)
-    ) as simulator:
-        scene, simulator.conditions = simulator.scene, PLAIN
-        for pose in poses if len(ends) else poses[:1]:
-            for number, position in enumerate(pose):
-                scene.data.joint(f"fixture0_{number}").qpos = position
-            mujoco.mj_forward(scene.model, scene.data)
-            corners = Rotation.from_euler("z", own.yaw).apply(mechanism.corners(pose))[:, :2]
-            x, y = own.at + (corners.min(axis=0) + corners.max(axis=0)) / 2
-            view = show(simulator, workcell.cell, (x, y))
-            views.append(replace(view, plans=view.plans[:1]))
-    return Lesson(name, views, own.synonyms)
-
-
 def _alone(workcell: Workcell, name: str) -> WorkcellTask:
-    """A part or a fixture, with nothing else on the table."""
+    """A part, with nothing else on the table."""
     job = workcell.job
-    steady = {"scatter": (0.0, 0.0)}
-    fixtures = {n: own.model_copy(update=steady) for n, own in job.fixtures.items() if n == name}
-    tasks = {"shown": JobTask(instruction=name, parts={} if fixtures else {name: 1})}
-    own = replace(workcell, job=job.model_copy(update={"tasks": tasks, "fixtures": fixtures}))
+    tasks = {"shown": JobTask(instruction=name, parts={name: 1})}
+    own = replace(workcell, job=job.model_copy(update={"tasks": tasks, "fixtures": {}}))
     return WorkcellTask.of(own, "shown", f"{workcell.path}:shown")

@@ -1,0 +1,167 @@
+"""Writing a skill for a mechanism, on the example's bolted hatch. The tutorial runs it whole."""
+
+import shutil
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import ROOT, in_process, refused
+from scipy.spatial.transform import Rotation
+
+from skill2real_ros.api import ErrorCode, Vec3
+from skill2real_ros.core.geometry import rigid, to_array
+from skill2real_ros.core.types import Box, Part
+from skill2real_ros.evaluation.episode import Episode, Job
+from skill2real_ros.evaluation.runners.local import InProcessBench
+from skill2real_ros.executor.executor import Executor
+from skill2real_ros.learning.invention.fitting import find_program
+from skill2real_ros.learning.invention.program import (
+    STILL,
+    Move,
+    Touch,
+    move_through,
+    scaled,
+    touches_in,
+)
+from skill2real_ros.learning.invention.progress import works_only_fixtures
+from skill2real_ros.learning.invention.rehearsal import Rehearsal, Tally
+from skill2real_ros.learning.invention.sighting import Sight, sight_of
+from skill2real_ros.learning.invention.writing import name_for, written
+from skill2real_ros.memory.store import load_memory
+from skill2real_ros.sim.robots.registry import simulated
+from skill2real_ros.suites.registry import load_task
+
+DOWN, ACROSS, WORDS = Vec3(0.0, 0.0, -1.0), Vec3(0.0, -1.0, 0.0), "slide the hatch open"
+LID, BOLT = ("hatch", "link 1"), ("hatch", "link 2")
+SLIDE = Touch(
+    *LID, Vec3(0.0, -0.02, 0.014), DOWN, ACROSS, 0.054, [Move(Vec3(0.0, 0.1, 0.0), STILL)]
+)
+DRAW = Touch(*BOLT, Vec3(-0.022, 0.0, 0.015), DOWN, ACROSS, 0.05, [Move(Vec3(-0.05, 0, 0), STILL)])
+LAYERS = ("cerebellum", "brain")
+
+
+@pytest.fixture(scope="module")
+def scene(tmp_path_factory):
+    folder = shutil.copytree(ROOT / "examples/mechanism", tmp_path_factory.mktemp("job") / "own")
+    assert not in_process("teach", "--job", folder / "job.yaml", "--catalogue", folder / "taught")[
+        0
+    ]
+    return f"{folder}/job.yaml:open"
+
+
+def cell_of(scene):
+    return simulated(load_task(scene).workcell.cell)
+
+
+@pytest.fixture(scope="module")
+def rehearsal(scene):
+    with closing(Rehearsal(cell_of(scene), Episode(scene, 0), True, Tally())) as own:
+        yield own
+
+
+@pytest.fixture(scope="module")
+def found(rehearsal):
+    program = find_program([rehearsal], [LID, BOLT], [], 200)
+    return program, sight_of(program, [rehearsal])
+
+
+def test_a_fixture_is_registered_and_no_axis_is_taught(rehearsal, scene):
+    rehearsal.start()
+    robot, stand = rehearsal.robot, load_task(scene).workcell.layout("open", 0, 0).stands["hatch"]
+    [hatch] = robot.objects()
+    pose = robot.pose_of(hatch.region).pose
+    assert to_array(pose.position)[:2] == pytest.approx(stand.position[:2], abs=0.003)
+    ahead = pose.orientation.rotate(Vec3(1, 0, 0))
+    assert np.arctan2(ahead.y, ahead.x) == pytest.approx(stand.yaw, abs=0.03)
+    assert rehearsal.at_first == pytest.approx({LID: 0, BOLT: 0}, abs=0.05)
+    assert {part.joint for part in robot.parts(hatch.region)} == {"none"}
+    assert not robot.vision.catalogue.items["hatch"].shape.joints
+
+
+def test_the_bolt_bars_the_lid_and_a_rehearsal_repeats_from_a_saved_moment(rehearsal):
+    barred = rehearsal.play([SLIDE])
+    assert not barred.success and barred.progress < 0.15
+    assert rehearsal.play([SLIDE]) == barred
+
+
+def test_follow_steers_along_a_rail_and_ends_at_its_stop(rehearsal):
+    rehearsal.start()
+    robot, bolt = rehearsal.robot, rehearsal.links()[BOLT]
+    rehearsal.skill.take_hold(bolt, DRAW)
+    start, askew = robot.state().tool.position, bolt.facing * -0.8 + Vec3(0, 0, 0.6)
+    motion = robot.follow(askew * 0.03, STILL)
+    assert motion.outcome == "arrived" and motion.state.force.norm() < 15
+    assert (start - motion.state.tool.position).dot(bolt.facing) == pytest.approx(0.03, abs=0.006)
+    assert robot.follow(bolt.facing * -0.2, STILL).outcome == "contact"
+    for travel, turn in ((Vec3(3, 0, 0), STILL), (STILL, Vec3(0, 0, float("nan")))):
+        with refused(ErrorCode.INVALID_ARGUMENT):
+            robot.follow(travel, turn)
+
+
+@pytest.mark.slow
+def test_search_finds_the_bolt_and_a_check_that_accepts_only_the_goal(found):
+    program, sight = found
+    assert [touch.link for touch in program] == ["link 2", "link 1"]
+    assert 0.08 / 0.12 - 0.03 < sight.ranges[LID][0] < 0.9 and not sight.is_relative
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("memory", "share", "check", "verdict"),
+    [
+        ("default", 1.0, "seen", "done"),
+        ("starter", 0.4, "seen", "failed"),
+        ("empty", 1.0, "moved", "done"),
+        ("starter", 1.0, "none", "unsure"),
+    ],
+)
+def test_the_written_skill_says_done_only_of_what_it_sees(
+    found, scene, memory, share, check, verdict
+):
+    (draw, slide), sight = found
+    program = [draw, replace(slide, moves=[scaled(move, share) for move in slide.moves])]
+    sight = {"seen": Sight(sight.ranges), "moved": Sight(sight.ranges, True), "none": Sight()}[
+        check
+    ]
+    parent = load_memory(memory).fork("test")
+    candidate = parent.with_files(written(parent, LAYERS, WORDS, program, sight))
+    with closing(InProcessBench(cell_of(scene))) as bench:
+        [rollout] = bench.run([Job(candidate, Episode(scene, 1))])
+    assert (rollout.record.verdict, rollout.record.success) == (verdict, share == 1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ['Push "A", then {B}: 2\\3\nnow!', "öffne die Klappe", "打开", "open", "turn knob", "a " * 99],
+)
+def test_any_instruction_makes_entries_that_load_and_change_no_other(words):
+    parent = load_memory("starter").fork("test")
+    files = written(parent, LAYERS, words, [DRAW, SLIDE], Sight({LID: (0.7, 1.0)}))
+    assert not files.keys() & parent.files.keys()
+    memory = parent.with_files(files)
+    Executor(memory).close()
+    name = name_for(words, parent)
+    assert name == name_for(words, memory)
+    assert [*touches_in(memory.entry(name).code)] == [DRAW, SLIDE]
+    assert not written(memory, LAYERS, "shut it", [SLIDE], Sight()).keys() & memory.files.keys()
+
+
+@pytest.mark.parametrize(("radius", "angle"), [(0.3, 1.2), (0.12, -2.0), (0.02, 2.5), (50, 0.004)])
+def test_an_arc_or_a_line_is_fitted_to_the_tools_path(radius, angle):
+    link = Part("", Box(STILL, 0, 0, 0, 0, 0), Vec3(1, 0, 0), "none", Vec3(0, 0, 1), STILL, 0, 1)
+    turns = Rotation.from_rotvec(np.outer(np.linspace(0, angle, 200), [0, 0, 1]))
+    move = move_through(
+        link, np.array([rigid(t.as_matrix(), t.apply([radius, 0, 0])) for t in turns])
+    )
+    assert to_array(move.travel) == pytest.approx([0, radius * angle, 0], abs=0.005)
+    assert to_array(move.turn) == pytest.approx([0, 0, angle], abs=0.03)
+
+
+def test_no_skill_is_written_for_an_instruction_that_also_moves_parts(scene, tmp_path):
+    job = shutil.copytree(scene.rpartition("/")[0], tmp_path / "own") / "job.yaml"
+    more = "    parts: {can: 1}\n    unmoved: [can]\nparts: {can: {cylinder: [0.03, 0.04]}}\n"
+    job.write_text(job.read_text() + more)
+    assert works_only_fixtures(load_task(scene)) and not works_only_fixtures(
+        load_task(f"{job}:open")
+    )
