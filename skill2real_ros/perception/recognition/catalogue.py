@@ -175,7 +175,7 @@ def _fixture(name: str, spec: ShapeSpec, arrays: Mapping[str, Array]) -> Shape:
     }
     seen = [BODY] * (BODY in arrays) + links
     points = {link: arrays[link].astype(float).reshape(-1, 3) for link in seen}
-    return Shape(name, spec, points, looks, arrays["stand"].reshape(5))
+    return Shape(name, spec, points, looks=looks, stand=arrays["stand"].reshape(5))
 
 
 def fixture_archive(shape: Shape) -> bytes:

@@ -48,7 +48,7 @@ def fixture_lesson(name: str, fixture: Fixture, mechanism: Mechanism) -> Lesson:
     if not points:
         raise invalid_file(fixture.model, "nothing of it stands 8 mm above the table")
     stand = np.array([*fixture.at, fixture.yaw, *fixture.scatter])
-    shape = Shape(name, ShapeSpec(surfaces="", fixed=True), points, looks, stand)
+    shape = Shape(name, ShapeSpec(surfaces="", fixed=True), points, looks=looks, stand=stand)
     _, geoms = _view(model, data, shown, _SIDES[7], SIDE)
     picture = np.where(geoms[:, None] < 0, 0, colors[geoms].clip([0, 0, 0, 1], 1) * 255)
     *sides, height = np.ptp(np.vstack([*points.values()]), axis=0).tolist()
