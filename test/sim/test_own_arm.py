@@ -11,6 +11,7 @@ from own_cell import cell_copy, job_copy
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.profile import NO_GRIPPER
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.types import Vec3
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.motion.kinematics import Kinematics
@@ -205,3 +206,22 @@ def test_an_unknown_stock_arm_is_refused_with_the_nearest_name(cell):
     profile = cell.profile.model_copy(update={"simulated_as": "ur5"})
     with refused(ErrorCode.INVALID_FILE, "Did you mean 'ur5e'"):
         simulated(cell.model_copy(update={"profile": profile}))
+
+
+def test_a_solid_cup_of_its_own_seals_and_lifts(tmp_path):
+    cup = """<link name="tool0"><collision><origin xyz="0 0 0.06"/>
+      <geometry><cylinder radius="0.01" length="0.12"/></geometry></collision></link>"""
+    own_cell(tmp_path, '<link name="tool0"/>', cup)
+    suction = "suction: {diameter: 0.02, valve: {topic: valve}, switch: {topic: sealed}}\n"
+    before, after = PROFILE.partition("gripper:")[0], PROFILE.partition("0.04}}\n")[2]
+    (tmp_path / "small.yaml").write_text(before + suction + after)
+    task = {"instruction": "lift it", "parts": {"large block": 1}, "lifted": ["large block"]}
+    job = job_copy(tmp_path, cell="cell.yaml", tasks={"own": task})
+    cell = load_cell(cell_copy(tmp_path, robot="small.yaml", catalogue="empty"))
+    with closing(SuiteSimulator.of(cell, f"{job}:own")) as world:
+        robot, (x, y, _) = DrivenRobot(world, cell), world.scene.position("large_block_0")
+        robot.move_to(robot.state().tool.at(Vec3(x, y, 0.045)))
+        robot.move_until(Vec3(0, 0, -1), 0.012, speed=0.02)
+        assert robot.grip(0.0).outcome == "contact"
+        robot.move_to(robot.state().tool.raised(0.05), straight=True)
+        assert world.finish()[0].success
