@@ -13,8 +13,11 @@ from skill2real_ros.core.files import Schema
 # A name alone stands for that signal being on.
 Levels = Annotated[
     dict[str, bool],
-    BeforeValidator(lambda given: {given: True} if isinstance(given, str) else given),
     Field(max_length=8),
+    BeforeValidator(
+        lambda given: {given: True} if isinstance(given, str) else given,
+        json_schema_input_type=str | dict[str, bool],
+    ),
 ]
 OUTPUTS = ("start", "clamp", "opener")  # of the roles; the others are of inputs
 

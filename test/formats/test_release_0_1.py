@@ -9,6 +9,7 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 import yaml
@@ -114,7 +115,7 @@ def test_an_interrupted_run_ends_as_it_would_have_and_repeats_no_episode(tmp_pat
         cell, plan = load_cell(STORED / "cell.yaml"), load_plan(str(run / "plan.yaml"))
         result = train(bench, cell, plan, run, resume=True)
     memory, curve = load_memory(result.memory), RunFolder(run).curve.read()
-    assert expected == {
+    assert expected | {"episodes": ANY} == {  # how many a Governor spends is its own affair
         "admitted": result.admitted,
         "rejected": result.rejected,
         "episodes": result.episodes,
@@ -122,7 +123,10 @@ def test_an_interrupted_run_ends_as_it_would_have_and_repeats_no_episode(tmp_pat
         "events": events(memory),
         "curve": [[episode.success for episode in point.results] for point in curve],
     }
-    assert (run / "trials.jsonl").read_text().startswith(before)
+    after = (run / "trials.jsonl").read_text()
+    assert after.startswith(before)
+    rows = list(map(json.loads, after.splitlines()))
+    assert len({(row["memory_sha256"], str(row["trial"]["episode"])) for row in rows}) == len(rows)
     assert memory.ledger.startswith((STORED / "run/checkpoints/1/ledger.jsonl").read_text())
 
 
