@@ -74,6 +74,9 @@ class Robot(Protocol):
     def seats(self, region: int) -> list[Seat]:
         """A place's pockets, pegs or cells, or else all of it. Anything else has none."""
 
+    def heights(self, areas: list[Box]) -> list[float]:
+        """The z up to which each is filled, by depth alone. Its top, if no camera sees into it."""
+
     def appearance(self, region: int) -> Appearance:
         """A thing's colours and outline, whether or not it was taught."""
 

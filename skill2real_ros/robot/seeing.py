@@ -29,12 +29,14 @@ from skill2real_ros.motion.arm import Arm
 from skill2real_ros.perception import measurement
 from skill2real_ros.perception.appearance import appearance, lacks_a_color
 from skill2real_ros.perception.detection.open_vocabulary import OpenVocabulary
+from skill2real_ros.perception.heights import filled_heights
 from skill2real_ros.perception.marks import find_marks
 from skill2real_ros.perception.registration.stances import stances, stances_of_box
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.vision import Vision
 
+_MAX_AREAS = 2000
 _ROUND = 0.85
 _MAX_FOOTPRINT = 5000  # points
 
@@ -122,6 +124,15 @@ class SeeingRobot:
 
     def seats(self, region: int) -> list[Seat]:
         return list(self.vision.region(region).seats())
+
+    def heights(self, areas: list[Box]) -> list[float]:
+        check_range("the number of areas", len(areas), 0, _MAX_AREAS)
+        for area in areas:
+            for side in (area.length, area.width, area.top - area.bottom):
+                check_range("each side of an area", side, 0, 2)
+            for value in (area.center.x, area.center.y, area.yaw):
+                check_range("an area's position and yaw", value, -10, 10)
+        return filled_heights(self._current_scene().frames.values(), areas)
 
     def appearance(self, region: int) -> Appearance:
         thing = self.vision.region(region)

@@ -1,6 +1,7 @@
 """Seats and poses in a job: how parts start, how they are judged, and what the robot sees."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -80,13 +81,16 @@ def test_a_part_that_is_cocked_askew_or_upside_down_fails(world, kind, by, turn,
     assert cause in causes(world)
 
 
-def test_pockets_are_found_to_a_millimetre_by_noisy_cameras(world):
+def test_noisy_cameras_find_pockets_to_a_millimetre_and_count_layers(world):
     robot, true = DrivenRobot(world, simulated(load_cell("shop"))), world.scene.place("kit tray")
     seen = robot.seats(robot.locate("kit tray").region)
     for own, modelled in zip(seen, true.seats(), strict=True):
         spot = transform(true.pose(0.0), to_array(modelled.box.center))
         assert np.linalg.norm(to_array(own.box.center) - spot) < 0.001
     assert [seat.kind for seat in robot.seats(robot.locate("tote").region)] == ["bin"]
+    cells = [seat.box for seat in robot.seats(robot.locate("pallet").region)]
+    areas = [replace(cell, length=0.026, width=0.016, top=0.1) for cell in cells]
+    assert robot.heights(areas) == pytest.approx([0.046] + [0.028] * 11, abs=0.006)
 
 
 @pytest.mark.parametrize(
