@@ -52,7 +52,7 @@ class Observer:
         if not earlier:
             self._preprocessor = Preprocessor(self._workspace)
         frames = self._preprocessor.correct(frames)
-        cloud = segment(frames, self._workspace, robot)
+        cloud = segment(frames, self._workspace, robot, earlier.surface if earlier else None)
         if not earlier and self.recognizer.reads_crops:
             groups = cloud.groups(np.flatnonzero(~cloud.flat))
             groups = [g for g in groups if not self._places.cover(cloud.points[g].mean(axis=0))]

@@ -186,3 +186,12 @@ def test_whatever_is_left_of_the_depth_gives_sound_things_or_says_that_there_is_
         assert scene.split(thing.region, observer.recognizer)
     pixels = np.concatenate([[], *(thing.cluster.pixels["a"] for thing in scene.things.values())])
     assert len(np.unique(pixels)) == len(pixels)
+
+
+def test_a_shelf_that_fills_a_near_view_is_not_taken_for_the_surface():
+    shelf = box((0.22, 0.3, 0.06), (0.5, 0, 0.03), GREY)
+    observer = Observer(WORKSPACE, load_catalogue("empty"), Places({}))
+    far = observer.look({"wrist": photograph(shelf, elevation=-89, distance=1.0)})
+    near = {"wrist": photograph(shelf, azimuth=180, elevation=-89, distance=0.36)}
+    assert observer.look(near, earlier=far).surface == pytest.approx(0, abs=0.002)
+    assert observer.look(near).surface == pytest.approx(0.06, abs=0.002)  # with nothing to go by

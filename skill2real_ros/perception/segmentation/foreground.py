@@ -17,6 +17,8 @@ from skill2real_ros.perception.segmentation.shades import apart_from_shadow, con
 
 _ROBOT_SKIN = 0.012  # points this near the robot's collision shapes are the robot
 _RAISED = 0.005  # metres above the surface
+_STEP = 0.015  # by which it cannot have risen since the look before
+_STILL_SHOWN = 0.05  # if this share of the points still lies where it did
 _LIKELY, _CERTAIN, _BARE = 2.7, 6.0, 1.0  # standard deviations of the surface's height
 _PRECISE = 0.0004  # metres of noise at 1 m, below which depth needs no help from colour
 _SWELLING = 0.013  # radians by which a stereo camera may widen a thing
@@ -26,7 +28,13 @@ _EDGE = 0.09  # contrast across an outline
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
-def segment(frames: Mapping[str, Frame], workspace: Bounds, robot: Sequence[PlacedHull]) -> Cloud:
+def segment(
+    frames: Mapping[str, Frame],
+    workspace: Bounds,
+    robot: Sequence[PlacedHull],
+    earlier: float | None = None,
+) -> Cloud:
+    """`earlier` is the surface's height in the look before, if there was one."""
     low, high = np.array([workspace.low, workspace.high], float).tolist()
     clouds = [frame.points() for frame in frames.values()]
     insides = [
@@ -37,7 +45,7 @@ def segment(frames: Mapping[str, Frame], workspace: Bounds, robot: Sequence[Plac
     )
     if len(heights) < MIN_PIXELS / 4:
         raise Skill2RealError(ErrorCode.NO_DEPTH, "no camera measures any depth in the workspace")
-    surface, columns = _commonest_height(heights), []
+    surface, columns = _surface(heights, earlier), []
     for index, (frame, cloud, inside) in enumerate(
         zip(frames.values(), clouds, insides, strict=True)
     ):
@@ -55,6 +63,15 @@ def segment(frames: Mapping[str, Frame], workspace: Bounds, robot: Sequence[Plac
     for hull, pose in reversed(robot):  # the hand first: it fills much of the wrist image
         kept = kept[hull.distances(pose, points[kept], skins.max(initial=0) + 0.001) >= skins[kept]]
     return Cloud(surface, frames, *(own[kept] for own in fields))
+
+
+def _surface(heights: Array, earlier: float | None) -> float:
+    """A raised top fills the image of a camera just above it, and must not be taken for it."""
+    commonest = _commonest_height(heights)
+    if earlier is None or commonest < earlier + _STEP:
+        return commonest
+    still = heights[np.abs(heights - earlier) < _STEP]
+    return _commonest_height(still) if len(still) > _STILL_SHOWN * len(heights) else commonest
 
 
 def _commonest_height(heights: Array) -> float:
