@@ -73,12 +73,11 @@ tasks:
   press:
     instruction: press the button
     presses: {button: 1}
-  unstack_and_lift:
-    instruction: take the top block off the stack, then press the button, then lift the blue block by 10 cm
+  unstack_and_press:
+    instruction: take the top block off the stack, then press the button
     stacked: [[blue block, red block]]
     on_table: [red block]
     presses: {button: 1}
-    raised: {blue block: [0.09, 0.11]}
   turn_and_push:
     instruction: rotate the blue block to the left, then push the red block to the right
     parts: {red block: 1, blue block: 1}

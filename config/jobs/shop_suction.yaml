@@ -24,6 +24,11 @@ tasks:
     draw: {a: *kinds}
     parts: {$a: 1}
     lifted: [$a]
+  turn:
+    instruction: rotate the $a 45 degrees to the left
+    draw: {a: [block, angle]}
+    parts: {$a: 1}
+    turned: {$a: {toward: left, by: [0.7, 0.87]}}
   carton:
     instruction: put the brown thing in the bin
     parts: {carton: 1}
