@@ -1,5 +1,6 @@
 """Helpers for the heaps of `shop.py`: counting picks, and a job of scanned YCB objects."""
 
+import math
 from collections import Counter
 from pathlib import Path
 
@@ -7,6 +8,9 @@ import yaml
 
 from skill2real_ros.core.files import share_dir
 from skill2real_ros.evaluation.episode import Rollout
+from skill2real_ros.sim.evidence import Moment
+
+_FAR = 0.1  # metres; a neighbour is never knocked as far
 
 # Each has a side that 85 mm jaws can span. The masses are rough, in kilograms.
 SCANS = {
@@ -29,26 +33,34 @@ SCANS = {
 
 
 def picks(rollout: Rollout) -> Counter[str]:
-    """A pick is tried once the hand sets out, and succeeds if its load is let go in place."""
+    """A pick is tried once the hand sets out. It succeeds if it truly carries one part away."""
     counts = Counter("cleared" if goal.holds else "left" for goal in rollout.evidence.goals)
-    steps, is_counted = rollout.record.steps, False
-    for step, before in zip(steps[1:], steps, strict=False):
-        if (step.skill, step.call) == ("fish", "press_along"):
-            counts["drags"] += 1
-        elif (step.skill, step.call) == ("tip_in", "grip"):
-            counts["picks that succeeded"] += 1
-        elif (before.skill, before.call) == ("fish", "contents"):
-            is_counted = False
-        if (step.skill, step.call) == ("fish", "grip") and not is_counted:
-            counts["picks tried"] += step.arguments != "0"  # a drag begins by shutting the jaws
-            is_counted = True
+    steps, has_set_out, since = rollout.record.steps, False, 0.0
+    for step in steps:
+        match step.skill, step.call:
+            case "fish", "contents":
+                has_set_out = False
+            case "fish", "move_to" if not has_set_out:
+                counts["picks tried"] += 1
+                has_set_out, since = True, step.time
+            case "fish", "press_along":
+                counts.update({"drags": 1, "picks tried": -1})
+            case "tip_in", "grip":
+                carried = _carried(rollout.evidence.moments, since, step.time)
+                counts["picks that succeeded"] += carried == 1
+                counts["picks that took several"] += carried > 1
     return counts
+
+
+def _carried(moments: list[Moment], start: float, end: float) -> int:
+    first, last = (min(moments, key=lambda m: abs(m.time - time)).bodies for time in (start, end))
+    return sum(math.dist(first[n].position[:2], last[n].position[:2]) > _FAR for n in first)
 
 
 def scanned_job(folder: Path, scans: Path, objects: list[str]) -> Path:
     """Untaught, and poured into a tote. `scans` holds NAME/textured.obj."""
     cell = yaml.safe_load((share_dir() / "config/cells/shop.yaml").read_text())
-    tote = {"center": [0.55, -0.2], "size": [0.36, 0.28], "depth": 0.1}
+    tote = {"center": [0.55, -0.2], "size": [0.4, 0.3], "depth": 0.12}
     cell |= {"catalogue": "empty", "places": {"tote": tote, "bin": tote | {"center": [0.55, 0.2]}}}
     parts = {
         name.replace("_", " "): {

@@ -14,6 +14,7 @@ from skill2real_ros.perception.heaps.hand import HandShape
 from skill2real_ros.perception.heaps.picks import Picker
 from skill2real_ros.perception.heaps.pushes import pushes
 from skill2real_ros.perception.heaps.relief import Relief, relief_of
+from skill2real_ros.perception.heaps.seals import seals
 from skill2real_ros.perception.scene import Region, Scene
 
 _LONGEST = 1.0  # metres of a space's side
@@ -50,13 +51,16 @@ class Rummager:
         if look.frames is not self._frames or len(self._reliefs) > _MOST:
             self._frames, self._reliefs = look.frames, {}
         relief = self._reliefs[space] = self._reliefs.get(space) or self._measured(look, space)
-        closing = arm.kinematics.pose(arm.kinematics.home)[:3, 1]
+        closing = arm.kinematics.pose(arm.driver.read().joints)[:3, 1]
         picker = Picker(
             relief, self._hands[arm], closing, lambda at: can_reach(arm, at), self._frame
         )
         wanted = picker.cells_of(thing.points) if thing else relief.loose
-        is_asked = bool(most and wanted.any()) and arm.info.has_jaws
-        picks = picker.picks(wanted, most) if is_asked else []
+        is_asked = bool(most and wanted.any()) and (arm.info.has_jaws or arm.info.has_suction)
+        if is_asked and arm.cup:
+            picks = seals(picker, wanted, arm.cup.suction.diameter, most)
+        else:
+            picks = picker.picks(wanted, most) if is_asked else []
         if picks and not thing:
             look.scene.offer([(pick.pose.position, points) for pick, points in picks])
         lumps = relief.lumps()

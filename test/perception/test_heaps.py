@@ -1,5 +1,6 @@
 """Picks and pushes on blocks in a bin, as a camera above it shows them."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ from skill2real_ros.perception.heaps.hand import HandShape
 from skill2real_ros.perception.heaps.picks import Picker
 from skill2real_ros.perception.heaps.pushes import pushes
 from skill2real_ros.perception.heaps.relief import relief_of
+from skill2real_ros.perception.heaps.seals import seals
 from skill2real_ros.perception.segmentation import segment
 from skill2real_ros.sim.depth_camera import DepthCamera
 
@@ -95,6 +97,28 @@ def test_the_floor_is_felt_for_beside_a_part_of_3_mm():
 def test_the_upper_of_two_goes_first():
     lower, upper = block(0, 0, (0.1, 0.03, 0.015)), block(0, 0, (0.02, 0.06, 0.015), z=0.015)
     assert picks(picker([lower, upper]))[0].box.top == pytest.approx(0.03, abs=0.003)
+
+
+def test_a_blade_goes_after_what_the_jaws_can_feel():
+    blade, cube = block(-0.04, 0, (0.04, 0.003, 0.03)), block(0.04, 0, (0.02, 0.02, 0.02))
+    assert picks(picker([blade, cube]))[0].pose.position.x > 0
+
+
+def test_a_cup_seals_on_the_middle_of_the_upper_and_not_on_what_is_too_narrow():
+    stem = np.array(list(product((-0.007, 0.007), (-0.007, 0.007), (-0.15, 0))))
+    cup = HandShape(lambda _: [(Hull(stem), np.eye(4))], 0.0)
+    lower, upper = block(0, 0, (0.1, 0.03, 0.015)), block(0, 0, (0.03, 0.06, 0.015), z=0.015)
+    own = replace(picker([lower, upper, block(0.08, 0, (0.01, 0.08, 0.04))]), hand=cup)
+    spots = [to_matrix(pick.pose)[:3, 3] for pick, _ in seals(own, own.relief.loose, 0.015, 9)]
+    assert np.allclose(spots[0], [0, 0, 0.03], atol=0.005)
+    assert all(x < 0.05 for x, _, _ in spots)
+
+
+def test_a_trays_floor_is_no_thing_in_a_space_that_reaches_over_its_wall():
+    tray = [*WALLS, block(0, 0, (0.24, 0.16, 0.003))]
+    for x in (0.11, 0.126):
+        space = Box(Vec3(x, 0, 0), 0.1, 0.1, 0.0, 0.0, 0.0)
+        assert not relief_of(space, {"wrist": view(tray, 0.38)}, [], [surface_of(tray)]).lumps()
 
 
 def test_the_hand_leans_away_from_a_wall():

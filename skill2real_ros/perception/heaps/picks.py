@@ -103,7 +103,7 @@ class Picker:
         return np.vstack([fine[own < near], coarse[(others >= near) & (others < _FAR)]])
 
     def ways_round(self, tool: Array) -> list[Array]:
-        """A pose and the one with the jaws exchanged, first the nearer to its usual turn."""
+        """A pose and the one with the jaws exchanged, first the one that is nearer to `closing`."""
         other = rigid(tool[:3, :3] @ _HALF_TURN, tool[:3, 3])
         is_nearer = (self.relief.pose @ tool)[:3, 1] @ self.closing >= 0
         return [tool, other] if is_nearer else [other, tool]

@@ -18,6 +18,8 @@ _STRIDE = 2  # cells between lines
 _BORDER = 12  # cells
 _FIRM = 0.008  # metres of a side that the pads should cover
 _LEAST_PLAY = 0.004
+_BLADE = 0.0115  # as seen; on less, the jaws may read as shut
+_ACROSS_TWO = 0.25  # the worth of a line whose ends are on different pieces
 
 
 class Pinch(NamedTuple):
@@ -121,8 +123,8 @@ def _lines(turned: Array, levels: Array, pad: tuple[float, float], max_width: fl
     # Deep enough to pass the middle of what is round, and no deeper than need be.
     enough = np.minimum(np.maximum(0.012, 0.55 * width), 0.75 * top + 1e-6)
     score *= (rise / enough).clip(0, 1) * (1 - 4 * np.maximum(0, rise - enough).clip(0, 0.1))
-    score *= np.where(owners[0] == owners[1], 1, 0.5) * (0.7 + 0.1 * (room - finger).clip(0, 3))
-    score *= 1 - 0.3 * (width / max_width) ** 2
+    score *= np.where(owners[0] == owners[1], 1, _ACROSS_TWO) * (0.7 + 0.1 * (room - finger).clip(0, 3))
+    score *= np.where(width < _BLADE, 0.25, 1 - 0.3 * (width / max_width) ** 2)
     score *= np.where(errors[row, (first + last) // 2] > 2 * PRECISE, 0.5, 1)
     score *= np.where(level < _SEEN_LEVEL, 0.9 * (top < _THIN), 1)
     piece = np.where(bites[0] > bites[1], *owners)

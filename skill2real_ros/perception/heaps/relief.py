@@ -107,8 +107,9 @@ def relief_of(
         tops = np.nan_to_num(_tops(transform(inverse(pose), points), shape), nan=-1)
         tops = cv2.morphologyEx(tops, cv2.MORPH_CLOSE, np.ones((7, 7)))
         footprint = grown(tops > -1, 2)
-        if footprint[middle] and tops[middle] < _FLOOR_ERROR:  # the space is in it
+        if -1 < tops[middle] < _FLOOR_ERROR:  # the space is in it
             walls = np.maximum(walls, np.where(tops > 2 * THINNEST, tops, 0))
+            within &= footprint | (tops.max() < 2 * THINNEST)  # beyond a wall is another floor
         else:
             within &= ~grown(footprint, 2)
             others = np.maximum(others, tops)
