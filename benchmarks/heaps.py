@@ -45,6 +45,8 @@ def picks(rollout: Rollout) -> Counter[str]:
                 has_set_out, since = True, step.time
             case "fish", "press_along":
                 counts.update({"drags": 1, "picks tried": -1})
+            case "tip_in", "grip" if since < rollout.evidence.moments[0].time - 1:
+                counts["picks delivered before the evidence begins"] += 1
             case "tip_in", "grip":
                 carried = _carried(rollout.evidence.moments, since, step.time)
                 counts["picks that succeeded"] += carried == 1

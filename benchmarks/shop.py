@@ -8,6 +8,7 @@ from typing import Any
 
 from calvin import episodes as calvin_episodes
 from common import save
+from heaps import SCANS, picks, scanned_job
 from jobs import measure, seeded
 
 from skill2real_ros.evaluation.episode import Rollout
@@ -26,6 +27,19 @@ def row(function: Row) -> Row:
 def goals_met(rollout: Rollout) -> Counter[str]:
     """By the simulator's truth."""
     return Counter("met" if goal.holds else "unmet" for goal in rollout.evidence.goals)
+
+
+@row
+def heaps(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
+    return measure(rig, seeded("shop:heap", seeds), picks)
+
+
+@row
+def scanned_heaps(rig: Rig, seeds: range, arguments: argparse.Namespace) -> dict[str, Any]:
+    if not arguments.scans:
+        raise SystemExit("give the folder of YCB's scans with --scans")
+    job = scanned_job(Path("runs/scanned_heaps"), arguments.scans, list(SCANS))
+    return measure(rig, seeded(f"{job}:heap", seeds), picks)
 
 
 @row
@@ -57,6 +71,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--sentences", type=Path, help="For calvin: a TSV of text and task")
     parser.add_argument("--every", type=int, default=1, help="For calvin: take every Nth sentence")
+    parser.add_argument("--scans", type=Path, help="For scanned_heaps: has NAME/textured.obj")
     arguments = parser.parse_args()
     rig = Rig(Settings(memory=arguments.memory), workers=arguments.workers)
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.episodes)

@@ -48,6 +48,10 @@ tasks:
     inside: {tote: {shim: 1, hub: 1}}
     piled: true
     goals: {shim: bin, hub: bin}
+  sort_pile:
+    instruction: put all the hubs in the left tray and the rest in the right tray
+    stacked: [[block, block, block, hub]]
+    goals: {hub: left tray, block: right tray}
   sort_heap:
     instruction: put all the pins and hubs from the tote in the left tray and the rest in the right tray
     inside: {tote: {pin: 2, hub: 1, bush: 1, block: 1, angle: 1}}

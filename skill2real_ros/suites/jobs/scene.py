@@ -187,11 +187,11 @@ class JobScene(SimScene):
         joint = self.parts.get(f"{self._places[place]}/slide")
         out = 0.0 if joint is None else self.data.joint(joint).qpos[0]
         middle = self.data.xipos[body] - [out * np.cos(own.yaw), out * np.sin(own.yaw), 0]
-        corners = self._workcell.solids[self.kinds[part]].mesh.convex_hull.vertices
+        if not own.covers(middle):
+            return False
+        corners = self._workcell.solids[self.kinds[part]].corners
         parts, holder = [self.things[n] for n in self.movable], self.things[self._places[place]]
-        return own.covers(middle) and rests_in(
-            self.model, self.data, body, corners, parts, own, holder
-        )
+        return rests_in(self.model, self.data, body, corners, parts, own, holder)
 
     def stays(self, part: str) -> bool:
         shift = np.linalg.norm((self.position(part) - self._starts[part])[:2])

@@ -43,6 +43,11 @@ class Solid:
         return read_skins(Path(self.model.mesh), UNITS[self.model.units])
 
     @cached_property
+    def corners(self) -> Array:
+        """Of its hull. The mesh's own are checked against its hash at every use."""
+        return np.array(self.mesh.convex_hull.vertices)
+
+    @cached_property
     def radius(self) -> float:
         return float(np.linalg.norm(self.mesh.vertices[:, :2], axis=1).max())
 
