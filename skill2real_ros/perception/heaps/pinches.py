@@ -123,7 +123,9 @@ def _lines(turned: Array, levels: Array, pad: tuple[float, float], max_width: fl
     # Deep enough to pass the middle of what is round, and no deeper than need be.
     enough = np.minimum(np.maximum(0.012, 0.55 * width), 0.75 * top + 1e-6)
     score *= (rise / enough).clip(0, 1) * (1 - 4 * np.maximum(0, rise - enough).clip(0, 0.1))
-    score *= np.where(owners[0] == owners[1], 1, _ACROSS_TWO) * (0.7 + 0.1 * (room - finger).clip(0, 3))
+    score *= np.where(owners[0] == owners[1], 1, _ACROSS_TWO) * (
+        0.7 + 0.1 * (room - finger).clip(0, 3)
+    )
     score *= np.where(width < _BLADE, 0.25, 1 - 0.3 * (width / max_width) ** 2)
     score *= np.where(errors[row, (first + last) // 2] > 2 * PRECISE, 0.5, 1)
     score *= np.where(level < _SEEN_LEVEL, 0.9 * (top < _THIN), 1)
