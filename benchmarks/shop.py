@@ -48,6 +48,11 @@ def kits(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
 
 
 @row
+def pallet(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
+    return measure(rig, seeded("shop_pallet:full", seeds), goals_met)
+
+
+@row
 def calvin(rig: Rig, seeds: range, arguments: argparse.Namespace) -> dict[str, Any]:
     """`--episodes` does not apply: it takes each sentence once, on one of 50 seeds."""
     if not arguments.sentences:
