@@ -16,6 +16,7 @@ _ROLLED = 0.25  # and one that was let go, if it is of the same size
 _SAME_SPOT = 0.015  # and one of its size that is now taken for something else
 _LEVEL = 0.005
 _ALIKE = 1.3
+_FLAT = 0.2  # share of a thing's thinnest side, below which a patch elsewhere cannot be that thing
 _UNNAMED, _APART = 2.0, 100.0  # costs of a pairing, against metres
 
 
@@ -98,6 +99,11 @@ class World:
         """It was let go there, so that is where the next look seeks it."""
         thing.expected, thing.in_view, thing.held = point, False, False
         self._seen = None
+        for place in self.in_view:  # alike parts that fill a grid are as hard to follow as a heap
+            area = place.parts[0].box if len(place.parts) == 1 else None
+            if area and lies_within(point, area, 0.0) and not self._is_in_a_heap(point):
+                is_grid = any(seat.kind == "cell" for seat in self.robot.seats(place.seen.region))
+                self._heaps += [area] * is_grid
 
     def spare(self, thing: Thing) -> None:
         thing.spared = True
@@ -160,6 +166,8 @@ def _cost(known: Thing, now: Detection) -> float:
     distance = expected + 0.3 * last + 0.3 * abs(now.box.top - top)  # the height, for a stack
     share = _longest(now.box) / max(_longest(size), 1e-3)
     is_alike = 1 / _ALIKE < share < _ALIKE
+    if now.box.top - now.box.bottom < _FLAT * min(size.width, size.top - size.bottom):
+        return distance + 3 * _UNNAMED if expected < _SAME_SPOT else _APART  # only its top shows
     if now.name and known.seen.name:
         if now.name == known.seen.name:
             return distance

@@ -1,5 +1,6 @@
 """Named places of a cell: bins, surfaces and drawers, and the boxes that they are made of."""
 
+import math
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
@@ -11,7 +12,7 @@ from skill2real_ros.config.seats import Grid, Peg, Pocket, Rest, Slab, clash, pl
 from skill2real_ros.config.units import Metres, Radians, between
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import Schema
-from skill2real_ros.core.geometry import from_offset, inverse, transform
+from skill2real_ros.core.geometry import from_offset
 from skill2real_ros.core.types import Seat
 
 BODY = "body"  # the link of a shape that has no joint
@@ -97,8 +98,11 @@ class Place(Schema):
 
     def covers(self, point: ArrayLike, slack: float = 0.0) -> bool:
         """Seen from above. A drawer counts as shut."""
-        local = transform(inverse(self.pose(0)), np.asarray(point))
-        return bool((np.abs(local[:2]) < np.divide(self.size, 2) + slack).all())
+        x, y = np.asarray(point)[:2] - self.center
+        cos, sin, (long, wide) = math.cos(self.yaw), math.sin(self.yaw), self.size
+        return bool(
+            max(abs(cos * x + sin * y) - long / 2, abs(cos * y - sin * x) - wide / 2) < slack
+        )
 
     @property
     def has_seats(self) -> bool:

@@ -65,3 +65,12 @@ def test_a_lid_that_a_near_look_parts_from_its_can_is_no_new_thing():
     view.append(replace(lid, box=replace(lid.box, bottom=0.032)))
     world.look()
     assert len(world.things) == 1
+
+
+def test_a_flat_patch_is_not_taken_for_a_part_that_the_hand_hides():
+    world, view = world_of(seen("nut", 0.1))
+    nut, patch = world.things[0], seen("", 0.45)
+    world.expect(nut, Vec3(0.3, 0, 0))
+    view[:] = [replace(patch, box=replace(patch.box, top=patch.box.bottom + 0.001))]
+    world.look()
+    assert not nut.in_view and nut.expected.x == 0.3

@@ -149,6 +149,9 @@ def _single_place(acts: Acts, rules: Sequence[Rule]) -> Thing | None:
     parts = goal.place.parts
     is_roomy = len(parts) == 1 and parts[0].facing.z > 0.95 and parts[0].box.length > 0.1
     is_bare = goal == Goal(goal.relation, None, goal.place, goal.part)
+    seats = acts.scene.world.robot.seats(goal.place.seen.region) if goal.place.in_view else []
+    if any(seat.pose or seat.kind not in ("bin", "surface") for seat in seats):
+        return None
     return goal.place if is_roomy and is_bare and goal.relation in ("in", "on", "top") else None
 
 
