@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 import trimesh
 from helpers import refused
+from scipy.spatial import Delaunay
 
 from skill2real_ros.config.job import PartModel
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.suites.jobs.rings import ring_steps, sectors
 from skill2real_ros.suites.jobs.solids import solid_of
 
 PLATE = trimesh.creation.box(bounds=[(1200, -840, 310), (1270, -804, 322)])
@@ -95,3 +97,19 @@ def test_a_concave_face_is_not_filled_in(tmp_path, first):
 def test_a_faulty_mesh_is_refused_with_its_cause(tmp_path, name, content, cause):
     with refused(ErrorCode.INVALID_FILE, cause):
         solid(tmp_path, name, content)
+
+
+def test_a_stepped_ring_collides_with_its_shoulder_and_its_bore_as_drawn():
+    outline = np.array([(7, 0), (25, 0), (25, 8), (14, 8), (14, 18), (7, 18), (7, 0)]) / 1000
+    steps = ring_steps(trimesh.creation.revolve(outline, sections=48))
+    solid = [Delaunay(piece) for piece in sectors(steps, 24)]
+    for radius, z, is_solid in (
+        (6.8, 4, False),
+        (7.2, 4, True),
+        (13.7, 9, True),
+        (14.3, 9, False),
+        (24.5, 7, True),
+    ):
+        point = np.array([radius * np.cos(0.4), radius * np.sin(0.4), z]) / 1000
+        assert any(piece.find_simplex(point) >= 0 for piece in solid) == is_solid
+    assert not ring_steps(trimesh.creation.cylinder(0.01, 0.02))

@@ -53,16 +53,20 @@ def _furnish(
         at = np.add([*place.center, workcell.cell.table], _UP)
         _add_place(_body(world, f"place{index}", at, place.yaw), place)
     kinds = {kind: f"kind{n}" for n, kind in enumerate({p.kind: 0 for p in layout.pieces})}
+    has_pegs = any(place.pegs for place in layout.places.values())
+    solids = {kind: workcell.solids[kind] for kind in kinds}
+    hulls = {kind: s.hulls_for_a_peg if has_pegs else s.hulls for kind, s in solids.items()}
     for kind, name in kinds.items():
-        _add_assets(assets, name, workcell.solids[kind], folder)
+        _add_assets(assets, name, solids[kind], hulls[kind], folder)
     for index, piece in enumerate(layout.pieces):
         body = _body(world, f"piece{index}", piece.position + _UP, piece.yaw)
         if piece.tumble is not None:
             body.set("quat", words(np.roll(piece.tumble.as_quat(), 1)))
-        solid = workcell.solids[piece.kind]
+        solid = solids[piece.kind]
         # A plain cylinder stands on its end unless it is poured.
         rolls = solid.is_round and bool(solid.model.mesh or piece.tumble is not None)
-        _add_part(body, kinds[piece.kind], solid, _FIRM | (_ROLLING if rolls else {}))
+        contact = _FIRM | (_ROLLING if rolls else {})
+        _add_part(body, kinds[piece.kind], solid, len(hulls[piece.kind]), contact)
     for index, stand in enumerate(layout.stands.values()):
         body = _body(world, f"fixture{index}", stand.position + _UP, stand.yaw)
         stand.mechanism.add_to(body, assets, f"fixture{index}")
@@ -102,14 +106,14 @@ def _add_slabs(body: Element, slabs: Sequence[Slab], color: str) -> None:
         SubElement(body, "geom", box | _UNFELT, rgba=color)
 
 
-def _add_assets(assets: Element, name: str, solid: Solid, folder: Path) -> None:
+def _add_assets(assets: Element, name: str, solid: Solid, hulls: list[Array], folder: Path) -> None:
     model = solid.model
     SubElement(assets, "material", name=name, rgba=words([*model.rgb, 1]), specular="0.15")
     if not solid.skins:  # MuJoCo crashes on a convex mesh that nothing uses
         corners = solid.mesh.triangles.reshape(-1, 3)  # shared vertices would be shaded round
         faces = " ".join(map(str, range(len(corners))))
         SubElement(assets, "mesh", name=name, vertex=words(corners), face=faces, inertia="convex")
-    for index, hull in enumerate(solid.hulls if model.mesh else ()):
+    for index, hull in enumerate(hulls if model.mesh else ()):
         SubElement(assets, "mesh", name=f"{name}_{index}", vertex=words(hull))
     for index, skin in enumerate(solid.skins):
         own = f"{name}_skin{index}"
@@ -126,11 +130,11 @@ def _add_assets(assets: Element, name: str, solid: Solid, folder: Path) -> None:
         SubElement(assets, "material", name=f"{name}_label", texture=name, specular="0.15")
 
 
-def _add_part(body: Element, name: str, solid: Solid, contact: dict[str, str]) -> None:
+def _add_part(body: Element, name: str, solid: Solid, hulls: int, contact: dict[str, str]) -> None:
     model, half = solid.model, solid.size / 2
     SubElement(body, "joint", name=body.attrib["name"], type="free", damping="0.0005")
     if model.mesh:
-        shapes = [{"type": "mesh", "mesh": f"{name}_{n}"} for n in range(len(solid.hulls))]
+        shapes = [{"type": "mesh", "mesh": f"{name}_{n}"} for n in range(hulls)]
     else:
         kind, size = ("box", half) if model.box else ("cylinder", half[1:])
         shapes = [{"type": kind, "size": words(size), "pos": f"0 0 {half[2]}"}]

@@ -14,6 +14,7 @@ from skill2real_ros.core.files import invalid_file, sha256
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.perception.recognition.networks import cache_path, cached
 from skill2real_ros.suites.jobs.meshes import read_mesh
+from skill2real_ros.suites.jobs.rings import ring_steps, sectors
 from skill2real_ros.suites.jobs.skins import Skin, read_skins
 
 _LONGEST = (0.003, 0.5)  # metres that a part may measure
@@ -70,7 +71,16 @@ class Solid:
             bodies = list(self.mesh.split())  # which may overlap, so their volumes do not add up
         if all(body.volume > _CONVEX * body.convex_hull.volume for body in bodies):
             return [body.convex_hull.vertices for body in bodies]
-        return _convex_pieces(self.mesh)
+        return sectors(self._steps, 4) if len(self._steps) > 1 else _convex_pieces(self.mesh)
+
+    @cached_property
+    def hulls_for_a_peg(self) -> list[Array]:
+        """A ring's leave it 99% of its bore, and are slower to simulate."""
+        return sectors(self._steps, 24) or self.hulls
+
+    @cached_property
+    def _steps(self) -> list[Array]:
+        return ring_steps(self.mesh)
 
 
 def _convex_pieces(mesh: trimesh.Trimesh) -> list[Array]:

@@ -1,5 +1,6 @@
 """The goals of resting in some way, and of sitting squarely in a place's seats."""
 
+import math
 from collections.abc import Iterator
 from typing import Self
 
@@ -9,9 +10,11 @@ from pydantic import model_validator
 from skill2real_ros.config.job import Count, Job
 from skill2real_ros.config.seats import Rest
 from skill2real_ros.config.units import Radians
+from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import Schema
 from skill2real_ros.core.geometry import inverse, transform
 from skill2real_ros.core.names import plain
+from skill2real_ros.core.types import Seat
 from skill2real_ros.perception.measurement import bounding_box
 from skill2real_ros.suites.jobs.goals.goal import JobGoal, JobState, Judgement
 from skill2real_ros.suites.jobs.rests import heads_so, rests_so
@@ -77,14 +80,18 @@ class Seated(JobGoal):
         spare = sorted(state.kinds, key=state.stays)  # one that was dropped on the way comes first
         for place, count in self.value.items():
             there = [part for part in spare if state.place(place).covers(state.position(part))]
-            seats = {seat: part for part in there if (seat := _seat_of(state, part, place))}
+            own = state.place(place)
+            layout = inverse(own.pose(state.table)), own.seats()
+            seats = {seat: p for p in there if (seat := _seat_of(state, p, place, *layout))}
             for part in [*dict.fromkeys([*seats.values(), *there, *spare])][:count]:
                 spare.remove(part)
                 why = ("not_seated", _COCKED) if part in there else ("", "")
                 yield Judgement("seated", part, part in seats.values(), place, *why, True)
 
 
-def _seat_of(state: JobState, part: str, name: str) -> tuple[int, int] | None:
+def _seat_of(
+    state: JobState, part: str, name: str, place_from_base: Array, seats: list[Seat]
+) -> tuple[int, int] | None:
     """Its number and the layer."""
     place, solid, rotation = state.place(name), state.solid(part), state.rotation(part)
     if not state.lies_in(part, name) or (
@@ -92,13 +99,13 @@ def _seat_of(state: JobState, part: str, name: str) -> tuple[int, int] | None:
     ):
         return None
     corners = solid.mesh.convex_hull.vertices @ rotation.T + state.position(part)
-    box = bounding_box(transform(inverse(place.pose(state.table)), corners))
+    box = bounding_box(transform(place_from_base, corners))
     layer, height = round((box.bottom - place.level) / (box.top - box.bottom)), box.top - box.bottom
     if abs(box.bottom - place.level - layer * height) > _DOWN * (1 + layer):
         return None
     is_square = box.length < _OBLONG * box.width or abs(np.sin(2 * box.yaw)) < np.sin(2 * _SQUARE)
-    for number, seat in enumerate(place.seats()):
-        off = (box.center - seat.box.center).with_z(0).norm()
+    for number, seat in enumerate(seats):
+        off = math.hypot(box.center.x - seat.box.center.x, box.center.y - seat.box.center.y)
         is_free = seat.kind in ("peg", "cell")
         is_in = (
             off < _CENTRED and (is_square or seat.is_round)
