@@ -13,12 +13,13 @@ from skill2real_ros.perception.claims import Claims
 from skill2real_ros.perception.measurement import bounding_box, resting_height
 from skill2real_ros.perception.recognition.joining import as_one
 from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_of
-from skill2real_ros.perception.recognition.taught_parts import Sighting
+from skill2real_ros.perception.recognition.taught_parts import NAMED, Sighting
 from skill2real_ros.perception.recognition.template_matching import Recognition
 from skill2real_ros.perception.recognition.top_views import top_views_of
 from skill2real_ros.perception.registration import fitting, fixtures
 from skill2real_ros.perception.registration.shapes import PosedShape, Shape
 from skill2real_ros.perception.segmentation import Cloud, Cluster, Segmenter
+from skill2real_ros.perception.segmentation.cells import by_cell
 from skill2real_ros.perception.segmentation.fragments import are_alike
 from skill2real_ros.perception.tracker import Track, match_tracks, with_hidden
 
@@ -91,7 +92,11 @@ class InstanceFinder:
                 queue = [group for group in self._groups() if not settled[group].all()]
             else:
                 settled[group] = True
-        loose = [thing for heap in self._heaps() for thing in self._loose(heap, tracks)]
+        segments = self._segments()
+        seats = [seat for thing in self._placed if thing.placed for seat in thing.placed.seats(())]
+        cells, segments = by_cell(self._cloud.points, segments, seats, _MIN_PIECE)
+        loose = [thing for heap in self._heaps(segments) for thing in self._loose(heap, tracks)]
+        loose += [thing for cell in cells for thing in self._loose(cell, tracks, on_a_cell=True)]
         return self._placed + machines + (self._joined(loose) if self._recognizer.plans else loose)
 
     def _machines(self, machinery: Callable[[Array], Iterable[Array]]) -> list[Instance]:
@@ -119,11 +124,15 @@ class InstanceFinder:
             kept.append((thing, seen))
         return [thing for thing, _ in kept]
 
-    def _heaps(self) -> list[list[Array]]:
-        """The segments of what no shape has claimed. Those whose footprints touch are together."""
+    def _segments(self) -> list[Array]:
+        """Of what no shape has claimed."""
         cloud, claims = self._cloud, self._claims
         found = self._segmenter(cloud, np.flatnonzero(claims.free))
-        segments = [own for own in found if claims.is_real(own) and not claims.is_of_a_place(own)]
+        return [own for own in found if claims.is_real(own) and not claims.is_of_a_place(own)]
+
+    def _heaps(self, segments: list[Array]) -> list[list[Array]]:
+        """Those whose footprints touch are together."""
+        cloud = self._cloud
         footprints = np.full(len(cloud.points), -1)
         for number, group in enumerate(cloud.groups(np.concatenate([*segments, np.empty(0, int)]))):
             footprints[group] = number
@@ -135,7 +144,9 @@ class InstanceFinder:
             ).append(own)
         return list(heaps.values())
 
-    def _loose(self, segments: list[Array], tracks: Sequence[Track]) -> list[Instance]:
+    def _loose(
+        self, segments: list[Array], tracks: Sequence[Track], on_a_cell: bool = False
+    ) -> list[Instance]:
         heap, cloud = np.concatenate(segments), self._cloud
         labels = np.repeat(np.arange(len(segments)), list(map(len, segments)))
         error = float(np.median(cloud.errors[heap]))
@@ -152,7 +163,7 @@ class InstanceFinder:
             support = self._support(cluster.points, below)
             support = resting_height(cluster.points, around, support)
             thing = Instance(cluster, support, expected=track.name if track else "")
-            things += self._read(thing, own) if self._recognizer.plans else [thing]
+            things += self._read(thing, own, on_a_cell) if self._recognizer.plans else [thing]
         if self._recognizer.plans and len(pieces) > len(segments) and _unread(things):
             # An earlier look may have parted them wrongly.
             return min(things, self._loose(segments, ()), key=_unread)
@@ -189,12 +200,14 @@ class InstanceFinder:
         name, score = self._recognizer.name(crops_of(cluster, self._frames), box)
         return score if name or score >= _LIKE_IF_FLAT else 0.0
 
-    def _read(self, thing: Instance, own: Array) -> list[Instance]:
+    def _read(self, thing: Instance, own: Array, on_a_cell: bool) -> list[Instance]:
         """As one taught thing, or else as several that touch."""
         reader = self._recognizer.plans
         seen = Sighting(thing.cluster, self._frames, thing.support)
         views = seen.plans
         whole = reader.confirm(views, thing.expected) or reader.read(views)
+        if on_a_cell and thing.expected and not whole.name:  # its neighbours blur its outline
+            whole = Recognition(thing.expected, NAMED)
         if views and not whole.name:
             owners = reader.pieces(views[0])[views[0].cells_of(self._cloud.points[own])]
             pieces = [own[owners == n] for n in np.flatnonzero(np.bincount(owners) >= _MIN_PIECE)]

@@ -99,7 +99,7 @@ class Sighting:
 
     @cached_property
     def sight(self) -> Sight:
-        lowest = float(self.cluster.points[:, 2].min())
+        lowest = np.percentile(self.cluster.points[:, 2], 2) + _FLAT  # ripple puts a few lower
         # On something else, it may hang over the edge.
         floor = self.support if self.support < lowest else -np.inf
         return Sight(self.cluster.pixels, self.frames, floor)

@@ -175,7 +175,7 @@ class PosedShape:
 
     def seats(self, frames: Collection[Frame]) -> list[Seat]:
         origin, turn = self.origin, self.yaw
-        if self.shape.rim:
+        if self.shape.rim and frames:
             origin, turn = self.shape.rim.fitted(origin, turn, frames)
         found, rise, pose = [], float(origin[2]), replace(self, origin=origin, yaw=turn).pose()
         for seat in self.shape.seats:
