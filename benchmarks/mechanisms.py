@@ -8,21 +8,35 @@ The list was fixed before the search was written, and `sealed` ones first ran wh
 """
 
 import argparse
+import io
 import json
 import math
+import re
 import shlex
 import shutil
-import subprocess
+import sys
 import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import yaml
+from common import save
 
+from skill2real_ros import __version__
+from skill2real_ros.cli import app
+from skill2real_ros.evaluation.summary import hardware
+from skill2real_ros.memory.store import load_memory
+from skill2real_ros.sim.simulator import mujoco_version
 from skill2real_ros.suites.jobs.fixtures import read_mechanism
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "mechanism"
+QUICK = "--rollouts 1 --curve-states none --videos 0"  # none of these bears on what is written
 FACING = -math.pi / 2  # their fronts are at -y
 
 
@@ -113,30 +127,70 @@ def write_job(name: str, models: Path, folder: Path) -> Path:
     return folder / "job.yaml"
 
 
-def skill2real(*words: object) -> tuple[Any, float]:
+def skill2real(*words: object) -> dict[str, Any]:
+    """In this process, so that the libraries load only once."""
+    line = ["skill2real", *map(str, words), "--json"]
+    with patch("sys.argv", line), redirect_stdout(io.StringIO()) as out, suppress(SystemExit):
+        app.main()
+    if "error" in (result := json.loads(out.getvalue())):
+        sys.exit(result["message"])
+    return dict(result)
+
+
+def teach(job: Path) -> None:
+    skill2real("teach", "--job", job, "--catalogue", job.with_name("taught"), "--replace")
+
+
+def train(job: Path, out: Path, *options: object) -> dict[str, Any]:
     began = time.monotonic()
-    command = ["skill2real", *map(str, words), "--json"]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=3600, check=True)
-    return json.loads(done.stdout), round(time.monotonic() - began)
+    result = skill2real("train", "--suite", job, "--out", out, "--workers", 1, *options)
+    records = [own for own in load_memory(result["memory"]).records if own.author == "search"]
+    found = [n for own in records if (n := re.search(r"found in (\d+) rehearsals", own.summary))]
+    return {
+        "train_seconds": round(time.monotonic() - began),
+        "rehearsals": sum(int(number[1]) for number in found) or None,
+        "training_episodes": result["episodes"],
+        "admitted": result["admitted"],
+        "decisions": [f"{own.event}: {own.summary}; {own.reason}" for own in records],
+    }
 
 
-def measure(job: Path, options: list[str], states: str) -> dict[str, Any]:
-    folder, suite = job.parent, ("--suite", job, "--workers", 1)
-    _, teaching = skill2real("teach", "--job", job, "--catalogue", folder / "taught", "--replace")
-    trained, training = skill2real("train", *suite, "--out", folder / "run", *options)
-    result = {"teach_seconds": teaching, "train_seconds": training, "admitted": trained["admitted"]}
-    if trained["admitted"]:
-        scored = "--memory", trained["memory"], "--states", states, "--out", folder / "scored"
-        skill2real("eval", *suite, *scored)
-        lines = (folder / "scored" / "episodes.jsonl").read_text().splitlines()
-        records = list(map(json.loads, lines))
-        result |= {
-            "episodes": len(records),
-            "successes": sum(r["success"] for r in records),
-            "done": sum(r["claimed"] for r in records),
-            "false_done": sum(r["claimed"] and not r["success"] for r in records),
-        }
-    return result
+def score(job: Path, memory: Path, states: str) -> dict[str, Any]:
+    out = fresh(memory.with_name("scored"))
+    where = ["--suite", job, "--states", states, "--workers", 1]
+    skill2real("eval", *where, "--memory", memory, "--out", out)
+    records = list(map(json.loads, (out / "episodes.jsonl").read_text().splitlines()))
+    return {
+        "outcomes": [int(record["success"]) for record in records],
+        "verdicts": Counter(record["verdict"] for record in records),
+        "false_claims": sum(record["claimed"] and not record["success"] for record in records),
+    }
+
+
+def kept(file: Path, measure: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """So that a second call goes on where the first stopped."""
+    if not file.exists():
+        file.write_text(json.dumps(measure()))
+        print(file, file.read_text(), flush=True)
+    return dict(json.loads(file.read_text()))
+
+
+def setting() -> dict[str, Any]:
+    return {"host": __version__, "mujoco": mujoco_version(), "hardware": hardware()}
+
+
+def measure(name: str, models: Path, out: Path, options: list[str], states: str) -> dict[str, Any]:
+    job, run = write_job(name, models, out), out / "run"
+    teach(job)
+    trained = kept(out / "trained.json", lambda: train(job, fresh(run), *options))
+    hashes = {"memory_sha256": load_memory(run / "memory").sha256}
+    return trained | hashes | score(job, run / "memory", states)
+
+
+def fresh(folder: Path) -> Path:
+    """A run that was cut short begins again, so that its time is that of a whole one."""
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
 
 
 def main() -> None:
@@ -144,14 +198,18 @@ def main() -> None:
     parser.add_argument("models", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("names", nargs="*", default=list(MECHANISMS))
-    parser.add_argument("--train", default="", help="further options of `train`")
+    parser.add_argument("--train", default=QUICK, help="further options of `train`")
     parser.add_argument("--states", default="1000-1009")
     given = parser.parse_args()
+    models, out, options = given.models.resolve(), given.out.resolve(), shlex.split(given.train)
     for name in given.names:
-        job = write_job(name, given.models.resolve(), given.out.resolve() / name)
-        result = measure(job, shlex.split(given.train), given.states)
-        (job.parent / "result.json").write_text(json.dumps(result))
-        print(name, result, flush=True)
+        kept(
+            out / name / "result.json",
+            partial(measure, name, models, out / name, options, given.states),
+        )
+    files = {name: out / name / "result.json" for name in MECHANISMS}
+    results = {name: json.loads(file.read_text()) for name, file in files.items() if file.exists()}
+    save("mechanisms", {"train": given.train, "states": given.states, **setting(), **results})
 
 
 if __name__ == "__main__":

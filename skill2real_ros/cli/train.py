@@ -38,6 +38,9 @@ def train(
     ] = "",
     memory: Annotated[str | None, Option(help="The memory to start from [starter]")] = None,
     proposer: Annotated[str | None, Option(help=f"[search], model{_PLUG_IN}")] = None,
+    demonstration: Annotated[
+        Path | None, Option(help="A bag in which the arm works a fixture, for search to start from")
+    ] = None,
     verifier: Annotated[str | None, Option(help=f"[rules], model, none{_PLUG_IN}")] = None,
     governor: Annotated[str | None, Option(help=f"[paired], model, none{_PLUG_IN}")] = None,
     model: Annotated[str, Option(help=f"For every role: {DESCRIPTIONS['model']}")] = "",
@@ -107,6 +110,8 @@ def train(
         if suite or tasks is not None or bddl or not plan.scenes:
             scenes = options.choose_scenes(suite, tasks, bddl)
             plan = plan.model_copy(update={"scenes": scenes})
+        if demonstration:
+            plan = _with_demonstration(plan, demonstration.expanduser(), output)
         settings = Settings(scene=plan.scenes[0], memory=plan.memory, cell=cell, trainer=True)
         rig = Rig(settings, via, options.count_workers(workers, via, plan.max_pairs, ray), ray)
         with _progress_bars(plan, output) as on_progress:
@@ -131,6 +136,20 @@ def _with_models(plan: Plan, model: str, evaluator: str) -> Plan:
     if chosen := load_model(evaluator):
         models = models.model_copy(update={"evaluator": chosen})
     return plan.model_copy(update={"models": models})
+
+
+def _with_demonstration(plan: Plan, bag: Path, output: Output) -> Plan:
+    from skill2real_ros.learning.invention.progress import works_only_fixtures
+    from skill2real_ros.learning.invention.writing import in_words
+    from skill2real_ros.suites.registry import load_task
+    from skill2real_ros.transfer.demonstration import demonstrated
+
+    task = next(filter(works_only_fixtures, map(load_task, plan.scenes)), None)
+    if plan.proposer != "search" or task is None:
+        raise invalid("--demonstration is for search, and a task whose goals are fixtures' joints")
+    program = demonstrated(bag, task.workcell.cell)
+    output.say(f"the demonstration: {', then '.join(map(in_words, program))}")
+    return plan.model_copy(update={"demonstration": list(map(repr, program))})
 
 
 def _kept(suite: str | None, text: str | None) -> list[str] | None:

@@ -19,6 +19,7 @@ from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.baseline import Surveyed, unguarded
 from skill2real_ros.learning.curve import Curve
 from skill2real_ros.learning.governor.decision import Court, mastered, regression_set
+from skill2real_ros.learning.invention.inventor import episodes_foreseen, is_finished
 from skill2real_ros.learning.plugins import Guarded, blaming
 from skill2real_ros.learning.registry import Roles, make_roles
 from skill2real_ros.learning.roles import Context, Trials
@@ -45,6 +46,7 @@ class Progress:
     round: int
     rounds: int
     episodes: int
+    foreseen: int = 0  # episodes in all, if the run is likely to end early
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,8 @@ def share_done(plan: Plan, first: Progress, now: Progress, seconds: float) -> fl
     if rounds_done:  # the round under way counts as half done
         a_round = round(episodes / (rounds_done + 0.5))
     expected = max(a_round * (rounds_done + rounds_left), episodes + 1)
+    if now.foreseen > now.episodes:
+        expected = now.foreseen - first.episodes
     most = min(expected, (plan.budget.episodes or math.inf) - first.episodes)
     return min(
         1.0, max(episodes / max(most, 1), seconds / (60 * (plan.budget.minutes or math.inf)))
@@ -166,6 +170,7 @@ class _Run:
         self._court = Court(
             self._roles, self.trials, self._sampler, catalogue_sha256, self._plan.scenes
         )
+        self._foreseen = episodes_foreseen(self._plan)
         self._position = folder.positions()[-1]
         self.memory = folder.load(self._position)
         freezes = (record for record in _this_run(self.memory) if record.event == "freeze")
@@ -213,6 +218,8 @@ class _Run:
 
     def _round(self, layer: Layer) -> None:
         index, plan = self._position.rounds, self._plan
+        if is_finished(self.memory, plan.scenes):
+            return
         numbers = range(index * plan.rollouts, (index + 1) * plan.rollouts)
         frames = plan.proposer != "search" or plan.verifier == "model"
         episodes = [
@@ -235,6 +242,9 @@ class _Run:
             self.tell(
                 f"{'admitted' if decision.event == 'admit' else 'rejected'}, {decision.reason}"
             )
+            if is_finished(self.memory, plan.scenes):
+                self.tell("each task has a new skill that has not failed, so no round is left")
+                return
 
     def _decide(self, layer: Layer, episodes: list[Episode], good: list[Episode]) -> bool:
         """False if the Proposer is out of ideas."""
@@ -287,4 +297,4 @@ class _Run:
     def tell(self, event: str = "") -> None:
         rounds = len(self._plan.schedule)
         under_way = min(self._position.rounds + 1, rounds)
-        self._on_progress(Progress(event, under_way, rounds, len(self.trials)))
+        self._on_progress(Progress(event, under_way, rounds, len(self.trials), self._foreseen))

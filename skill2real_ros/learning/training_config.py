@@ -46,6 +46,8 @@ class Plan(Schema):
     """The most fresh pairs for the other tasks that a candidate touches, unless one is losing."""
     rehearsals: PositiveInt = 1500
     """The most short trials in which search seeks a skill for one task."""
+    demonstration: list[str] = Field(default_factory=list)
+    """Touches from which that search starts, as `--demonstration` reads them from a bag."""
     seed: NonNegativeInt = 0
     """Of the placements."""
     randomization: Randomization | None = None

@@ -3,7 +3,9 @@
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from xml.etree.ElementTree import Element, SubElement, tostring
 
+import mujoco
 import numpy as np
 import pytest
 from helpers import ROOT, in_process, refused
@@ -15,6 +17,7 @@ from skill2real_ros.core.types import Box, Part
 from skill2real_ros.evaluation.episode import Episode, Job
 from skill2real_ros.evaluation.runners.local import InProcessBench
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.learning.invention.exploring import _pruned
 from skill2real_ros.learning.invention.fitting import find_program
 from skill2real_ros.learning.invention.program import (
     STILL,
@@ -24,12 +27,13 @@ from skill2real_ros.learning.invention.program import (
     scaled,
     touches_in,
 )
-from skill2real_ros.learning.invention.progress import works_only_fixtures
+from skill2real_ros.learning.invention.progress import spread_out, works_only_fixtures
 from skill2real_ros.learning.invention.rehearsal import Rehearsal, Tally
-from skill2real_ros.learning.invention.sighting import Sight, sight_of
+from skill2real_ros.learning.invention.sighting import Sight, _range, _Seen, sight_of
 from skill2real_ros.learning.invention.writing import name_for, written
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.sim.robots.registry import simulated
+from skill2real_ros.suites.jobs.fixtures import read_mechanism
 from skill2real_ros.suites.registry import load_task
 
 DOWN, ACROSS, WORDS = Vec3(0.0, 0.0, -1.0), Vec3(0.0, -1.0, 0.0), "slide the hatch open"
@@ -85,6 +89,49 @@ def test_the_bolt_bars_the_lid_and_a_rehearsal_repeats_from_a_saved_moment(rehea
     assert rehearsal.play([SLIDE]) == barred
 
 
+def test_placements_that_take_turns_in_one_simulator_do_not_disturb_each_other(rehearsal, scene):
+    alone = rehearsal.play([DRAW])
+    other = Rehearsal(cell_of(scene), Episode(scene, 3), True, Tally(), beside=rehearsal)
+    stand = load_task(scene).workcell.layout("open", 3, 0).stands["hatch"]
+    seen = other.robot.pose_of(other.robot.locate("hatch").region).pose.position
+    assert to_array(seen)[:2] == pytest.approx(stand.position[:2], abs=0.003)
+    assert rehearsal.play([DRAW]) == alone
+    assert other.play([DRAW]).progress > 0.25
+
+
+def test_rehearsals_stand_in_the_middle_of_the_scatter_and_then_at_its_edges(scene):
+    task, drawn = load_task(scene), [Episode(scene, state) for state in range(60)]
+    stands = [
+        task.workcell.layout("open", e.state, 0).stands["hatch"] for e in spread_out(task, drawn, 7)
+    ]
+    middle, *others = np.abs([[s.position[0] - 0.58, s.position[1], s.yaw] for s in stands]) / [
+        0.04,
+        0.04,
+        0.3,
+    ]
+    assert middle.max() < 0.5 and np.max(others, axis=1).mean() > 0.8
+
+
+def test_a_check_stops_short_of_every_failure_and_there_is_none_if_one_looks_like_success():
+    usual = [_Seen(0.0, end, True) for end in (0.8, 0.83)]
+    varied = [_Seen(0.0, *own) for own in ((0.6, True), (0.62, False), (0.7, True), (0.86, False))]
+    low, high = _range(usual, varied, is_relative=False)
+    assert 0.64 < low < 0.7 and 0.83 < high < 0.85
+    assert _range(usual, [_Seen(0.0, 0.82, False)], is_relative=False) is None
+
+
+def test_a_sash_that_friction_holds_does_not_creep(tmp_path):
+    (path := tmp_path / "sash.xml").write_text(
+        """<mujoco><worldbody><body pos="0 0 .2"><geom type="box" size=".01 .05 .05"/>
+        <joint type="slide" axis="0 0 1" frictionloss="5"/></body></worldbody></mujoco>"""
+    )
+    root = Element("mujoco")
+    read_mechanism(path).add_to(SubElement(root, "worldbody"), root, "sash")
+    data = mujoco.MjData(model := mujoco.MjModel.from_xml_string(tostring(root, "unicode")))
+    mujoco.mj_step(model, data, 2500)
+    assert abs(data.qpos[0]) < 0.001
+
+
 def test_follow_steers_along_a_rail_and_ends_at_its_stop(rehearsal):
     rehearsal.start()
     robot, bolt = rehearsal.robot, rehearsal.links()[BOLT]
@@ -97,6 +144,21 @@ def test_follow_steers_along_a_rail_and_ends_at_its_stop(rehearsal):
     for travel, turn in ((Vec3(3, 0, 0), STILL), (STILL, Vec3(0, 0, float("nan")))):
         with refused(ErrorCode.INVALID_ARGUMENT):
             robot.follow(travel, turn)
+
+
+@pytest.mark.slow
+def test_a_touch_that_is_not_needed_is_left_out(rehearsal):
+    idle = replace(SLIDE, moves=[Move(Vec3(0.0, -0.005, 0.0), STILL)])
+    assert _pruned([idle, DRAW, SLIDE], rehearsal) == [DRAW, SLIDE]
+
+
+def test_train_says_why_it_writes_nothing(scene, tmp_path):
+    (config := tmp_path / "few.yaml").write_text("rehearsals: 5")
+    options = "--cerebellum-rounds 1 --brain-rounds 1 --rollouts 1 --curve-states none --workers 1"
+    where = "--suite", scene.rpartition(":")[0], "--out", tmp_path / "run", "--config", config
+    _, result, said = in_process("train", *where, *options.split())
+    assert result["admitted"] == result["rejected"] == 0
+    assert said.count("found no way to 'slide the hatch open'") == 1
 
 
 @pytest.mark.slow
@@ -125,7 +187,7 @@ def test_the_written_skill_says_done_only_of_what_it_sees(
         check
     ]
     parent = load_memory(memory).fork("test")
-    candidate = parent.with_files(written(parent, LAYERS, WORDS, program, sight))
+    candidate = parent.with_files(written(parent, LAYERS, "slide_it", WORDS, program, sight))
     with closing(InProcessBench(cell_of(scene))) as bench:
         [rollout] = bench.run([Job(candidate, Episode(scene, 1))])
     assert (rollout.record.verdict, rollout.record.success) == (verdict, share == 1)
@@ -137,14 +199,16 @@ def test_the_written_skill_says_done_only_of_what_it_sees(
 )
 def test_any_instruction_makes_entries_that_load_and_change_no_other(words):
     parent = load_memory("starter").fork("test")
-    files = written(parent, LAYERS, words, [DRAW, SLIDE], Sight({LID: (0.7, 1.0)}))
+    name = name_for(words, parent, ["hatch"])
+    files = written(parent, LAYERS, name, words, [DRAW, SLIDE], Sight({LID: (0.7, 1.0)}))
     assert not files.keys() & parent.files.keys()
     memory = parent.with_files(files)
     Executor(memory).close()
-    name = name_for(words, parent)
-    assert name == name_for(words, memory)
+    assert name == name_for(words, memory, ["hatch", "dial"])
     assert [*touches_in(memory.entry(name).code)] == [DRAW, SLIDE]
-    assert not written(memory, LAYERS, "shut it", [SLIDE], Sight()).keys() & memory.files.keys()
+    elsewhere = name_for(words, memory, ["safe"])  # the same words, in another job
+    more = written(memory, LAYERS, elsewhere, words, [SLIDE], Sight())
+    assert not more.keys() & memory.files.keys()
 
 
 @pytest.mark.parametrize(("radius", "angle"), [(0.3, 1.2), (0.12, -2.0), (0.02, 2.5), (50, 0.004)])

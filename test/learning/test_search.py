@@ -10,7 +10,7 @@ from skill2real_ros.evaluation.diagnosis import Diagnosis
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.learning.loop import train
-from skill2real_ros.learning.proposers.edits import Tuning, find_split, tunings
+from skill2real_ros.learning.proposers.edits import Tuning, find_split, renumberings, tunings
 from skill2real_ros.learning.trials import Trials
 from skill2real_ros.memory.store import load_memory, save_memory
 
@@ -40,6 +40,12 @@ def test_a_number_that_no_card_declares_is_tuned_in_the_code(cell, tmp_path):
     with closing(bench.stage):
         memory = load_memory(train(bench, cell, plan, tmp_path / "run").memory)
     assert memory.entry("pick").code == code.replace("0.02", "0.03")
+
+
+def test_whole_numbers_are_tuned_as_whole_unless_they_index_or_stand_in_a_formula():
+    code = "def pick() -> None:\n    print(range(4), [0, 1][1], 'abc'[2], 7 / 2, -0.5)\n"
+    found = renumberings(MEMORY.with_files({"cerebellum/pick.py": code}), "cerebellum", ["pick"])
+    assert [repr(new.after) for own in found for new in own] == ["2", "6", "0.3", "0.75"]
 
 
 def test_a_choice_is_switched_in_the_brain(learn):

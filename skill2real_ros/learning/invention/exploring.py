@@ -29,11 +29,16 @@ _PROBE, _TWIST = 0.02, 0.25  # metres and radians
 _FARTHEST, _MOST_TURN = 0.6, 3.4
 _FELT = 0.012  # progress that shows that something gave
 _WORTH = 0.08  # and that is worth building on
-_MOST_MOVES, _MOST_TOUCHES = 3, 3
+_MOST_MOVES, _MOST_TOUCHES = 3, 4
 _WEARINESS = 0.1  # by which a state seems less promising for each touch that was tried from it
 _PAST_THE_STOP = 0.4  # of a probe, so that it is reached in any placement
 _CENTRED = 0.94  # progress
+_SAFE = 0.85  # and that which is not at the very edge of the goal
+_LEVEL = 0.004  # and a change in it that is none
+_ELSEWHERE = 0.3  # share of a link's way, by which a state differs from another
+_HALF_TURN = 2.4  # radians, after which a latch may bar its door again
 _BLIND_SHARES = np.linspace(0.1, 1.0, 10).tolist()
+_Reached = tuple[float, dict[Link, float]]  # progress, and where the links were seen
 
 
 @dataclass
@@ -72,11 +77,12 @@ def explore(
         done = [(touch.fixture, touch.link) for touch in program]
         hinted.sort(key=lambda touch: (touch.fixture, touch.link) in done)
         touches = chain(hinted, contacts(rehearsal, sorted(seen, key=done.__contains__)))
-        return _State(program, rehearsal.moment(), progress, touches)
+        moment = rehearsal.moment() if program else rehearsal.start
+        return _State(program, moment, progress, touches)
 
     rehearsal.start()
     states = [state_after([], 0.0)]
-    reached = [0.0]
+    reached = [(0.0, rehearsal.at_first)]
     while states:
         state = max(states, key=lambda s: s.progress - _WEARINESS * (s.tried + len(s.program)))
         state.moment()
@@ -86,18 +92,32 @@ def explore(
             continue
         for whole in map(rounded, _Hand(rehearsal, state, touch).ways()):
             score, program = rehearsal.play([whole], state.moment), [*state.program, whole]
-            is_new = min(abs(score.progress - known) for known in reached) > _WORTH / 2
-            is_gain = score.progress > state.progress + _WORTH and is_new
             if score.success:
-                yield program, rehearsal.play(program)
-                break
-            if len(program) < _MOST_TOUCHES and (
-                is_gain if rehearsal.is_guided else score != FAILED
-            ):
-                reached.append(score.progress)
-                states.append(state_after(program, score.progress))
+                program = _pruned(program, rehearsal)
+                yield program, rehearsal.ending(program).score
+                continue
+            is_gain = score.progress > state.progress + _WORTH or not rehearsal.is_guided
+            if len(program) < _MOST_TOUCHES and is_gain and score != FAILED:
+                now = score.progress, rehearsal.positions()
+                if not any(_are_alike(now, known) for known in reached):
+                    reached.append(now)
+                    states.append(state_after(program, score.progress))
             yield program, score
         yield [], FAILED
+
+
+def _are_alike(one: _Reached, other: _Reached) -> bool:
+    """A latch that is turned either way makes the same progress, and only one may free its door."""
+    apart = (abs(at - other[1].get(link, at)) for link, at in one[1].items())
+    return abs(one[0] - other[0]) < _WORTH / 2 and max(apart, default=0.0) < _ELSEWHERE
+
+
+def _pruned(program: Program, rehearsal: Rehearsal) -> Program:
+    """Without the touches that it can do without, such as of a switch beside the right one."""
+    for index in reversed(range(len(program) - 1)):
+        if rehearsal.ending(shorter := program[:index] + program[index + 1 :]).score.success:
+            program = shorter
+    return program
 
 
 class _Hand:
@@ -123,6 +143,8 @@ class _Hand:
                 if self._rehearsal.is_guided or len(longer.moves) == 1:
                     yield from self._onward(longer, self._rehearsal.moment(), after)
             yield longer
+            if not stroke.score.success and stroke.move.turn.norm() > _HALF_TURN:
+                yield with_move(touch, scaled(stroke.move, 0.5))
 
     def _strokes(self, touch: Touch, here: Moment, before: float) -> Iterator[_Stroke]:
         """Of the ways in which something gives, the two best."""
@@ -133,10 +155,10 @@ class _Hand:
         taken: list[Array] = []
         for gain, probe, way in sorted(probes, key=lambda own: -own.gain):
             if gain > _FELT and len(taken) < 2 and all(way @ other <= 0 for other in taken):
-                stroke = self._followed(probe, here, before, (1 - before) / gain)
-                if stroke.score.progress > before + _WORTH or not self._rehearsal.is_guided:
-                    taken.append(way)
-                    yield stroke
+                for stroke in self._followed(probe, here, before, (1 - before) / gain):
+                    if stroke.score.progress > before + _WORTH or not self._rehearsal.is_guided:
+                        taken += [] if taken and taken[-1] is way else [way]
+                        yield stroke
 
     def _probed(self, probe: Move, here: Moment, before: float) -> _Probe:
         """What merely bends under the hand has not given. With no Verifier, to give is gain."""
@@ -162,26 +184,35 @@ class _Hand:
             probes += [Move(STILL, to_vec3(axis * _TWIST)) for axis in twists]
         return probes
 
-    def _followed(self, probe: Move, here: Moment, before: float, probes_left: float) -> _Stroke:
-        """Follows it once to learn its path, and then seeks how far to go along that."""
+    def _followed(
+        self, probe: Move, here: Moment, before: float, probes_left: float
+    ) -> Iterator[_Stroke]:
+        """Follows it once to learn its path, and then seeks how far to go along that.
+
+        It gives each form of the move that succeeds, since the hand may not get clear after one.
+        """
         rehearsal, link = self._rehearsal, self._link
         most = min(
             _FARTHEST / max(probe.travel.norm(), 1e-9), _MOST_TURN / max(probe.turn.norm(), 1e-9)
         )
-        whole = scaled(probe, min(most, 1.25 * max(probes_left, 1.0)))
-        score, best = rehearsal.move(here, link, whole), _Stroke(whole, FAILED)
+        score = rehearsal.move(here, link, scaled(probe, min(most, 1.25 * max(probes_left, 1.0))))
         if rehearsal.is_guided and abs(score.progress - before) < _WORTH:
-            return best
+            return
         fitted = move_through(link, rehearsal.path())
         fitted = scaled(fitted, 1 + _PAST_THE_STOP / _probes_in(fitted, _PROBE))
         # The hand turns with the link, or lets it turn between the jaws.
         may_pivot = fitted.turn != STILL and probe.travel != STILL
+        lesser = []
         for form in [fitted, *[replace(fitted, turn=STILL)] * may_pivot]:
             stroke = self._measured(form, here, before)
-            best = max(best, stroke, key=lambda own: (own.score.success, own.score.progress))
-            if best.score.success:
+            if stroke.score.success and stroke.score.progress > _SAFE:
+                yield stroke
+                continue
+            lesser.append(stroke)
+            if rehearsal.is_guided and not stroke.score.success and _is_as_far(stroke, score):
                 break
-        return best
+        lesser.sort(key=lambda own: (not own.score.success, -own.score.progress))
+        yield from (own for n, own in enumerate(lesser) if own.score.success or not n)
 
     def _measured(self, move: Move, here: Moment, before: float) -> _Stroke:
         """The share of a move that gets furthest."""
@@ -197,16 +228,34 @@ class _Hand:
             good = [share for share, score in tried.items() if score.success] or [1.0]
             return _Stroke(scaled(move, good[len(good) // 2]), tried[good[len(good) // 2]])
         whole, most = gain(1.0), gain(0.8)
-        if whole > most or (tried[1.0].success and not tried[1.0].arrived and whole > 0.95):
-            return _Stroke(move, tried[1.0])
-        # Progress rises to the goal and falls as steeply beyond it, so two lines meet there.
-        slope = (most - whole) / 0.2
-        peak = float(np.clip((whole + slope - before) / (2 * slope + 1e-9), 0.05, 0.95))
-        if gain(peak) < _CENTRED:
-            limits = {"maxiter": 5, "xatol": 0.03}
-            minimize_scalar(lambda s: -gain(s), bounds=(0, 1), method="bounded", options=limits)
+        full, short = tried.values()
+        if full == FAILED:  # it ran into something, so there is no peak to seek
+            gain(0.55 if short == FAILED else 0.9)
+        elif abs(full.progress - short.progress) < _LEVEL and not (full.arrived and full.success):
+            for share in (0.5, 0.65) if short.arrived else ():  # the hand slipped on, past a stop
+                gain(share)
+                if tried[share].progress > short.progress - _LEVEL:
+                    return _Stroke(scaled(move, share + 0.05), tried[share])
+            return _Stroke(scaled(move, 0.9), short)  # both have met a stop
+        elif whole > most or (full.success and not full.arrived and whole > 0.95):
+            return _Stroke(move, full)
+        else:  # progress rises to the goal and falls as steeply beyond it, so two lines meet there
+            slope = (most - whole) / 0.2
+            peak = gain(float(np.clip((whole + slope - before) / (2 * slope + 1e-9), 0.05, 0.95)))
+            if peak < _CENTRED and (peak > most + _LEVEL or not before < most < _SAFE / 2):
+                limits = {"maxiter": 4, "xatol": 0.03}
+                minimize_scalar(lambda s: -gain(s), bounds=(0, 1), method="bounded", options=limits)
         share = max(tried, key=lambda own: (tried[own].success, tried[own].progress - 0.02 * own))
         return _Stroke(scaled(move, share), tried[share])
+
+
+def _is_as_far(stroke: _Stroke, followed: Score) -> bool:
+    """As the link went when it was first followed, so that no other form will get further."""
+    return (
+        followed != FAILED
+        and not followed.success
+        and stroke.score.progress > followed.progress - _WORTH / 4
+    )
 
 
 def _probes_in(move: Move, reach: float) -> float:

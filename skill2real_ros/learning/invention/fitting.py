@@ -1,6 +1,6 @@
 """From programs that work in one placement to one that works in all of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -12,74 +12,91 @@ from skill2real_ros.core.driver import Array
 from skill2real_ros.core.geometry import to_array, to_vec3
 from skill2real_ros.learning.invention.exploring import explore
 from skill2real_ros.learning.invention.program import Move, Program, rounded
-from skill2real_ros.learning.invention.rehearsal import Link, Rehearsal, Score
+from skill2real_ros.learning.invention.rehearsal import Link, Rehearsal
 
 _FINALISTS = 5  # programs that may fail elsewhere, before the best is tuned
 _HOPEFUL = 0.5  # progress from which tuning may make up the rest
+_AMPLE = 0.7  # and below which a success may be at the goal's very edge
+_PATIENCE = 80  # trials in which to better a program that succeeds only so
 _EXPLORING = 0.9  # of the budget
-_GENERATIONS, _POPULATION = 6, 7
+_GENERATIONS, _POPULATION = 5, 7
 _SHIFT, _TILT, _STRETCH = 0.005, 0.1, 0.08  # of a first step: metres, radians and a share
 
 
 def find_program(
     rehearsals: Sequence[Rehearsal], links: list[Link], seeds: Sequence[Program], most: int
 ) -> Program | None:
-    """The first that succeeds in every placement or else the best, within `most` trials.
+    """The first that succeeds in every placement or else the best, within about `most` trials.
 
     Each seed is played whole, and then its touches are the first that are explored.
     """
-    first, tally = rehearsals[0], rehearsals[0].tally
+    first, contest, finalists = rehearsals[0], _Contest(rehearsals), 0
     played = ((seed, first.play(seed)) for seed in seeds)
     found = chain(played, explore(first, links, [touch for seed in seeds for touch in seed]))
-    best: tuple[float, Program] = (_HOPEFUL / len(rehearsals) / 2, [])
-    finalists = 0
+    nearest: tuple[float, Program] = (_HOPEFUL, [])
+    last = _EXPLORING * most
     for program, score in found:
-        worth = _worth(score) / len(rehearsals)
         if score.success:
-            worth = float(np.mean([_worth(score), *_elsewhere(program, rehearsals[1:])]))
-            if worth > 1 - 1e-9:
-                return program
+            contest.enter(program)
             finalists += 1
-        best = max(best, (worth, program), key=lambda pair: pair[0])
-        if finalists == _FINALISTS or tally.trials > _EXPLORING * most:
+        nearest = max(nearest, (score.progress, program), key=lambda pair: pair[0])
+        if contest.is_won:
+            last = min(last, first.tally.trials + _PATIENCE if contest.is_narrow else 0)
+        if finalists == _FINALISTS or first.tally.trials > last:
             break
-    return _tuned(best[1], rehearsals, most) if best[1] else None
+    if nearest[1] and not contest.best:
+        contest.enter(nearest[1])
+    if contest.best and not contest.is_won:
+        _tune(contest, lambda: first.tally.trials > most)
+    return contest.best if 2 * contest.successes > len(rehearsals) else None
 
 
-def _worth(score: Score) -> float:
-    return 1.0 if score.success else max(0.0, score.progress) / 2
+class _Contest:
+    """Keeps the program that does best. The placement that was last failed in is tried first."""
+
+    def __init__(self, rehearsals: Sequence[Rehearsal]) -> None:
+        self.best: Program = []
+        self.successes, self._worth = 0, -1.0
+        self._rehearsals = list(rehearsals)
+
+    @property
+    def is_won(self) -> bool:
+        return self.successes == len(self._rehearsals)
+
+    @property
+    def is_narrow(self) -> bool:
+        return any(own.ending(self.best).score.progress < _AMPLE for own in self._rehearsals)
+
+    def enter(self, program: Program) -> float:
+        """Its worth, as far as it is played: until it cannot beat the best, or has failed most."""
+        count = len(self._rehearsals)
+        allowed = max(1, min(count - self.successes, (count + 1) // 2))
+        successes, failures, worth = 0, 0, 0.0
+        for rehearsal in list(self._rehearsals):
+            score = rehearsal.ending(program).score
+            worth += score.success + max(0.0, score.progress) / 2
+            successes, failures = successes + score.success, failures + (not score.success)
+            if not score.success:
+                self._rehearsals.sort(key=lambda own: own is not rehearsal)
+            if failures == allowed:
+                break
+        if (successes, worth) > (self.successes, self._worth):
+            self.best, self.successes, self._worth = program, successes, worth
+        return worth
 
 
-def _elsewhere(program: Program, rehearsals: Sequence[Rehearsal]) -> Iterator[float]:
-    """After two failures, the rest are taken to fail too."""
-    failures = 0
-    for rehearsal in rehearsals:
-        worth = _worth(rehearsal.play(program)) if failures < 2 else 0.0
-        failures += worth < 1
-        yield worth
-
-
-def _tuned(program: Program, rehearsals: Sequence[Rehearsal], most: int) -> Program | None:
-    """CMA-ES over all its numbers. None unless it then succeeds in most placements."""
+def _tune(contest: _Contest, is_over: Callable[[], bool]) -> None:
+    """CMA-ES over all the numbers of the best program."""
+    program = contest.best
     size = sum(6 + 4 * len(touch.moves) for touch in program)
     optimiser = CMA(np.zeros(size), 1.0, population_size=_POPULATION, seed=0)
-    worths = [_worth(own.play(program)) for own in rehearsals]
-    hardest = [rehearsals[index] for index in np.argsort(worths)]
-    best = (float(np.mean(worths)), worths.count(1.0), program)
     for _ in range(_GENERATIONS):
-        if best[1] == len(rehearsals) or rehearsals[0].tally.trials > most:
-            break
         tried = []
         for numbers in (optimiser.ask() for _ in range(_POPULATION)):
-            worths = list(_elsewhere(varied := _varied(program, numbers), hardest))
-            tried.append((numbers, -sum(worths)))
-            best = max(
-                best, (float(np.mean(worths)), worths.count(1.0), varied), key=lambda b: b[0]
-            )
-            if best[1] == len(rehearsals):
-                return varied
+            if contest.is_won or is_over():
+                return
+            tried.append((numbers, -contest.enter(_varied(program, numbers))))
         optimiser.tell(tried)
-    return best[2] if 2 * best[1] > len(rehearsals) else None
 
 
 def _varied(program: Program, numbers: Array) -> Program:

@@ -1,7 +1,10 @@
 """The Verifier's measure of progress: the one number of simulator truth that the search gets."""
 
+from typing import TypeGuard
+
 import numpy as np
 
+from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.scene import JobScene, WorkcellTask
@@ -10,7 +13,7 @@ from skill2real_ros.suites.jobs.schema import goals_of
 _OTHER_JOINT = 0.3  # what it is worth to move one with no goal through its range: it may be a latch
 
 
-def works_only_fixtures(task: Task) -> bool:
+def works_only_fixtures(task: Task) -> TypeGuard[WorkcellTask]:
     """Whether all of a task's goals are for joints of its job's fixtures."""
     if not isinstance(task, WorkcellTask):
         return False
@@ -21,6 +24,20 @@ def works_only_fixtures(task: Task) -> bool:
         and all(n.rpartition("/")[0] in job.fixtures for n, own in goal.value.items() if own.goal)
         for goal in goals
     )
+
+
+def spread_out(task: Task, episodes: list[Episode], most: int) -> list[Episode]:
+    """That whose fixtures stand most as usual, and then each that is least like those before."""
+    assert isinstance(task, WorkcellTask)
+    layouts = [task.workcell.layout(task.name, own.state, own.placement) for own in episodes]
+    poses = np.array([[[*s.position, s.yaw] for s in own.stands.values()] for own in layouts])
+    poses = ((poses - poses.mean(axis=0)) / (poses.std(axis=0) + 1e-6)).reshape(len(poses), -1)
+    chosen = [int(np.linalg.norm(poses, axis=1).argmin())]
+    while len(chosen) < min(most, len(episodes)):
+        gaps = np.linalg.norm(poses[:, None] - poses[chosen], axis=2).min(axis=1)
+        gaps[chosen] = -1
+        chosen.append(int(gaps.argmax()))
+    return [episodes[index] for index in chosen]
 
 
 def progress(task: Task, scene: SimScene) -> float:

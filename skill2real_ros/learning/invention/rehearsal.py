@@ -1,7 +1,7 @@
 """One placement of a task, in which a trial may start from any moment of an earlier one."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field
@@ -46,15 +46,29 @@ class Score(NamedTuple):
 FAILED = Score(-1.0, False)
 
 
+class Ending(NamedTuple):
+    score: Score
+    positions: dict[Link, float]  # as the robot then saw them
+
+
 @dataclass
 class Tally:
     trials: int = 0
     seconds: float = 0.0  # simulated
+    successes: int = 0
+    progress: float = 0.0  # the best
+    mishaps: Counter[str] = field(default_factory=Counter)
     on_trial: Callable[[], None] = field(default=lambda: None)
 
 
 class _Stage(SuiteSimulator):
     postures: list[Array]  # that the robot has read
+    episode: Episode | None = None
+
+    def set_for(self, episode: Episode) -> None:
+        if episode != self.episode:
+            self.reset(episode.scene, episode.state, episode.placement, 0.0, episode.conditions)
+            self.episode, self.postures = episode, []
 
     def wait(self, seconds: float) -> Reading:
         reading = super().wait(seconds)
@@ -65,15 +79,27 @@ class _Stage(SuiteSimulator):
 class Rehearsal:
     """It runs the skill that will be written, outside the sandbox and a step at a time.
 
-    With no Verifier (`is_guided` false), progress is only success.
+    With no Verifier (`is_guided` false), progress is only success. It takes turns with
+    `beside` in one simulator, if their placements have one model.
     """
 
-    def __init__(self, cell: Cell, episode: Episode, is_guided: bool, tally: Tally) -> None:
+    def __init__(
+        self,
+        cell: Cell,
+        episode: Episode,
+        is_guided: bool,
+        tally: Tally,
+        beside: "Rehearsal | None" = None,
+    ) -> None:
         self.is_guided, self.tally, self._task = is_guided, tally, load_task(episode.scene)
-        stage = self._stage = _Stage.of(cell, episode.scene, episode.state)
-        stage.reset(episode.scene, episode.state, episode.placement, 0.0, episode.conditions)
-        stage.postures = []
-        self.mishap = ""  # of the latest trial that had one
+        self._episode = episode
+        self._model: Hashable = self._task.model_key(episode.state, episode.placement)
+        if beside and beside._model == self._model:
+            stage = beside._stage
+        else:
+            stage = _Stage.of(cell, episode.scene, episode.state)
+        self._stage: _Stage = stage
+        stage.set_for(episode)
         self.robot = DrivenRobot(stage, cell)
         self.arm = Arm(stage, cell, Interlock(Caution()), cell.profile.base_frame)
         spec = find_spec(work_link.__name__)
@@ -85,7 +111,7 @@ class Rehearsal:
         if not self.links() and self.robot.arms()[0].carries_all_cameras:
             self.robot.home(survey=True)
         self.at_first = self.positions()
-        self.ends: dict[str, dict[Link, float]] = {}  # how things looked after each success
+        self._played: dict[str, Ending] = {}
         self.start = self.moment()
 
     def close(self) -> None:
@@ -107,6 +133,7 @@ class Rehearsal:
         kept = [(own, _copied(vars(own))) for own in _reachable(self.robot, {})]
 
         def restore() -> None:
+            self._stage.set_for(self._episode)
             mujoco.mj_setState(model, data, physics, _PHYSICS)
             mujoco.mj_forward(model, data)
             for own, attributes in kept:
@@ -124,13 +151,15 @@ class Rehearsal:
         except (SkillError, Skill2RealError) as error:
             if isinstance(error, Skill2RealError) and error.code in _ENDS_THE_SEARCH:
                 raise
-            self.mishap = error.message
+            self.tally.mishaps[error.message] += 1
             return FAILED
         finally:
             self.tally.trials += 1
             self.tally.seconds += self._stage.elapsed - began
         success = self._stage.scene.success()
         measure = progress(self._task, self._stage.scene) if self.is_guided else float(success)
+        self.tally.successes += success
+        self.tally.progress = max(self.tally.progress, measure)
         return Score(measure, success, isinstance(ended, Motion) and ended.outcome == "arrived")
 
     def move(self, start: Moment, link: Part, move: Move) -> Score:
@@ -145,9 +174,15 @@ class Rehearsal:
             self._stage.pass_time(_SETTLE)
 
         score = self.attempt(start or self.start, act)
-        if score.success and not start:
-            self.ends[repr(program)] = self.positions()
+        if start in (None, self.start):
+            self._played[repr(program)] = Ending(score, {} if score == FAILED else self.positions())
         return score
+
+    def ending(self, program: Program) -> Ending:
+        """Of the whole program. It is played only if it has not been."""
+        if repr(program) not in self._played:
+            self.play(program)
+        return self._played[repr(program)]
 
     def path(self) -> Array:
         """The tool's poses in the latest trial, from the robot's own joint readings."""

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from skill2real_ros.core.driver import Array
 from skill2real_ros.learning.invention.program import Program, with_last_scaled
 from skill2real_ros.learning.invention.rehearsal import FAILED, Link, Rehearsal
 
-_MOVED = 0.08  # share of a link's way, as are the next three
+_MOVED = 0.05  # share of a link's way, as are the next three
 _SAME_START = 0.08
-_NEAR = 0.15
+_NOISE = 0.015  # the least by which a look is taken to err
 _OPEN_END = 0.06  # the margin on a side on which no failure was seen nearby
 _TOWARD_FAILURE = 0.35  # and on any other, as a share of the gap
-_EDGES = ((0.3, 4), (1.7, 3))  # a share of the last move that should fail, and halvings toward it
-_EARLIER = (0.7, 0.85, 1.2)  # shares that are tried of an earlier touch's
+_EDGES = ((0.3, 4), (1.7, 3))  # a share of a move that should fail, and halvings toward it
 
 
 @dataclass(frozen=True)
@@ -28,81 +28,101 @@ class Sight:
 
 
 class _Seen(NamedTuple):
-    link: Link
     start: float
     end: float
     success: bool
 
+    def value(self, is_relative: bool) -> float:
+        return abs(self.end - self.start) if is_relative else self.end
+
 
 def sight_of(program: Program, rehearsals: Sequence[Rehearsal]) -> Sight:
-    """Ranges take in what was seen in successes, and stop short of any failure."""
-    good = [own for own in rehearsals if repr(program) in own.ends]
-    seen = [each for own in good for each in _seen(own, own.ends[repr(program)], True)]
-    spans, is_shifty = {}, False
-    for link in good[0].at_first:
-        starts, ends = np.reshape([own[1:3] for own in seen if own.link == link], (-1, 2)).T
-        if len(starts) and np.median(np.abs(ends - starts)) > _MOVED:
-            spans[link] = round(float(np.median(starts)), 3), round(float(np.median(ends)), 3)
-            is_shifty |= bool(np.ptp(starts) > _SAME_START)
-    if not spans:
-        return Sight()
-    seen += [each for own in good for each in _seen(own, own.at_first, False)]
-    seen += _around(program, good[0], list(spans))
+    """Ranges take in what was seen in successes, and stop short of any failure.
+
+    Each touch must show: in a link that it moves or, for a latch, in one that it frees.
+    """
+    good = [own for own in rehearsals if own.ending(program).score.success]
+    usual = _moved(program, good)
+    first = max(good, key=lambda own: len(usual.keys() & own.ending(program).positions.keys()))
+    end = first.ending(program).positions
+    varied: dict[Link, list[_Seen]] = {}
+    for index in reversed(range(len(program))):
+        without = first.ending(program[:index] + program[index + 1 :])
+        changes = {k: abs(end[k] - without.positions.get(k, end[k])) for k in usual if k in end}
+        if without.score == FAILED or any(changes[link] > _MOVED for link in varied):
+            continue  # it only makes way for a later touch
+        if max(changes.values(), default=0.0) <= _MOVED:
+            return Sight()
+        main = max(changes, key=changes.__getitem__)
+        varied[main] = list(_around(program, index, first, main))
+    judged = {k: own for k, own in usual.items() if k in varied or len(own) == len(good)}
+    is_shifty = any(np.ptp([seen.start for seen in usual[link]]) > _SAME_START for link in varied)
     for is_relative in (True,) if is_shifty else (False, True):
-        found = {k: _range([own for own in seen if own.link == k], is_relative) for k in spans}
-        if all(found.values()):
+        found = {k: _range(own, varied.get(k, []), is_relative) for k, own in judged.items()}
+        if varied and all(found[link] for link in varied):
             ranges = {link: own for link, own in found.items() if own}
+            middles = {k: np.median(usual[k], axis=0).round(3).tolist() for k in ranges}
+            spans = {link: (start, end) for link, (start, end, _) in middles.items()}
             return Sight(ranges, is_relative, {} if is_relative else spans)
     return Sight()
 
 
-def _seen(rehearsal: Rehearsal, now: dict[Link, float], success: bool) -> list[_Seen]:
-    return [_Seen(k, at, now[k], success) for k, at in rehearsal.at_first.items() if k in now]
+def _moved(program: Program, good: Sequence[Rehearsal]) -> dict[Link, list[_Seen]]:
+    """The links that are seen to move when the program succeeds."""
+    seen: dict[Link, list[_Seen]] = {}
+    for rehearsal in good:
+        for link, end in rehearsal.ending(program).positions.items():
+            if link in rehearsal.at_first:
+                seen.setdefault(link, []).append(_Seen(rehearsal.at_first[link], end, True))
+    return {k: own for k, own in seen.items() if np.median([s.value(True) for s in own]) > _MOVED}
 
 
-def _range(seen: list[_Seen], is_relative: bool) -> tuple[float, float] | None:
-    values = np.array([abs(own.end - own.start) if is_relative else own.end for own in seen])
+def _range(
+    usual: list[_Seen], varied: list[_Seen], is_relative: bool
+) -> tuple[float, float] | None:
+    """None if a failure looks like the program's own successes."""
+    seen = [*usual, *varied, *(_Seen(own.start, own.start, False) for own in usual)]
+    values = np.array([own.value(is_relative) for own in seen])
     is_good = np.array([own.success for own in seen])
-    low, high, bad = values[is_good].min(), values[is_good].max(), values[~is_good]
-    if ((bad >= low) & (bad <= high)).any():
+    own, good, bad = values[: len(usual)], values[is_good], values[~is_good]
+    if ((bad >= own.min()) & (bad <= own.max())).any():
         return None
-    below, above = (
-        min([_OPEN_END, *(_TOWARD_FAILURE * gaps[(gaps > 0) & (gaps < _NEAR)])])
-        for gaps in (low - bad, bad - high)
-    )
-    return round(float(low - below), 3), round(float(high + above), 3)
+    noise = _NOISE if is_relative else max(_NOISE, float(np.ptp([s.start for s in usual])))
+    low, high = (sign * _least(sign * own, sign * good, sign * bad, noise) for sign in (1, -1))
+    return round(low, 3), round(high, 3)
 
 
-def _around(program: Program, rehearsal: Rehearsal, moved: list[Link]) -> Iterator[_Seen]:
-    """After shorter and longer moves. A failure counts against the links that were varied."""
-    *earlier, last = program
-    rehearsal.play(earlier)
-    before, link = rehearsal.positions(), rehearsal.links().get((last.fixture, last.link))
-    after = rehearsal.ends[repr(program)]
-    main = max(moved, key=lambda key: abs(after.get(key, 0) - before.get(key, 0)))
+def _least(own: Array, good: Array, bad: Array, noise: float) -> float:
+    """Between the nearest failure below the program's `own` ends, and the successes above that."""
+    failure = bad[bad < own.min()].max(initial=-1e9)
+    success = good[good > failure].min()
+    margin = min(_OPEN_END, _TOWARD_FAILURE * (success - failure))
+    return float(max(success - margin, min(failure + 2 * noise, (failure + own.min()) / 2)))
+
+
+def _around(program: Program, index: int, rehearsal: Rehearsal, main: Link) -> Iterator[_Seen]:
+    """How a link looks after one touch's last move is made shorter and longer."""
+    touch, later = program[index], program[index + 1 :]
+    rehearsal.play(program[:index])
+    link, before = rehearsal.links().get((touch.fixture, touch.link)), rehearsal.moment()
 
     def hold() -> None:
-        rehearsal.skill.take_hold(link, last)
-        for move in last.moves[:-1]:
+        rehearsal.skill.take_hold(link, touch)
+        for move in touch.moves[:-1]:
             rehearsal.skill.guide(link, move)
 
-    if link and rehearsal.attempt(rehearsal.moment(), hold) != FAILED:
-        held = rehearsal.moment()
-        for bad, halvings in _EDGES:
-            good = 1.0
-            for _ in range(halvings):
-                share = (good + bad) / 2
-                score = rehearsal.move(held, link, with_last_scaled(last, share).moves[-1])
-                good, bad = (share, bad) if score.success else (good, share)
-                if score != FAILED:
-                    seen = _seen(rehearsal, rehearsal.positions(), score.success)
-                    yield from (own for own in seen if own.link == main)
-                if score.success and not score.arrived:  # it has met a stop
-                    break
-    for index, touch in enumerate(earlier if len(moved) > 1 else []):
-        for share in _EARLIER:
-            varied = [*program[:index], with_last_scaled(touch, share), *program[index + 1 :]]
-            if (score := rehearsal.play(varied)) != FAILED:
-                seen = _seen(rehearsal, rehearsal.positions(), score.success)
-                blamed = {(touch.fixture, touch.link)} - {main}
-                yield from (own for own in seen if score.success or own.link in blamed)
+    is_held = link and not later and rehearsal.attempt(before, hold) != FAILED
+    held = rehearsal.moment()
+    for bad, halvings in _EDGES:
+        good = 1.0
+        for _ in range(halvings):
+            other = with_last_scaled(touch, share := (good + bad) / 2)
+            if link and is_held:
+                score = rehearsal.move(held, link, other.moves[-1])
+            else:
+                score = rehearsal.play([other, *later], before)
+            good, bad = (share, bad) if score.success else (good, share)
+            if score != FAILED and main in (now := rehearsal.positions()):
+                yield _Seen(rehearsal.at_first[main], now[main], score.success)
+            if score.success and share > 1 and is_held and not score.arrived:  # it has met a stop
+                break

@@ -107,7 +107,9 @@ def withdraw(touch: Touch, way: Vec3) -> None:
     if touch.opening == 0:
         tool = tool.at(tool.position - way * (0.006 / max(way.norm(), 0.006)))
     back, up = tool.orientation.rotate(Vec3(0, 0, -STANDOFF)), Vec3(0, 0, STANDOFF)
-    for away in (back, back * 0.5, up):
+    inward = Vec3(tool.position.x, tool.position.y, 0)
+    why, inward = "something is in its way", inward * (-STANDOFF / inward.norm())
+    for away in (back, back * 0.5, up, inward, up + inward):
         try:
             robot.move_along([tool, tool.at(tool.position + away)], 0.3, GUIDE_FORCE)
             robot.observe()
@@ -116,5 +118,6 @@ def withdraw(touch: Touch, way: Vec3) -> None:
         except SkillError as error:
             if error.code not in ("no_path", "unreachable"):
                 raise
+            why = str(error)
         tool = robot.state().tool
-    fail(f"the hand cannot get clear of the {touch.fixture}")
+    fail(f"the hand cannot get clear of the {touch.fixture}: {why}")

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 from skill2real_ros.core.files import dump_yaml, sha256
@@ -85,8 +86,16 @@ def run_task(instruction: str) -> None:
 """
 
 
-def name_for(instruction: str, memory: Memory) -> str:
-    """Of the skill. Its knowledge is called NAME_goal."""
+def name_for(instruction: str, memory: Memory, fixtures: Collection[str]) -> str:
+    """Of the skill, among a job's `fixtures`. Its knowledge is called NAME_goal."""
+    name = _named(instruction, memory)
+    known = memory.entries.get(f"{name}_goal")
+    if known and not set(known.card.only_with or ()) <= set(fixtures):  # the same words, elsewhere
+        return _named(f"{instruction} at {' '.join(sorted(fixtures))}", memory)
+    return name
+
+
+def _named(instruction: str, memory: Memory) -> str:
     letters = unicodedata.normalize("NFKD", instruction).encode("ascii", "ignore").decode()
     name = "_".join(re.findall("[a-z0-9]+", letters.lower().replace("'", "")))
     if len(name) > 44 or not instruction.isascii():
@@ -96,10 +105,15 @@ def name_for(instruction: str, memory: Memory) -> str:
 
 
 def written(
-    memory: Memory, layers: tuple[Layer, Layer], instruction: str, program: Program, sight: Sight
+    memory: Memory,
+    layers: tuple[Layer, Layer],
+    name: str,
+    instruction: str,
+    program: Program,
+    sight: Sight,
 ) -> dict[str, str]:
     """New files, and no change to any. The `layers` are for the motion and for the knowledge."""
-    (motion, knowledge), name, files = layers, name_for(instruction, memory), {}
+    (motion, knowledge), files = layers, {}
     words = " ".join(re.sub(r"[,:;{}\"\\]", " ", instruction).split())
     fixtures = list(dict.fromkeys(touch.fixture for touch in program))
 
@@ -129,7 +143,7 @@ def written(
         name=name,
         calls="\n".join(map(_call, program, spans)),
     )
-    steps = ", then ".join(map(_in_words, program))
+    steps = ", then ".join(map(in_words, program))
     add(motion, name, skill, f"To {words}: {steps}.", "A link stays behind the hand.")
 
     imports = [
@@ -176,12 +190,12 @@ def _call(touch: Touch, span: tuple[float, float] | None) -> str:
     fields = [f"{_text(touch.fixture)},", f"{_text(touch.link)},", *hand]
     fields += [f"opening={touch.opening},", "moves=[", *moves, "],"]
     ends = f", start={span[0]}, end={span[1]}" if span else ""
-    lines = [f"# {_in_words(touch).capitalize()}.", "touch = Touch("]
+    lines = [f"# {in_words(touch).capitalize()}.", "touch = Touch("]
     lines += [*(f"    {line}" for line in fields), ")", f"work_link(touch{ends})"]
     return "\n".join(f"    {line}" for line in lines)
 
 
-def _in_words(touch: Touch) -> str:
+def in_words(touch: Touch) -> str:
     ways = [
         f"turn it {move.turn.norm():.1f} rad"
         if move.turn.norm()

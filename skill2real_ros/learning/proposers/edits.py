@@ -22,6 +22,7 @@ _SIZES = {
 }
 _FACTORS = (0.6, 1.5)  # for a number that has no range
 _LARGEST = 1e6
+_EXACT = (ast.Subscript, ast.BinOp)
 _MIN_GAP = 0.006  # metres between the two groups, below which noise could explain it
 
 
@@ -75,9 +76,9 @@ class Renumbering(Tuning):
 
 
 def renumberings(memory: Memory, layer: Layer, ran: Collection[str]) -> Iterator[list[Renumbering]]:
-    """A smaller and a larger value for each real number in what ran, or in a constant that it read.
+    """A smaller and a larger value for each number in what ran, or in a constant that it read.
 
-    Whole numbers are left alone, since they count or index.
+    Left alone are 0, and a whole number that is 1, an index or part of a formula.
     """
     definitions = assemble(memory).definitions
     used = {symbol for symbol, own in definitions.items() if own.label in ran}
@@ -92,15 +93,20 @@ def renumberings(memory: Memory, layer: Layer, ran: Collection[str]) -> Iterator
                     is_used = own is not None and own.label in ran
                 case _:
                     is_used = False
-            for node in ast.walk(statement) if is_used else ():
+            nodes = list(ast.walk(statement)) if is_used else []
+            exact = {own for n in nodes if isinstance(n, _EXACT) for own in ast.walk(n)}
+            for node in nodes:
                 match node:
                     case ast.Constant(float(value)) if 0 < value < _LARGEST:
+                        yield [_renumbered(entry.name, node, value, by) for by in _FACTORS]
+                    case ast.Constant(int(value)) if 1 < value < _LARGEST and node not in exact:
                         yield [_renumbered(entry.name, node, value, by) for by in _FACTORS]
 
 
 def _renumbered(entry: str, node: ast.Constant, value: float, factor: float) -> Renumbering:
     name = f"line {node.lineno}, column {node.col_offset + 1},"
-    after, columns = float(f"{value * factor:.3g}"), (node.col_offset, node.end_col_offset or 0)
+    after = round(value * factor) if isinstance(value, int) else float(f"{value * factor:.3g}")
+    columns = node.col_offset, node.end_col_offset or 0
     return Renumbering(entry, name, value, after, abs(factor - 1), node.lineno, columns)
 
 

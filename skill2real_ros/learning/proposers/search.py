@@ -16,6 +16,7 @@ _FIRST_SCREEN = 2  # failed episodes that every value is tried on
 _FULL_SCREEN = 6  # and that the most hopeful are tried on
 _FINALISTS = 3
 _NUMBERS = 6  # of those in the code, that are tried where no declared value helps
+_UNTRIED = ("question", "refused")
 _MIN_FAILURES = 2  # a rarer cause would not give the Governor enough wins
 
 
@@ -43,7 +44,11 @@ class SearchProposer:
         """
         if proposal := self._inventor.propose(memory, layer, results, trials):
             return proposal
-        search = _Search(memory, layer, trials)
+        search, hopeless = _Search(memory, layer, trials), self._inventor.hopeless
+        # No number will mend words that are not understood.
+        results = [
+            t for t in results if t.episode.scene not in hopeless or t.verdict not in _UNTRIED
+        ]
         for failures in sorted(_alike(results), key=len, reverse=True):
             sample = _spread(failures, _FULL_SCREEN)
             if len(failures) >= self._fewest and (draft := search.remedy(sample)):

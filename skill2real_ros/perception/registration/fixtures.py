@@ -20,6 +20,7 @@ _STRIDE = 4  # of a link's looks
 _USUAL = 0.04  # what it is worth that a link looks as it usually does, or that it stands as taught
 _MAX_REFUTED, _MIN_CONFIRMED = 0.2, 0.05  # of what is confirmed, and of all of it
 _FLAWLESS = 0.003
+_NEARLY = 0.85  # of the best coarse score
 _SHOWN = 0.02  # share of a link that must be confirmed, for its look to be known
 
 
@@ -76,13 +77,14 @@ def _best(
 def _guesses(
     usual: PosedShape, points: Array, test: fitting.DepthTest, shift: float, turn: float
 ) -> Iterator[PosedShape]:
-    """Shifts and turns it in a grid of what is seen and what is seen through."""
+    """Shifts and turns it in a grid of what is seen and what is seen through.
+
+    The first guess has each link as it usually is: so coarse a grid may prefer a dial half turned.
+    """
     shape, middle = usual.shape, usual.sparse.mean(axis=0) * [1, 1, 0]
     whole = sum(len(surface.sparse) for surface in shape.surfaces.values())
-    looks, shares = (
-        {},
-        {},
-    )  # by link: its probes about the middle in some looks, and which those are
+    # By link: its probes about the middle in some looks, and which those are.
+    looks, shares = {}, {}
     for link, surface in shape.surfaces.items():
         some = surface.probes[: max(20, _PROBES * len(surface.sparse) // whole)]
         shares[link] = [usual.positions.get(link, 0.0)]
@@ -102,24 +104,30 @@ def _guesses(
     strides = np.array(field.strides) // field.itemsize
     moves = np.mgrid[-steps : steps + 1, -steps : steps + 1, :1].reshape(3, -1).T
     turns = np.linspace(-turn, turn, 2 * int(turn * radius / cell / 1.5) + 3)
-    found = []
+    found, as_usual = [], []
     for angle in turns:
         cosine, sine = np.cos(angle), np.sin(angle)
         rotation = np.array([[cosine, sine, 0], [-sine, cosine, 0], [0, 0, 1]])
-        scores, chosen = np.zeros(len(moves)), {}
+        (scores, plain), chosen = np.zeros((2, len(moves))), {}
         for link, own in looks.items():
             cells = np.rint((own @ rotation + middle - low) / cell).astype(int) @ strides
             each = field.ravel()[cells + (moves @ strides)[:, None, None]].sum(axis=2) / _PROBES
             each -= _USUAL * np.abs(np.subtract(shares[link], shares[link][0]))
             scores, chosen[link] = scores + each.max(axis=1), each.argmax(axis=1)
-        best = int(scores.argmax())
-        origin = (usual.origin - middle) @ rotation + middle + moves[best] * cell
+            plain = plain + each[:, 0]
+        best, yaw = int(scores.argmax()), usual.yaw + angle
+        origins = (usual.origin - middle) @ rotation + middle + moves * cell
         positions = {link: shares[link][chosen[link][best]] for link in usual.positions}
-        found.append((scores[best], PosedShape(shape, origin, usual.yaw + angle, positions)))
+        found.append((scores[best], PosedShape(shape, origins[best], yaw, positions)))
+        as_usual.append((plain.max(), replace(usual, origin=origins[plain.argmax()], yaw=yaw)))
+    if (top := max(as_usual, key=lambda pair: pair[0]))[0] > max(
+        0, _NEARLY * max(s for s, _ in found)
+    ):
+        yield top[1]
     for _ in range(_GUESSES):
         if found and (top := max(found, key=lambda pair: pair[0]))[0] > 0:
             yield top[1]
-            near = [pair for pair in found if pair[0] > 0.85 * top[0]]
+            near = [pair for pair in found if pair[0] > _NEARLY * top[0]]
             found = [pair for pair in near if abs(pair[1].yaw - top[1].yaw) > 0.12]
 
 

@@ -20,6 +20,8 @@ _SHAPES = {2: "sphere", 3: "capsule", 4: "ellipsoid", 5: "cylinder", 6: "box", 7
 _JOINTS = {2: "slide", 3: "hinge"}
 _CORNERS = np.array(list(product((-1, 1), repeat=3)))
 _OVERLAP = 0.001  # metres
+# With MuJoCo's usual soft friction, a sash or a lid sinks by 1 cm/s however stiff it is made.
+_HOLDING = {"solimpfriction": "0.9999 0.9999 0.001"}
 _SEEN = {"contype": "0", "conaffinity": "0", "group": "1"}
 
 
@@ -90,6 +92,8 @@ class Mechanism:
         model, bodies = self.model, [root]
         for body in map(model.body, range(1, model.nbody)):
             bodies.append(SubElement(bodies[body.parentid[0]], "body", _pose(body)))
+            if lift := model.body_gravcomp[body.id]:
+                bodies[-1].set("gravcomp", words(lift))
             mass = {"mass": words(body.mass), "diaginertia": words(body.inertia)}
             SubElement(bodies[-1], "inertial", mass, pos=words(body.ipos), quat=words(body.iquat))
         for joint in map(model.joint, range(model.njnt)):
@@ -97,6 +101,7 @@ class Mechanism:
             own = {key: words(getattr(joint, key)) for key in keys}
             own |= {"ref": words(joint.qpos0), "springref": words(joint.qpos_spring)}
             own |= {"type": _JOINTS[joint.type[0]], "limited": str(bool(joint.limited[0])).lower()}
+            own |= _HOLDING if joint.frictionloss[0] else {}
             SubElement(bodies[joint.bodyid[0]], "joint", own, name=f"{name}_{joint.id}")
         for geom in map(model.geom, np.flatnonzero(np.isin(model.geom_type, list(_SHAPES)))):
             shape = _pose(geom) | {"type": _SHAPES[geom.type[0]], "mass": "0"}

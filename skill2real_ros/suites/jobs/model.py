@@ -35,6 +35,15 @@ def setting_of(workcell: Workcell, layout: Layout, folder: Path) -> Setting:
     return setting
 
 
+def rearrange(model: Any, cell: Cell, layout: Layout) -> None:
+    """Stands a compiled model's places and fixtures as another layout has them."""
+    places, stands = enumerate(layout.places.values()), enumerate(layout.stands.values())
+    poses = [(f"place{n}", [*place.center, cell.table], place.yaw) for n, place in places]
+    for name, at, yaw in [*poses, *((f"fixture{n}", own.position, own.yaw) for n, own in stands)]:
+        model.body(name).pos = np.add(at, _UP)
+        model.body(name).quat = [np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)]
+
+
 def _arena(cell: Cell) -> Any:
     low, high = np.array([cell.workspace.low, cell.workspace.high])[:, :2]
     size, middle = (*(high - low + 0.1), 0.05), (*(low + high) / 2, BASE_HEIGHT + cell.table)

@@ -21,7 +21,7 @@ from skill2real_ros.suites.jobs.buttons import Buttons
 from skill2real_ros.suites.jobs.goals.goal import Judgement
 from skill2real_ros.suites.jobs.goals.joints import Joints
 from skill2real_ros.suites.jobs.goals.presses import Presses
-from skill2real_ros.suites.jobs.model import setting_of
+from skill2real_ros.suites.jobs.model import rearrange, setting_of
 from skill2real_ros.suites.jobs.resting import rests_in
 from skill2real_ros.suites.jobs.settling import settle
 from skill2real_ros.suites.jobs.solids import Solid
@@ -45,13 +45,15 @@ class WorkcellTask(Task):
         return cls(scene, Path(scene), text, instruction, text, workcell, name, time_limit=limit)
 
     def build(self, robots: Sequence[RobotModel], state: int, placement: int) -> "JobScene":
+        if not self.workcell.job.parts:  # one model serves all, whichever episode comes first
+            state = placement = 0
         return JobScene(self.workcell, self.workcell.layout(self.name, state, placement), robots[0])
 
     def lacks(self, tools: Sequence[str]) -> str:
         return "" if list(tools) in (["jaws"], ["suction"]) else "one arm with jaws or suction"
 
     def model_key(self, state: int, placement: int) -> Hashable:
-        return self.layout, state, placement
+        return (self.layout, state, placement) if self.workcell.job.parts else self.layout
 
     def instruction_in(self, state: int, placement: int = 0) -> str:
         return self.workcell.instruction(self.name, state, placement)
@@ -122,6 +124,10 @@ class JobScene(SimScene):
                         self.data.joint(f"piece{index}").qpos[:2] += position * way
 
     def reset(self, task: Task, state: int, placement: int, home: Sequence[float] = ()) -> None:
+        if isinstance(task, WorkcellTask) and not self.job.parts:
+            self._layout = self._workcell.layout(task.name, state, placement)
+            rearrange(self.model, self._workcell.cell, self._layout)
+            self._at_first = self._come_to_rest()
         super().reset(task, state, placement, home)
         for joint, positions in self._at_first.items():
             self.data.joint(joint).qpos = positions
