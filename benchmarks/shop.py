@@ -3,6 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,28 @@ def calvin(rig: Rig, seeds: range, arguments: argparse.Namespace) -> dict[str, A
         return Counter([f"{task} {'met' if rollout.evidence.success else 'unmet'}"])
 
     return measure(rig, every[:: arguments.every], by_task)
+
+
+def cycles(rollout: Rollout) -> Counter[str]:
+    """An episode that goes wrong loses the cycle that it was in, or else its last."""
+    done = sum(
+        goal.count
+        for goal in rollout.outcome.goals
+        if goal.relation == "tended" and goal.verdict == "done"
+    )
+    lost = not (rollout.record.success and rollout.record.claimed)
+    return Counter(cycles_done=done - (lost and not rollout.outcome.remaining), cycles_lost=lost)
+
+
+@row
+def tending(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
+    """Five cycles an episode."""
+    return measure(rig, seeded("shop_mill:five", seeds), cycles)
+
+
+@row
+def tending_on_the_twin(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
+    return measure(replace(rig, via="twin", workers=1), seeded("shop_mill:five", seeds), cycles)
 
 
 def main() -> None:

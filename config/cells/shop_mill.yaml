@@ -29,6 +29,7 @@ inputs:
   door_shut: {ur_pin: 2}
   clamped: {ur_pin: 3}
   alarm: {ur_pin: 4}
+  good_part: {ur_pin: 5}
 outputs:
   start: {ur_pin: 0}
   clamp: {ur_pin: 1}

@@ -17,6 +17,8 @@ machine:
     set: {busy: true}
     after: 0.2
     lasts: 3
+  # Only the goals read this. It pulses for each cycle that finds a part down and the right way up.
+  gauge: {when: {busy: true}, seated: [chuck], set: {good_part: true}, lasts: 0.5}
 tasks:
   signals:
     instruction: set clamp, wait until clamped is on, pulse start, then wait until busy is off
@@ -31,23 +33,23 @@ tasks:
     counts: {chuck: {hub: 1}, outfeed: {hub: 1}}
     seated: {chuck: 1}
     joints: {mill/door: {start: 0.0, goal: [-0.003, 0.003]}}
-    signals: {busy: {rises: 1, ends: false}, start: {ends: false}}
+    signals: {busy: {rises: 1, ends: false}, good_part: {rises: 1}, start: {ends: false}}
   five:
     instruction: tend the mill five times
     inside: {chuck: {hub: 1}, infeed: {hub: 5}}
     counts: {chuck: {hub: 1}, outfeed: {hub: 5}}
     seated: {chuck: 1}
     joints: {mill/door: {start: 0.0, goal: [-0.003, 0.003]}}
-    signals: {busy: {rises: 5, ends: false}, start: {ends: false}}
+    signals: {busy: {rises: 5, ends: false}, good_part: {rises: 5}, start: {ends: false}}
   upside_down:
     instruction: load the mill and run it
     inside: {infeed: {hub: 1}}
     starts: {hub: upside down}
     seated: {chuck: 1}
     poses: {hub: {rests: right way up}}
-    signals: {busy: {rises: 1, ends: false}, start: {ends: false}}
+    signals: {busy: {rises: 1, ends: false}, good_part: {rises: 1}, start: {ends: false}}
   batch:
     instruction: tend the mill until the infeed is empty
     inside: {infeed: {hub: 2}}
     counts: {outfeed: {hub: 2}}
-    signals: {busy: {rises: 2, ends: false}, start: {ends: false}}
+    signals: {busy: {rises: 2, ends: false}, good_part: {rises: 2}, start: {ends: false}}

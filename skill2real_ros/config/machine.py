@@ -18,6 +18,8 @@ class Rule(Schema):
     `FIXTURE/JOINT`. With none, it fires at the start."""
     provided: Conditions = Field(default_factory=dict)
     """More conditions, which must hold at that moment and do not fire it themselves."""
+    seated: list[str] = Field(default_factory=list)
+    """Places in each of which a part must be seated at that moment, as for the goal `seated`."""
     after: Annotated[float, between(0, 3600, "s")] = 0.0
     """From firing to setting."""
     lasts: Annotated[float, up_to(3600, "s")] | None = None

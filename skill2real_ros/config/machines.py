@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
+from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.units import Point, Radians, between
 from skill2real_ros.core.errors import ErrorCode, unknown_name
@@ -76,10 +77,33 @@ class Door(Schema):
         return float(x), float(y), float(z)
 
     @property
+    def opened(self) -> Point:
+        """Where the handle then is."""
+        at = np.add(self.handle or np.zeros(3), self.slide or 0.0)
+        if hinge := self.hinge:
+            turn = np.multiply(hinge.axis, hinge.angle / np.linalg.norm(hinge.axis))
+            at = hinge.pivot + Rotation.from_rotvec(turn).apply(at - hinge.pivot)
+        x, y, z = at.tolist()
+        return x, y, z
+
+    @property
     def along(self) -> Point:
         x, y, z = np.cross(self.facing, self.way).tolist()
         is_head_on = np.linalg.norm([x, y, z]) < 0.3 * np.linalg.norm(self.way)
         return self.bar or (self.hinge.axis if self.hinge and is_head_on else (x, y, z))
+
+
+class Button(Schema):
+    at: Point
+    """The middle of its face."""
+    facing: Point = (0.0, 0.0, 1.0)
+    """From its face to where the hand comes from."""
+
+    @model_validator(mode="after")
+    def _can_be_pressed(self) -> Self:
+        if (length := np.linalg.norm(self.facing)) < 1e-3 or self.facing[2] < -0.2 * length:
+            raise ValueError("facing must have a direction, which is not downward")
+        return self
 
 
 class Extent(Schema):
@@ -90,8 +114,10 @@ class Extent(Schema):
 
 
 class MachineSetup(Schema):
-    start: Levels = Field(min_length=1)
-    """The outputs that start a cycle. They are held until it is busy."""
+    start: Levels = Field(default_factory=dict)
+    """The outputs that start a cycle. They are held until it is busy. Give this or `button`."""
+    button: Button | None = None
+    """The button that starts a cycle. Pressing it takes a force sensor."""
     busy: Levels = Field(min_length=1)
     """The inputs that say that it is running."""
     fault: Levels = Field(default_factory=dict)
@@ -117,13 +143,19 @@ class MachineSetup(Schema):
     """Other names."""
 
     @model_validator(mode="after")
+    def _can_be_started(self) -> Self:
+        if bool(self.start) == bool(self.button):
+            raise ValueError("give one of start and button")
+        return self
+
+    @model_validator(mode="after")
     def _has_a_body(self) -> Self:
         if self.door and not self.body:
             raise ValueError("a machine with a door needs a body")
         if self.body and min(np.subtract(self.body.high, self.body.low)) <= 0:
             raise ValueError("body: low must be below high on every axis")
         if self.body and self.door and (at := self.door.handle):
-            for end in (at, np.add(at, self.door.slide or 0.0)):
+            for end in (at, self.door.opened):
                 if (np.clip(end, self.body.low, self.body.high) != end).any():
                     raise ValueError("body must take in the door's handle, open and shut")
         return self

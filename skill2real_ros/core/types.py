@@ -257,8 +257,8 @@ class Machine:
     infeed: str
     outfeed: str
     wiring: list[Wiring]
-    handles: list[Part]  # of a door that the arm works, as it stands when shut
-    bar: Vec3  # unit vector along that handle
+    handles: list[Part]  # any "door handle", as it stands when shut, and then any "start button"
+    bar: Vec3  # unit vector along the door's handle
     longest_cycle: float  # seconds
 
 

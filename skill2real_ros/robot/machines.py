@@ -2,7 +2,7 @@
 
 import math
 
-from skill2real_ros.config.machines import Door, MachineSetup
+from skill2real_ros.config.machines import Button, Door, MachineSetup
 from skill2real_ros.core.checks import unit
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.types import Box, Machine, Part, Vec3, Wiring
@@ -24,10 +24,16 @@ def described(name: str, setup: MachineSetup) -> Machine:
         plain(setup.infeed),
         plain(setup.outfeed),
         [Wiring(*wiring) for wiring in setup.wiring()],
-        handles,
+        handles + ([_button(setup.button)] if setup.button else []),
         unit(Vec3(*door.along)) if door and handles else _NOWHERE,
         setup.longest_cycle,
     )
+
+
+def _button(button: Button) -> Part:
+    at, facing = Vec3(*button.at), unit(Vec3(*button.facing))
+    box = Box(at, 0.0, 0.0, 0.0, at.z, at.z)
+    return Part("start button", box, facing, "none", _NOWHERE, at, 0.0, 0.0)
 
 
 def _handle(door: Door, at: Vec3) -> Part:

@@ -20,9 +20,12 @@ class Machine:
     """Rules run in order, so each sees what those before it have just set."""
 
     def __init__(
-        self, rules: Iterable[Rule] = (), joint: Callable[[str], float] = lambda _: math.nan
+        self,
+        rules: Iterable[Rule] = (),
+        joint: Callable[[str], float] = lambda _: math.nan,
+        is_loaded: Callable[[str], bool] = lambda _: False,
     ) -> None:
-        self._runs, self._joint = list(map(_Run, rules)), joint
+        self._runs, self._joint, self._is_loaded = list(map(_Run, rules)), joint, is_loaded
         self._on: set[str] = set()
         self.rises = Counter[str]()  # how often each has come on since the start
 
@@ -43,7 +46,8 @@ class Machine:
         for run in self._runs:
             rule, holds = run.rule, self._hold(run.rule.when)
             is_idle = run.sets_at == run.ends_at == math.inf
-            if holds and not run.held and is_idle and self._hold(rule.provided):
+            fires = holds and not run.held and is_idle and self._hold(rule.provided)
+            if fires and all(map(self._is_loaded, rule.seated)):
                 run.sets_at = now + rule.after
             if rule.momentary and not holds and run.held is not False:
                 run.sets_at, run.ends_at = math.inf, now

@@ -140,3 +140,9 @@ def test_nothing_is_begun_if_the_cell_lacks_what_a_goal_takes():
     with refused(ErrorCode.NOT_UNDERSTOOD, "the c on the a: that takes two arms"):
         blocks.run("a>b", "c>a")
     assert not blocks.steps
+
+
+def test_a_thing_that_was_put_aside_and_then_knocked_over_fails_the_task():
+    blocks = Blocks({"a": "", "b": "", "c": "a"})
+    blocks.knocked = {"c"}
+    assert blocks.run("a>b") == ["done", "failed"] and blocks.steps == ["c>", "a>b"]

@@ -63,6 +63,7 @@ def rule(**keys):
         (rule(provided={"mill/lid": [0, 1]}), "no joint"),
         (rule(when={"mill/door": [120, 140]}), "never between"),
         (rule(when={"mill/door": [0.1, 0]}), "low to high"),
+        (rule(seated=["vice"]), "no place 'vice'"),
         (rule(momentary=True), "needs a `when`"),
         (task(idle={"rises": 1}), "no signal 'idle'"),
         (task(start={"ends": False, "rises": 0}), "no goal"),

@@ -13,9 +13,11 @@ from skill2real_ros.core.verdicts import ALL, GoalReport
 
 # `settled` is awaited after the machine has had a moment to react, and `answered` only if it has.
 SETTINGS = ("set on", "set off", "pulsed")
-SIGNALS = (*SETTINGS, "awaited on", "awaited off", "settled on", "settled off", "answered off")
+_WAITS = [f"{way} {level}" for way in ("awaited", "settled", "answered") for level in ("on", "off")]
+SIGNALS = (*SETTINGS, *_WAITS)
 STATES = ("door open", "door shut", "clamped", "unclamped", "started", "idle")
 CYCLES = ("cycled", "tended")
+_WORKED_BY = {"door open": "door handle", "door shut": "door handle", "started": "start button"}
 
 
 class Controlling:
@@ -24,6 +26,20 @@ class Controlling:
     def __init__(self, order: GoalReport, world: World) -> None:
         place = world.machine(order.place) if order.relation in STATES else None
         self.goal = Goal(order.relation, None, place, order.part, amount=order.amount)
+        self._order, self._robot = order, world.robot
+
+    def must_free_the_hand(self) -> bool:
+        """Only then does it need to know what lies where."""
+        goal, robot = self.goal, self._robot
+        parts = goal.place.parts if goal.place else []
+        if all(part.name != _WORKED_BY.get(goal.relation) for part in parts):
+            return False
+        return robot.arms()[0].has_jaws and robot.slip().status in ("firm", "slipped")
+
+    def remains(self, was_broken_off: bool) -> list[GoalReport]:
+        """A start has an `amount` of 1 if it may have been given."""
+        is_start = self._order.relation == "started"
+        return [replace(self._order, amount=float(was_broken_off)) if is_start else self._order]
 
     def start(self, may_look: bool = False) -> Agenda:
         return Agenda([self.goal])
@@ -38,10 +54,14 @@ def machine_called(name: str, machines: list[Machine]) -> Machine | None:
     return own[0] if len(own) == 1 else None
 
 
+def has_handle(machine: Machine) -> bool:
+    return any(part.name == "door handle" for part in machine.handles)
+
+
 def states(machine: Machine, *relations: str) -> list[GoalReport]:
     """Those of them that apply to this machine."""
     roles = {wiring.role for wiring in machine.wiring}
-    has = dict.fromkeys(("door open", "door shut"), bool(machine.handles) or "opener" in roles)
+    has = dict.fromkeys(("door open", "door shut"), has_handle(machine) or "opener" in roles)
     has |= dict.fromkeys(("clamped", "unclamped"), "clamp" in roles)
     return [state(machine, relation) for relation in relations if has.get(relation, True)]
 

@@ -34,6 +34,7 @@ _AGAIN = (
 _SCOPED = re.compile(r"(?i)\b(?:if|unless|otherwise|else|before|after|while|when|once|instead)\b")
 _PRONOUN = re.compile(r"(?i)\b(?:it|them|there)\b")
 _STARTS = re.compile(r"(?i)start|run|cycle|go\b")
+_ENDS = re.compile(r"(?i)ready|idle|done|finish|complete")
 
 
 class Sentences:
@@ -132,8 +133,8 @@ def _answered(orders: list[GoalReport]) -> list[GoalReport]:
     for before, order in pairwise(orders):
         if before.relation in SETTINGS and order.relation.startswith("awaited"):
             is_start = before.relation != "set off" and _STARTS.search(before.part)
-            is_answer = is_start and order.relation == "awaited off"
-            relation = "answered off" if is_answer else order.relation.replace("awaited", "settled")
-            order = replace(order, relation=relation)
+            is_end = (order.relation == "awaited on") == bool(_ENDS.search(order.part))
+            way = "answered" if is_start and is_end else "settled"
+            order = replace(order, relation=order.relation.replace("awaited", way))
         own.append(order)
     return own

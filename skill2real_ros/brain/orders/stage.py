@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skill2real_ros.brain.forms import HAND, details, in_words, is_words, noted
 from skill2real_ros.brain.monitor import Monitor
-from skill2real_ros.brain.orders.machines import SIGNALS, STATES, Controlling, machine_called
+from skill2real_ros.brain.orders.machines import SIGNALS, STATES, Controlling
 from skill2real_ros.brain.orders.matching import Matching, nearest
 from skill2real_ros.brain.orders.reading import Reading
 from skill2real_ros.brain.records import namesakes_in, sparing
@@ -36,9 +36,9 @@ class Stage:
             self._grounding = Reading(first, answers, world, repertoire)
         elif is_control(first):
             self._grounding = Controlling(first, world)
-            machine = machine_called(first.place, world.machines)
-            is_by_hand = first.relation.startswith("door") and bool(machine and machine.handles)
-            sees = is_by_hand and not repertoire.test(self._grounding.goal).holds
+            sees = self._grounding.must_free_the_hand() and not (
+                repertoire.test(self._grounding.goal).holds
+            )
         else:
             self._grounding = Matching(orders, world, repertoire)
         self.monitor = Monitor(world, repertoire, self._grounding, on_progress, sees)
@@ -78,7 +78,7 @@ class Stage:
         reports, order = monitor.account.by_goal(), monitor.agenda.order
         goals = [goal for goal, report in reports.items() if report.verdict != "done"]
         if isinstance(grounding, Controlling):
-            return self.orders if goals else []
+            return grounding.remains(monitor.account.under_way is not None) if goals else []
         waits = {goal: sum((other, goal) in order for other in goals) for goal in goals}
         goals.sort(
             key=lambda goal: (waits[goal], not (goal.thing and monitor.account.is_held(goal.thing)))

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -20,6 +21,7 @@ from skill2real_ros.suites.jobs.arranging import Piece
 from skill2real_ros.suites.jobs.buttons import Buttons
 from skill2real_ros.suites.jobs.goals.goal import Judgement
 from skill2real_ros.suites.jobs.goals.joints import Joints
+from skill2real_ros.suites.jobs.goals.poses import is_loaded
 from skill2real_ros.suites.jobs.goals.presses import Presses
 from skill2real_ros.suites.jobs.model import rearrange, setting_of
 from skill2real_ros.suites.jobs.resting import rests_in
@@ -86,7 +88,9 @@ class JobScene(SimScene):
             for number, joint in enumerate(stand.mechanism.joints):
                 self._add_joint(name, thing, joint, f"fixture{index}_{number}")
         self.right, self.table = workcell.right, workcell.cell.table
-        self.machine = Machine(self.job.machine.values(), self._position_of)
+        self.machine = Machine(
+            self.job.machine.values(), self._position_of, partial(is_loaded, self)
+        )
         self._at_first = self._come_to_rest()
 
     def _add_joint(self, name: str, thing: str, joint: str, in_model: str) -> None:

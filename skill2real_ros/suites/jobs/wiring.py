@@ -16,6 +16,8 @@ def require_wired(
         source = f"{path}: machine.{title}"
         for name in rule.set:
             _require(source, "input", name, cell.inputs)
+        for name in rule.seated:
+            _require(source, "place", name, cell.places)
         for name, wanted in (*rule.when.items(), *rule.provided.items()):
             if not isinstance(wanted, tuple):
                 _require(source, "signal", name, cell.signals)

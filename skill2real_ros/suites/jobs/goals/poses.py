@@ -89,6 +89,12 @@ class Seated(JobGoal):
                 yield Judgement("seated", part, part in seats.values(), place, *why, True)
 
 
+def is_loaded(state: JobState, name: str) -> bool:
+    place = state.place(name)
+    own = inverse(place.pose(state.table)), place.seats()
+    return any(_seat_of(state, part, name, *own) for part in state.kinds)
+
+
 def _seat_of(
     state: JobState, part: str, name: str, place_from_base: Array, seats: list[Seat]
 ) -> tuple[int, int] | None:
