@@ -4,7 +4,7 @@ robot: ur5e
 catalogue: shop
 workspace:
   low: [0.2, -0.48, -0.05]
-  high: [0.85, 0.48, 0.6]
+  high: [0.85, 0.7, 0.7]
 max_force: 120.0
 cameras:
   scene:

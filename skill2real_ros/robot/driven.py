@@ -73,6 +73,7 @@ class DrivenRobot(SeeingRobot):
         ]
         self._signals, self._zones = Signals(self._arms[0]), Zones(driver, cell)
         self._signalled = False  # since the latest look that a motion went by
+        self._outdated: Scene | None = None  # the look before that signal
         super().__init__(self._arms, display or Display())
         self._rummager = Rummager(self._arms, self._fixed, self.vision.cameras.on_the_hand)
         require_reach([arm.kinematics for arm in self._arms], cell)
@@ -313,7 +314,7 @@ class DrivenRobot(SeeingRobot):
         """A machine may move its door or a part meanwhile, so the next motion looks again."""
         with self._motion(self._arms[0]):
             self.vision.note_motion()
-            self._signalled = True
+            self._signalled, self._outdated = True, self.vision.usable()
             yield
 
     def _go(self, arm: Arm, space: Space, goals: list[Array]) -> Motion:
@@ -417,8 +418,10 @@ class DrivenRobot(SeeingRobot):
 
     def _usable_scene(self) -> Scene:
         """For the owner of a motion that has not started."""
-        scene = self.vision.current() if self._signalled else self.vision.usable()
-        scene, self._signalled = scene or self.vision.look(), False
+        scene = self.vision.recent() if self._signalled else self.vision.usable()
+        if not scene or scene is self._outdated:
+            scene = self.vision.look()
+        self._signalled, self._outdated = False, None
         return scene
 
     def _survey(self, arm: Arm, scene: Scene) -> Space:

@@ -158,7 +158,11 @@ class Vision:
 
     def current(self) -> Scene | None:
         """The latest look, if it still answers what is where."""
-        return None if self._moved else self._no_older_than(_CURRENT)
+        return None if self._moved else self.recent()
+
+    def recent(self) -> Scene | None:
+        """The latest look, if it has only just been taken."""
+        return self._no_older_than(_CURRENT)
 
     def usable(self) -> Scene | None:
         """The latest look, if motions can still be planned against it."""

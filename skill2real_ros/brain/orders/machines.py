@@ -8,7 +8,7 @@ from skill2real_ros.brain.terms import Goal
 from skill2real_ros.brain.world import World
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.names import plain
-from skill2real_ros.core.types import Machine
+from skill2real_ros.core.types import Machine, Part
 from skill2real_ros.core.verdicts import ALL, GoalReport
 
 # `settled` is awaited after the machine has had a moment to react, and `answered` only if it has.
@@ -30,11 +30,9 @@ class Controlling:
 
     def must_free_the_hand(self) -> bool:
         """Only then does it need to know what lies where."""
-        goal, robot = self.goal, self._robot
-        parts = goal.place.parts if goal.place else []
-        if all(part.name != _WORKED_BY.get(goal.relation) for part in parts):
-            return False
-        return robot.arms()[0].has_jaws and robot.slip().status in ("firm", "slipped")
+        robot = self._robot
+        has_jaws = bool(worked_for(self.goal)) and robot.arms()[0].has_jaws
+        return has_jaws and robot.slip().status in ("firm", "slipped")
 
     def remains(self, was_broken_off: bool) -> list[GoalReport]:
         """A start has an `amount` of 1 if it may have been given."""
@@ -52,6 +50,12 @@ def machine_called(name: str, machines: list[Machine]) -> Machine | None:
     """With no name, the only one."""
     own = [m for m in machines if not name or plain(name) in map(plain, [m.name, *m.synonyms])]
     return own[0] if len(own) == 1 else None
+
+
+def worked_for(goal: Goal) -> list[Part]:
+    """A machine's handle or button, if the goal is reached by hand."""
+    parts = goal.place.parts if goal.place else []
+    return [part for part in parts if part.name == _WORKED_BY.get(goal.relation)]
 
 
 def has_handle(machine: Machine) -> bool:

@@ -14,6 +14,7 @@ from skill2real_ros.brain.agenda import Question
 from skill2real_ros.brain.forms import SPARED, details, in_words, is_words
 from skill2real_ros.brain.monitor import Monitor
 from skill2real_ros.brain.orders.checking import checked
+from skill2real_ros.brain.orders.machines import worked_for
 from skill2real_ros.brain.orders.matching import NoPartError
 from skill2real_ros.brain.orders.reading import Reading
 from skill2real_ros.brain.orders.sentences import Sentences
@@ -126,6 +127,8 @@ class Production:
             return []
         account = self._stage.monitor.account
         account.close(is_holding, has_gripped)
+        if is_holding and (goal := account.under_way) and (parts := worked_for(goal)):
+            return [f"{part.name} of the {self._stage.orders[0].place}" for part in parts]
         return [thing.seen.name for thing in self._stage.world.things if account.is_held(thing)]
 
     def fates(self) -> list[tuple[str, Vec3, str, str]]:
