@@ -2,11 +2,11 @@
 format_version: 1
 cell: shop_press
 time_limit: 300
-scatter: {low: [0.25, -0.1], high: [0.33, 0.1]}
+scatter: {low: [0.4, 0.3], high: [0.6, 0.4]}
 parts:
   bush: {mesh: meshes/bush.stl, units: mm, mass: 0.04}
 fixtures:
-  press: {model: fixtures/press.xml, at: [0.52, 0.13], scatter: [0.003, 0.01], taught: false}
+  press: {model: fixtures/press.xml, at: [0.52, 0.01], scatter: [0.003, 0.01], taught: false}
 machine:
   power: {set: {ready: true}}
   hood switch: {when: {press/hood: [-0.05, 0.02]}, set: {hood_down: true}, momentary: true}

@@ -21,7 +21,8 @@ class Evidence:
         """A no from either sense outranks a yes from the other."""
         if goal not in self._replaced:
             seen, felt = self._repertoire.test(goal), self._felt.get(goal)
-            if felt and seen.holds is not False and felt.holds is not None:
+            is_blind = seen.holds is None and not seen.look_at
+            if felt and seen.holds is not False and (felt.holds is not None or is_blind):
                 seen = felt
             if seen.holds is not None or goal not in self._excused:
                 self.findings[goal] = seen

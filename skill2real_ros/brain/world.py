@@ -46,7 +46,7 @@ class World:
 
     def look(self) -> None:
         """Pair what is in view with what is known. Whatever is left over is a new thing."""
-        seen = _without_slivers(self.robot.objects())
+        seen = _without_slivers(self.robot.objects(), {own.chuck for own in self.machines})
         if seen == self._seen:
             return
         self._seen = seen
@@ -195,9 +195,15 @@ def _apart(box: Box, point: Vec3) -> float:
     return (box.center - point).with_z(0).norm()
 
 
-def _without_slivers(seen: list[Detection]) -> list[Detection]:
-    """Or stray pieces of what was recognised."""
-    small = [thing.box for thing in seen if thing.name and thing.box.length < 0.15]
+def _stands_out(box: Box, chuck: Box) -> bool:
+    """As a part does, and not the stray points of a rim."""
+    is_solid = box.width > 0.3 * chuck.width or _apart(box, chuck.center) < 0.12 * chuck.width
+    return is_solid and box.top > chuck.top + _LEVEL
+
+
+def _without_slivers(seen: list[Detection], chucks: set[str]) -> list[Detection]:
+    """Or stray pieces of what was recognised. What stands out of a chuck is no piece of it."""
+    small = [thing for thing in seen if thing.name and thing.box.length < 0.15]
     return [
         thing
         for thing in seen
@@ -206,8 +212,10 @@ def _without_slivers(seen: list[Detection]) -> list[Detection]:
             0.01 < thing.box.width <= thing.box.length < 0.5
             and thing.box.length > 0.015
             and not any(
-                lies_within(thing.box.center, box) and thing.box.center.z > box.bottom
-                for box in small
+                lies_within(thing.box.center, whole.box)
+                and thing.box.center.z > whole.box.bottom
+                and not (whole.name in chucks and _stands_out(thing.box, whole.box))
+                for whole in small
             )
         )
     ]

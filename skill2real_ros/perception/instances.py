@@ -21,7 +21,7 @@ from skill2real_ros.perception.registration.shapes import PosedShape, Shape
 from skill2real_ros.perception.segmentation import Cloud, Cluster, Segmenter
 from skill2real_ros.perception.segmentation.cells import by_cell
 from skill2real_ros.perception.segmentation.fragments import are_alike
-from skill2real_ros.perception.tracker import Track, match_tracks, with_hidden
+from skill2real_ros.perception.tracker import Track, is_unchanged, match_tracks, with_hidden
 
 _SMALLEST = (0.125, 0.11)  # length and width of a cluster that can hold a shape
 _SURE = 0.86  # a cluster with this score is taken to be one thing
@@ -45,6 +45,7 @@ class Instance:
     expected: str = ""  # the name of what was seen or put there before
     reading: Recognition | None = None  # of its plan view, if any object was taught by those
     is_machine: bool = False
+    color: Array | None = None  # its median RGB, if its shape and not its print gave the reading
 
 
 class InstanceFinder:
@@ -163,7 +164,9 @@ class InstanceFinder:
             support = self._support(cluster.points, below)
             support = resting_height(cluster.points, around, support)
             thing = Instance(cluster, support, expected=track.name if track else "")
-            things += self._read(thing, own, on_a_cell) if self._recognizer.plans else [thing]
+            things += (
+                self._read(thing, own, on_a_cell, track) if self._recognizer.plans else [thing]
+            )
         if self._recognizer.plans and len(pieces) > len(segments) and _unread(things):
             # An earlier look may have parted them wrongly.
             return min(things, self._loose(segments, ()), key=_unread)
@@ -200,10 +203,18 @@ class InstanceFinder:
         name, score = self._recognizer.name(crops_of(cluster, self._frames), box)
         return score if name or score >= _LIKE_IF_FLAT else 0.0
 
-    def _read(self, thing: Instance, own: Array, on_a_cell: bool) -> list[Instance]:
+    def _read(
+        self, thing: Instance, own: Array, on_a_cell: bool, track: Track | None
+    ) -> list[Instance]:
         """As one taught thing, or else as several that touch."""
-        reader = self._recognizer.plans
+        reader, parts = self._recognizer.plans, self._recognizer.parts
         seen = Sighting(thing.cluster, self._frames, thing.support)
+        pixels = thing.cluster.pixels.items()
+        colors = [self._frames[camera].color.reshape(-1, 3)[at] for camera, at in pixels]
+        color, error = np.median(np.vstack(colors), 0), float(np.median(self._cloud.errors[own]))
+        if track and is_unchanged(self._cloud.points[own], color, track, error):
+            reading = parts.known_as(seen, track.name, track.share)
+            return [replace(thing, reading=reading, color=track.color)]
         views = seen.plans
         whole = reader.confirm(views, thing.expected) or reader.read(views)
         if on_a_cell and thing.expected and not whole.name:  # its neighbours blur its outline
@@ -217,7 +228,7 @@ class InstanceFinder:
         if thing.expected and not whole.name:
             whole = reader.read(views, thing.expected)
         if not whole.name and self._crops_score(thing) < _SURE:
-            whole = self._recognizer.parts.recognise(seen, thing.expected)
+            return [replace(thing, reading=parts.recognise(seen, thing.expected), color=color)]
         return [replace(thing, reading=whole)]
 
     def _crops_score(self, thing: Instance) -> float:

@@ -78,7 +78,7 @@ class Scene:
     def tracks(self) -> list[Track]:
         """Of the things without a shape that have not been taken, and of those let go."""
         still = [
-            Track(self.name_of(handle), thing.cluster.points)
+            Track(self.name_of(handle), thing.cluster.points, False, _share(thing), thing.color)
             for handle, thing in self.things.items()
             if not (thing.placed or thing.is_machine)
             and handle in self._solids
@@ -252,6 +252,10 @@ class Scene:
                     score = max(score, thing.reading.score)
             self._detections[handle] = Detection(name, score, handle, box)
         return self._detections[handle]
+
+
+def _share(thing: Instance) -> float:
+    return thing.reading.score if thing.reading and thing.reading.name else 0.0
 
 
 def _face(thing: Instance) -> list[Part]:

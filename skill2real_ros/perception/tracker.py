@@ -14,6 +14,8 @@ _SETTLED = 0.02  # by which a thing may shift once it is let go
 _DROPS = (0.0, 0.02, 0.04, 0.07, 0.1)  # and fall
 _MAX_REFUTED = 0.15
 _MIN_POINTS = 40
+_SURE = 0.9
+_SAME_COLOR = 25  # of 255
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,8 @@ class Track:
     name: str  # empty if it was not recognised
     points: Array
     released: bool = False  # so its points are where the hand left it, and were not seen there
+    share: float = 0.0  # the probability of its name, if its shape gave it that
+    color: Array | None = None  # its median RGB then
 
 
 def match_tracks(
@@ -56,15 +60,23 @@ def match_tracks(
     return pieces + [(np.flatnonzero(owners == n), near[n]) for n in np.unique(owners[owners >= 0])]
 
 
+def is_unchanged(points: Array, color: Array, track: Track, error: float) -> bool:
+    """Whether a thing that was surely named lies and looks as it did."""
+    if track.share < _SURE or track.color is None:
+        return False
+    is_alike = np.abs(color - track.color).max() < _SAME_COLOR
+    return bool(is_alike) and _share_on(points, track, error) > 0.93
+
+
+def _share_on(points: Array, track: Track, error: float) -> float:
+    near = KDTree(track.points).query(points[::5], distance_upper_bound=0.7 * (_STILL + error))[0]
+    return float(np.isfinite(near).mean())
+
+
 def with_hidden(points: Array, track: Track, frames: Mapping[str, Frame], error: float) -> Array:
     """A thing that has not moved keeps what is now hidden of it, so that its box stays."""
     still = _STILL + error
-    if (
-        np.isfinite(
-            KDTree(track.points).query(points[::5], distance_upper_bound=0.7 * still)[0]
-        ).mean()
-        < 0.7
-    ):
+    if _share_on(points, track, error) < 0.7:
         return points
     old = track.points
     for frame in frames.values():

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill2real_ros.brain.world import World
-from skill2real_ros.skill import Vec3
+from skill2real_ros.config import load_cell
+from skill2real_ros.robot.machines import described
+from skill2real_ros.skill import Box, Detection, Vec3
 
 
 def world_of(*found):
@@ -74,3 +76,17 @@ def test_a_flat_patch_is_not_taken_for_a_part_that_the_hand_hides():
     view[:] = [replace(patch, box=replace(patch.box, top=patch.box.bottom + 0.001))]
     world.look()
     assert not nut.in_view and nut.expected.x == 0.3
+
+
+def test_what_stands_out_of_a_chuck_is_a_thing_though_it_has_no_name():
+    def at(name, x, width, top):
+        box = Box(Vec3(x, 0.0, top / 2 + 0.005), max(width, 0.035), width, 0.0, 0.01, top)
+        return Detection(name, float(bool(name)), round(1000 * (x + width + top)), box)
+
+    chuck, part = at("chuck", 0.5, 0.08, 0.027), at("", 0.503, 0.032, 0.045)
+    world, view = world_of(chuck, part)
+    assert len(world.things) == 1
+    world.machines = [described("mill", load_cell("shop_mill").machines["mill"])]
+    view += [at("", 0.483, 0.015, 0.037), at("", 0.5, 0.04, 0.028)]  # stray points, and its rim
+    world.look()
+    assert [thing.seen for thing in world.things] == [chuck, part]

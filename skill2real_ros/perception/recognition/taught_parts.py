@@ -141,6 +141,10 @@ class TaughtParts:
         twins = sum(own.score >= SURE for own in read.values()) > 1
         if share < (_AMONG_TWINS if twins else NAMED):
             return Recognition("", share)
+        return self.known_as(seen, name, share)
+
+    def known_as(self, seen: Sighting, name: str, share: float) -> Recognition:
+        """With its heading as it is now."""
         upright = self._matcher.ranking(seen.flattened or seen.plans[:1], name)
         return Recognition(name, share, upright[0].up if upright else 0.0)
 
