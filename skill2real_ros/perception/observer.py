@@ -16,6 +16,7 @@ from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_o
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.segmentation import Segmenter, by_convexity, segment
+from skill2real_ros.perception.stacks import unstacked
 
 
 class Observer:
@@ -68,5 +69,6 @@ class Observer:
             self._places.expected(cloud.surface),
             self._places.machinery,
         )
+        things = [own for t in things for own in unstacked(t, frames, self.recognizer.parts)]
         known = earlier.recognised if earlier else []
         return Scene(time, frames, cloud.surface, things, self._handles, known)

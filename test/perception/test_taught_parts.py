@@ -8,10 +8,12 @@ from tables import BLUE, GREY, RED, box, cylinder, photograph
 
 from skill2real_ros.config.job import PartModel
 from skill2real_ros.core.geometry import thin, to_array, to_matrix
+from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 from skill2real_ros.perception.recognition.taught_parts import Sighting
 from skill2real_ros.perception.segmentation import Cluster
+from skill2real_ros.perception.stacks import unstacked
 from skill2real_ros.perception.teaching.lesson import Lesson, teach, view_of
 from skill2real_ros.suites.jobs.solids import Solid
 from skill2real_ros.suites.jobs.stable_poses import stable_poses, surface_of
@@ -114,3 +116,20 @@ def test_one_view_teaches_a_thing_that_then_lies_another_way(tmp_path):
     found = parts.pose(carton((0.12, 0.08, 0.04), yaw=2.0), "carton", "")
     assert to_array(found.pose.position) == pytest.approx((0.5, 0, 0.02), abs=0.003)
     assert [own.order for own in found.symmetries] == [2, 2, 2]
+
+
+@pytest.mark.parametrize(("below", "bottoms"), [(BLUE, [0.0, 0.04]), (None, [0.0])])
+def test_a_neat_stack_is_parted_but_a_part_of_two_colours_is_not(tmp_path, below, bottoms):
+    def cube(color, level=0):
+        return box((0.04, 0.04, 0.04), (0.5, 0, 0.02 + 0.04 * level), color)
+
+    views = (160, 60)
+    stack = [cube(BLUE), cube(RED, 1)]
+    other = sighting(*([cube(below)] if below else stack), azimuths=views)
+    red = sighting(cube(RED), azimuths=views), trimesh.creation.box((0.04, 0.04, 0.04))
+    parts = taught(tmp_path, red=red, other=(other, None))
+    seen = sighting(*stack, azimuths=views)
+    whole = Instance(seen.cluster, 0.0, reading=parts.recognise(seen))
+    found = unstacked(whole, seen.frames, parts)
+    assert found[0].reading.name == ("red" if below else "other")
+    assert sorted(own.support for own in found) == pytest.approx(bottoms, abs=0.003)
