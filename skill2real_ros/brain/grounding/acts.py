@@ -208,8 +208,9 @@ class Acts:
             is_lifted = (
                 is_set_down and clause.act == "take" and len(things) == 1 and step < said.step
             )
-            if is_lifted and self.scene.lies_in(things[0], TABLE):
-                said.entries.append(Entry(self.aimed(Goal("held", things[0])), step))
+            if is_lifted and (clause.distance or self.scene.lies_in(things[0], TABLE)):
+                goal = Goal("lifted" if clause.distance else "held", things[0])
+                said.entries.append(Entry(self.aimed(replace(goal, amount=clause.distance)), step))
 
     def share(
         self,

@@ -111,6 +111,10 @@ def _pulled(acts: Acts, clause: Clause) -> str:
 def set_down(acts: Acts, clause: Clause) -> None:
     found = acts.things(clause)
     refs = [ref for own in found for ref in own.refs]
+    sources = acts.sources(clause.thing or IT, ("from",))
+    sources += acts.sources(Phrase(links=(clause.source,))) if clause.source else []
+    if TABLE in sources and clause.particle not in ("aside", "down"):
+        raise acts.where(clause)  # to stay on the table is not to be off it
     acts.let_go(refs, clause.particle != "aside")
     relation = (
         "aside"
