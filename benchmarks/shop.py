@@ -63,7 +63,9 @@ def calvin(rig: Rig, seeds: range, arguments: argparse.Namespace) -> dict[str, A
 
     def by_task(rollout: Rollout) -> Counter[str]:
         task = rollout.record.scene.partition(":")[2]
-        return Counter([f"{task} {'met' if rollout.evidence.success else 'unmet'}"])
+        is_carried = task == "push" and "take" in rollout.outcome.functions
+        how = "carried " * is_carried + ("met" if rollout.evidence.success else "unmet")
+        return Counter([f"{task} {how}"])
 
     return measure(rig, every[:: arguments.every], by_task)
 
