@@ -33,6 +33,14 @@ tasks:
     starts: {hub: upside down}
     seated: {kit tray: 1}
     poses: {hub: {rests: right way up}}
+  stand_up:
+    instruction: stand the pin up
+    parts: {pin: 1}
+    poses: {pin: {rests: upright}}
+  flip:
+    instruction: turn the block over
+    parts: {block: 1}
+    poses: {block: {flipped: true}}
   unpack:
     instruction: take the $a out of the kit tray and put it in the left tray
     draw: {a: [pin, bush, block, hub, angle]}

@@ -19,3 +19,7 @@ tasks:
     instruction: put the blocks on the pallet
     parts: {block: 2}
     seated: {pallet: 2}
+  pattern:
+    instruction: put the blocks on the pallet in 2 rows of 2
+    parts: {block: 2}
+    goals: {block: pallet}

@@ -98,10 +98,18 @@ def test_noisy_cameras_find_pockets_to_a_millimetre_and_count_layers(world):
     [
         ({"inside": {"kit tray": {"hub": 2}}, "seated": {"kit tray": 2}}, "no seat is left"),
         ({"parts": {"hub": 1}, "seated": {"kit tray": 2}}, "asks for 2 parts"),
-        ({"parts": {"hub": 1}, "poses": {"hub": {}}}, "give rests, yaw or both"),
+        ({"parts": {"hub": 1}, "poses": {"hub": {}}}, "give rests, yaw or flipped"),
         ({"parts": {"hub": 1}, "starts": {"hob": "lying"}, "goals": {"hub": "bin"}}, "hob"),
     ],
 )
 def test_a_task_that_cannot_be_is_refused(tmp_path, task, why):
     with pytest.raises(Skill2RealError, match=why):
         load_task(f"{job_with(tmp_path, bad={'instruction': 'do it'} | task)}:bad")
+
+
+def test_a_part_whose_sides_look_alike_is_flipped_only_by_turning_it_over():
+    with closing(SuiteSimulator.of(load_cell("shop"), "shop:flip")) as world:
+        world.reset("shop:flip", 0)
+        assert causes(world) == {"wrong_pose"}
+        shift(world, "block", (0, 0, 0.019), (np.pi, 0, 0))
+        assert world.scene.success()

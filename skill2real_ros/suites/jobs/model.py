@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial import ConvexHull
 
 from skill2real_ros.config import Cell, Place
 from skill2real_ros.config.places import DRAWER
@@ -75,7 +76,7 @@ def _furnish(
         # A plain cylinder stands on its end unless it is poured.
         rolls = solid.is_round and bool(solid.model.mesh or piece.tumble is not None)
         contact = _FIRM | (_ROLLING if rolls else {})
-        _add_part(body, kinds[piece.kind], solid, len(hulls[piece.kind]), contact)
+        _add_part(body, kinds[piece.kind], solid, hulls[piece.kind], contact)
     for index, stand in enumerate(layout.stands.values()):
         body = _body(world, f"fixture{index}", stand.position + _UP, stand.yaw)
         stand.mechanism.add_to(body, assets, f"fixture{index}")
@@ -139,16 +140,21 @@ def _add_assets(assets: Element, name: str, solid: Solid, hulls: list[Array], fo
         SubElement(assets, "material", name=f"{name}_label", texture=name, specular="0.15")
 
 
-def _add_part(body: Element, name: str, solid: Solid, hulls: int, contact: dict[str, str]) -> None:
+def _add_part(
+    body: Element, name: str, solid: Solid, hulls: list[Array], contact: dict[str, str]
+) -> None:
     model, half = solid.model, solid.size / 2
     SubElement(body, "joint", name=body.attrib["name"], type="free", damping="0.0005")
     if model.mesh:
-        shapes = [{"type": "mesh", "mesh": f"{name}_{n}"} for n in range(hulls)]
+        shapes = [{"type": "mesh", "mesh": f"{name}_{n}"} for n in range(len(hulls))]
     else:
         kind, size = ("box", half) if model.box else ("cylinder", half[1:])
         shapes = [{"type": kind, "size": words(size), "pos": f"0 0 {half[2]}"}]
-    for shape in shapes:
-        SubElement(body, "geom", shape | contact, group="0", mass=str(model.mass / len(shapes)))
+    is_uneven = bool(model.mesh) and len(solid.steps) > 1
+    shares = [ConvexHull(hull).volume for hull in hulls] if is_uneven else [1.0] * len(shapes)
+    for shape, share in zip(shapes, shares, strict=True):
+        mass = model.mass * share / sum(shares)
+        SubElement(body, "geom", shape | contact, group="0", mass=str(mass))
     for drawn in [f"{name}_skin{n}" for n in range(len(solid.skins))] or [name]:
         SubElement(body, "geom", _UNFELT, type="mesh", mesh=drawn, material=drawn)
     if model.label:

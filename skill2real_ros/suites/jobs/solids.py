@@ -71,15 +71,16 @@ class Solid:
             bodies = list(self.mesh.split())  # which may overlap, so their volumes do not add up
         if all(body.volume > _CONVEX * body.convex_hull.volume for body in bodies):
             return [body.convex_hull.vertices for body in bodies]
-        return sectors(self._steps, 4) if len(self._steps) > 1 else _convex_pieces(self.mesh)
+        return sectors(self.steps, 4) if len(self.steps) > 1 else _convex_pieces(self.mesh)
 
     @cached_property
     def hulls_for_a_peg(self) -> list[Array]:
         """A ring's leave it 99% of its bore, and are slower to simulate."""
-        return sectors(self._steps, 24) or self.hulls
+        return sectors(self.steps, 24) or self.hulls
 
     @cached_property
-    def _steps(self) -> list[Array]:
+    def steps(self) -> list[Array]:
+        """Of a ring."""
         return ring_steps(self.mesh)
 
 

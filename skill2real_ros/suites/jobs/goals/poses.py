@@ -32,11 +32,13 @@ class Posture(Schema):
     """The right way up is as it is modelled. A long part is upright on either end."""
     yaw: Radians | None = None
     """The heading of its own x, within 0.1 rad and its symmetries."""
+    flipped: bool = False
+    """The side that was on top at first is underneath, even if both look alike."""
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if self.rests is None and self.yaw is None:
-            raise ValueError("give rests, yaw or both")
+        if self.rests is None and self.yaw is None and not self.flipped:
+            raise ValueError("give rests, yaw or flipped")
         return self
 
 
@@ -55,6 +57,8 @@ class Poses(JobGoal):
                 solid, rotation = state.solid(part), state.rotation(part)
                 holds = own.rests is None or rests_so(solid, rotation, own.rests)
                 holds = holds and (own.yaw is None or heads_so(solid, rotation, own.yaw))
+                if own.flipped:
+                    holds = holds and bool(rotation[2] @ state.start(part)[1][2] < -np.cos(_SQUARE))
                 holds = holds and not state.is_in_hand(part)
                 yield Judgement("posed", part, holds, cause="wrong_pose", hint=_WRONG_WAY)
 
