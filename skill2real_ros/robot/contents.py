@@ -89,7 +89,8 @@ class Rummager:
     def _views(self, frame: Frame, space: Box, lumps: Sequence[Box]) -> list[Array]:
         """Straight down, with the image along the space. If that is too large, over its top."""
         arm = self._arms[0]
-        mount = inverse(arm.kinematics.pose(arm.driver.read().joints)) @ frame.base_from_camera
+        now = arm.kinematics.pose(arm.driver.read().joints)
+        mount = inverse(now) @ frame.base_from_camera
         spread = np.array(frame.depth.shape[::-1]) / 2 / frame.intrinsics.diagonal()[:2]
         half = np.array([space.length, space.width]) / 2 + _BORDER
         top = max([space.top, *(lump.top for lump in lumps)])
@@ -101,7 +102,7 @@ class Rummager:
             play = np.maximum(0, half - spread * (height - space.bottom))
             offset = axes @ ([lumps[0].center.x, lumps[0].center.y] - middle)
             middle += offset.clip(-play, play) @ axes
-        home, views = arm.kinematics.pose(arm.kinematics.home), []
+        views = []
         for quarter in range(4):
             angle = space.yaw + quarter * np.pi / 2
             x = np.array([np.cos(angle), np.sin(angle), 0])
@@ -109,7 +110,7 @@ class Rummager:
             tool = rigid(turn, [*middle, height]) @ inverse(mount)
             tool[2, 3] = max(tool[2, 3], top + _OVER)
             is_cut = quarter % 2 and (half[::-1] / spread).max() > height - space.top + _BORDER
-            views.append((4 * is_cut - tool[:3, 0] @ home[:3, 0], quarter, tool))
+            views.append((4 * is_cut - tool[:3, 0] @ now[:3, 0], quarter, tool))
         return [tool for *_, tool in sorted(views)]
 
 

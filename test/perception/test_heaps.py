@@ -104,6 +104,11 @@ def test_a_blade_goes_after_what_the_jaws_can_feel():
     assert picks(picker([blade, cube]))[0].pose.position.x > 0
 
 
+def test_a_picks_box_takes_in_a_tools_shaft():
+    tool = [block(-0.04, 0, (0.07, 0.025, 0.025)), block(0.035, 0, (0.08, 0.005, 0.012))]
+    assert picks(picker(tool))[0].box.length == pytest.approx(0.15, abs=0.01)
+
+
 def test_a_cup_seals_on_the_middle_of_the_upper_and_not_on_what_is_too_narrow():
     stem = np.array(list(product((-0.007, 0.007), (-0.007, 0.007), (-0.15, 0))))
     cup = HandShape(lambda _: [(Hull(stem), np.eye(4))], 0.0)

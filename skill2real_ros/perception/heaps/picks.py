@@ -208,7 +208,8 @@ class Picker:
         own = np.isin(labels, [pinch.piece, *crossed]) & (labels > 0)
         if not own.any():
             own[cells] = True
-        return replace(pick, box=self.relief.box(own)), self.relief.at(np.argwhere(own))
+        box = self.relief.box(self.pieces.with_spurs(own))
+        return replace(pick, box=box), self.relief.at(np.argwhere(own))
 
 
 def _are_alike(a: Pinch, b: Pinch) -> bool:

@@ -7,12 +7,13 @@ import numpy as np
 from scipy import ndimage
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.perception.heaps.relief import CELL, Relief
+from skill2real_ros.perception.heaps.relief import CELL, Relief, grown
 
 _CREASE = 0.002  # metres by which a cell is lower than the mean of two others, twice over
 _SPAN = 2  # cells to each of those
 _LEAST = 8  # cells
 _STEP = 0.003
+_SLENDER = 0.012  # metres of mean width
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,15 @@ class Pieces:
     radii: Array
     tops: Array
     covered: Array  # the share of its outline at which another is higher
+
+    def with_spurs(self, cells: Array) -> Array:
+        """And the slender pieces that lead away from them, such as a tool's shaft."""
+        areas = np.bincount(self.labels.ravel()) * CELL**2
+        is_slender = areas < _SLENDER * 2 * self.radii
+        for _ in range(3):
+            met = np.unique(self.labels[grown(cells, 2)])
+            cells = cells | np.isin(self.labels, met[is_slender[met]])
+        return cells
 
 
 def pieces_of(relief: Relief) -> Pieces:

@@ -221,8 +221,14 @@ def _warnings(
     elif jaws and (widest := max(view.size[1] for view in views)) > jaws + _JAW_PLAY:
         sizes = f"{1000 * widest:.0f} mm across; the jaws open {1000 * jaws:.0f} mm"
         warnings.append(f"in some ways that it can lie, the {name} may be too wide: {sizes}")
-    if jaws and (thin := [view.size[2] for view in views if view.size[2] < _TOO_THIN]):
+    if jaws and (thin := [height for height in map(_height, views) if height < _TOO_THIN]):
         how = "" if len(thin) == len(views) else " when it lies flat"
         sizes = f"it is {1000 * min(thin):.1f} mm high, and a grasp needs {1000 * THINNEST:.0f} mm"
         warnings.append(f"the {name} is too thin for the gripper{how}: {sizes}")
     return warnings
+
+
+def _height(view: View) -> float:
+    """The highest point of what is flat is mostly the cameras' noise."""
+    is_flat = view.plans and view.size[2] < 2 * THINNEST
+    return view.plans[0].level[0] if is_flat else view.size[2]
