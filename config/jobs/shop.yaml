@@ -42,10 +42,9 @@ tasks:
     parts: {block: 1}
     poses: {block: {flipped: true}}
   unpack:
-    instruction: take the $a out of the kit tray and put it in the left tray
-    draw: {a: [pin, bush, block, hub, angle]}
-    inside: {kit tray: {$a: 1}}
-    goals: {$a: left tray}
+    instruction: take the bush out of the kit tray and put it in the left tray
+    inside: {kit tray: {bush: 1}}
+    goals: {bush: left tray}
   heap:
     instruction: move everything from the tote to the bin
     inside: {tote: {pin: 4, bush: 3, shim: 3, block: 4, hub: 3, angle: 3}}
