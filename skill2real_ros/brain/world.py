@@ -99,11 +99,10 @@ class World:
         """It was let go there, so that is where the next look seeks it."""
         thing.expected, thing.in_view, thing.held = point, False, False
         self._seen = None
-        for place in self.in_view:  # alike parts that fill a grid are as hard to follow as a heap
+        for place in self.in_view:  # parts in a grid or in pockets are as hard to follow as a heap
             area = place.parts[0].box if len(place.parts) == 1 else None
             if area and lies_within(point, area, 0.0) and not self._is_in_a_heap(point):
-                is_grid = any(seat.kind == "cell" for seat in self.robot.seats(place.seen.region))
-                self._heaps += [area] * is_grid
+                self._heaps += [area] * (len(self.robot.seats(place.seen.region)) > 1)
 
     def spare(self, thing: Thing) -> None:
         thing.spared = True

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import pytest
 from blocks import seen
 from hypothesis import given
 from hypothesis import strategies as st
@@ -90,3 +91,15 @@ def test_what_stands_out_of_a_chuck_is_a_thing_though_it_has_no_name():
     view += [at("", 0.483, 0.015, 0.037), at("", 0.5, 0.04, 0.028)]  # stray points, and its rim
     world.look()
     assert [thing.seen for thing in world.things] == [chuck, part]
+
+
+@pytest.mark.parametrize(("seats", "x"), [(1, 0.7), (4, 0.3)])
+def test_a_part_that_was_put_among_seats_is_sought_only_there(seats, x):
+    tray = seen("tray", 0.3, size=0.2, region=2)
+    world, view = world_of(seen("nut", 0.1), tray)
+    world.robot.seats = lambda _: [None] * seats
+    world.things[1].parts = [SimpleNamespace(box=tray.box)]
+    world.expect(world.things[0], Vec3(0.3, 0, 0))
+    view[:] = [seen("nut", 0.7), tray]
+    world.look()
+    assert world.things[0].expected.x == x
