@@ -22,6 +22,8 @@ def move_things(acts: Acts, clause: Clause) -> None:
         return acts.work(clause._replace(act=state))
     if act == "remove" and clause.thing and not clause.to and (own := _apart(acts, clause.thing)):
         clause = clause._replace(thing=own)
+    if act == "stack" and (ordered := _with_an_end(clause)):
+        return _stack(acts, *ordered)
     if clause.to and not (clause.to.marks and clause.particle == "together"):
         return acts.carry(clause, clause.to)
     if act == "stack" or clause.particle == "together":
@@ -163,9 +165,44 @@ def handled(acts: Acts, clause: Clause) -> list[Thing]:
     return things
 
 
-def _stack(acts: Acts, clause: Clause) -> None:
+def _with_an_end(clause: Clause) -> tuple[Clause, Phrase, str] | None:
+    """Of "stack them with the red one on top": the rest of the clause, that thing, and its end."""
+    phrase, to = clause.thing, clause.to
+    if not phrase or " with " not in clause.text:
+        return None
+    loads = [link for link in phrase.links if link.relation == "with"]
+    named = loads[0].marks[0] if loads else phrase
+    ends = list(filter(_end, (*named.links, *phrase.links, *filter(None, [to]))))
+    if not ends:
+        return None
+
+    def bare(own: Phrase) -> Phrase:
+        return own._replace(links=tuple(k for k in own.links if k not in (*ends, *loads)))
+
+    every = bare(phrase) if loads else Phrase(named.words[-1:], "all", text=named.text)
+    return (
+        clause._replace(thing=every, to=None if to in ends else to),
+        bare(named),
+        _end(ends[0]),
+    )
+
+
+def _end(link: Link) -> str:
+    """ "At the bottom" may have been read as "on the bottom one", and "on top" as on something."""
+    words = link.marks[0].words if link.marks else (link.relation, "one")
+    if link.relation == "top" and link.marks and link.marks[0].pronoun == "there":
+        return "top"
+    return words[0] if words in (("top", "one"), ("bottom", "one")) else ""
+
+
+def _stack(acts: Acts, clause: Clause, named: Phrase | None = None, end: str = "") -> None:
     """The widest goes at the bottom. One by itself goes on the highest of its kind."""
     things = sorted(handled(acts, clause), key=lambda thing: -round(thing.size.width, 2))
+    if named:
+        own = [ref.thing for ref in acts.referents.candidates(named) if ref.thing in things]
+        if len(own) != 1:
+            raise refusal(f"it cannot tell which is to be at the {end}, from '{named.text}'")
+        things.sort(key=lambda thing: (thing in own) == (end == "top"))
     if len(things) == 1 and not clause.to and (kind := things[0].seen.name.split()[-1:]):
         others = [t for t in acts.scene.things if t not in things and acts.scene.is_a(t, *kind)]
         things = [*sorted(others, key=lambda thing: thing.seen.box.top)[-1:], *things]
