@@ -89,6 +89,16 @@ def test_a_heap_on_the_table_is_one_goal_beside_those_of_the_loose_things():
         assert written(agenda)[0] == "emptied to basket" and len(agenda.goals) == 5
 
 
+def test_a_tower_that_is_seen_as_one_part_is_a_heap():
+    perched = Selector(
+        ["perched"], lambda _, things, __: [float(t.seen.name == "key") for t in things], 0.5
+    )
+    checks = [Check(["emptied"], lambda _: Finding(False), str)]
+    with Kitchen(Knowledge(checks=checks, selectors=[perched])) as own:
+        own.add("key", (0.3, 0.35))
+        assert written(own.grounder("put all the keys in the basket").start()) == ["emptied"]
+
+
 def test_a_stranger_that_touches_a_member_is_left_alone():
     with kitchen(heap=(0.3, 0.35)) as own:
         agenda = own.grounder("put all the nuts in the basket").start()

@@ -46,7 +46,8 @@ def piles(scene: Scene, source: Ref, may_all_move: bool) -> list[list[Thing]]:
             is_heap = is_vague and (len(group) > 1 or may_all_move)
         else:
             is_heap = is_vague and len(group) > 1 and (is_raised or may_all_move)
-        if is_heap or (is_raised and len(group) >= _MANY):
+        is_tower = "perched" in scene.selectors and bool(scene.having("perched", group))
+        if is_heap or is_tower or (is_raised and len(group) >= _MANY):
             heaps.append(group)
     return heaps
 
