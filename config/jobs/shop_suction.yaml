@@ -38,3 +38,7 @@ tasks:
     inside: {tote: {block: 4, hub: 2}}
     piled: true
     goals: {block: bin, hub: bin}
+  empty_unknown:
+    instruction: empty the tote into the bin
+    inside: {tote: {carton: 1}}
+    goals: {carton: bin}
