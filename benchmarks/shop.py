@@ -83,13 +83,15 @@ def cycles(rollout: Rollout) -> Counter[str]:
 
 @row
 def tending(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
-    """Five cycles an episode."""
-    return measure(rig, seeded("shop_mill:five", seeds), cycles)
+    """Of ten episodes, one has five cycles on end, and two have a blank that lies upside down."""
+    tasks = {0: "five", 3: "upside_down", 7: "upside_down"}
+    scenes = {seed: f"shop_mill:{tasks.get(seed % 10, 'tend')}" for seed in seeds}
+    return measure(rig, [seeded(scenes[s], range(s, s + 1))[0] for s in seeds], cycles)
 
 
 @row
 def tending_on_the_twin(rig: Rig, seeds: range, _: argparse.Namespace) -> dict[str, Any]:
-    return measure(replace(rig, via="twin", workers=1), seeded("shop_mill:five", seeds), cycles)
+    return measure(replace(rig, via="twin", workers=1), seeded("shop_mill:tend", seeds), cycles)
 
 
 def main() -> None:

@@ -42,7 +42,7 @@ tasks:
     joints: {mill/door: {start: 0.0, goal: [-0.003, 0.003]}}
     signals: {busy: {rises: 5, ends: false}, good_part: {rises: 5}, start: {ends: false}}
   upside_down:
-    instruction: load the mill and run it
+    instruction: tend the mill
     inside: {infeed: {hub: 1}}
     starts: {hub: upside down}
     seated: {chuck: 1}

@@ -207,7 +207,7 @@ class Matching:
         own = self._selectors.get("free") if things[1:] else None
         rates = own.rate("free", things, []) if own else [0.0] * len(things)
         rated = dict(zip(things, rates, strict=True))
-        return sorted(things, key=lambda thing: (not thing.held, -rated[thing]))
+        return sorted(things, key=lambda t: (not t.held, not t.seen.name, -rated[t]))
 
     def _aimed(self, line: _Line, thing: Thing | None) -> Goal:
         goal = replace(line.pattern, thing=thing)
