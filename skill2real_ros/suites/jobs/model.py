@@ -39,8 +39,10 @@ def setting_of(workcell: Workcell, layout: Layout, folder: Path) -> Setting:
 def rearrange(model: Any, cell: Cell, layout: Layout) -> None:
     """Stands a compiled model's places and fixtures as another layout has them."""
     places, stands = enumerate(layout.places.values()), enumerate(layout.stands.values())
+    poses: list[tuple[str, ArrayLike, float]]
     poses = [(f"place{n}", [*place.center, cell.table], place.yaw) for n, place in places]
-    for name, at, yaw in [*poses, *((f"fixture{n}", own.position, own.yaw) for n, own in stands)]:
+    poses += [(f"fixture{n}", stand.position, stand.yaw) for n, stand in stands]
+    for name, at, yaw in poses:
         model.body(name).pos = np.add(at, _UP)
         model.body(name).quat = [np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)]
 
