@@ -15,6 +15,7 @@ _NEAR = 0.08  # metres within which a thing that is not recognised may be a know
 _ROLLED = 0.25  # and one that was let go, if it is of the same size
 _SAME_SPOT = 0.015  # and one of its size that is now taken for something else
 _LEVEL = 0.005
+_STRIP = 0.002
 _ALIKE = 1.3
 _FLAT = 0.2  # share of a thing's thinnest side, below which a patch elsewhere cannot be that thing
 _UNNAMED, _APART = 2.0, 100.0  # costs of a pairing, against metres
@@ -63,9 +64,10 @@ class World:
             self._note(known, seen[index])
         wholes = self.in_view
         for now in (now for index, now in enumerate(seen) if index not in pairs):
-            if self._is_in_a_heap(now.box.center) or any(
-                _is_top_of(now.box, whole) for whole in wholes
-            ):
+            # Over a heap's many looks, a strip of some place's side is sure to get a part's name.
+            is_strip = bool(self._heaps) and now.box.width < _STRIP
+            is_top = any(_is_top_of(now.box, whole) for whole in wholes)
+            if is_strip or is_top or self._is_in_a_heap(now.box.center):
                 self._pieces.add(now.region)
             else:
                 self._add(now)

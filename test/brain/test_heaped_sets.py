@@ -83,6 +83,14 @@ def test_what_is_spilt_is_fetched_and_what_lay_there_before_is_not():
         assert (agenda.goals[1].spot.x, agenda.goals[1].spot.y) == (0.7, 0.0)
 
 
+def test_a_strip_with_no_width_joins_no_set():
+    with kitchen() as own:
+        grounder = own.grounder("put all the keys from the tray in the basket")
+        agenda = grounder.start()
+        own.add("key", (0.3, 0.3), (0.04, 0.0005, 0.007))
+        assert after_a_look(grounder, agenda)[1:] == []
+
+
 def test_a_heap_on_the_table_is_one_goal_beside_those_of_the_loose_things():
     with kitchen(heap=(0.3, 0.35)) as own:
         agenda = own.grounder("put everything in the basket").start()

@@ -61,7 +61,7 @@ def _poses(seat: Seat, across: Array) -> Iterator[Array]:
     """Square to the surface, and then as much nearer to upright as still seals."""
     square = seat.tool(across)[:3, :3]
     axis = np.cross(square[:, 2], [0, 0, -1.0])
-    tilt = float(np.arcsin(min(1.0, np.linalg.norm(axis))))
+    tilt = float(np.arcsin(min(1.0, float(np.linalg.norm(axis)))))
     turns = [square]
     if tilt:
         turns.append(
