@@ -67,7 +67,10 @@ def calvin(rig: Rig, seeds: range, arguments: argparse.Namespace) -> dict[str, A
         how = "carried " * is_carried + ("met" if rollout.evidence.success else "unmet")
         return Counter([f"{task} {how}"])
 
-    return measure(rig, every[:: arguments.every], by_task)
+    result = measure(rig, every[:: arguments.every], by_task)
+    for task in result["tasks"]:
+        del task["instruction"]  # the sentences are not ours to ship
+    return result
 
 
 def cycles(rollout: Rollout) -> Counter[str]:
