@@ -62,7 +62,7 @@ class RayBench:
                     for start in range(0, len(lean), size)
                 ]
             while pending:
-                yield from ray.get(pending[0], timeout=EPISODE_DEADLINE)
+                yield from _as_they_end(pending[0])
                 del pending[0]
         except ray.exceptions.RayTaskError as error:
             raise error.cause from None
@@ -76,13 +76,23 @@ class RayBench:
         ray.shutdown()
 
 
+def _as_they_end(batch: Any) -> Iterator[Rollout]:
+    """Each episode of a batch has a deadline of its own."""
+    while ray.wait([batch], timeout=EPISODE_DEADLINE)[0]:
+        if (episode := next(batch, None)) is None:
+            return
+        yield ray.get(episode, timeout=EPISODE_DEADLINE)
+    raise _unavailable(f"an episode on Ray did not end within {EPISODE_DEADLINE:.0f} s")
+
+
 def _play(
     cell: str, jobs: list[Job], catalogue: str, scene: str, wanted: dict[str, str]
-) -> list[Rollout]:
+) -> Iterator[Rollout]:
     for name, own in _versions(catalogue, scene).items():
         if own != wanted[name]:
             raise _unavailable(f"the node {socket.gethostname()} has another {name} than this one")
-    return [work(cell, job, act_directly) for job in jobs]
+    for job in jobs:
+        yield work(cell, job, act_directly)
 
 
 def _versions(catalogue: str, scene: str) -> dict[str, str]:
