@@ -11,6 +11,7 @@ from twin_recording import PATIENT
 
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.learning.invention.inventor import Inventor
+from skill2real_ros.learning.invention.program import touches_in
 from skill2real_ros.learning.roles import Context
 from skill2real_ros.learning.training_config import Plan
 from skill2real_ros.memory.store import load_memory
@@ -28,13 +29,13 @@ def job(tmp_path):
 
 
 @pytest.mark.end_to_end
-def test_a_demonstration_is_split_and_saves_the_exploring(job):
+def test_a_demonstration_is_split_and_its_grip_is_in_the_skill(job):
     assert demonstrate("hatch", job)["success"]
     where = "--suite", job, "--out", job.with_name("run"), "--demonstration", job.with_name("bag")
     _, result, said = in_process("train", *where, *QUICK, timeout=600)
     assert re.search(r"grip link 2 and move it [45] cm, then push link 1 and move it 1\d cm", said)
-    [record] = [own for own in load_memory(result["memory"]).records if own.event == "admit"]
-    assert int(record.summary.split()[-2]) < 20  # rehearsals; from nothing it takes about 50
+    bolt, _ = touches_in(load_memory(result["memory"]).entry("slide_the_hatch_open").code)
+    assert abs(bolt.closing.y) > 0.9  # as it was shown; left alone, search closes the jaws along x
     assert "no round is left" in said
 
 
