@@ -99,6 +99,8 @@ def area_of(goal: Goal, thing: Thing) -> Part:
     if goal.relation in ("on", "top"):
         floors = [p.box for p in whole.parts if p.name == "inside"]
         top = floors[0].bottom if floors else place.box.bottom + height_of(whole.size)
+        if [part.name for part in whole.parts] == ["face"]:  # in a stack, its bottom is misjudged
+            top = max(top, place.box.top)
         middle = [*floors, place.box][0].center
         return plain_area("top", Box(middle.with_z(top), 0.05, 0.05, 0.0, top, top))
     floor = place.box.bottom

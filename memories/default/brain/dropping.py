@@ -19,6 +19,7 @@ from .lies_within import lies_within
 from .looking import step_back
 from .making_way import to_take
 from .part_of import is_loose, longest, part_of, place_in, thing_in
+from .seats_of import seats_of
 from .set_aside import set_aside
 from .spot_in import spot_in
 
@@ -32,9 +33,10 @@ def dropping() -> Knowledge:
         "drop",
         ["in", "on", "top"],
         drop_part,
-        applies=is_small_part,
+        applies=lambda goal: is_small_part(goal) and not seats_of(goal),
         needs=lambda goal, attempt: to_take(thing_in(goal)),
         waits_for=easier,
+        requires="gripper",
         attempts=PART_ATTEMPTS,
         cost=DROP_COST,
     )
@@ -85,7 +87,7 @@ def drop_part(goal: Goal, attempt: int) -> None:
         if not t.in_view and t.expected != t.seen.box.center and lies_within(t.expected, area, 0.0)
     ]
     spots, is_wide = spot_in(area, box, hidden), box.width > robot.state().max_jaw_width - 0.004
-    if is_wide and not robot.grasps(thing.seen.region, edges=True):
+    if is_wide and robot.arms()[0].has_jaws and not robot.grasps(thing.seen.region, edges=True):
         fail("too wide for the gripper")
     if box.length > area.length or box.width > area.width:
         fail(f"too large for the {place.seen.name}")

@@ -2,6 +2,7 @@ from skill2real_ros.skill import Check, Finding, Goal, Knowledge, Operator, Skil
 
 from ..cerebellum.pick import pick
 from ..cerebellum.pinch import has_hold
+from ..cerebellum.suck import has_cup
 from .looking import step_back
 from .making_way import to_take
 from .part_of import is_loose, thing_in
@@ -21,6 +22,7 @@ def holding() -> Knowledge:
         applies=lambda goal: is_loose(thing_in(goal)) and not goal.arm,
         needs=lambda goal, attempt: to_take(thing_in(goal)),
         waits_for=lambda goal, others: others,
+        requires="gripper",
     )
     return Knowledge(checks=[check], operators=[lift])
 
@@ -31,8 +33,8 @@ def is_held(goal: Goal) -> Finding:
     if goal.arm == "both" and sum(has_hold(arm.name) for arm in robot.arms()) < 2:
         return Finding(False, "it is not in both hands")
     if thing.held and is_up:
-        return Finding(True, "the jaws have it")
-    return Finding(False, "it has not been raised" if thing.held else "the jaws do not have it")
+        return Finding(True, "the cup has it" if has_cup() else "the jaws have it")
+    return Finding(False, "it has not been raised" if thing.held else "the hand does not have it")
 
 
 def pick_up(goal: Goal, attempt: int) -> None:

@@ -3,8 +3,11 @@ from skill2real_ros.skill import Finding, Goal, Part, Thing
 from ..cerebellum.pick import middle_of
 from ..cerebellum.span import height_of, span
 from .choose_spot import USUAL_PARTS, area_of
+from .is_seated import is_on_a_cell, is_seated
 from .lies_within import lies_within
 from .part_of import longest, rests_on, thing_in, way_in
+from .posing import is_posed
+from .seats_of import seats_of
 from .thread import is_ring_and_post, is_threaded
 
 
@@ -14,10 +17,23 @@ def is_placed(goal: Goal) -> Finding:
         return Finding(False, "it is still in the hand")
     if is_ring_and_post(goal):
         return is_threaded(goal)
+    seats = seats_of(goal)
+    is_snug = bool(seats) and seats[0].kind in ("pocket", "peg")
+    grid = area_of(goal, thing).box if seats and seats[0].kind == "cell" else None
+    if grid and lies_within(thing.expected, grid, 0.0) and not goal.rows:
+        found = is_on_a_cell(thing, grid, seats)
+    else:
+        found = is_seated(goal, seats) if is_snug else is_there(goal, thing)
+    word = goal.pose or (seats[0].pose if seats else "")
+    rests = is_posed(Goal("posed", thing, pose=word)) if word and found.holds else found
+    return found if rests.holds else rests
+
+
+def is_there(goal: Goal, thing: Thing) -> Finding:
     area = area_of(goal, thing)
     if thing.in_view:
-        is_there = is_seen_in(goal, thing, area)
-        return Finding(is_there, "it is seen there" if is_there else "it is seen elsewhere")
+        is_in = is_seen_in(goal, thing, area)
+        return Finding(is_in, "it is seen there" if is_in else "it is seen elsewhere")
     height = max(area.box.top, area.box.bottom + height_of(thing.size))
     return Finding(None, "it is out of sight", thing.expected.with_z(height))
 

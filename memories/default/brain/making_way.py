@@ -25,6 +25,7 @@ from ..cerebellum.put_on import ANY_TURN, put_on
 from ..cerebellum.span import NOWHERE, UP, direction, heading, span
 from ..cerebellum.take import Load
 from .choose_spot import area_of, gap_between, rests_in, room_at
+from .is_perched import is_perched
 from .lies_within import apart
 from .looking import step_back
 from .part_of import is_loose, part_of, rests_on, thing_in, way_in
@@ -48,6 +49,7 @@ def making_way() -> Knowledge:
         put_aside,
         applies=lambda goal: is_loose(thing_in(goal)),
         needs=lambda goal, attempt: [] if thing_in(goal).held else to_take(thing_in(goal)),
+        requires="gripper",
     )
     return Knowledge(checks=[check], operators=[operator])
 
@@ -119,7 +121,7 @@ def is_aside(goal: Goal) -> Finding:
         return Finding(None, "it is out of sight", thing.expected.with_z(box.top))
     others = [other for other in world if other is not thing and other.in_view]
     if goal.relation == "down":
-        is_raised = box.bottom > robot.observe().surface + 0.015
+        is_raised = box.bottom > robot.observe().surface + 0.015 or is_perched(thing)
         is_held = any(rests_in(thing, p) for o in others for p in o.parts if p.name != "face")
         is_down = not (
             is_raised or is_held or any(rests_on(thing, o) for o in others if is_loose(o))
@@ -136,6 +138,7 @@ def put_aside(goal: Goal, attempt: int) -> None:
     box, is_zoned = thing.seen.box, goal.place is not None or goal.spot is not None
     taken = [other.seen.box for other in known_things() if other is not thing]
     taken += [area_of(g, g.thing).box for g in goals_left() if g.thing and (g.place or g.spot)]
+    taken += [machine.box for machine in robot.machines()]
     taken += [zone_of(goal)] if is_zoned else []
     for other in goals_left():  # and clear of what is still to be opened
         handle = other.part if other.relation == "open" else way_in(other.place, other.part)

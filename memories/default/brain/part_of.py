@@ -1,4 +1,4 @@
-from skill2real_ros.skill import Box, Goal, Part, Thing, fail
+from skill2real_ros.skill import Box, Goal, Part, Thing, fail, robot
 
 from ..cerebellum.span import height_of
 from .lies_within import lies_within
@@ -30,11 +30,13 @@ def longest(box: Box) -> float:
 
 
 def is_loose(thing: Thing) -> bool:
-    """Furniture and containers stay where they are."""
+    """Furniture, containers and the cell's own places stay where they are."""
     names = [part.name for part in thing.parts]
     if "handle" in names or all(name == "face" for name in names):
         return thing.size.width < 0.25
-    return thing.size.length < 0.15 and "inside" not in names
+    if thing.size.length >= 0.15 or "inside" in names:
+        return False
+    return not (names == ["top"] and thing.in_view and robot.seats(thing.seen.region))
 
 
 def rests_on(upper: Thing, lower: Thing) -> bool:

@@ -29,6 +29,8 @@ from .lies_within import lies_within
 from .looking import step_back
 from .making_way import blockers, clear_of, to_reach, to_take
 from .part_of import is_loose, part_of, place_in, rests_on, thing_in
+from .posing import pose_meant
+from .seats_of import seats_of
 from .set_aside import set_aside
 from .toward import toward
 
@@ -57,10 +59,13 @@ def placing() -> Knowledge:
         "carry",
         relations,
         move_thing,
-        applies=lambda goal: is_loose(thing_in(goal)) and not is_small_part(goal),
+        applies=lambda goal: (
+            is_loose(thing_in(goal)) and not (is_small_part(goal) or seats_of(goal))
+        ),
         needs=lambda goal, attempt: to_take(thing_in(goal)) + to_reach(goal.place, goal.part),
         prefers=room_for,
         waits_for=comes_first,
+        requires="gripper",
         attempts=ATTEMPTS,
         cost=CARRY_COST,
     )
@@ -74,7 +79,7 @@ def in_words(goal: Goal) -> str:
         )
     gap = f"{goal.amount:.3g} m " if goal.amount else ""
     part = "" if goal.part in ("", "inside", "top", "underneath") else "the {part} of "
-    return "{thing} " + f"{gap}{PHRASES[goal.relation]} {part}" + "{place}"
+    return "{thing} " + f"{gap}{PHRASES[goal.relation]} {part}" + f"{{place}} {goal.pose}".strip()
 
 
 def aim_at(goal: Goal) -> Goal:
@@ -110,7 +115,19 @@ def aim_at(goal: Goal) -> Goal:
         except SkillError:
             if not any(rests_on(other, place) for other in known_things()):
                 not_understood(f"nothing can go in the {name}, which has no opening")
-    return Goal(relation, thing, place, part)
+    pose = pose_meant(thing, goal.pose) if goal.pose else ""
+    exact = Goal(
+        relation,
+        thing,
+        place,
+        part,
+        pose=pose,
+        rows=goal.rows,
+        columns=goal.columns,
+        layers=goal.layers,
+    )
+    is_exact = (pose or goal.rows or goal.layers) and pose != "over" and seats_of(exact)
+    return exact if is_exact else Goal(relation, thing, place, part)
 
 
 def room_for(goal: Goal, attempt: int) -> list[Goal]:

@@ -10,7 +10,7 @@ BRIM: float = parameter("BRIM")
 def spot_in(area: Box, size: Box, delivered: list[Box]) -> list[Vec3]:
     """A few spots for its base, the best first. None if the place is full."""
     # The hand may hide what has just been put there, and the place is no neighbour to itself.
-    seen = [thing.box for thing in robot.objects() if thing.box.length < area.length]
+    seen = [thing.box for thing in robot.objects() if thing.box.length < area.length - 0.01]
     present = delivered + [box for box in seen if lies_within(box.center, area, 0.0)]
     radius, along = size.length / 2, direction(area.yaw)
     ends = along * max(0.0, area.length / 2 - radius - FINGER_ROOM)

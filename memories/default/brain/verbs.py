@@ -53,11 +53,11 @@ VERBS = {
     "unable": """pour, spill, cut, slice, chop, dice, peel, wash, rinse, dry, cook, heat, warm,
         boil, fry, bake, toast, microwave, melt, chill, freeze, stir, mix, shake, spread, squirt,
         sprinkle, spray, drink, eat, taste, read, write, paint, fold, tear, break, smash, crush,
-        flip, invert, tilt, tip, roll, screw, unscrew, tighten, loosen, glue, weld, drill, hammer,
+        tilt, tip, roll, screw, unscrew, tighten, loosen, glue, weld, drill, hammer,
         weigh, measure, count, lock, unlock, plug, unplug, uncork, brew, juggle, throw at, toss at,
         chuck at, fling at, lob at, hurl, hurl at, pitch at, wave, dance, sing, buy, photograph,
         inspect, polish, repair, fix, assemble, wrap, unwrap, tie, burn, destroy, point, tell, show,
-        describe, replace, refill, drain, drizzle, refrigerate, sterilize, sterilise, sanitize,
+        describe, refill, drain, drizzle, refrigerate, sterilize, sterilise, sanitize,
         torque, discharge, dispense, whisk, grate, crumble, ladle, spoon, decant, smear, dribble,
         splash, mash, blend, knead, season, simmer, roast, grill, steam, reheat, nuke, defrost,
         scan, label, sand, solder, bend, crack, shatter, call, scratch, damage""",
@@ -93,8 +93,8 @@ SIDES = {
     "middle": "middle, center, centre, central, mid, centermost, middlemost",
     "top": "top, upper, topmost, top most, uppermost, highest, higher",
     "bottom": "bottom, lower, bottommost, bottom most, lowest, lowermost",
-    "clockwise": "clockwise",
-    "anticlockwise": "anticlockwise, counterclockwise, counter clockwise, anti clockwise",
+    "clockwise": "clockwise, cw",
+    "anticlockwise": "anticlockwise, counterclockwise, counter clockwise, anti clockwise, ccw",
 }
 STATES = {
     "open": "open, opened, ajar, wide open, pulled out, sticking out, gaping",
@@ -102,11 +102,14 @@ STATES = {
     "running": "on, running, working, active, fired up, alight, lit, burning, going, heating",
     "stopped": "off, unlit",
 }
-MANNERS = """gently, carefully, neatly, safely, softly, nicely, securely, delicately, cautiously,
-    tidily, with care, ever so gently, quick, fast, speedily, swiftly, briskly, smoothly, steadily,
-    precisely, accurately, correctly, tenderly, gingerly, lightly, careful, quickly, promptly,
-    fully, completely, properly, firmly, snugly, squarely, entirely, be careful, be gentle, take
-    your time, nice and easy, nice and gently, totally"""
+SLOW = """gently, slowly, softly, delicately, gingerly, tenderly, ever so gently, be gentle,
+    nice and easy, nice and gently, nice and slow, go slow, go slowly, at low speed, at reduced
+    speed, at half speed"""
+MANNERS = """carefully, neatly, safely, nicely, securely, cautiously, tidily, with care,
+    quick, fast, speedily, swiftly, briskly, smoothly, steadily,
+    precisely, accurately, correctly, lightly, careful, quickly, promptly,
+    fully, completely, properly, firmly, snugly, squarely, entirely, be careful, take your time,
+    totally"""
 # What a request may be for. By themselves they ask for nothing in particular.
 AIMS = """tidy up, tidy things, tidy this, clean up, clear up, clean things up, declutter, pack up,
     help, help me pack, lend, give me a hand, give us a hand, make room, make space, make some, free
@@ -130,7 +133,7 @@ def verbs() -> Knowledge:
         "motion": MOTIONS,
         "side": SIDES,
         "state": STATES,
-        "manner": {"usual": MANNERS},
+        "manner": {"usual": MANNERS, "slow": SLOW},
         "aim": {"vague": AIMS},
     }
     words = [Word(kind, key, own[key]) for kind, own in tables.items() for key in own]

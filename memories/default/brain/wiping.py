@@ -22,7 +22,7 @@ def wiping() -> Knowledge:
 
 
 def aim_at_table(goal: Goal) -> Goal:
-    if all(arm.has_jaws for arm in robot.arms()):
+    if all(arm.has_jaws or arm.has_suction for arm in robot.arms()):
         not_understood("wiping takes a pad, and this robot has a gripper")
     for thing in [own for own in (goal.thing, goal.place) if own]:
         not_understood(f"it wipes only the table, and not the {thing.seen.name or 'thing'}")
