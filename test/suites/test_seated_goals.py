@@ -113,3 +113,13 @@ def test_a_part_whose_sides_look_alike_is_flipped_only_by_turning_it_over():
         assert causes(world) == {"wrong_pose"}
         shift(world, "block", (0, 0, 0.019), (np.pi, 0, 0))
         assert world.scene.success()
+
+
+def test_a_kit_has_as_many_goals_whichever_parts_have_moved():
+    with closing(SuiteSimulator.of(load_cell("shop"), "shop:kit")) as world:
+        world.reset("shop:kit", 0)
+        counts = {len(world.scene.goals())}
+        for which in range(3):
+            shift(world, "pin", (0.25, 0, 0), which=which)
+            counts.add(len(world.scene.goals()))
+    assert len(counts) == 1

@@ -21,7 +21,7 @@ from skill2real_ros.suites.jobs.arranging import Piece
 from skill2real_ros.suites.jobs.buttons import Buttons
 from skill2real_ros.suites.jobs.goals.goal import Judgement
 from skill2real_ros.suites.jobs.goals.joints import Joints
-from skill2real_ros.suites.jobs.goals.poses import is_loaded
+from skill2real_ros.suites.jobs.goals.poses import Seated, is_loaded
 from skill2real_ros.suites.jobs.goals.presses import Presses
 from skill2real_ros.suites.jobs.model import rearrange, setting_of
 from skill2real_ros.suites.jobs.resting import rests_in
@@ -248,7 +248,11 @@ class JobScene(SimScene):
         self._starts = self._starts or {name: self.position(name) for name in self.movable}
         goals, places = self._layout.goals.values(), self._layout.places
         judgements = [own for goal in goals for own in goal.judge(self)]
-        for name in set(self.movable) - {own.part for own in judgements}:
+        named = {own.part for own in judgements}
+        if len(goals) > 1 and any(isinstance(goal, Seated) for goal in goals):
+            # It may choose other parts than another goal does, and the list must keep its length.
+            judgements += [Judgement("stays", name, True) for name in sorted(named)]
+        for name in set(self.movable) - named:
             cleared = (places[place] for goal in goals for place in goal.cleared())
             holds = self.stays(name) or any(p.covers(self._starts[name]) for p in cleared)
             aimed_at = (place for goal in goals for place in goal.places())
