@@ -79,6 +79,7 @@ class Account:
                 place, why = (report.place, "") if report.verdict == "done" else ("", report.reason)
                 yield thing.seen.name, self.found.get(thing, thing.seen.box.center), place, why
         roles = {role for goal in self.agenda.goals for role in (goal.thing, goal.place)}
+        roles |= set(self.agenda.strangers)
         for thing in self.bystanders if self.agenda.is_open else []:
             is_part = all(part.name == "face" for part in thing.parts)
             if thing.seen.name and is_part and thing not in roles:

@@ -3,7 +3,7 @@
 import pytest
 from kitchen import Kitchen, spelt
 
-from skill2real_ros.skill import Check, Finding, Knowledge, Selector, Word
+from skill2real_ros.skill import Check, Finding, Knowledge, Seat, Selector, Word
 from skill2real_ros.skill.brain import known_things, task_world
 
 IN_THE_TRAY = (0.7, -0.3)
@@ -122,3 +122,15 @@ def test_the_rest_is_the_rest_of_the_same_bin(source):
         goals = written(own.grounder(text).start())
         assert "in key basket" in goals and "in butter cabinet top drawer" in goals
         assert ("in milk cabinet top drawer" in goals) == (not source)
+
+
+@pytest.mark.parametrize(
+    ("layers", "height", "left"), [(2, 0.036, ["key"]), (2, 0.018, []), (1, 0.036, [])]
+)
+def test_what_may_be_a_stack_on_a_grid_is_not_passed_over_by_its_name(layers, height, left):
+    with kitchen(heap=None, can_empty=False) as own:
+        own.add("nut", (IN_THE_TRAY[0] + 0.05, IN_THE_TRAY[1]))
+        cell = own.add("key", IN_THE_TRAY, (0.03, 0.02, height)).box
+        own.answer("seats", *[[Seat("cell", cell, False, layers, "", "")]] * 20)
+        agenda = own.grounder("move all the nuts from the tray to the basket").start()
+    assert [thing.seen.name for thing in agenda.strangers] == left

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 from skill2real_ros.brain.grounding.acts import Acts
 from skill2real_ros.brain.grounding.discourse import Entry, Rule
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref
+from skill2real_ros.brain.grounding.scene import Scene
 from skill2real_ros.brain.language.meaning import Phrase
 from skill2real_ros.brain.terms import Thing
+from skill2real_ros.core.geometry import lies_within
+
+_TWO_LAYERS = 0.02  # metres, of the thinnest parts whose layers are counted
 
 
 def newcomers(acts: Acts, judged: set[Thing]) -> Iterator[Entry]:
@@ -34,14 +38,26 @@ def newcomers(acts: Acts, judged: set[Thing]) -> Iterator[Entry]:
 
 
 def strangers(acts: Acts) -> list[Thing]:
-    """What is not recognised, and lies where the members of a set come from."""
-    unnamed = [thing for thing in acts.scene.world.in_view if not thing.seen.name]
-    unnamed = [thing for thing in unnamed if not acts.scene.is_piece(thing)]
+    """What is not surely recognised, and lies where the members of a set come from."""
+    scene = acts.scene
     return [
         thing
-        for thing in unnamed
-        if not _is_busy(acts, thing) and any(_is_at_source(acts, r, thing) for r in acts.said.rules)
+        for thing in (scene.world.in_view if acts.said.rules else [])
+        if (_may_be_a_stack(scene, thing) if thing.seen.name else not scene.is_piece(thing))
+        and not _is_busy(acts, thing)
+        and any(_is_at_source(acts, rule, thing) for rule in acts.said.rules)
     ]
+
+
+def _may_be_a_stack(scene: Scene, thing: Thing) -> bool:
+    """On a grid with layers, one part on another may look like a third."""
+    box, world = thing.size, scene.world
+    under = [t for t in world.in_view if t is not thing and lies_within(box.center, t.seen.box)]
+    return box.top - box.bottom > _TWO_LAYERS and any(
+        seat.layers > 1 and lies_within(box.center, seat.box)
+        for place in under
+        for seat in world.robot.seats(place.seen.region)
+    )
 
 
 def _is_busy(acts: Acts, thing: Thing) -> bool:
