@@ -7,7 +7,7 @@ files and its hash, until `migrated` writes them out.
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from skill2real_ros.memory.entry import Entry
@@ -59,13 +59,14 @@ def with_imports(entries: Collection[Entry], only_bare: bool = True) -> list[Com
     ]
 
 
-def shared_names(entries: Iterable[Entry]) -> dict[str, Symbol]:
+def shared_names(entries: Collection[Entry]) -> dict[str, Symbol]:
     """What a name means to an entry that does not import it. One that is ambiguous is left out.
 
     Bare entries share their names as they always did, even one that the API has taken since.
     """
-    ranks: list[dict[str, set[Symbol]]] = [defaultdict(set) for _ in range(5)]
-    imported, private, skills, ambient, bare = ranks  # each outranks those before it
+    ranks: list[dict[str, set[Symbol]]] = [defaultdict(set) for _ in range(6)]
+    imported, private, borrowed, skills, ambient, bare = ranks  # each outranks those before it
+    taken = {item.symbol for entry in entries for item in module_of(entry).imports}
     ambient |= {name: {symbol} for name, symbol in AMBIENT.items()}
     for entry in entries:
         module = module_of(entry)
@@ -74,8 +75,9 @@ def shared_names(entries: Iterable[Entry]) -> dict[str, Symbol]:
                 (bare if module.is_bare else imported)[item.name].add(item.symbol)
         for name in {*entry.card.parameters, *(name for name, _ in module.definitions)}:
             if module.is_bare or not hasattr(builtins, name):
-                rank = bare if module.is_bare else skills if name == entry.name else private
-                rank[name].add(Symbol(module.name, name))
+                symbol = Symbol(module.name, name)
+                rank = skills if name == entry.name else borrowed if symbol in taken else private
+                (bare if module.is_bare else rank)[name].add(symbol)
     meanings = {name: symbols for rank in ranks for name, symbols in rank.items()}
     return {name: min(symbols) for name, symbols in meanings.items() if len(symbols) == 1}
 
