@@ -12,7 +12,7 @@ from skill2real_ros.action import Train
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema, parse_yaml
 from skill2real_ros.evaluation.runners.over_ros import ProxyBench
-from skill2real_ros.learning.loop import train
+from skill2real_ros.learning.loop import Progress, train
 from skill2real_ros.learning.training_config import load_plan
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.settings import Settings
@@ -25,6 +25,10 @@ _ACTION = "pvg/train"
 
 class _Overrides(Schema, extra="allow"):
     """Any mapping. `load_plan` checks the keys."""
+
+
+def _told(progress: Progress) -> Fields:
+    return {name: getattr(progress, name) for name in Train.Feedback.get_fields_and_field_types()}
 
 
 @contextmanager
@@ -46,7 +50,7 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         try:
             out = Path(goal.out).expanduser()
             with proxy.claim.held():
-                result = train(bench, cell, plan, out, goal.resume, lambda now: publish(vars(now)))
+                result = train(bench, cell, plan, out, goal.resume, lambda now: publish(_told(now)))
         finally:
             running.release()
         return vars(result)

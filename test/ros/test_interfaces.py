@@ -44,7 +44,8 @@ def test_error_codes_are_the_same_in_python_and_ros():
 
 @pytest.mark.parametrize("call", CALLS)
 def test_ros_requests_have_the_python_arguments_and_defaults(call):
-    name = ("Get" if call in ("state", "appearance") else "") + call.title().replace("_", "")
+    verb = "Get" if call in ("state", "appearance", "contents") else ""
+    name = verb + call.title().replace("_", "")
     request = getattr(action, name).Goal() if call in MOTIONS else getattr(srv, name).Request()
     parameters = dict(inspect.signature(getattr(Robot, call)).parameters)
     del parameters["self"]
