@@ -5,7 +5,6 @@ from typing import Annotated, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
-from scipy.spatial.transform import Rotation
 
 from skill2real_ros.config.units import Point, Radians, between
 from skill2real_ros.core.errors import ErrorCode, unknown_name
@@ -81,6 +80,8 @@ class Door(Schema):
         """Where the handle then is."""
         at = np.add(self.handle or np.zeros(3), self.slide or 0.0)
         if hinge := self.hinge:
+            from scipy.spatial.transform import Rotation  # which is slow to import
+
             turn = np.multiply(hinge.axis, hinge.angle / np.linalg.norm(hinge.axis))
             at = hinge.pivot + Rotation.from_rotvec(turn).apply(at - hinge.pivot)
         x, y, z = at.tolist()

@@ -49,6 +49,7 @@ _PLANNED: ResourceLimits = {
     "max_suspensions": 2**53,
 }
 _CHECKING: ResourceLimits = {**_LIMITS, "max_memory": 1_000_000_000}  # it grows with the entries
+_CODE_BYTES = 35  # for each character of the entries, beside what a run may use
 _REPEATABLE = OSPolicy(
     datetime=datetime(2000, 1, 1, tzinfo=UTC), sleep="zero", random_start={"seed": 0}
 )
@@ -213,9 +214,10 @@ class Executor:
             raise invalid_memory(f"the entries do not load: {error}") from None
 
     def _session(self, limits: ResourceLimits, type_check: bool = False) -> MontySession:
+        room = (limits["max_memory"] or 0) + _CODE_BYTES * len(self.program.runnable)
         return self._pool.checkout(
             script_name=SCRIPT,
-            limits=limits,
+            limits={**limits, "max_memory": room},
             os_policy=_REPEATABLE,
             type_check=type_check,
             type_check_stubs=stubs(),
