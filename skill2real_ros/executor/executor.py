@@ -48,7 +48,8 @@ _PLANNED: ResourceLimits = {
     "max_turn_duration_secs": 5.0,
     "max_suspensions": 2**53,
 }
-_CHECKING: ResourceLimits = {**_LIMITS, "max_memory": 1_000_000_000}  # it grows with the entries
+# The type check grows with the entries.
+_CHECKING: ResourceLimits = {**_LIMITS, "max_feed_duration_secs": 40.0, "max_memory": 1_000_000_000}
 _CODE_BYTES = 35  # for each character of the entries, beside what a run may use
 _REPEATABLE = OSPolicy(
     datetime=datetime(2000, 1, 1, tzinfo=UTC), sleep="zero", random_start={"seed": 0}
@@ -64,7 +65,10 @@ class Executor:
         self.memory = memory
         self.program = assemble(memory)
         with ExitStack() as resources:
-            pool = Monty(max_processes=2, checkout_timeout=30, request_timeout=60)
+            # By the CPU's clock, so that a busy computer fails no skill.
+            pool = Monty(
+                max_processes=2, checkout_timeout=30, request_timeout=60, execution_clock="cpu"
+            )
             self._pool = resources.enter_context(pool)
             self._type_check()
             self._resources = resources.pop_all()

@@ -178,5 +178,5 @@ def test_doctor_passes_a_sound_cell_and_names_each_fault(twin, tmp_path):
         "clocks",
         "scene pose",
         *(f"wrist {n}" for n in ("images", "depth", "pose")),
-    }
+    }, found
     assert "hand/grasp" in found["controllers"] and "chrony" in found["clocks"]
