@@ -251,7 +251,7 @@ class JobScene(SimScene):
         named = {own.part for own in judgements}
         if len(goals) > 1 and any(isinstance(goal, Seated) for goal in goals):
             # It may choose other parts than another goal does, and the list must keep its length.
-            judgements += [Judgement("stays", name, True) for name in sorted(named)]
+            judgements += [Judgement("stays", name, True) for name in self.movable if name in named]
         for name in set(self.movable) - named:
             cleared = (places[place] for goal in goals for place in goal.cleared())
             holds = self.stays(name) or any(p.covers(self._starts[name]) for p in cleared)
