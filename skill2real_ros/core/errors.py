@@ -87,4 +87,5 @@ def unknown_name(code: ErrorCode, kind: str, name: str, valid: Iterable[str]) ->
         name[:200].lower(), choices, n=1
     )
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
-    return Skill2RealError(code, f"no {kind} {name[:80]!r}.{guess} Known: {', '.join(choices)}")
+    shown = name if len(name) <= 200 else f"{name[:100]}...{name[-100:]}"  # a path ends in its name
+    return Skill2RealError(code, f"no {kind} {shown!r}.{guess} Known: {', '.join(choices)}")
