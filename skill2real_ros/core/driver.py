@@ -103,7 +103,7 @@ class Driver(Protocol):
     def signal(self, name: str) -> bool:
         """The value of one of the cell's signals. Raises STALE_SENSOR if it is not known now."""
 
-    def set_signal(self, name: str, value: bool) -> None:
+    def set_signal(self, name: str, value: bool, despite_faults: bool = False) -> None:
         """Command an output, whose value may take a while to follow."""
 
     def capture(self, camera: str) -> Frame:

@@ -224,6 +224,14 @@ class Robot(Protocol):
     def set_signal(self, name: str, value: bool) -> SignalState:
         """Switch an output. It stays so until it is set again, even after a stop."""
 
+    def pulse_signal(
+        self, name: str, seconds: float, value: bool = True, until: str = ""
+    ) -> SignalState:
+        """Give an output a value for `seconds`, and then the opposite, even after a stop.
+
+        It ends early once the signal `until` changes, and raises SignalTimeout if that never does.
+        """
+
     def wait_signal(self, name: str, value: bool, timeout: float) -> SignalState:
         """Hold still until a signal has a value. After `timeout` seconds, raises SignalTimeout."""
 
@@ -241,6 +249,7 @@ MOTIONS = (
     "grip",
     "home",
     "set_signal",
+    "pulse_signal",
     "wait_signal",
 )
 CALLS = tuple(name for name in vars(Robot) if not name.startswith("_"))

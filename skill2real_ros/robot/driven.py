@@ -279,6 +279,12 @@ class DrivenRobot(MovingRobot):
         with self._signalling():
             return self._signals.set(name, bool(value))
 
+    def pulse_signal(
+        self, name: str, seconds: float, value: bool = True, until: str = ""
+    ) -> SignalState:
+        with self._signalling():
+            return self._signals.pulse(name, seconds, bool(value), until)
+
     def wait_signal(self, name: str, value: bool, timeout: float) -> SignalState:
         with self._signalling():
             return self._signals.wait(name, bool(value), timeout)

@@ -71,7 +71,7 @@ class SimulatedArm:
     def signal(self, name: str) -> bool:
         return self._simulator.scene.machine.value(name)
 
-    def set_signal(self, name: str, value: bool) -> None:
+    def set_signal(self, name: str, value: bool, despite_faults: bool = False) -> None:
         self._simulator.scene.machine.switch(name, value, self._simulator.elapsed)
 
     def capture(self, camera: str) -> Frame:

@@ -194,6 +194,11 @@ class FakeRobot:
             case "set_signal", name, value:
                 self.signals[self._signal(name).name] = bool(value)
                 return self._signal(name)
+            case "pulse_signal", name, seconds, value, until:
+                self.signals[self._signal(name).name] = not value
+                if until:
+                    raise SignalTimeout(f"{self._signal(until).name} has not changed")
+                return self._signal(name)
             case "wait_signal", name, value, timeout:
                 if self._signal(name).value != bool(value):
                     raise SignalTimeout(f"{name} has not changed after {timeout:g} s")

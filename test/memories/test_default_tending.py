@@ -12,7 +12,6 @@ from skill2real_ros.brain.forms import as_instruction
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.machine import Rule
 from skill2real_ros.config.machines import MachineSetup
-from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import CALLS, MOTIONS
 from skill2real_ros.executor.executor import Executor
@@ -102,6 +101,15 @@ class Shop(FakeRobot):
                     if self.time >= end:
                         raise Skill2RealError(ErrorCode.SIGNAL_TIMEOUT, f"{name} has not changed")
                     self.let_pass(0.05)
+            case "pulse_signal", name, seconds, value, until:
+                end, before = self.time + seconds, until and self.machine.value(until)
+                self.machine.switch(name, value, self.time)
+                while self.time < end - 0.01 and before == (until and self.machine.value(until)):
+                    self.let_pass(0.05)
+                self.machine.switch(name, not value, self.time)
+                if until and before == self.machine.value(until):
+                    raise Skill2RealError(ErrorCode.SIGNAL_TIMEOUT, f"{until} has not changed")
+                call = "set_signal", name, not value
             case "press_along", [pose], *_:
                 for value in (True, False):
                     self.machine.switch("go", value, self.time)
@@ -163,6 +171,7 @@ def test_after_a_stop_anywhere_no_cycle_is_run_twice_or_claimed_unrun(default, s
         outcome = default.run_task(shop.robot, "run the lathe once")
         if outcome.verdict == "done":
             break
+        assert not shop.machine.value("go"), halves
         shop.let_pass(20 if halves % 3 else 0)  # with the cycle over, or still running
         outcome = default.run_task(shop.robot, as_instruction(outcome.remaining))
         assert outcome.verdict != "done" or shop.cycles == 1, halves
@@ -177,10 +186,8 @@ def test_a_wait_after_a_start_that_nothing_answers_is_not_done(default):
     assert outcome.verdict == "unsure" and "may not have started" in outcome.message
 
 
-@pytest.mark.parametrize("is_readable", [True, False])
-def test_a_pulse_lasts_as_long_as_was_said(default, is_readable):
+def test_a_pulse_lasts_as_long_as_was_said(default):
     shop = Shop()
-    shop.answer("read_signal", *[invalid("it is on a topic")] * 100 * (not is_readable))
     assert default.run_task(shop.robot, "pulse go for 1.5 s").verdict == "done"
     assert shop.on_for["go"] == pytest.approx(1.5, abs=0.15)
 

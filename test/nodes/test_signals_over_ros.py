@@ -77,6 +77,15 @@ def test_a_stop_ends_a_wait_and_leaves_the_outputs(twin):
     assert twin.robot.read_signal("clamp")
 
 
+def test_a_fault_of_the_arm_ends_a_pulse(twin):
+    pulse = in_thread(twin.robot.pulse_signal, "start", 300)
+    wait_until(lambda: twin.robot.read_signal("start"), 30)
+    twin.fault("arm", "protective_stop")
+    with refused(ErrorCode.PROTECTIVE_STOP):
+        pulse.result(30)
+    assert not twin.signal.call(SimSignal.Request(name="start")).value
+
+
 def test_signals_that_fall_silent_stop_the_arm_short_of_the_zone(twin):
     twin.restore(OPEN)
     twin.robot.wait_signal("door_open", True, 20)

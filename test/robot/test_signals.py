@@ -84,7 +84,7 @@ def test_the_manuals_skill_runs_on_a_fake_robot():
         fake.signals = {"start": False, "busy": False}
         with pytest.raises(SkillFailed):
             skill["run_mill"]()
-        assert [call["value"] for call in fake.called("set_signal")[1:]] == [True, False]
+        assert fake.called("pulse_signal")[-1]["until"] == "busy" and not fake.signals["start"]
 
 
 def test_wrong_calls_are_refused_and_switch_nothing(world, arm):
@@ -129,6 +129,32 @@ def test_a_cancel_a_stop_and_a_stale_input_each_end_a_wait(world, arm, monkeypat
     with refused(ErrorCode.STALE_SENSOR):
         arm.wait_signal("busy", True, 60)
     assert world.elapsed < 0.5
+
+
+def test_a_pulse_lasts_its_time_or_until_it_is_answered(world, arm):
+    assert arm.pulse_signal("start", 0.5).time == pytest.approx(arm.state().time)
+    assert world.elapsed == pytest.approx(0.5, abs=0.05) and not world.signal("start")
+    world.reset(SHUT, 0)
+    assert not arm.pulse_signal("start", 5, until="busy").value
+    assert world.elapsed < 0.5 and world.signal("busy")
+    with refused(ErrorCode.SIGNAL_TIMEOUT, "door_open has not changed"):
+        arm.pulse_signal("clamp", 0.2, False, until="door_open")
+    assert world.signal("clamp")
+
+
+def test_a_pulse_ends_however_its_call_does(world, arm, monkeypatch):
+    with refused(ErrorCode.CANCELLED), cancellable(lambda: world.signal("start")):
+        arm.pulse_signal("start", 60)
+    assert not world.signal("start")
+    with monkeypatch.context() as patch, refused(ErrorCode.STOPPED):
+        each_tick(patch, world, arm.stop)
+        arm.pulse_signal("start", 60)
+    assert not world.signal("start")
+    arm.resume()
+    with monkeypatch.context() as patch, refused(ErrorCode.STALE_SENSOR):
+        each_tick(patch, world, lambda: go_stale(world, patch))
+        arm.pulse_signal("start", 60, until="door_open")
+    assert not world.signal("start") and world.scene.machine.rises["start"] == 3
 
 
 def test_an_output_that_does_not_follow_is_a_fault(world, arm, monkeypatch):

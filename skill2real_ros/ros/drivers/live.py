@@ -140,9 +140,10 @@ class LiveDriver:
         assert self._wiring
         return self._wiring.read(name)
 
-    def set_signal(self, name: str, value: bool) -> None:
+    def set_signal(self, name: str, value: bool, despite_faults: bool = False) -> None:
         assert self._wiring
-        self.require_health()
+        if not despite_faults:
+            self.require_health()
         raise_if_cancelled()
         self._wiring.send(name, value)
 

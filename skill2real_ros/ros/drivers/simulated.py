@@ -68,7 +68,7 @@ class RosDriver:
         self._signal.greet()
         return self._signal.call(SimSignal.Request(name=name), _PATIENCE).value
 
-    def set_signal(self, name: str, value: bool) -> None:
+    def set_signal(self, name: str, value: bool, despite_faults: bool = False) -> None:
         self._signal.greet()
         self._signal.call(SimSignal.Request(name=name, write=True, value=value), _PATIENCE)
 
