@@ -38,10 +38,13 @@ class ForceSensor:
             )
 
     def check_sign(self, resting: Array, force: Array, direction: Array) -> None:
-        """What the hand runs into pushes back. It cannot pull the hand on."""
+        """What a free hand runs into pushes back. It cannot pull the hand on.
+
+        Only a motion's first touch tells: a hand that bears on something may catch under it.
+        """
         change = force - resting
-        pull, has_grown = change @ direction, force @ force > resting @ resting
-        if has_grown and pull > max(_CLEAR_PULL, _ALONG * float(np.linalg.norm(change))):
+        pull, was_free = change @ direction, np.linalg.norm(resting) < _CLEAR_PULL
+        if was_free and pull > max(_CLEAR_PULL, _ALONG * float(np.linalg.norm(change))):
             raise Skill2RealError(
                 ErrorCode.DRIVER_FAULT,
                 f"a touch reads as a pull of {pull:.0f} N, so the force sensor's sign is wrong; "

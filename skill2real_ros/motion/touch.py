@@ -173,14 +173,16 @@ def steer(
     resting = arm.load(start)
     ceiling = min(arm.cell.max_force, 3 * force + _OVERLOAD)
     aim, here, rate, seconds = joints, joints, np.zeros_like(joints), _PERIOD * _pace(start)
-    played = 0.0
+    played, has_borne = 0.0, False
     outcome: Outcome = "blocked"
     with halting_on_error([arm]):
         while played < longest:
             arm.interlock.raise_if_interrupted()
             arm.enforce_limits(start, reading)
             felt = arm.load(reading) - resting
-            arm.sensor.check_sign(resting[0], resting[0] + felt[0], direction)
+            has_borne = has_borne or felt[0] @ direction < -_FELT * force
+            if not has_borne:
+                arm.sensor.check_sign(resting[0], resting[0] + felt[0], direction)
             answer = "contact" if np.linalg.norm(felt[0]) > ceiling else law(felt, seconds)
             if isinstance(answer, str):
                 outcome = answer

@@ -194,7 +194,7 @@ class FakeRobot:
             case "set_signal", name, value:
                 self.signals[self._signal(name).name] = bool(value)
                 return self._signal(name)
-            case "pulse_signal", name, seconds, value, until:
+            case "pulse_signal", name, _, value, until:
                 self.signals[self._signal(name).name] = not value
                 if until:
                     raise SignalTimeout(f"{self._signal(until).name} has not changed")

@@ -150,3 +150,25 @@ def test_a_drifting_zero_is_taken_anew_and_a_leap_is_a_fault(simulator, cell, mo
         robot.move_to(start)
     robot.resume()
     assert robot.move_to(start).state.force.norm() < 1
+
+
+def test_a_hand_that_catches_in_a_drag_does_not_blame_the_sign(simulator, cell, monkeypatch):
+    robot, near = DrivenRobot(simulator, cell), OVER_THE_TABLE.raised(-0.035)
+    robot.move_to(near)
+    read, snagged = simulator.read, []
+    start = read().joints
+
+    def snag(wrench):
+        """Part of the way along, something pulls the hand on toward the table."""
+        if (
+            len(snagged) < 6
+            and np.linalg.norm(read().joints - start) > 0.03
+            and np.linalg.norm(wrench[:3]) > 9
+        ):
+            snagged.append(wrench)
+            return -wrench
+        return wrench
+
+    misread(monkeypatch, simulator, snag)
+    along = [near.at(near.position + Vec3(0, 0.05, 0))]
+    assert robot.press_along(along, DOWN, 10.0).outcome == "arrived" and len(snagged) == 6
