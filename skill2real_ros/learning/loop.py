@@ -1,6 +1,7 @@
 """The schedule: Cerebellum rounds, freeze, Brain rounds, freeze."""
 
 import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -47,6 +48,8 @@ class Progress:
     rounds: int
     episodes: int
     foreseen: int = 0  # episodes in all, if the run is likely to end early
+    sought: float = 0.0  # seconds that such a run has spent in seeking skills, and not in episodes
+    is_seeking: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,7 @@ def share_done(plan: Plan, first: Progress, now: Progress, seconds: float) -> fl
     """A guess at the share of the work since `first` that is done: by rounds, or by a budget.
 
     A round is taken to need its own episodes, and those of a full validation for each proposal.
+    A search for a skill is taken to be half over.
     """
     episodes = now.episodes - first.episodes
     rounds_done, rounds_left = now.round - first.round, now.rounds - now.round + 1
@@ -110,12 +114,14 @@ def share_done(plan: Plan, first: Progress, now: Progress, seconds: float) -> fl
     if rounds_done:  # the round under way counts as half done
         a_round = round(episodes / (rounds_done + 0.5))
     expected = max(a_round * (rounds_done + rounds_left), episodes + 1)
-    if now.foreseen > now.episodes:
-        expected = now.foreseen - first.episodes
+    if now.foreseen:  # beyond those, it is likely to need only the rounds' own episodes
+        rest = now.episodes + len(plan.scenes) * plan.rollouts * rounds_left
+        expected = (now.foreseen if now.foreseen > now.episodes else rest) - first.episodes
     most = min(expected, (plan.budget.episodes or math.inf) - first.episodes)
-    return min(
-        1.0, max(episodes / max(most, 1), seconds / (60 * (plan.budget.minutes or math.inf)))
-    )
+    share = episodes / max(most, 1)
+    if share and 0 < now.sought < seconds:
+        share = seconds / ((seconds - now.sought) / share + now.sought * (1 + now.is_seeking))
+    return min(1.0, max(share, seconds / (60 * (plan.budget.minutes or math.inf))))
 
 
 def setup_sha256(cell: Cell) -> str:
@@ -171,6 +177,7 @@ class _Run:
             self._roles, self.trials, self._sampler, catalogue_sha256, self._plan.scenes
         )
         self._foreseen = episodes_foreseen(self._plan)
+        self._sought, self._seeking_since = 0.0, math.inf
         self._position = folder.positions()[-1]
         self.memory = folder.load(self._position)
         freezes = (record for record in _this_run(self.memory) if record.event == "freeze")
@@ -186,7 +193,8 @@ class _Run:
         if not self._position.decisions and not self._curve.has(self._position.rounds, self.memory):
             self._measure(self._position.rounds)
         if self._position.rounds < plan.cerebellum_rounds:
-            share = _CEREBELLUM_SHARE if plan.brain_rounds else 1.0
+            # A new skill comes with its Brain entries, and its search would only begin again.
+            share = _CEREBELLUM_SHARE if plan.brain_rounds and not self._foreseen else 1.0
             self._stage("cerebellum", plan.cerebellum_rounds, share)
         if plan.brain_rounds:
             if self._position.rounds < plan.cerebellum_rounds:  # its share of a budget is spent
@@ -251,7 +259,8 @@ class _Run:
         raise_if_cancelled()
         results = self.trials.run(self.memory, episodes)
         try:
-            proposal = self._roles.propose(self.memory.copy(), layer, [*results], self.trials)
+            with self._seeking():
+                proposal = self._roles.propose(self.memory.copy(), layer, [*results], self.trials)
         except Skill2RealError as error:
             if error.code not in _NO_PROPOSAL:
                 raise
@@ -271,6 +280,17 @@ class _Run:
         only = None if is_added and self._plan.brain_rounds else layer
         self.memory = self._court.decide(self.memory, proposal, only, kept)
         return True
+
+    @contextmanager
+    def _seeking(self) -> Iterator[None]:
+        self._seeking_since = time.monotonic() if self._foreseen else math.inf
+        try:
+            yield
+        finally:
+            self._sought, self._seeking_since = self._seconds_sought(), math.inf
+
+    def _seconds_sought(self) -> float:
+        return self._sought + max(0.0, time.monotonic() - self._seeking_since)
 
     def _advance(self, position: Position) -> None:
         self._folder.save(position, self.memory)
@@ -297,4 +317,5 @@ class _Run:
     def tell(self, event: str = "") -> None:
         rounds = len(self._plan.schedule)
         under_way = min(self._position.rounds + 1, rounds)
-        self._on_progress(Progress(event, under_way, rounds, len(self.trials), self._foreseen))
+        forecast = self._foreseen, self._seconds_sought(), math.isfinite(self._seeking_since)
+        self._on_progress(Progress(event, under_way, rounds, len(self.trials), *forecast))

@@ -38,7 +38,7 @@ class Context:
     folder: Path  # of the run
     max_force: float  # the cell's limit, in newtons
     cells: Callable[[str], Cell] | None = None  # each task's own, for a role that simulates it
-    tell: Callable[[str], None] = field(default=lambda _: None)  # a line for whoever waits
+    tell: Callable[[str], None] = field(default=lambda _: None)  # a line, or "" as a sign of life
 
 
 @dataclass(frozen=True)

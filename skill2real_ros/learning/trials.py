@@ -128,6 +128,10 @@ class Trials:
         """From now on, raise BUDGET_SPENT in place of passing these totals."""
         self._caps = episodes, seconds
 
+    @property
+    def seconds_left(self) -> float:
+        return self._caps[1] - (time.monotonic() - self._began)
+
     def run(
         self, memory: Memory, episodes: Sequence[Episode], on_trial: OnTrial = lambda _: None
     ) -> list[Trial]:
@@ -190,10 +194,9 @@ class Trials:
 
     def afford(self, episodes: int) -> None:
         self._require(episodes)
-        most_episodes, most_seconds = self._caps
-        if len(self) + episodes > most_episodes:
+        if len(self) + episodes > self._caps[0]:
             raise Skill2RealError(ErrorCode.BUDGET_SPENT, "the budget of episodes is spent")
-        if time.monotonic() - self._began > most_seconds:
+        if self.seconds_left < 0:
             raise Skill2RealError(ErrorCode.BUDGET_SPENT, "the budget of time is spent")
 
     def _strip(self, rollout: Rollout) -> Trial:

@@ -15,6 +15,7 @@ from skill2real_ros.core.driver import Array
 Name = TypeVar("Name")
 _LEVER = 0.08  # metres at which a turn counts as a way
 _STEP = 0.008  # metres of path over which a heading is measured, so that a tremor is no corner
+_LEAD = 0.02  # and that a push keeps before its contact, so that the hand comes down beside it
 _CORNER = np.cos(np.radians(50))
 _MOST_STROKES = 3  # more is one curve, jogged in steps
 _JAW_CHANGE, _SHUT = 0.004, 0.0025  # metres
@@ -117,7 +118,7 @@ def _pushes(path: Path, samples: range, gap: Array, is_felt: Array) -> Iterator[
         touching = np.flatnonzero(is_touching[stroke])
         if len(touching) and (touching[0] > 0 or is_felt[stroke].mean() > 0.5):
             onset = stroke.start + int(touching[0])
-            near = np.linalg.norm(points[stroke.start : onset + 1] - points[onset], axis=1) < _STEP
+            near = np.linalg.norm(points[stroke.start : onset + 1] - points[onset], axis=1) < _LEAD
             if np.linalg.norm(points[stroke[-1]] - points[onset]) > _STEP / 2:
                 push = [range(stroke.start + int(near.argmax()), stroke.stop)]
     if push:

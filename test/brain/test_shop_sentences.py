@@ -15,7 +15,7 @@ TABLES = {
         "over": "flip, turn over",
         "put": "load, crate",
         "turned": "turn, rotate",
-        "move": "push",
+        "move": "push, shove",
         "replace": "replace",
         "remove": "remove",
     },
@@ -31,10 +31,12 @@ TABLES = {
     "phrase": {
         "wound": "turn the cabinet to the right",
         "freed": "unbolt the cabinet. Then lift it",
+        "sunk": "shove the cabinet down",
+        "aired": "open the basket",
         "elsewhere": "open the hatch",
     },
 }
-RELATIONS = "posed pushed turned pressed wound freed elsewhere".split()
+RELATIONS = "posed pushed turned pressed wound freed sunk aired elsewhere".split()
 
 
 def lies_in(_, things, marks):
@@ -66,6 +68,8 @@ def agenda(text, aim=None):
         ("push the cabinet, then push it", "pressed cabinet; pressed cabinet"),
         ("please turn cabinet to the right", "wound cabinet"),
         ("rotate the cabinet clockwise", "wound cabinet"),
+        ("push down the cabinet", "sunk cabinet"),
+        ("open up the basket", "aired basket"),
         ("unbolt the cabinet and lift it, then crate the milk", "freed cabinet; in milk basket"),
     ],
 )

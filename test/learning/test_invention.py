@@ -152,6 +152,24 @@ def test_a_touch_that_is_not_needed_is_left_out(rehearsal):
     assert _pruned([idle, DRAW, SLIDE], rehearsal) == [DRAW, SLIDE]
 
 
+@pytest.mark.slow
+def test_a_stiff_lid_gets_more_force_and_the_skill_keeps_that(scene, tmp_path):
+    model = shutil.copytree(scene.rpartition("/")[0], tmp_path / "own") / "hatch.xml"
+    text = model.read_text().replace('name="lid"', 'name="lid" frictionloss="42"')
+    model.write_text(
+        text.replace('pos="-.055 .002 .06"', 'pos="-.055 .002 .09"')
+    )  # it bars nothing
+    scene = f"{model.with_name('job.yaml')}:open"
+    where = "--job", model.with_name("job.yaml"), "--catalogue", model.with_name("taught")
+    assert not in_process("teach", *where, "--replace")[0]
+    with closing(Rehearsal(cell_of(scene), Episode(scene, 0), True, Tally())) as own:
+        program = find_program([own], [LID], [], 150)
+    assert min(move.force for touch in program for move in touch.moves) == 60
+    parent = load_memory("starter").fork("test")
+    memory = parent.with_files(written(parent, LAYERS, "slide_it", WORDS, program, Sight()))
+    assert [*touches_in(memory.entry("slide_it").code)] == program
+
+
 def test_train_says_why_it_writes_nothing(scene, tmp_path):
     (config := tmp_path / "few.yaml").write_text("rehearsals: 5")
     options = "--cerebellum-rounds 1 --brain-rounds 1 --rollouts 1 --curve-states none --workers 1"

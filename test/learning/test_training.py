@@ -56,6 +56,18 @@ def test_the_share_done_rises_and_heeds_whichever_budget_ends_first():
         assert share_done(limited, first, moments[0], 60.0) == 0.5
 
 
+def test_the_time_of_a_search_is_not_taken_for_that_of_an_episode():
+    plan, first = Plan(scenes=[CAN]), Progress("", 1, 7, 0, 20)
+
+    def seconds_left(episodes, sought, is_seeking):
+        now, seconds = Progress("", 1, 7, episodes, 20, sought, is_seeking), sought + 2 * episodes
+        return seconds / share_done(plan, first, now, seconds) - seconds
+
+    assert seconds_left(1, 80, True) == pytest.approx(80 + 2 * 19)
+    assert seconds_left(10, 80, False) == pytest.approx(2 * 10)
+    assert seconds_left(24, 80, False) == pytest.approx(2 * 7 * plan.rollouts)
+
+
 def test_the_schedule_trains_and_freezes_one_layer_and_then_the_other(run, bench, tmp_path):
     said = []
     result = run(cerebellum_rounds=2, brain_rounds=2, on_progress=said.append)

@@ -51,7 +51,8 @@ def test_a_hold_with_a_corner_and_then_a_push(seed, force):
     assert (hold.thing, push.thing, push.opening) == ("bolt", "lid", 0)
     assert hold.opening == pytest.approx(0.05, abs=0.004)
     assert np.allclose(travels(path, hold), [[0, 0, 0.03], [-0.05, 0, 0]], atol=0.004)
-    assert np.allclose(travels(path, push), [[0, 0.1, 0]], atol=0.006)
+    # It touches at 0.19, and begins 2 cm before that.
+    assert np.allclose(travels(path, push), [[0, 0.11, 0]], atol=0.006)
 
 
 def test_a_twist_is_one_stroke_and_passing_by_is_none():

@@ -10,6 +10,7 @@ _IDLE = frozenset(["the", "a", "an", ",", ":", ".", "and", "then"])
 _ENDS = frozenset(
     ". , : and then but before after if unless first last now so because until once".split()
 )
+_WAYS = ("up", "down", "out")
 _SENSES = {"clockwise": "right", "anticlockwise": "left"}
 
 
@@ -25,9 +26,11 @@ def gist(clause: Clause) -> tuple[object, ...]:
     if not clause.thing or clause.load or clause.source or (clause.to and clause.to.marks):
         return ()
     way = clause.to.relation if clause.to else ""
-    is_vague = clause.act in ("unable", "unknown") or (clause.act in ("put", "move") and not way)
+    is_aimless = not way and not (clause.act == "move" and clause.particle in _WAYS)
+    is_vague = clause.act in ("unable", "unknown") or (clause.act in ("put", "move") and is_aimless)
     verb = clause.verb if is_vague else ""
-    rest = clause.particle, clause.distance, clause.angle, clause.pose
+    particle = "" if clause.act in ("open", "shut") else clause.particle  # as in "open up"
+    rest = particle, clause.distance, clause.angle, clause.pose
     return clause.act, verb, _SENSES.get(way, way), *rest
 
 

@@ -33,14 +33,15 @@ class _Contact(NamedTuple):
     eases: tuple[Array, ...]  # shifts to try in turn, to make room
 
 
-def contacts(rehearsal: Rehearsal, links: list[Link]) -> Iterator[Touch]:
-    """Links take turns, and each offers two grasps for every push.
+def contacts(rehearsal: Rehearsal, links: list[Link], is_pushy: bool) -> Iterator[Touch]:
+    """Links take turns, and each offers two grasps for every push, or else four pushes a grasp.
 
     Ask for the next one only at the moment at which this was called.
     """
     shapes = [_Shape(rehearsal, link) for link in links]
     grasps = [shape.fitting(shape.grasps()) for shape in shapes]
-    sources = [*grasps, *grasps, *(shape.fitting(shape.pushes()) for shape in shapes)]
+    pushes = [shape.fitting(shape.pushes()) for shape in shapes]
+    sources = 4 * pushes + grasps if is_pushy else 2 * grasps + pushes
     while sources:
         for source in list(sources):
             if touch := next(source, None):

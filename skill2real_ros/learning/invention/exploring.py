@@ -1,7 +1,7 @@
 """Finding programs that succeed in one placement: touch, probe, follow what gives, and chain."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from skill2real_ros.learning.invention.program import (
     move_through,
     rounded,
     scaled,
+    with_last_scaled,
     with_move,
 )
 from skill2real_ros.learning.invention.rehearsal import FAILED, Link, Moment, Rehearsal, Score
@@ -37,6 +38,9 @@ _SAFE = 0.85  # and that which is not at the very edge of the goal
 _LEVEL = 0.004  # and a change in it that is none
 _ELSEWHERE = 0.3  # share of a link's way, by which a state differs from another
 _HALF_TURN = 2.4  # radians, after which a latch may bar its door again
+_SHORT_OF_IT = 0.7  # of a move after which the hand cannot let go, so that a push does the rest
+_GENTLE_TOUCHES = 3  # of each link, before any is tried with more force, since it may be latched
+_FIRMEST = 0.75  # of the cell's force limit
 _BLIND_SHARES = np.linspace(0.1, 1.0, 10).tolist()
 _Reached = tuple[float, dict[Link, float]]  # progress, and where the links were seen
 
@@ -50,6 +54,11 @@ class _State:
     progress: float
     touches: Iterator[Touch]
     tried: int = 0
+    barred: list[Touch] = field(default_factory=list)  # from which nothing gave to the usual force
+
+    @property
+    def promise(self) -> float:
+        return self.progress - _WEARINESS * (self.tried + len(self.program))
 
 
 class _Stroke(NamedTuple):
@@ -66,44 +75,84 @@ class _Probe(NamedTuple):
 def explore(
     rehearsal: Rehearsal, links: list[Link], hints: Sequence[Touch] = ()
 ) -> Iterator[tuple[Program, Score]]:
-    """Each program that it plays, and an empty one after each touch. `hints` are tried first.
+    """Each program that it plays, and an empty one after each touch. `hints` are tried first."""
+    yield from _Explorer(rehearsal, links, hints).programs()
 
-    It goes on from the most promising state, so a drawn bolt is built on before it is drawn anew.
-    """
 
-    def state_after(program: Program, progress: float) -> _State:
-        seen = [link for link in links if link in rehearsal.links()]
-        hinted = [touch for touch in hints if (touch.fixture, touch.link) in seen]
+class _Explorer:
+    """It goes on from the most promising state, so a drawn bolt is built on, and not drawn anew."""
+
+    def __init__(self, rehearsal: Rehearsal, links: list[Link], hints: Sequence[Touch]) -> None:
+        self._rehearsal, self._links, self._hints = rehearsal, links, hints
+        self._has_succeeded = False
+        self._is_trapped = False  # a grip has reached the goal, and could not let go of it there
+        rehearsal.start()
+        self._states = [self._state_after([], 0.0)]
+        self._reached = [(0.0, rehearsal.at_first)]
+
+    def programs(self) -> Iterator[tuple[Program, Score]]:
+        while self._states:
+            state = max(self._states, key=lambda own: own.promise)
+            state.moment()
+            state.tried += 1
+            is_due = state.tried > _GENTLE_TOUCHES * len(self._links) and state.tried % 2 == 0
+            barred = [] if self._has_succeeded else state.barred
+            if not (is_due and barred) and (touch := next(state.touches, None)):
+                yield from self._tried(state, touch, [0.0])
+            elif barred:
+                yield from self._tried(state, barred.pop(0), [0.0, *self._firm_forces()])
+            else:
+                self._states.remove(state)
+            yield [], FAILED
+
+    def _state_after(self, program: Program, progress: float) -> _State:
+        rehearsal = self._rehearsal
+        seen = [link for link in self._links if link in rehearsal.links()]
+        hinted = [touch for touch in self._hints if (touch.fixture, touch.link) in seen]
         done = [(touch.fixture, touch.link) for touch in program]
         hinted.sort(key=lambda touch: (touch.fixture, touch.link) in done)
-        touches = chain(hinted, contacts(rehearsal, sorted(seen, key=done.__contains__)))
+        found = contacts(rehearsal, sorted(seen, key=done.__contains__), self._is_trapped)
         moment = rehearsal.moment() if program else rehearsal.start
-        return _State(program, moment, progress, touches)
+        return _State(program, moment, progress, chain(hinted, found))
 
-    rehearsal.start()
-    states = [state_after([], 0.0)]
-    reached = [(0.0, rehearsal.at_first)]
-    while states:
-        state = max(states, key=lambda s: s.progress - _WEARINESS * (s.tried + len(s.program)))
-        state.moment()
-        state.tried += 1
-        if (touch := next(state.touches, None)) is None:
-            states.remove(state)
-            continue
-        for whole in map(rounded, _Hand(rehearsal, state, touch).ways()):
-            score, program = rehearsal.play([whole], state.moment), [*state.program, whole]
-            if score.success:
-                program = _pruned(program, rehearsal)
-                yield program, rehearsal.ending(program).score
-                continue
-            is_gain = score.progress > state.progress + _WORTH or not rehearsal.is_guided
-            if len(program) < _MOST_TOUCHES and is_gain and score != FAILED:
-                now = score.progress, rehearsal.positions()
-                if not any(_are_alike(now, known) for known in reached):
-                    reached.append(now)
-                    states.append(state_after(program, score.progress))
+    def _firm_forces(self) -> list[float]:
+        """Each is twice the last, up to most of the cell's limit."""
+        most = round(_FIRMEST * self._rehearsal.arm.cell.max_force, 1)
+        forces = [float(self._rehearsal.skill.GUIDE_FORCE)]
+        while forces[-1] < most:
+            forces.append(min(2 * forces[-1], most))
+        return forces[1:]
+
+    def _tried(
+        self, state: _State, touch: Touch, forces: list[float]
+    ) -> Iterator[tuple[Program, Score]]:
+        known = len(self._reached)
+        hand = _Hand(self._rehearsal, state, touch, forces)
+        for whole, held in hand.ways():
+            program, score = self._played(state, whole)
             yield program, score
-        yield [], FAILED
+            if held.success and not score.success and not self._has_succeeded:
+                self._is_trapped |= touch.opening > 0
+                yield self._played(state, with_last_scaled(whole, _SHORT_OF_IT))
+        if hand.has_held and len(self._reached) == known and not any(forces):
+            state.barred += [touch] if self._firm_forces() else []
+
+    def _played(self, state: _State, touch: Touch) -> tuple[Program, Score]:
+        """What it leaves becomes a state, if that is a gain and is new."""
+        rehearsal, program = self._rehearsal, [*state.program, rounded(touch)]
+        score = rehearsal.play(program[-1:], state.moment)
+        if score.success:
+            program = _pruned(program, rehearsal)
+            score = rehearsal.ending(program).score
+            self._has_succeeded |= score.success
+            return program, score
+        is_gain = score.progress > state.progress + _WORTH or not rehearsal.is_guided
+        if len(program) < _MOST_TOUCHES and is_gain and score != FAILED:
+            now = score.progress, rehearsal.positions()
+            if not any(_are_alike(now, known) for known in self._reached):
+                self._reached.append(now)
+                self._states.append(self._state_after(program, score.progress))
+        return program, score
 
 
 def _are_alike(one: _Reached, other: _Reached) -> bool:
@@ -121,20 +170,25 @@ def _pruned(program: Program, rehearsal: Rehearsal) -> Program:
 
 
 class _Hand:
-    """What can be done with one hold or push."""
+    """What can be done with one hold or push, and with the least of some forces."""
 
-    def __init__(self, rehearsal: Rehearsal, state: _State, touch: Touch) -> None:
-        self._rehearsal, self._state, self._touch = rehearsal, state, touch
+    def __init__(
+        self, rehearsal: Rehearsal, state: _State, touch: Touch, forces: list[float]
+    ) -> None:
+        self._rehearsal, self._state, self._touch, self._forces = rehearsal, state, touch, forces
+        self.has_held = False
         self._link: Part = rehearsal.links()[touch.fixture, touch.link]
 
-    def ways(self) -> Iterator[Touch]:
+    def ways(self) -> Iterator[tuple[Touch, Score]]:
+        """Each with how things stand before the hand lets go."""
         rehearsal, touch = self._rehearsal, self._touch
         hold = partial(rehearsal.skill.take_hold, self._link, touch)
         score = rehearsal.attempt(self._state.moment, hold)
         if score.progress > self._state.progress - _WORTH:
+            self.has_held = True
             yield from self._onward(replace(touch, moves=[]), rehearsal.moment(), score)
 
-    def _onward(self, touch: Touch, here: Moment, score: Score) -> Iterator[Touch]:
+    def _onward(self, touch: Touch, here: Moment, score: Score) -> Iterator[tuple[Touch, Score]]:
         """A sprung latch must be held while its door is pulled, so one hold may have some moves."""
         for stroke in self._strokes(touch, here, score.progress):
             longer = with_move(touch, stroke.move)
@@ -142,29 +196,33 @@ class _Hand:
                 after = self._rehearsal.move(here, self._link, stroke.move)
                 if self._rehearsal.is_guided or len(longer.moves) == 1:
                     yield from self._onward(longer, self._rehearsal.moment(), after)
-            yield longer
+            yield longer, stroke.score
             if not stroke.score.success and stroke.move.turn.norm() > _HALF_TURN:
-                yield with_move(touch, scaled(stroke.move, 0.5))
+                yield with_move(touch, scaled(stroke.move, 0.5)), stroke.score
 
     def _strokes(self, touch: Touch, here: Moment, before: float) -> Iterator[_Stroke]:
         """Of the ways in which something gives, the two best."""
-        probes = [self._probed(probe, here, before) for probe in self._probes(touch)]
-        if not any(own.gain > _FELT for own in probes):  # the goal may be nearer than a probe
-            passed = [own.move for own in probes if own.gain < -_WORTH]
-            probes = [self._probed(scaled(move, 0.35), here, before) for move in passed]
         taken: list[Array] = []
-        for gain, probe, way in sorted(probes, key=lambda own: -own.gain):
-            if gain > _FELT and len(taken) < 2 and all(way @ other <= 0 for other in taken):
-                for stroke in self._followed(probe, here, before, (1 - before) / gain):
-                    if stroke.score.progress > before + _WORTH or not self._rehearsal.is_guided:
-                        taken += [] if taken and taken[-1] is way else [way]
-                        yield stroke
+        for force in self._forces:
+            moves = [replace(move, force=force or move.force) for move in self._probes(touch)]
+            probes = [self._probed(move, here, before) for move in moves]
+            if not any(own.gain > _FELT for own in probes):  # the goal may be nearer than a probe
+                passed = [own.move for own in probes if own.gain < -_WORTH]
+                probes = [self._probed(scaled(move, 0.35), here, before) for move in passed]
+            for gain, probe, way in sorted(probes, key=lambda own: -own.gain):
+                if gain > _FELT and len(taken) < 2 and all(way @ other <= 0 for other in taken):
+                    for stroke in self._followed(probe, here, before, (1 - before) / gain):
+                        if stroke.score.progress > before + _WORTH or not self._rehearsal.is_guided:
+                            taken += [] if taken and taken[-1] is way else [way]
+                            yield stroke
+            if taken:
+                return
 
     def _probed(self, probe: Move, here: Moment, before: float) -> _Probe:
         """What merely bends under the hand has not given. With no Verifier, to give is gain."""
         score = self._rehearsal.move(here, self._link, probe)
         gain = score.progress - before if self._rehearsal.is_guided else 2 * _FELT
-        has_given = score != FAILED and (score.arrived or gain > 2 * _WORTH)
+        has_given = score != FAILED and (score.arrived or score.success or gain > 2 * _WORTH)
         first, last = self._rehearsal.path()[[0, -1]]
         way = last[:3, 3] - first[:3, 3]
         if probe.travel == STILL:
@@ -198,7 +256,7 @@ class _Hand:
         score = rehearsal.move(here, link, scaled(probe, min(most, 1.25 * max(probes_left, 1.0))))
         if rehearsal.is_guided and abs(score.progress - before) < _WORTH:
             return
-        fitted = move_through(link, rehearsal.path())
+        fitted = replace(move_through(link, rehearsal.path()), force=probe.force)
         fitted = scaled(fitted, 1 + _PAST_THE_STOP / _probes_in(fitted, _PROBE))
         # The hand turns with the link, or lets it turn between the jaws.
         may_pivot = fitted.turn != STILL and probe.travel != STILL

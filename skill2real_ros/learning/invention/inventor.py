@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from itertools import takewhile
+from statistics import fmean
 
 from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.checks import invalid
@@ -28,7 +29,10 @@ _WRITE = "write "  # how its summaries begin
 _TRIES = 2  # at one task, each in other placements
 _VALIDATION = 16  # episodes, of a skill that wins each pair
 _BUDGED = 0.08  # progress
-_TELL_EVERY = 50  # rehearsals
+_TELL_EVERY, _TICK_EVERY = 50, 5  # rehearsals
+# Of a budget of time, in runs of the whole program: for one that is being played in the other
+# placements, for the check and for the validation.
+_KEPT_BACK = 28
 
 
 def is_finished(memory: Memory, scenes: Sequence[str]) -> bool:
@@ -86,6 +90,11 @@ class Inventor:
             trials.afford(0)
             if tally.trials % _TELL_EVERY == _TELL_EVERY - 1:
                 tell(f"{tally.trials + 1} of at most {self._plan.rehearsals} rehearsals")
+            elif tally.trials % _TICK_EVERY == 0:
+                tell("")
+
+        def is_late() -> bool:
+            return trials.seconds_left < _KEPT_BACK * fmean(tally.whole)
 
         if "run_task" in memory.entries and not _has_a_planner(memory):
             tell(f"a skill to '{words}' would never run: this `run_task` does not call `carry_out`")
@@ -105,7 +114,7 @@ class Inventor:
             ] or seen
             seeds = [s for s in self._seeds(memory) if all((t.fixture, t.link) in seen for t in s)]
             try:
-                program = find_program(rehearsals, links, seeds, self._plan.rehearsals)
+                program = find_program(rehearsals, links, seeds, self._plan.rehearsals, is_late)
             except Skill2RealError as error:
                 if error.code != ErrorCode.NOT_FITTED:
                     raise

@@ -56,7 +56,7 @@ def move_through(link: Part, poses: Array) -> Move:
 
 
 def scaled(move: Move, share: float) -> Move:
-    return Move(move.travel * share, move.turn * share)
+    return replace(move, travel=move.travel * share, turn=move.turn * share)
 
 
 def with_move(touch: Touch, move: Move) -> Touch:
@@ -73,7 +73,7 @@ def rounded(touch: Touch) -> Touch:
     def short(vector: Vec3, digits: int) -> Vec3:
         return to_vec3(to_array(vector).round(digits) + 0.0)
 
-    moves = [Move(short(move.travel, 4), short(move.turn, 2)) for move in touch.moves]
+    moves = [replace(m, travel=short(m.travel, 4), turn=short(m.turn, 2)) for m in touch.moves]
     hand = short(touch.at, 3), short(touch.approach, 2), short(touch.closing, 2)
     return Touch(touch.fixture, touch.link, *hand, round(float(touch.opening), 3), moves)
 

@@ -1,5 +1,6 @@
 """One placement of a task, in which a trial may start from any moment of an earlier one."""
 
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -56,6 +57,7 @@ class Tally:
     trials: int = 0
     seconds: float = 0.0  # simulated
     successes: int = 0
+    whole: list[float] = field(default_factory=list)  # wall seconds of each program that succeeded
     progress: float = 0.0  # the best
     mishaps: Counter[str] = field(default_factory=Counter)
     on_trial: Callable[[], None] = field(default=lambda: None)
@@ -173,9 +175,11 @@ class Rehearsal:
                 self.skill.work_link(touch)
             self._stage.pass_time(_SETTLE)
 
+        began = time.monotonic()
         score = self.attempt(start or self.start, act)
         if start in (None, self.start):
             self._played[repr(program)] = Ending(score, {} if score == FAILED else self.positions())
+            self.tally.whole += [time.monotonic() - began] * score.success
         return score
 
     def ending(self, program: Program) -> Ending:

@@ -26,6 +26,7 @@ class Move:
 
     travel: Vec3
     turn: Vec3
+    force: float = 0.0  # newtons, for a link that GUIDE_FORCE does not move
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def take_hold(link: Part, touch: Touch) -> None:
 
 def guide(link: Part, move: Move, share: float = 1.0) -> Motion:
     travel, turn = in_base(link, move.travel * share), in_base(link, move.turn * share)
-    return robot.follow(travel, turn, GUIDE_FORCE, GUIDE_SPEED)
+    return robot.follow(travel, turn, max(move.force, GUIDE_FORCE), GUIDE_SPEED)
 
 
 def withdraw(touch: Touch, way: Vec3) -> None:

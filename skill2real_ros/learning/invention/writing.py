@@ -10,7 +10,7 @@ from pathlib import Path
 from skill2real_ros.core.files import dump_yaml, sha256
 from skill2real_ros.core.types import Vec3
 from skill2real_ros.learning.invention import work_link
-from skill2real_ros.learning.invention.program import Program, Touch
+from skill2real_ros.learning.invention.program import Move, Program, Touch
 from skill2real_ros.learning.invention.sighting import Sight
 from skill2real_ros.memory.entry import Layer
 from skill2real_ros.memory.memory import Memory
@@ -185,7 +185,7 @@ def _defines(memory: Memory, entry: str, signature: str) -> bool:
 
 
 def _call(touch: Touch, span: tuple[float, float] | None) -> str:
-    moves = [f"    Move(travel={_vector(m.travel)}, turn={_vector(m.turn)})," for m in touch.moves]
+    moves = [f"    {_move(move)}," for move in touch.moves]
     hand = [f"{key}={_vector(getattr(touch, key))}," for key in ("at", "approach", "closing")]
     fields = [f"{_text(touch.fixture)},", f"{_text(touch.link)},", *hand]
     fields += [f"opening={touch.opening},", "moves=[", *moves, "],"]
@@ -193,6 +193,11 @@ def _call(touch: Touch, span: tuple[float, float] | None) -> str:
     lines = [f"# {in_words(touch).capitalize()}.", "touch = Touch("]
     lines += [*(f"    {line}" for line in fields), ")", f"work_link(touch{ends})"]
     return "\n".join(f"    {line}" for line in lines)
+
+
+def _move(move: Move) -> str:
+    force = f", force={move.force}" if move.force else ""
+    return f"Move(travel={_vector(move.travel)}, turn={_vector(move.turn)}{force})"
 
 
 def in_words(touch: Touch) -> str:
