@@ -164,7 +164,7 @@ def test_a_stiff_lid_gets_more_force_and_the_skill_keeps_that(scene, tmp_path):
     assert not in_process("teach", *where, "--replace")[0]
     with closing(Rehearsal(cell_of(scene), Episode(scene, 0), True, Tally())) as own:
         program = find_program([own], [LID], [], 150)
-    assert min(move.force for touch in program for move in touch.moves) == 60
+    assert {move.force for touch in program for move in touch.moves} == {90}
     parent = load_memory("starter").fork("test")
     memory = parent.with_files(written(parent, LAYERS, "slide_it", WORDS, program, Sight()))
     assert [*touches_in(memory.entry("slide_it").code)] == program

@@ -116,11 +116,11 @@ class _Explorer:
         return _State(program, moment, progress, chain(hinted, found))
 
     def _firm_forces(self) -> list[float]:
-        """Each is twice the last, up to most of the cell's limit."""
+        """In long steps, since a hand that strains at its limit creeps, and strays from its way."""
         most = round(_FIRMEST * self._rehearsal.arm.cell.max_force, 1)
         forces = [float(self._rehearsal.skill.GUIDE_FORCE)]
         while forces[-1] < most:
-            forces.append(min(2 * forces[-1], most))
+            forces.append(min(3 * forces[-1], most))
         return forces[1:]
 
     def _tried(
