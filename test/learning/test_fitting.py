@@ -19,10 +19,12 @@ class Placement:
         self.number, self.works, self.tally, self.played = number, works, tally, {}
 
     def ending(self, program):
+        """The rule gives None for a fault."""
         if repr(program) not in self.played:
             self.tally.trials += 1
-            self.played[repr(program)] = SUCCESS if self.works(self.number, *program) else FAILED
-        return Ending(self.played[repr(program)], {})
+            works = self.works(self.number, *program)
+            self.played[repr(program)] = Ending(SUCCESS if works else FAILED, {}, works is None)
+        return self.played[repr(program)]
 
 
 @pytest.fixture
@@ -30,10 +32,10 @@ def search(monkeypatch):
     def run(works, found=(), seeds=(), is_late=lambda: False):
         """Exploring gives what is `found`, ten trials apart, and then nothing for ever."""
 
-        def explore(first, *_):
+        def explore(every, *_):
             for touch in [*found, *[None] * 999]:
                 tally.trials += 10
-                yield ([touch], first.ending([touch]).score) if touch else ([], FAILED)
+                yield ([touch], every[0].ending([touch]).score) if touch else ([], FAILED)
 
         monkeypatch.setattr(fitting, "explore", explore)
         tally = Tally()
@@ -51,6 +53,13 @@ def test_one_that_fails_in_only_one_placement_soon_ends_the_search(search):
 def test_a_better_one_is_still_taken_if_it_comes_soon(search):
     program, _ = search(lambda number, touch: number != 3 or touch == GRIP, [PUSH, None, GRIP])
     assert program == [GRIP]
+
+
+def test_a_failure_is_better_than_a_fault_and_is_sought_for_longer(search):
+    def works(number, touch):
+        return number != 3 or (False if touch == GRIP else None)
+
+    assert search(works, [PUSH, *[None] * 20, GRIP])[0] == [GRIP]
 
 
 def test_when_it_is_late_one_that_mostly_works_will_do_and_no_other(search):

@@ -3,6 +3,7 @@
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import mujoco
@@ -17,7 +18,7 @@ from skill2real_ros.core.types import Box, Part
 from skill2real_ros.evaluation.episode import Episode, Job
 from skill2real_ros.evaluation.runners.local import InProcessBench
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.learning.invention.exploring import _pruned
+from skill2real_ros.learning.invention.exploring import _Explorer, _pruned
 from skill2real_ros.learning.invention.fitting import find_program
 from skill2real_ros.learning.invention.program import (
     STILL,
@@ -97,6 +98,16 @@ def test_placements_that_take_turns_in_one_simulator_do_not_disturb_each_other(r
     assert to_array(seen)[:2] == pytest.approx(stand.position[:2], abs=0.003)
     assert rehearsal.play([DRAW]) == alone
     assert other.play([DRAW]).progress > 0.25
+
+
+def test_a_touch_that_another_placement_cannot_reach_is_tried_last(rehearsal):
+    def first_grip(others):
+        explorer = _Explorer([rehearsal, *others], [BOLT], [])
+        return next(explorer._states[0].touches)
+
+    usual = first_grip([rehearsal])
+    assert rehearsal.reaches(usual) and not rehearsal.reaches(replace(usual, at=Vec3(2.0, 0, 0)))
+    assert first_grip([SimpleNamespace(reaches=lambda touch: touch != usual)]) != usual
 
 
 def test_rehearsals_stand_in_the_middle_of_the_scatter_and_then_at_its_edges(scene):

@@ -38,14 +38,15 @@ _SAFE = 0.85  # and that which is not at the very edge of the goal
 _LEVEL = 0.004  # and a change in it that is none
 _ELSEWHERE = 0.3  # share of a link's way, by which a state differs from another
 _HALF_TURN = 2.4  # radians, after which a latch may bar its door again
-_SHORT_OF_IT = 0.7  # of a move after which the hand cannot let go, so that a push does the rest
+_SHORT_OF_IT = 0.7  # of a move at whose end something goes wrong
+_AWKWARD = 3  # placements in which a state is tried, before it is built on
 _GENTLE_TOUCHES = 3  # of each link, before any is tried with more force, since it may be latched
 _FIRMEST = 0.75  # of the cell's force limit
 _BLIND_SHARES = np.linspace(0.1, 1.0, 10).tolist()
 _Reached = tuple[float, dict[Link, float]]  # progress, and where the links were seen
 
 
-@dataclass
+@dataclass(eq=False)
 class _State:
     """What a program has left, with the hand at home."""
 
@@ -53,12 +54,15 @@ class _State:
     moment: Moment
     progress: float
     touches: Iterator[Touch]
+    parent: "_State | None" = None
+    is_shortened: bool = False  # its last move was, after a mishap
+    is_frail: bool = False  # its program ends in a mishap in another placement
     tried: int = 0
     barred: list[Touch] = field(default_factory=list)  # from which nothing gave to the usual force
 
     @property
     def promise(self) -> float:
-        return self.progress - _WEARINESS * (self.tried + len(self.program))
+        return self.progress - _WEARINESS * (self.tried + len(self.program)) - self.is_frail
 
 
 class _Stroke(NamedTuple):
@@ -73,19 +77,25 @@ class _Probe(NamedTuple):
 
 
 def explore(
-    rehearsal: Rehearsal, links: list[Link], hints: Sequence[Touch] = ()
+    rehearsals: Sequence[Rehearsal], links: list[Link], hints: Sequence[Touch] = ()
 ) -> Iterator[tuple[Program, Score]]:
-    """Each program that it plays, and an empty one after each touch. `hints` are tried first."""
-    yield from _Explorer(rehearsal, links, hints).programs()
+    """Each program that it plays, and an empty one after each touch. `hints` are tried first.
+
+    It explores the first placement. The others only tell what is not worth building on.
+    """
+    yield from _Explorer(rehearsals, links, hints).programs()
 
 
 class _Explorer:
     """It goes on from the most promising state, so a drawn bolt is built on, and not drawn anew."""
 
-    def __init__(self, rehearsal: Rehearsal, links: list[Link], hints: Sequence[Touch]) -> None:
+    def __init__(
+        self, rehearsals: Sequence[Rehearsal], links: list[Link], hints: Sequence[Touch]
+    ) -> None:
+        rehearsal, *self._others = rehearsals
         self._rehearsal, self._links, self._hints = rehearsal, links, hints
         self._has_succeeded = False
-        self._is_trapped = False  # a grip has reached the goal, and could not let go of it there
+        self._is_trapped = False  # a grip has had to stop short
         rehearsal.start()
         self._states = [self._state_after([], 0.0)]
         self._reached = [(0.0, rehearsal.at_first)]
@@ -93,6 +103,11 @@ class _Explorer:
     def programs(self) -> Iterator[tuple[Program, Score]]:
         while self._states:
             state = max(self._states, key=lambda own: own.promise)
+            if state.parent and not state.is_frail and self._goes_wrong_elsewhere(state.program):
+                state.is_frail = True
+                if not state.is_shortened:
+                    yield self._shortened(state.parent, state.program[-1])
+                continue
             state.moment()
             state.tried += 1
             is_due = state.tried > _GENTLE_TOUCHES * len(self._links) and state.tried % 2 == 0
@@ -105,6 +120,20 @@ class _Explorer:
                 self._states.remove(state)
             yield [], FAILED
 
+    def _goes_wrong_elsewhere(self, program: Program) -> bool:
+        """It is played only where other programs have."""
+        awkward = sorted(self._others, key=lambda own: -own.mishaps)[:_AWKWARD]
+        return any(own.mishaps and own.ending(program).score == FAILED for own in awkward)
+
+    def _within_reach_first(self, touches: Iterator[Touch]) -> Iterator[Touch]:
+        later = []
+        for touch in touches:
+            if all(own.reaches(touch) for own in self._others):
+                yield touch
+            else:
+                later.append(touch)
+        yield from later
+
     def _state_after(self, program: Program, progress: float) -> _State:
         rehearsal = self._rehearsal
         seen = [link for link in self._links if link in rehearsal.links()]
@@ -112,8 +141,9 @@ class _Explorer:
         done = [(touch.fixture, touch.link) for touch in program]
         hinted.sort(key=lambda touch: (touch.fixture, touch.link) in done)
         found = contacts(rehearsal, sorted(seen, key=done.__contains__), self._is_trapped)
-        moment = rehearsal.moment() if program else rehearsal.start
-        return _State(program, moment, progress, chain(hinted, found))
+        if not program:
+            return _State([], rehearsal.start, 0.0, chain(hinted, self._within_reach_first(found)))
+        return _State(program, rehearsal.moment(), progress, chain(hinted, found))
 
     def _firm_forces(self) -> list[float]:
         """In long steps, since a hand that strains at its limit creeps, and strays from its way."""
@@ -132,12 +162,18 @@ class _Explorer:
             program, score = self._played(state, whole)
             yield program, score
             if held.success and not score.success and not self._has_succeeded:
-                self._is_trapped |= touch.opening > 0
-                yield self._played(state, with_last_scaled(whole, _SHORT_OF_IT))
+                yield self._shortened(state, whole)
         if hand.has_held and len(self._reached) == known and not any(forces):
             state.barred += [touch] if self._firm_forces() else []
 
-    def _played(self, state: _State, touch: Touch) -> tuple[Program, Score]:
+    def _shortened(self, state: _State, touch: Touch) -> tuple[Program, Score]:
+        """The end of a long move is where a hand is trapped, and a push may do the rest."""
+        self._is_trapped |= touch.opening > 0
+        return self._played(state, with_last_scaled(touch, _SHORT_OF_IT), is_shortened=True)
+
+    def _played(
+        self, state: _State, touch: Touch, is_shortened: bool = False
+    ) -> tuple[Program, Score]:
         """What it leaves becomes a state, if that is a gain and is new."""
         rehearsal, program = self._rehearsal, [*state.program, rounded(touch)]
         score = rehearsal.play(program[-1:], state.moment)
@@ -151,7 +187,8 @@ class _Explorer:
             now = score.progress, rehearsal.positions()
             if not any(_are_alike(now, known) for known in self._reached):
                 self._reached.append(now)
-                self._states.append(self._state_after(program, score.progress))
+                new = self._state_after(program, score.progress)
+                self._states.append(replace(new, parent=state, is_shortened=is_shortened))
         return program, score
 
 

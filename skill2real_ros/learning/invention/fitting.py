@@ -18,6 +18,7 @@ _FINALISTS = 5  # programs that may fail elsewhere, before the best is tuned
 _HOPEFUL = 0.5  # progress from which tuning may make up the rest
 _AMPLE = 0.7  # and below which a success may be at the goal's very edge
 _PATIENCE = 80  # trials in which to better a program that succeeds only so, or in all but one
+_LONG_PATIENCE = 400  # and one that works in most placements
 _EXPLORING = 0.9  # of the budget
 _GENERATIONS, _POPULATION = 5, 7
 _FIRST_GENERATIONS = 2  # of a seed, before anything is explored
@@ -49,7 +50,7 @@ def find_program(
     if contest.is_usable:
         _tune(contest, _FIRST_GENERATIONS, is_over)
     nearest: tuple[float, Program] = (_HOPEFUL, [])
-    found = explore(first, links, [touch for seed in seeds for touch in seed])
+    found = explore(rehearsals, links, [touch for seed in seeds for touch in seed])
     for program, score in chain([([], FAILED)], found):  # a seed may leave nothing to explore
         if score.success:
             contest.enter(program)
@@ -57,8 +58,8 @@ def find_program(
         nearest = max(nearest, (score.progress, program), key=lambda pair: pair[0])
         if contest.is_won and not contest.is_narrow:
             break
-        if contest.is_good:
-            last = min(last, tally.trials + _PATIENCE)
+        if contest.is_usable:
+            last = min(last, tally.trials + (_PATIENCE if contest.is_good else _LONG_PATIENCE))
         if finalists == _FINALISTS or tally.trials > last or is_over():
             break
     if nearest[1] and not contest.successes:
@@ -69,11 +70,14 @@ def find_program(
 
 
 class _Contest:
-    """Keeps the program that does best. The placement that was last failed in is tried first."""
+    """Keeps the program that does best, with a fault as two failures.
+
+    The placement that was last failed in is tried first.
+    """
 
     def __init__(self, rehearsals: Sequence[Rehearsal]) -> None:
         self.best: Program = []
-        self.successes, self._worth = 0, -1.0
+        self.successes, self._faults, self._worth = 0, 0, -1.0
         self._rehearsals = list(rehearsals)
 
     @property
@@ -83,7 +87,11 @@ class _Contest:
     @property
     def is_good(self) -> bool:
         """The placements are the extremes of the scatter, so few are like the one that fails."""
-        return self.is_usable and self.successes >= len(self._rehearsals) - 1
+        return self.is_usable and self._standing >= len(self._rehearsals) - 1
+
+    @property
+    def _standing(self) -> int:
+        return self.successes - self._faults
 
     @property
     def is_usable(self) -> bool:
@@ -100,18 +108,20 @@ class _Contest:
     def enter(self, program: Program) -> float:
         """Its worth, as far as it is played: until it cannot beat the best, or has failed most."""
         count = len(self._rehearsals)
-        allowed = max(1, min(count - self.successes, (count + 1) // 2))
-        successes, failures, worth = 0, 0, 0.0
+        allowed = max(1, min(count - self._standing, (count + 1) // 2))
+        successes, failures, faults, worth = 0, 0, 0, 0.0
         for rehearsal in list(self._rehearsals):
-            score = rehearsal.ending(program).score
+            score, _, is_fault = rehearsal.ending(program)
+            faults += is_fault
             worth += score.success + max(0.0, score.progress) / 2
             successes, failures = successes + score.success, failures + (not score.success)
             if not score.success:
                 self._rehearsals.sort(key=lambda own: own is not rehearsal)
             if failures == allowed:
                 break
-        if (successes, worth) > (self.successes, self._worth):
-            self.best, self.successes, self._worth = program, successes, worth
+        rank = 2 * successes > count, successes - faults, worth
+        if not self.best or rank > (self.is_usable, self._standing, self._worth):
+            self.best, self.successes, self._faults, self._worth = program, successes, faults, worth
         return worth
 
 

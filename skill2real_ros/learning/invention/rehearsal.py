@@ -15,11 +15,11 @@ import numpy as np
 
 from skill2real_ros.config import Cell
 from skill2real_ros.core.driver import Array, Reading
-from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.types import Motion, Part
+from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.types import Motion, Part, Vec3
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.learning.invention import work_link
-from skill2real_ros.learning.invention.program import Move, Program
+from skill2real_ros.learning.invention.program import Move, Program, Touch
 from skill2real_ros.learning.invention.progress import progress
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.interlock import Caution, Interlock
@@ -50,6 +50,7 @@ FAILED = Score(-1.0, False)
 class Ending(NamedTuple):
     score: Score
     positions: dict[Link, float]  # as the robot then saw them
+    is_fault: bool = False  # such as too much force, for which the Governor would reject it
 
 
 @dataclass
@@ -112,7 +113,8 @@ class Rehearsal:
         self.skill: Any = module
         if not self.links() and self.robot.arms()[0].carries_all_cameras:
             self.robot.home(survey=True)
-        self.at_first = self.positions()
+        self._links_at_first, self.at_first = self.links(), self.positions()
+        self._has_faulted = False  # in the latest trial
         self._played: dict[str, Ending] = {}
         self.start = self.moment()
 
@@ -126,6 +128,19 @@ class Rehearsal:
 
     def positions(self) -> dict[Link, float]:
         return {key: link.position for key, link in self.links().items()}
+
+    @property
+    def mishaps(self) -> int:
+        """Of the whole programs that have been played."""
+        return sum(ending.score == FAILED for ending in self._played.values())
+
+    def reaches(self, touch: Touch) -> bool:
+        """Whether the arm has postures for a touch of a link that has not moved. Nothing moves."""
+        if (link := self._links_at_first.get((touch.fixture, touch.link))) is None:
+            return False
+        pose = self.skill.hand_at(link, touch)
+        before = pose.at(pose.position + pose.orientation.rotate(Vec3(0, 0, -self.skill.STANDOFF)))
+        return self.robot.reachable(before) and self.robot.reachable(pose)
 
     def moment(self) -> Moment:
         model, data = self._stage.scene.model, self._stage.scene.data
@@ -147,12 +162,13 @@ class Rehearsal:
         """One trial. A mishap, such as too much force, fails it."""
         self.tally.on_trial()
         start()
-        began = self._stage.elapsed
+        began, self._has_faulted = self._stage.elapsed, False
         try:
             ended = act()
         except (SkillError, Skill2RealError) as error:
             if isinstance(error, Skill2RealError) and error.code in _ENDS_THE_SEARCH:
                 raise
+            self._has_faulted = isinstance(error, Skill2RealError) and error.code in FAULTS
             self.tally.mishaps[error.message] += 1
             return FAILED
         finally:
@@ -178,7 +194,8 @@ class Rehearsal:
         began = time.monotonic()
         score = self.attempt(start or self.start, act)
         if start in (None, self.start):
-            self._played[repr(program)] = Ending(score, {} if score == FAILED else self.positions())
+            positions = {} if score == FAILED else self.positions()
+            self._played[repr(program)] = Ending(score, positions, self._has_faulted)
             self.tally.whole += [time.monotonic() - began] * score.success
         return score
 
