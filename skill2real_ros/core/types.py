@@ -300,7 +300,7 @@ class Contents:
 
     lumps: list[Box]  # things that touch make one; the highest first
     unseen: list[Vec3]  # where something could lie unnoticed
-    levels: list[Vec3]  # the highest point in each square of a 2 cm grid
+    levels: list[Vec3]  # the highest point in each 2 cm square; if hidden, the space's top
     views: list[Pose]  # of the tool, from which its camera sees the space; the best first
     picks: list[Pick]  # the best first
     pushes: list[Push]  # that may free something, if no pick is good

@@ -69,7 +69,7 @@ class Rummager:
         return Contents(
             lumps,
             list(map(to_vec3, relief.unseen())),
-            list(map(to_vec3, relief.levels())),
+            list(map(to_vec3, relief.levels(space.top))),
             [to_pose(view, self._frame) for view in views if can_reach(self._arms[0], view)],
             [pick for pick, _ in picks],
             pushes(picker, wanted, most) if is_asked else [],

@@ -156,7 +156,7 @@ def test_a_hand_that_catches_in_a_drag_does_not_blame_the_sign(simulator, cell, 
     robot, near = DrivenRobot(simulator, cell), OVER_THE_TABLE.raised(-0.035)
     robot.move_to(near)
     read, snagged = simulator.read, []
-    start = read().joints
+    tool, free = robot._arms[0].kinematics.pose, read().wrench
 
     def snag(wrench):
         """Part of the way along, something pulls the hand on toward the table."""
@@ -166,7 +166,7 @@ def test_a_hand_that_catches_in_a_drag_does_not_blame_the_sign(simulator, cell, 
             and np.linalg.norm(wrench[:3]) > 9
         ):
             snagged.append(wrench)
-            return -wrench
+            return 2 * free - wrench
         return wrench
 
     misread(monkeypatch, simulator, snag)

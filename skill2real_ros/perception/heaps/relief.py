@@ -65,9 +65,13 @@ class Relief:
         cells = np.argwhere(blind[::_SMALLEST, ::_SMALLEST]) * _SMALLEST
         return self.at(cells, np.zeros(len(cells)))
 
-    def levels(self) -> Array:
+    def levels(self, rim: float) -> Array:
+        """Where no camera sees, as under the arm, things may lie up to the height of the `rim`."""
         doubt = np.where(self.loose, 0, np.nan_to_num(self.errors, posinf=0))
         heights = np.where(self.room & (self.heights > 2 * doubt), self.heights, 0)
+        gaps = ~grown(np.isfinite(self.errors), 1)  # a far camera's pixels are wider than a cell
+        hidden = opened(self.room & gaps, _SMALLEST)
+        heights[hidden] = np.maximum(heights[hidden], rim - self.pose[2, 3])
         tops = cv2.dilate(cv2.medianBlur(heights, 5), np.ones((_LEVELS,) * 2))
         cells = np.argwhere(self.room[::_LEVELS, ::_LEVELS]) * _LEVELS
         return self.at(cells, tops[tuple(cells.T)])
