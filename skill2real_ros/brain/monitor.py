@@ -85,8 +85,9 @@ class Monitor:
             while self.goals_left:
                 self._pursue(self._planner.first(self.goals_left, self._order()))
             if not self._audit():
-                break
-        self._rest()
+                self._rest()
+                if not self.goals_left:  # the last look may have shown something more
+                    break
         self._judge_bystanders()
         self.has_ended = True
 

@@ -1,5 +1,6 @@
 """Which of a cloud's points belong to shapes and places whose pose is known."""
 
+import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -19,6 +20,9 @@ _BY_A_PLACE = 0.0042
 _REACH = 0.03
 _NEST = 0.1
 _ALIKE = 0.11  # contrast
+_SAME = 0.04
+_COARSE = 0.002  # the error of depth
+_SMEAR = 300  # points
 _COMMON = 0.1  # share of a place
 
 
@@ -75,6 +79,8 @@ class Claims:
         for place, gaps, alike, tints in self._places:
             if is_veil and np.median(gaps[own]) < _REACH and not _is_flat(place):
                 return True
+            if np.median(gaps[own]) < _REACH and error > _COARSE and self._is_bare(own):
+                return True
             if np.median(gaps[own]) < _BY_A_PLACE + error and self._is_shaded(own, tints):
                 return True
             if not flat and np.percentile(np.minimum(gaps[own], 1), 80) < _BY_A_PLACE + error:
@@ -97,6 +103,24 @@ class Claims:
             if is_long and len(above) and (KDTree(above).query(upper)[0] < reach).mean() > 0.75:
                 return True
         return False
+
+    def _is_bare(self, own: Array) -> bool:
+        """A stereo camera lifts the table beside a wall. No outline shows, and no other camera."""
+        cloud = self._cloud
+        raised = own[~cloud.flat[own]]
+        counts = np.bincount(cloud.sources[raised], minlength=1)
+        if len(own) > _SMEAR or counts.max() <= 0.9 * len(raised):
+            return False
+        index = counts.argmax()
+        color = list(cloud.frames.values())[index].color
+        mask = np.zeros(color.shape[:2], np.uint8)
+        mask.flat[cloud.pixels[raised[cloud.sources[raised] == index]]] = 1
+        around = cv2.dilate(mask, np.ones((7, 7)))
+        around.flat[cloud.pixels[cloud.sources == index]] = 0
+        if not around.any():
+            return False
+        table = np.median(shades(color[around > 0]), axis=0)
+        return bool((contrast(shades(color[mask > 0]), table, 1.0) < _SAME).mean() > 0.6)
 
     def _is_shaded(self, own: Array, tints: list[Array]) -> bool:
         """A coloured place's hue in another light, as its floor or a face that is little seen."""

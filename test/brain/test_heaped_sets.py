@@ -1,5 +1,7 @@
 """A set that lies in a heap is one goal, whose things join their sets as they are laid out."""
 
+from dataclasses import replace
+
 import pytest
 from kitchen import Kitchen, spelt
 
@@ -55,8 +57,17 @@ def test_a_memory_that_cannot_empty_has_a_goal_for_each_thing():
         assert written(agenda) == ["in nut9 basket"] and len(agenda.strangers) == 2
 
 
-def test_a_tidy_bin_has_a_goal_for_each_thing_and_is_then_looked_into():
+def test_a_deep_bin_is_emptied_whatever_its_things_are_taken_for():
     with kitchen(heap=None) as own:
+        own.add("nut", IN_THE_TRAY)
+        agenda = own.grounder("move everything from the tray to the basket").start()
+        assert written(agenda) == ["emptied tray inside to basket"]
+
+
+def test_a_tidy_tray_has_a_goal_for_each_thing_and_is_then_looked_into():
+    with kitchen(heap=None) as own:
+        [inside] = parts = own._things[5].parts
+        parts[0] = replace(inside, box=replace(inside.box, top=0.02))
         own.add("nut", IN_THE_TRAY)
         grounder = own.grounder("move everything from the tray to the basket")
         assert written(agenda := grounder.start()) == ["in nut7 basket"]
@@ -74,11 +85,12 @@ def test_a_kind_is_sought_in_the_heap_and_the_rest_goes_back():
         assert (agenda.goals[0], agenda.goals[2]) in agenda.order
 
 
-def test_what_is_spilt_is_fetched_and_what_lay_there_before_is_not():
+@pytest.mark.parametrize("name", ["", "key"])
+def test_what_is_spilt_is_fetched_and_what_lay_there_before_is_not(name):
     with kitchen() as own:
         grounder = own.grounder("empty the tray into the basket")
         agenda = grounder.start()
-        own.add("", (0.7, 0.0))
+        own.add(name, (0.7, 0.0))
         assert after_a_look(grounder, agenda)[1:] == ["emptied to basket"]
         assert (agenda.goals[1].spot.x, agenda.goals[1].spot.y) == (0.7, 0.0)
 

@@ -164,3 +164,12 @@ def test_a_plate_of_the_surfaces_colour_is_segmented_from_near(height, count, se
     frame = view([block(0.02, 0, (0.04, 0.026, height))], height=0.42, seed=seed)
     cloud = segment({"wrist": frame}, Bounds(low=(-1, -1, -0.05), high=(1, 1, 0.3)), [])
     assert len(cloud.groups(np.arange(len(cloud.points)))) == count
+
+
+def test_a_spot_that_no_camera_sees_is_taken_to_be_full():
+    frame = view(WALLS)
+    frame.depth[160:224, 300:364] = np.nan  # as under the arm
+    levels = relief_of(SPACE, {"wrist": frame}, [], [surface_of(WALLS)]).levels(SPACE.top)
+    hidden, bare = (np.abs(levels[:, :2] - (x, 0)).max(axis=1) < 0.015 for x in (0.053, -0.05))
+    assert levels[hidden, 2] == pytest.approx(SPACE.top) and hidden.any()
+    assert levels[bare, 2] == pytest.approx(0, abs=0.002) and bare.any()

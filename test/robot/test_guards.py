@@ -160,11 +160,7 @@ def test_a_hand_that_catches_in_a_drag_does_not_blame_the_sign(simulator, cell, 
 
     def snag(wrench):
         """Part of the way along, something pulls the hand on toward the table."""
-        if (
-            len(snagged) < 6
-            and np.linalg.norm(read().joints - start) > 0.03
-            and np.linalg.norm(wrench[:3]) > 9
-        ):
+        if len(snagged) < 6 and tool(read().joints)[1, 3] > near.position.y + 0.02:
             snagged.append(wrench)
             return 2 * free - wrench
         return wrench

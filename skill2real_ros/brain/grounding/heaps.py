@@ -20,6 +20,7 @@ _AROUND = 0.04  # metres of table around a heap, into which it may slump
 _MOST_AGAIN = 8  # spaces for what was spilt, or was laid out and not recognised
 _PLAIN_TO_SEE = 0.008  # the height of a thing that the first look would not have missed
 _ON_THE_WAY = 0.12
+_WIDE, _DEEP = 0.15, 0.05  # of a bin
 
 
 class Heaps:
@@ -47,14 +48,13 @@ class Heaps:
             heaps += [[t] for t in things if place and not t.seen.name and not _among(t, heaps)]
             if source.thing:
                 goal = Goal("emptied", None, source.thing, source.part, place)
-                if heaps:
+                if heaps or (place and things and _is_deep(space_of(goal))):
                     entries.append(self._begin(acts, source, goal, things))
                 elif place or (has_rest and not _leaves_some(acts, rules)):
                     self._tidy.append(Entry(goal, rules[0].step, REST))
                     self._first[source] = goal
-                    said.rules += [
-                        _on_the_table(r, self._seen_at_first) for r in rules if r.sources
-                    ]
+                    spilt = [r for r in rules if r.sources and not place]
+                    said.rules += [_on_the_table(r, self._seen_at_first) for r in spilt]
             else:
                 entries += [self._begin(acts, source, _around(h, place), h) for h in heaps]
         return entries
@@ -93,7 +93,7 @@ class Heaps:
         for place in {rule.pattern.place for rule in rules if rule.pattern}:
             if place and [part.name for part in place.parts] == ["inside"]:
                 world.overlook(place.parts[0].box, [])  # where they will make a heap again
-        if source.thing:
+        if source.thing and not goal.other:
             since = len(world.things)
             said.rules = [_on_the_table(r, since) if r in rules else r for r in said.rules]
         self._first.setdefault(source, goal)
@@ -181,6 +181,11 @@ def _may_be_from(thing: Thing, goal: Goal) -> bool:
     way, offset = end - start, box.center.with_z(0) - start
     share = min(1.0, max(0.0, offset.dot(way) / (way.dot(way) + 1e-9)))
     return (offset - way * share).norm() < _ON_THE_WAY
+
+
+def _is_deep(space: Box) -> bool:
+    """So that a far camera misses or misnames what lies in it."""
+    return space.length > _WIDE and space.top - space.bottom > _DEEP
 
 
 def _among(thing: Thing, heaps: Sequence[Sequence[Thing]]) -> bool:
