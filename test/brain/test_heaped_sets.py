@@ -95,6 +95,15 @@ def test_what_is_spilt_is_fetched_and_what_lay_there_before_is_not(name):
         assert (agenda.goals[1].spot.x, agenda.goals[1].spot.y) == (0.7, 0.0)
 
 
+@pytest.mark.parametrize(("x", "goals"), [(0.55, 2), (0.3, 1)])
+def test_a_thin_thing_is_fetched_only_if_it_may_have_fallen_on_the_way(x, goals):
+    with kitchen() as own:
+        grounder = own.grounder("empty the tray into the basket")
+        agenda = grounder.start()
+        own.add("", (x, -0.1), (0.04, 0.026, 0.003))
+        assert len(after_a_look(grounder, agenda)) == goals
+
+
 def test_a_strip_with_no_width_joins_no_set():
     with kitchen() as own:
         grounder = own.grounder("put all the keys from the tray in the basket")

@@ -19,7 +19,7 @@ from skill2real_ros.core.types import Box
 _AROUND = 0.04  # metres of table around a heap, into which it may slump
 _MOST_AGAIN = 8  # spaces for what was spilt, or was laid out and not recognised
 _PLAIN_TO_SEE = 0.008  # the height of a thing that the first look would not have missed
-_ON_THE_WAY = 0.12
+_ON_THE_WAY = 0.18  # metres aside, to which half the length of the longer bin is added
 _WIDE, _DEEP = 0.15, 0.05  # of a bin
 
 
@@ -180,7 +180,8 @@ def _may_be_from(thing: Thing, goal: Goal) -> bool:
     start, end = space_of(goal).center.with_z(0), goal.other.seen.box.center.with_z(0)
     way, offset = end - start, box.center.with_z(0) - start
     share = min(1.0, max(0.0, offset.dot(way) / (way.dot(way) + 1e-9)))
-    return (offset - way * share).norm() < _ON_THE_WAY
+    longest = max(space_of(goal).length, goal.other.seen.box.length)
+    return (offset - way * share).norm() < _ON_THE_WAY + longest / 2
 
 
 def _is_deep(space: Box) -> bool:
