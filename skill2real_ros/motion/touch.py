@@ -31,6 +31,7 @@ _GENTLE = 0.3  # seconds to advance by a pitch, since a fine search is for a fit
 _ENTERED = 0.004  # metres without a touch, after which it goes twice as fast
 _STUCK = 0.3  # seconds under load, with less than `_HEADWAY`, before a search begins
 _HEADWAY = 0.002
+_SLIP = 0.0005  # m/s, at which a barred part may creep up the jaws, which is no headway
 _LONGEST = 60.0  # seconds, apart from the path's own
 
 # From the force and the torque on the tool, and the time since the last call: where the tool
@@ -136,6 +137,7 @@ class _Inserting:
             self._barred_at, self._barred_for, self._angle = self._bearing.depth, 0.0, 0.0
         elif felt >= _FELT * self._force:
             self._barred_for += seconds
+            self._barred_at = min(self._barred_at + _SLIP * seconds, self._bearing.depth)
         searching = self._barred_for > _STUCK
         if searching and felt >= _FELT * self._force:  # a lighter touch may be the way in
             self._angle += self._speed * seconds / np.hypot(self._reach, self._pitch / 2)
