@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.geometry import lies_within
+from skill2real_ros.core.types import Seat, Vec3
 from skill2real_ros.perception.claims import Claims
 from skill2real_ros.perception.measurement import bounding_box, resting_height
 from skill2real_ros.perception.recognition.joining import as_one
@@ -94,11 +96,13 @@ class InstanceFinder:
             else:
                 settled[group] = True
         segments = self._segments()
-        seats = [seat for thing in self._placed if thing.placed for seat in thing.placed.seats(())]
-        cells, segments = by_cell(self._cloud.points, segments, seats, _MIN_PIECE)
+        cells, segments = by_cell(self._cloud.points, segments, self._seats(), _MIN_PIECE)
         loose = [thing for heap in self._heaps(segments) for thing in self._loose(heap, tracks)]
         loose += [thing for cell in cells for thing in self._loose(cell, tracks, on_a_cell=True)]
         return self._placed + machines + (self._joined(loose) if self._recognizer.plans else loose)
+
+    def _seats(self) -> list[Seat]:
+        return [seat for thing in self._placed if thing.placed for seat in thing.placed.seats(())]
 
     def _machines(self, machinery: Callable[[Array], Iterable[Array]]) -> list[Instance]:
         """Each is one thing, in which no part is sought."""
@@ -335,6 +339,9 @@ class InstanceFinder:
     def _support(self, points: Array, others: Sequence[Array] = ()) -> float:
         """The highest surface under the middle of some points."""
         middle = np.median(points[:, :2], axis=0)
+        for seat in self._seats():  # whose walls are no support
+            if seat.kind == "pocket" and lies_within(Vec3(*middle, 0.0), seat.box, 0.0):
+                return seat.box.bottom
         lowest = np.percentile(points[:, 2], 5)  # noise puts a few below what it stands on
         heights = [self._cloud.surface]
         for known in (*others, *(thing.placed.sparse for thing in self._placed if thing.placed)):

@@ -16,7 +16,7 @@ from skill2real_ros.perception.recognition.recognizer import Recognizer, crops_o
 from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Scene
 from skill2real_ros.perception.segmentation import Segmenter, by_convexity, segment
-from skill2real_ros.perception.stacks import unstacked
+from skill2real_ros.perception.stacks import top_layer, unstacked
 
 
 class Observer:
@@ -70,5 +70,7 @@ class Observer:
             self._places.machinery,
         )
         things = [own for t in things for own in unstacked(t, frames, self.recognizer.parts)]
+        seats = [seat for thing in things if thing.placed for seat in thing.placed.seats(())]
+        things = [top_layer(thing, frames, self.recognizer.parts, seats) for thing in things]
         known = earlier.recognised if earlier else []
         return Scene(time, frames, cloud.surface, things, self._handles, known)

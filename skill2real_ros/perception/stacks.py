@@ -1,10 +1,15 @@
-"""Parting a neat stack, which has no crease, at the height where its colour changes."""
+"""Parting a neat stack, which has no crease, at the height where its colour changes.
 
-from collections.abc import Mapping
+On a grid with layers, it is parted where a layer may end.
+"""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from skill2real_ros.core.driver import Array, Frame
+from skill2real_ros.core.geometry import lies_within, to_vec3
+from skill2real_ros.core.types import Seat
 from skill2real_ros.perception.appearance import hues
 from skill2real_ros.perception.instances import Instance
 from skill2real_ros.perception.recognition.taught_parts import Sighting, TaughtParts
@@ -36,6 +41,29 @@ def unstacked(thing: Instance, frames: Mapping[str, Frame], parts: TaughtParts) 
     return [top, *unstacked(rest, frames, parts)]
 
 
+def top_layer(
+    thing: Instance, frames: Mapping[str, Frame], parts: TaughtParts, seats: Sequence[Seat]
+) -> Instance:
+    """Parts of one kind on a cell look like one taller part. Those below show once it is gone."""
+    points = thing.cluster.points
+    middle = to_vec3(np.median(points, axis=0))
+    cell = next((s for s in seats if s.layers > 1 and lies_within(middle, s.box, 0.0)), None)
+    if not cell or thing.placed or thing.is_machine or not parts.names:
+        return thing
+    top, floor = float(np.percentile(points[:, 2], 90)), cell.box.bottom
+    best, least = thing, np.inf
+    if thing.reading and thing.reading.name:
+        gaps = parts.size_gaps(Sighting(thing.cluster, frames, floor))
+        least = gaps[parts.names.index(thing.reading.name)]
+    for count in range(2, min(cell.layers, int((top - floor) / _THINNEST)) + 1):
+        if layers := _cut(thing, frames, top - (top - floor) / count):
+            upper, reading = layers[0], parts.recognise(layers[0])
+            gap = parts.size_gaps(upper)[parts.names.index(reading.name)] if reading.name else least
+            if gap < least:
+                best, least = Instance(upper.cluster, upper.support, reading=reading), gap
+    return best
+
+
 def _layers(thing: Instance, frames: Mapping[str, Frame]) -> tuple[Sighting, Sighting] | None:
     if thing.cluster.points[:, 2].max() - thing.support < 2 * _THINNEST:
         return None
@@ -47,8 +75,16 @@ def _layers(thing: Instance, frames: Mapping[str, Frame]) -> tuple[Sighting, Sig
     cut = _change_of_color(points[:, 2], kinds)
     if cut is None or not thing.support + _THINNEST < cut < points[:, 2].max() - _THINNEST:
         return None
-    is_upper, fused = points[:, 2] > cut, thing.cluster.points
-    if not 0 < (fused[:, 2] > cut).sum() < len(fused):
+    return _cut(thing, frames, cut)
+
+
+def _cut(
+    thing: Instance, frames: Mapping[str, Frame], cut: float
+) -> tuple[Sighting, Sighting] | None:
+    """What is above a height, and what is below."""
+    seen, fused = thing.cluster.pixels.items(), thing.cluster.points
+    is_upper = np.concatenate([frames[name].points_at(at)[:, 2] for name, at in seen]) > cut
+    if not is_upper.any() or not 0 < (fused[:, 2] > cut).sum() < len(fused):
         return None
     ends = np.cumsum([len(at) for _, at in seen])[:-1]
 
