@@ -45,6 +45,10 @@ tasks:
     instruction: take the bush out of the kit tray and put it in the left tray
     inside: {kit tray: {bush: 1}}
     goals: {bush: left tray}
+  unpack_sunken:
+    instruction: take the pin out of the kit tray and put it in the left tray
+    inside: {kit tray: {pin: 1}}
+    goals: {pin: left tray}
   heap:
     instruction: move everything from the tote to the bin
     inside: {tote: {pin: 4, bush: 3, shim: 3, block: 4, hub: 3, angle: 3}}

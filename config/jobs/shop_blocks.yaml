@@ -17,6 +17,11 @@ tasks:
     draw: {a: *colors, side: [left, right, front, back]}
     parts: {$a block: 1}
     shifted: {$a block: {toward: $side, by: [0.05, 0.07], stray: 0.015}}
+  push_blocked:
+    instruction: push the red block 8 cm to the left
+    placed: [{name: red block, at: [0.45, 0.04]}, {name: blue block, at: [0.45, -0.04]}]
+    jitter: [0.02, 0.3]
+    unmoved: [red block, blue block]
   into_drawer:
     instruction: push the $a block into the drawer
     draw: {a: *colors}

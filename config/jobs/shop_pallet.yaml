@@ -23,3 +23,7 @@ tasks:
     instruction: put the blocks on the pallet in 2 rows of 2
     parts: {block: 2}
     goals: {block: pallet}
+  unload:
+    instruction: move all the blocks from the pallet to the bin
+    inside: {pallet: {block: 3}}
+    goals: {block: bin}

@@ -11,6 +11,7 @@ class Evidence:
         self._repertoire = repertoire
         self.findings: dict[Goal, Finding] = {}
         self._felt: dict[Goal, Finding] = {}
+        self._provisional: dict[Goal, Finding] = {}
         self._excused: set[Goal] = set()  # met, and then hidden by a step of the task
         self._replaced: set[Goal] = set()  # by a later goal, so that the finding stands
 
@@ -21,6 +22,10 @@ class Evidence:
         """A no from either sense outranks a yes from the other."""
         if goal not in self._replaced:
             seen, felt = self._repertoire.test(goal), self._felt.get(goal)
+            self._provisional.pop(goal, None)
+            self._provisional |= {goal: seen} if seen.provisional else {}
+            if seen.provisional and goal in self.findings and self.findings[goal].holds is False:
+                return self.findings[goal]  # until a step has moved it
             is_blind = seen.holds is None and not seen.look_at
             if felt and seen.holds is not False and (felt.holds is not None or is_blind):
                 seen = felt
@@ -28,6 +33,10 @@ class Evidence:
                 self.findings[goal] = seen
                 self._excused -= set() if seen.holds else {goal}
         return self.findings[goal]
+
+    def owed(self, goal: Goal) -> Finding | None:
+        """What its check last said, if that was provisional."""
+        return None if goal in self._replaced else self._provisional.get(goal)
 
     def note_step(self, goal: Goal) -> None:
         """Before an operator runs. What it moves is no longer known to be as it was."""

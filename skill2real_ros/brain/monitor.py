@@ -1,9 +1,9 @@
 """Carries out one instruction: grounds it, takes one planned step at a time, and judges the result.
 
-A memory serves five relations of the monitor's own. Operators for `rested` take the arm out of
+A memory serves six relations of the monitor's own. Operators for `rested` take the arm out of
 view, for `seen` bring a camera to a spot, and for `searched` look around. A check for `recognised`
-says which nameless things deserve a nearer look, and one for `undisturbed` judges each thing that
-the task did not move, or only put aside.
+says which nameless things deserve a nearer look, and one for `made out` which places. One for
+`undisturbed` judges each thing that the task did not move, or only put aside.
 """
 
 from collections.abc import Callable, Sequence
@@ -35,9 +35,10 @@ class Monitor:
         grounder: Grounding,
         on_progress: Callable[[Progress], None] = lambda _: None,
         sees: bool = True,  # or else the goals are judged by signals, and it does not look
+        words: str = "",  # of the instruction
     ) -> None:
         self._world, self._repertoire, self._on_progress = world, repertoire, on_progress
-        self._grounder, self._sees = grounder, sees
+        self._grounder, self._sees, self._words = grounder, sees, words
         self._planner, self._evidence = Planner(repertoire), Evidence(repertoire)
         self._wording = Wording(world, repertoire)
         self.account = Account(self._evidence, self._wording)
@@ -100,16 +101,32 @@ class Monitor:
             for goal in [g for g in doubts if self._repertoire.test(g).look_at][:_MOST_DOUBTS]:
                 if spot := self._repertoire.test(goal).look_at:
                     self._look(Goal("seen", spot=spot), 0)
-        turn = 0
+        turn, unclear = 0, self._unclear_places()
+        for place in [place for place in unclear if self._world.is_named_in(place, self._words)]:
+            self._look_into(place, unclear.pop(place))
         while True:
             try:
                 return self._grounder.start(True)
             except Question as question:
                 if question.code != ErrorCode.NOT_FOUND:
                     raise
+            if unclear:
+                self._look_into(*unclear.popitem())
+                continue
             if not self._look(Goal("searched"), turn):
                 return self._grounder.start()
             turn += 1
+
+    def _unclear_places(self) -> dict[Thing, Vec3]:
+        """Those whose contents take a nearer look, with the spot for it."""
+        things = self._world.in_view if self._repertoire.can_check("made out") else []
+        found = {t: self._repertoire.test(Goal("made out", place=t)).look_at for t in things}
+        return {place: spot for place, spot in found.items() if spot}
+
+    def _look_into(self, place: Thing, spot: Vec3) -> None:
+        self._look(Goal("seen", spot=spot), 0)
+        if not self._world.name_anew(place):  # the arm may hide other things
+            self._look(Goal("rested"), 0)
 
     def _adopt(self, agenda: Agenda) -> None:
         """Nothing is begun if there is no way to some goal, with this memory in this cell."""
@@ -185,6 +202,7 @@ class Monitor:
             self._evidence.update(goal)
         for goal in self.agenda.goals:
             self._settle(goal)
+        self._confirm(self.agenda.goals)
         if self._reopen(self.agenda.goals) or self.goals_left:
             return True
         if self.agenda.waiting and not self.account.given_up and self._ground_the_rest():
@@ -233,6 +251,19 @@ class Monitor:
                 break
             finding, turn = self._evidence.update(goal), turn + 1
         return finding
+
+    def _confirm(self, goals: Sequence[Goal]) -> None:
+        """Takes the looks that provisional findings ask for. One may serve several goals."""
+        evidence = self._evidence
+        for goal in goals:
+            turn = 0
+            while evidence.findings[goal].holds and (owed := evidence.owed(goal)):
+                if not owed.look_at or not self._look(Goal("seen", spot=owed.look_at), turn):
+                    evidence.findings[goal] = Finding(None, owed.why)
+                    break
+                for other in filter(evidence.owed, goals[goals.index(goal) :]):
+                    evidence.update(other)
+                turn += 1
 
     def _judge_bystanders(self) -> None:
         if not self._repertoire.can_check("undisturbed") or not self._moved:

@@ -49,6 +49,8 @@ class Finding:
     holds: bool | None  # None if it cannot tell
     why: str = ""
     look_at: Vec3 | None = None  # where a nearer look may settle it
+    # At the end, neither this nor a touch nor an earlier look will do in place of that look.
+    provisional: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The things of one task. They keep their identity while they are held, hidden or moved."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from skill2real_ros.brain.terms import Thing
 from skill2real_ros.core.geometry import lies_within
+from skill2real_ros.core.names import plain
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.types import Box, Detection, Machine, Vec3
 
@@ -52,7 +54,8 @@ class World:
             return
         self._seen = seen
         self._pieces |= {now.region for now in seen if self._is_machinery(now, seen)}
-        seen = [now for now in seen if not self._is_machinery(now, seen)]
+        self._pieces |= {now.region for now in seen if self._is_an_edge(now, seen)}
+        seen = [n for n in seen if not (self._is_machinery(n, seen) or self._is_an_edge(n, seen))]
         costs = np.array([[self._cost(known, now) for now in seen] for known in self.things])
         rows, columns = linear_sum_assignment(costs.reshape(len(self.things), len(seen)))
         pairs = {
@@ -122,6 +125,15 @@ class World:
                 )
         return False
 
+    def _is_an_edge(self, now: Detection, seen: list[Detection]) -> bool:
+        """A strip of the side of one of the cell's places, which may get a part's name."""
+        return now.box.width < _STRIP and any(
+            place is not now
+            and lies_within(now.box.center, place.box, _SAME_SPOT)
+            and self.robot.seats(place.region)
+            for place in seen
+        )
+
     def overlook(self, heap: Box, lost: Sequence[Thing]) -> None:
         """No new thing is made out there, and a known one only where it should be."""
         self._heaps.append(heap)
@@ -129,6 +141,22 @@ class World:
         for thing in lost:
             thing.in_view = False
             self._pieces.add(thing.seen.region)
+
+    def name_anew(self, place: Thing) -> list[Thing]:
+        """What is in a place, by the latest look alone. None of it may have a goal yet."""
+        whole, self._seen = place.seen.box, None
+
+        def within(things: list[Thing]) -> list[Thing]:
+            small = [t for t in things if t.seen.box.length < whole.length and not t.held]
+            return [t for t in small if t is not place and lies_within(t.seen.box.center, whole)]
+
+        self._forgotten.update(within(self.known))
+        self.look()
+        return within(self.in_view)
+
+    def is_named_in(self, thing: Thing, words: str) -> bool:
+        said = [name for name in self.robot.names() if f" {plain(name)} " in f" {_bare(words)} "]
+        return any(thing in self.called(name) for name in said)
 
     def _is_in_a_heap(self, point: Vec3) -> bool:
         return any(lies_within(point, heap, _SAME_SPOT / 2) for heap in self._heaps)
@@ -158,6 +186,10 @@ class World:
                 tool = self.robot.state(arm.name).tool.position
                 nearest = min(carried, key=lambda thing: (thing.seen.box.center - tool).norm())
                 nearest.held = lies_within(tool, nearest.seen.box, 0.03)
+
+
+def _bare(words: str) -> str:
+    return " ".join(re.findall(r"\w+", plain(words)))
 
 
 def _cost(known: Thing, now: Detection) -> float:

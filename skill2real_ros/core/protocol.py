@@ -74,8 +74,11 @@ class Robot(Protocol):
     def seats(self, region: int) -> list[Seat]:
         """A place's pockets, pegs or cells, or else all of it. Anything else has none."""
 
-    def heights(self, areas: list[Box]) -> list[float]:
-        """The z up to which each is filled, by depth alone. Its top, if no camera sees into it."""
+    def heights(self, areas: list[Box], within: float = 10.0) -> list[float]:
+        """The z up to which each is filled, by depth alone. Its top, if no camera sees into it.
+
+        Only what a camera has just seen from `within` so many metres counts, if that is given.
+        """
 
     def appearance(self, region: int) -> Appearance:
         """A thing's colours and outline, whether or not it was taught."""

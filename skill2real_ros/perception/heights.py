@@ -13,8 +13,10 @@ _LEAST = 8  # points
 _PERCENTILE = 80  # above most of a part's sides, and below what flies off its neighbours' edges
 
 
-def filled_heights(frames: Iterable[Frame], areas: Sequence[Box]) -> list[float]:
-    points = np.vstack([frame.points().reshape(-1, 3) for frame in frames])
+def filled_heights(
+    frames: Iterable[Frame], areas: Sequence[Box], within: float = np.inf
+) -> list[float]:
+    points = np.vstack([frame.points()[frame.depth < within] for frame in frames])
     if areas:
         middles = np.array([(area.center.x, area.center.y) for area in areas])
         reach = max(np.hypot(area.length, area.width) for area in areas) / 2

@@ -37,6 +37,7 @@ from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.vision import Vision
 
 _MAX_AREAS = 2000
+_ANY_RANGE = 10.0  # metres
 _ROUND = 0.85
 _MAX_FOOTPRINT = 5000  # points
 
@@ -125,14 +126,17 @@ class SeeingRobot:
     def seats(self, region: int) -> list[Seat]:
         return list(self.vision.region(region).seats())
 
-    def heights(self, areas: list[Box]) -> list[float]:
+    def heights(self, areas: list[Box], within: float = _ANY_RANGE) -> list[float]:
+        check_range("within", within, 0, _ANY_RANGE)
         check_range("the number of areas", len(areas), 0, _MAX_AREAS)
         for area in areas:
             for side in (area.length, area.width, area.top - area.bottom):
                 check_range("each side of an area", side, 0, 2)
             for value in (area.center.x, area.center.y, area.yaw):
                 check_range("an area's position and yaw", value, -10, 10)
-        return filled_heights(self._current_scene().frames.values(), areas)
+        scene = self._current_scene()
+        names = self.vision.cameras_of(scene) if within < _ANY_RANGE else scene.frames
+        return filled_heights([scene.frames[name] for name in names], areas, within)
 
     def appearance(self, region: int) -> Appearance:
         thing = self.vision.region(region)

@@ -143,7 +143,7 @@ class FakeRobot:
                 from skill2real_ros.perception.registration.stances import stances_of_box
 
                 return stances_of_box(self._thing(region).seen.box, False, depth)
-            case "heights", areas:
+            case "heights", areas, _:
                 boxes = [thing.seen.box for thing in self._things]
                 return [
                     max([area.bottom, *(b.top for b in boxes if lies_within(b.center, area))])

@@ -110,6 +110,45 @@ def test_what_was_seen_stands_only_if_a_step_of_the_task_has_hidden_it(later, ve
     assert blocks.run("a>b", later) == [verdict, "done"]
 
 
+def with_near_looks(blocks, can_look=True):
+    """A touch that always says yes, and a check that tells the truth only just after a look."""
+    move, true_test, near = blocks.operators[0], blocks.test, []
+
+    def feel(goal, attempt):
+        near.clear()
+        return move.run(goal, attempt) or Finding(True)
+
+    def test(goal):
+        if goal.thing.seen.name in near or not blocks.steps:
+            return true_test(goal)
+        is_begun = any(step.startswith(goal.thing.seen.name) for step in blocks.steps)
+        spot = goal.thing.expected
+        return Finding(None, "it is far off", spot, True) if is_begun else true_test(goal)
+
+    def look(goal, attempt):
+        near[:] = [n for n, t in blocks.things.items() if can_look and t.expected == goal.spot]
+
+    blocks.operators = [replace(move, run=feel), replace(blocks.operators[1], run=look)]
+    blocks.test = test
+    return blocks
+
+
+@pytest.mark.parametrize(("slips", "verdict"), [(0, "done"), (1, "done"), (3, "failed")])
+def test_a_touch_does_not_stand_in_for_a_look_that_is_owed(slips, verdict):
+    blocks = with_near_looks(Blocks(LOOSE, ["silent"] * slips))
+    assert blocks.run("a>b") == [verdict] and len(blocks.steps) == min(slips + 1, 3)
+
+
+def test_what_such_a_look_refuted_is_redone_though_the_camera_has_moved_on():
+    blocks = with_near_looks(Blocks({**LOOSE, "d": ""}, ["silent"]))
+    assert blocks.run("a>b", "c>d") == ["done", "done"]
+    assert blocks.steps == ["a>b", "c>d", "a>b"]
+
+
+def test_a_goal_is_unsure_if_that_look_is_not_to_be_had():
+    assert with_near_looks(Blocks(LOOSE), can_look=False).run("a>b") == ["unsure"]
+
+
 def test_a_bystander_that_was_knocked_over_fails_the_task():
     blocks = Blocks(LOOSE)
     blocks.knocked = {"a", "c"}  # the first was meant to move

@@ -103,3 +103,16 @@ def test_a_part_that_was_put_among_seats_is_sought_only_there(seats, x):
     view[:] = [seen("nut", 0.7), tray]
     world.look()
     assert world.things[0].expected.x == x
+
+
+def test_a_strip_of_the_side_of_a_place_is_no_part_whatever_it_is_called():
+    pallet = seen("pallet", 0.3, size=0.15, region=7)
+    strips = [replace(s := seen("pin", x), box=replace(s.box, width=0.001)) for x in (0.376, 0.6)]
+    robot = SimpleNamespace(
+        objects=lambda: [pallet, *strips],
+        parts=lambda _: [],
+        arms=list,
+        seats=lambda region: ["a cell"] * (region == 7),
+    )
+    (world := World(robot)).look()
+    assert [thing.seen for thing in world.things] == [pallet, strips[1]]

@@ -93,6 +93,7 @@ def test_noisy_cameras_find_pockets_to_a_millimetre_and_a_layer_s_height(world):
     lone, *layer = robot.heights(areas)
     assert layer == pytest.approx([0.028] * 11, abs=0.006)
     assert max(layer) + 0.004 < lone < 0.052  # a far camera blurs a lone block into its neighbours
+    assert robot.heights(areas, within=0.2) == [area.top for area in areas]
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ class Stage:
             )
         else:
             self._grounding = Matching(orders, world, repertoire)
-        self.monitor = Monitor(world, repertoire, self._grounding, on_progress, sees)
+        words = " ".join(order.text for order in orders)
+        self.monitor = Monitor(world, repertoire, self._grounding, on_progress, sees, words)
 
     def spare(self, orders: Sequence[GoalReport]) -> None:
         if orders and not is_control(self.orders[0]):
