@@ -29,6 +29,7 @@ from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.sim.simulator import mujoco_version
+from skill2real_ros.suites.registry import load_task
 
 ROOT = Path(__file__).resolve().parents[1]
 # Of each family, the task to learn from and the task to be scored on.
@@ -60,6 +61,9 @@ Make the memory succeed at these tasks. It will be scored on others like them, a
 
     --tasks {tasks}
 
+{instructions}
+
+- {condition}
 - You have {episodes} episodes, for `attempt` and `propose` together. Both say how many are left.
 - Use only `skill2real attempt`, `propose` and `memory`, on `memory/` and your drafts of it.
   Change `memory/` only with `propose`.
@@ -75,6 +79,12 @@ Make the memory succeed at these tasks. It will be scored on others like them, a
   where that base is to go, and `goal` is the position that the part's joint is to reach.
 - In `stumbles.md`, note whatever in the tools or the manual misled you or was missing.
 """
+
+CONDITIONS = {
+    "full": "The Verifier explains your failures, and the Governor judges your proposals.",
+    "no_verifier": "There is no Verifier, so a failure comes with no cause or hint.",
+    "no_governor": "There is no Governor, so `propose` admits whatever loads, with no episode.",
+}
 
 Condition = Literal["full", "no_verifier", "no_governor"]
 app = typer.Typer(add_completion=False)
@@ -102,7 +112,13 @@ def prepare(folder: Path, condition: Condition = "full", episodes: int = 2000) -
     program = assemble(starter)
     interface = "\n".join(f"      def {program.signature(name)}" for name in INTERFACE)
     tasks = ",".join(scene.partition(":")[2] for scene in TAUGHT)
-    brief = BRIEF.format(tasks=tasks, episodes=episodes, interface=interface)
+    brief = BRIEF.format(
+        tasks=tasks,
+        instructions="\n".join(f"    {own}: {load_task(own).instruction}" for own in TAUGHT),
+        condition=CONDITIONS[condition],
+        episodes=episodes,
+        interface=interface,
+    )
     if not (folder / "README.md").exists():
         (folder / "README.md").write_text(brief)
     print(f"Start the Proposer in {folder}, and tell it only to follow README.md.")

@@ -1,5 +1,6 @@
 """Write the reference pages that come from the code. `make docs` runs this."""
 
+import ast
 import inspect
 import json
 import re
@@ -12,6 +13,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic.fields import FieldInfo
 from typer.main import get_command
 
+from skill2real_ros import skill
 from skill2real_ros.cli.app import commands
 from skill2real_ros.config.cell import CellFile
 from skill2real_ros.config.json_schema import description
@@ -19,6 +21,7 @@ from skill2real_ros.config.models import Model
 from skill2real_ros.config.profile import CameraProfile, Profile
 from skill2real_ros.config.randomization import Randomization
 from skill2real_ros.config.residual import Residual
+from skill2real_ros.core import protocol, types
 from skill2real_ros.core.files import Schema
 from skill2real_ros.core.protocol import CALLS
 from skill2real_ros.evaluation.diagnosis import HINTS
@@ -248,11 +251,40 @@ def failure_causes() -> Iterator[str]:
     yield table(["cause", "hint"], [(code([cause]), hint) for cause, hint in HINTS.items()])
 
 
+def python_types() -> Iterator[str]:
+    yield "# Python types"
+    yield (
+        "A skill imports these from `skill2real_ros.skill`, and `robot` is a `Robot`. "
+        "[The robot API](robot-api.md) explains the calls. The values are frozen dataclasses, with "
+        "no operators but those shown: write `v * -1` and `v * (1 / v.norm())`."
+    )
+    for module in (types, protocol):
+        source = inspect.getsource(module)
+        for own in ast.parse(source).body:
+            if isinstance(own, ast.ClassDef) and own.name in skill.__all__:
+                yield f"## {own.name}\n\n```\n{_outline(own, source)}\n```"
+
+
+def _outline(definition: ast.ClassDef, source: str) -> str:
+    """A class's text, without the bodies of its methods."""
+    lines = dict(enumerate(source.splitlines(), 1))
+    for method in definition.body:
+        if isinstance(method, ast.FunctionDef):
+            has_docstring = ast.get_docstring(method) is not None
+            for statement in method.body[has_docstring:]:
+                for number in range(statement.lineno, statement.end_lineno + 1):
+                    lines[number] = ""
+            if not has_docstring:
+                lines[method.body[0].lineno] = "        ..."
+    own = [lines[number] for number in range(definition.lineno, definition.end_lineno + 1)]
+    return "\n".join(filter(None, own))
+
+
 def pages() -> dict[Path, str]:
     folder = ROOT / "docs" / "reference"
     return {
         folder / f"{page.__name__.replace('_', '-')}.md": "\n\n".join([NOTICE, *page()]) + "\n"
-        for page in (command_line, configuration, ros_interfaces, failure_causes)
+        for page in (command_line, configuration, ros_interfaces, failure_causes, python_types)
     }
 
 

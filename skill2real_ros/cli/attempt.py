@@ -44,6 +44,7 @@ def attempt(
     fault: PlantedFault = None,
     out: Annotated[Path | None, Option(help="A new folder; by default, one in runs/")] = None,
     cell: options.CellName = Settings.cell,
+    robot: options.Robot = Settings.robot,
     randomize: options.Randomize = Settings.randomize,
     workers: options.Workers = None,
     as_json: options.Json = False,
@@ -61,7 +62,7 @@ def attempt(
         indices = options.parse_numbers(states, "--states")
         episodes = training_episodes(scenes, indices, placements, seed, fault or "")
         count = options.count_workers(workers, "direct", len(episodes))
-        settings = Settings(scene=scenes[0], cell=cell, randomize=randomize)
+        settings = Settings(scene=scenes[0], cell=cell, robot=robot, randomize=randomize)
         with (
             open_attempt(out or _new_folder(), tried.sha256) as folder,
             open_workshop(settings, count) as workshop,

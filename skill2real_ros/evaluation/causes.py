@@ -7,7 +7,7 @@ from itertools import pairwise
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.evaluation.diagnosis import HINTS, UNEXPLAINED, Diagnosis
 from skill2real_ros.evaluation.intent import Mishap, brains_fault
-from skill2real_ros.executor.trace import Outcome
+from skill2real_ros.executor.trace import PRINT, Outcome
 from skill2real_ros.sim.evidence import ARM, HAND, WORLD, Evidence, Goal, Moment
 
 _ROBOT = {HAND, ARM}
@@ -72,9 +72,9 @@ def diagnose(outcome: Outcome, evidence: Evidence, max_force: float) -> Diagnosi
         return None
     own = {goal.cause: goal.hint or UNEXPLAINED for goal in evidence.goals}
     steps, hint = outcome.steps, " ".join((own | HINTS)[name] for name in (cause, beneath) if name)
-    if not steps:
+    if not (calls := [i for i, step in enumerate(steps) if step.call != PRINT]):
         return Diagnosis(cause, hint, beneath=beneath)
-    index = next((i for i, step in enumerate(steps) if step.time >= time), len(steps) - 1)
+    index = next((i for i in calls if steps[i].time >= time), calls[-1])
     index = index if blamed is None else blamed
     return Diagnosis(cause, hint, index, steps[index].skill, steps[index].call, beneath)
 

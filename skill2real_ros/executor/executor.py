@@ -172,7 +172,7 @@ class Executor:
                         invocation(name, program.functions, program.linked, knowing),
                         inputs={"_arguments": arguments},
                         external_lookup=host.names(_world=dialogue.serve_world),
-                        print_callback=_ignore,
+                        print_callback=host.note_output,
                     )
                     returned = dialogue.finish(started)
                 value = host.take(returned)
@@ -245,4 +245,4 @@ def _load(session: MontySession, source: str) -> None:
 
 
 def _ignore(_stream: str, _text: str) -> None:
-    """What skills print goes nowhere: standard output may be someone's JSON."""
+    """What is printed on loading belongs to no run."""

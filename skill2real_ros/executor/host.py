@@ -19,9 +19,11 @@ from skill2real_ros.core.types import Detection
 from skill2real_ros.executor.allowance import MAX_ROBOT_CALLS, Allowance
 from skill2real_ros.executor.bridge import Intake, to_sandbox
 from skill2real_ros.executor.signatures import check_call, is_finite, paced
-from skill2real_ros.executor.trace import Fate, Step, summarize
+from skill2real_ros.executor.trace import PRINT, Fate, Step, clipped, summarize
 
 MAX_FATES = 1000
+MAX_PRINTED = 500  # lines in a run, or in a planned step
+_MESSAGE, _REASON = 2000, 200  # characters
 _KEPT_ERRORS = 100  # from earlier steps
 _WATCH = 0.1  # wall seconds that a skill may compute without a look for interruptions
 _LOOKS = ("observe", "objects", "locate", "marks")
@@ -64,6 +66,7 @@ class Host:
         self.surveys = False
         self.allowance = Allowance()
         self.motions = 0
+        self._printed, self._line = 0, ""
         self.steps: list[Step] = []
         self.fates: list[Fate] = []
         self.errors: list[Skill2RealError] = []  # every one that the skill was shown
@@ -95,7 +98,7 @@ class Host:
         """Before each planned step. Of a long task's trace, only the latest calls are kept."""
         self.allowance.renew()
         self.take.renew()
-        self.has_gripped = False
+        self.has_gripped, self._printed = False, 0
         del self.steps[:-MAX_ROBOT_CALLS], self.errors[:-_KEPT_ERRORS]
 
     @contextmanager
@@ -116,6 +119,15 @@ class Host:
         finally:
             done.set()
             watcher.join(5)  # before the worker goes back to its pool
+
+    def note_output(self, _stream: str, text: str) -> None:
+        """What a skill prints goes into its trace: standard output may be someone's JSON."""
+        *lines, rest = (self._line + text).split("\n", MAX_PRINTED + 1)
+        self._line = rest[: _MESSAGE + 1].partition("\n")[0]
+        for line in lines[: MAX_PRINTED + 1 - self._printed]:
+            self._printed += 1
+            shown = line if self._printed <= MAX_PRINTED else "(further lines are left out)"
+            self._record("", PRINT, [clipped(shown, _MESSAGE)], "")
 
     def _serve(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -163,7 +175,7 @@ class Host:
             if name == "objects" and any([*args, *kwargs.values()]):
                 result = self._without_doubtful(result)
         except Skill2RealError as error:
-            self._record(caller, name, shown, error.code.label)
+            self._record(caller, name, shown, error.code.label, clipped(error.message, _REASON))
             self.refuse(error.code, error.message)
         except Exception as error:  # such as an argument of a type that the checker could not see
             self.refuse(ErrorCode.SKILL_CRASHED, f"robot.{name} raised {error!r}")
@@ -204,8 +216,8 @@ class Host:
             if self._robot.arms()[0].carries_all_cameras:
                 self._record("", "home", ["survey=True"], summarize(self._robot.home(survey=True)))
 
-    def _record(self, caller: str, call: str, arguments: list[str], result: str) -> None:
-        texts = map(sendable, (str(caller), call, ", ".join(arguments), result))
+    def _record(self, caller: str, call: str, arguments: list[str], *ending: str) -> None:
+        texts = map(sendable, (str(caller), call, ", ".join(arguments), *ending))
         self.steps.append(Step(self._time, *texts))
         self.motions += call in MOTIONS
         self._on_step(self.steps[-1])
@@ -213,16 +225,16 @@ class Host:
     def refuse(self, code: ErrorCode, message: object) -> NoReturn:
         """Raises an error in the skill, or ends the run if it is one that no skill may catch."""
         if code in FATAL:
-            self._end(Skill2RealError(code, sendable(str(message)[:2000])))
+            self._end(Skill2RealError(code, sendable(clipped(str(message), _MESSAGE))))
         raise self.shown(code, message)
 
     def shown(self, code: ErrorCode, message: object) -> RuntimeError:
-        self.errors.append(Skill2RealError(code, sendable(str(message)[:2000])))
+        self.errors.append(Skill2RealError(code, sendable(clipped(str(message), _MESSAGE))))
         return RuntimeError(str(self.errors[-1]))  # the sandbox has no exception subclasses
 
     def end_run(self, why: str) -> NoReturn:
         """As a crash of the skill, from outside the sandbox."""
-        error = Skill2RealError(ErrorCode.SKILL_CRASHED, why[:2000])
+        error = Skill2RealError(ErrorCode.SKILL_CRASHED, clipped(why, _MESSAGE))
         self._kill(error)
         raise error
 

@@ -13,6 +13,7 @@ from skill2real_ros.core.types import (
     Motion,
     ObjectPose,
     Observation,
+    Part,
     Pose,
     Purchase,
     RobotState,
@@ -23,21 +24,26 @@ from skill2real_ros.core.types import (
 )
 from skill2real_ros.core.verdicts import GoalReport, Verdict
 
+PRINT = "print"
 _REFUSALS = (ErrorCode.NOT_UNDERSTOOD, ErrorCode.UNKNOWN_OBJECT, ErrorCode.INVALID_ARGUMENT)
 
 
 @dataclass(frozen=True)
 class Step:
-    """One finished call to the robot."""
+    """One finished call to the robot, or a line that the skill printed."""
 
     time: float  # the latest known on the driver's clock
     skill: str
     call: str
     arguments: str
     result: str
+    reason: str = ""  # if the result is an error
 
     def __str__(self) -> str:
-        return f"{self.skill}: {self.call}({self.arguments}) -> {self.result}"
+        if self.call == PRINT:
+            return f"printed: {self.arguments}"
+        ending = f"{self.result}: {self.reason}" if self.reason else self.result
+        return f"{self.skill}: {self.call}({self.arguments}) -> {ending}"
 
 
 @dataclass(frozen=True)
@@ -82,6 +88,10 @@ class Outcome:
         return self.doubt or ("refused" if is_refusal else "failed")
 
 
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
 def summarize(value: Any) -> str:
     """A few words on an argument or a result."""
     match value:
@@ -96,6 +106,9 @@ def summarize(value: Any) -> str:
             return "{:.3f} x {:.3f} x {:.3f} at ".format(*size) + summarize(value.center)
         case Detection():
             return f"{value.name or 'something'} at {summarize(value.box.center)}"
+        case Part(name, box, _, joint):
+            moves = f", a {joint} at {value.position:.3f} of {value.travel:.3f}" * (joint != "none")
+            return f"{name} {summarize(box)}{moves}"
         case Contents(lumps, unseen, _, _, picks, pushes):
             best = f", the best {picks[0].score:.2f}" if picks else ""
             counts = f"{len(lumps)} lumps, {len(unseen)} unseen, {len(pushes)} pushes"
@@ -116,6 +129,8 @@ def summarize(value: Any) -> str:
             return f"{kind} {summarize(box)}"
         case Purchase(status, change, load):
             return f"{status}, jaws closed by {change:.3f}, load {load:.1f} N"
+        case [Part() | Detection(), _, _, _, *_]:
+            return clipped(", ".join(str(getattr(own, "name", "")) or "?" for own in value), 200)
         case list() if len(value) > 3:
             return f"{len(value)} items"
         case list():

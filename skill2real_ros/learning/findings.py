@@ -63,14 +63,14 @@ def tally(trials: Sequence[Trial], memory_sha256: str) -> dict[str, Any]:
 
 
 def account(trial: Trial) -> str:
-    """One failure as text, with its call trace."""
+    """One episode as text, with its call trace."""
     episode, step = trial.episode, trial.diagnosis.step if trial.diagnosis else -1
     fault = f", planted fault {episode.fault}" * bool(episode.fault)
     ending = "success" if trial.error == "none" else f"{trial.error}: {trial.message}"
     lines = [
         f"{episode.scene}, state {episode.state}, placement {episode.placement}{fault}",
         f"instruction: {trial.instruction}",
-        f"cause: {trial.diagnosis or cause_of(trial)}",
+        f"cause: {trial.diagnosis or cause_of(trial) or 'none'}",
         f"the skill ended with: {ending}",
         f"its verdict: {trial.verdict}",
         *(

@@ -172,7 +172,7 @@ class Simulator(SimulatedArm):
         self._advance(self._to_steps(_SETTLE_SECONDS), with_machine=False)
         mujoco.mj_forward(self.scene.model, self.scene.data)
         evidence = self._truth.evidence(self._instruction, seconds)
-        if frames and not evidence.success:
+        if frames and (not evidence.success or evidence.peak_force > self._max_force):
             key_frames = [
                 KeyFrame(time=time, caption=words, jpeg=to_jpeg(self._still(still)))
                 for time, words, still in self._truth.key_moments()

@@ -98,6 +98,21 @@ def test_a_skill_may_catch_a_refusal_and_an_uncaught_one_keeps_its_code(simulato
     outcome = run(code, robot)
     assert [step.result for step in outcome.steps] == ["unknown_object", "invalid_argument"]
     assert outcome.error == ErrorCode.INVALID_ARGUMENT
+    assert "-> invalid_argument: width" in str(outcome.steps[1])
+
+
+def test_what_a_skill_prints_is_in_its_trace_among_the_calls(simulator, robot, capfd):
+    code = skill("print('gap', 0.5)", "robot.state()", "print('a\\nb', end='')", "print('c')")
+    before, call, *after = run(code, robot).steps
+    assert (str(before), call.call) == ("printed: gap 0.5", "state")
+    assert [step.arguments for step in after] == ["a", "bc"] and not capfd.readouterr().out
+
+
+def test_long_or_endless_words_are_cut_and_say_so():
+    outcome = run(skill("for _ in range(2000):", "    print('x' * 3000)", "fail('y' * 3000)"))
+    assert len(outcome.steps) == 501 and "left out" in outcome.steps[-1].arguments
+    for text in (outcome.steps[0].arguments, outcome.message):
+        assert len(text) == 2000 and text.endswith("...")
 
 
 def test_a_skill_cannot_swallow_a_cancel_or_a_stop(simulator, robot):

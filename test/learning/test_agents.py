@@ -145,6 +145,7 @@ def test_attempt_sorts_many_failures_briefly_and_changes_nothing(call, mine, tmp
     assert ">  1    1.0 s  pick: b()" in Path(first["folder"], "trace.txt").read_text()
     assert cv2.imread(first["frames"][1]["file"]).shape == (48, 64, 3)
     assert cv2.imread(first["sheet"]).shape[1] >= 2 * 64
+    assert len(list(out.glob("succeeded/*/trace.txt"))) == 20
     assert "not empty" in call(attempt_command.attempt, mine, tasks="46", out=out)[1]["message"]
 
 

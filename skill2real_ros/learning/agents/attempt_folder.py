@@ -16,6 +16,7 @@ from skill2real_ros.learning.findings import account, cause_of, contact_sheet, f
 from skill2real_ros.learning.trials import Trial
 
 _JOURNAL = "attempt.jsonl"
+_SUCCEEDED = "succeeded"
 
 
 class _Line(Schema):
@@ -35,7 +36,7 @@ class AttemptFolder:
     def clear(self) -> None:
         """Set an interrupted attempt aside. Refuses a folder that holds anything else."""
         self._journal.require_own()
-        causes = {cause_of(line.trial) for line in self._journal.read()}
+        causes = {cause_of(line.trial) or _SUCCEEDED for line in self._journal.read()}
         names = {path.name for path in self._path.iterdir() if not is_draft(path)}
         left = {name for name in names if not re.fullmatch(rf"{SET_ASIDE}\d+", name)}
         if left - {*causes, _JOURNAL}:
@@ -50,6 +51,8 @@ class AttemptFolder:
         self._trials.append(bare)
         if cause_of(trial):
             self._failures[trial.episode] = self._write_failure(trial)
+        else:
+            self._write_trace(trial, len(self._trials) - len(self._failures))
 
     def finish(self) -> dict[str, Any]:
         """Write attempt.json, and return it."""
@@ -59,11 +62,15 @@ class AttemptFolder:
         write_file(self._path / "attempt.json", json.dumps(findings, indent=2).encode() + b"\n")
         return findings
 
-    def _write_failure(self, trial: Trial) -> dict[str, Any]:
-        episode, number = trial.episode, len(self._failures) + 1
-        task = short_name(episode.scene)[:120]
-        folder = self._path / cause_of(trial) / f"{number:03}-{task}-state-{episode.state}"
+    def _write_trace(self, trial: Trial, number: int) -> Path:
+        """Returns the episode's folder."""
+        name = f"{number:03}-{short_name(trial.episode.scene)[:120]}-state-{trial.episode.state}"
+        folder = self._path / (cause_of(trial) or _SUCCEEDED) / name
         write_file(folder / "trace.txt", account(trial).encode())
+        return folder
+
+    def _write_failure(self, trial: Trial) -> dict[str, Any]:
+        folder = self._write_trace(trial, len(self._failures) + 1)
         frames = []
         for index, frame in enumerate(trial.frames):
             file = write_file(folder / f"frame-{index}.jpg", frame.jpeg)
