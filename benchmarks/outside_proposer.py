@@ -167,11 +167,10 @@ def scored(folder: Path, states: int, points: int, workers: int, out: Path) -> d
     if steps[-1][1].sha256 != memory.sha256:
         raise typer.BadParameter(f"the ledger in {folder} does not account for its entries")
     picks = sorted({round(n * (len(steps) - 1) / max(1, points - 1)) for n in range(points)})
-    trials = {
-        "panda": (memory, "panda"),
-        "ur5e": (memory, "ur5e"),
-        **{f"starters_{layer}": (swapped(memory, layer), "panda") for layer in LAYERS},
-    }
+    trials = {"panda": (memory, "panda")}
+    if terms.verifier and terms.governor:
+        trials["ur5e"] = memory, "ur5e"
+        trials |= {f"starters_{layer}": (swapped(memory, layer), "panda") for layer in LAYERS}
     return {
         "terms": terms.model_dump(exclude={"id", "tasks"}),
         "memory_sha256": memory.sha256,
