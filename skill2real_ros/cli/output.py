@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -43,7 +44,10 @@ class Output:
     def say(self, text: object) -> None:
         """Print plain text. Control characters in it cannot drive the terminal."""
         shown = (c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in str(text))
-        print("".join(shown), file=self._for_people, flush=True)
+        try:
+            print("".join(shown), file=self._for_people, flush=True)
+        except BrokenPipeError:  # its reader, such as `head`, has had enough; the work goes on
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._for_people.fileno())
 
 
 @contextmanager

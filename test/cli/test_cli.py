@@ -1,10 +1,11 @@
 import json
 import re
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
-from helpers import in_process, refused, skill2real
+from helpers import COMMAND, in_process, refused, skill2real
 from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
@@ -152,3 +153,10 @@ def test_hardware_takes_only_a_cell_a_frozen_memory_and_no_model(tmp_path):
     ]:
         status, result, _ = in_process("up", "hardware", *options)
         assert status == 2 and named in result["message"], result
+
+
+def test_a_reader_that_stops_early_is_no_error():
+    command = [*COMMAND, "memory", "show", "default"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.wait(120), process.stderr.read()) == (0, b"")
