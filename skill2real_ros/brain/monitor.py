@@ -124,6 +124,7 @@ class Monitor:
         return {place: spot for place, spot in found.items() if spot}
 
     def _look_into(self, place: Thing, spot: Vec3) -> None:
+        self._world.note_packed(place)
         self._look(Goal("seen", spot=spot), 0)
         if not self._world.name_anew(place):  # the arm may hide other things
             self._look(Goal("rested"), 0)

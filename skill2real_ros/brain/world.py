@@ -32,6 +32,7 @@ class World:
         self._pieces: set[int] = set()  # regions that are only part of a known thing
         self._seen: list[Detection] | None = None
         self._heaps: list[Box] = []
+        self._packed: list[Box] = []
         self._forgotten: set[Thing] = set()
 
     @property
@@ -142,6 +143,10 @@ class World:
             thing.in_view = False
             self._pieces.add(thing.seen.region)
 
+    def note_packed(self, place: Thing) -> None:
+        """Its parts are alike and come and go from view, so each is sought only where it lay."""
+        self._packed.append(place.seen.box)
+
     def name_anew(self, place: Thing) -> list[Thing]:
         """What is in a place, by the latest look alone. None of it may have a goal yet."""
         whole, self._seen = place.seen.box, None
@@ -163,7 +168,9 @@ class World:
 
     def _cost(self, known: Thing, now: Detection) -> float:
         is_in_hand = bool(now.name) and now.score == 0
-        is_heaped = self._is_in_a_heap(known.expected) or self._is_in_a_heap(now.box.center)
+        ends = known.expected, now.box.center
+        is_heaped = any(map(self._is_in_a_heap, ends))
+        is_heaped = is_heaped or any(lies_within(end, box) for end in ends for box in self._packed)
         is_astray = is_heaped and not is_in_hand and _apart(now.box, known.expected) > _NEAR / 2
         return _APART if is_astray or known in self._forgotten else _cost(known, now)
 

@@ -155,3 +155,15 @@ def test_what_may_be_a_stack_on_a_grid_is_not_passed_over_by_its_name(layers, he
         own.answer("seats", *[[Seat("cell", cell, False, layers, "", "")]] * 20)
         agenda = own.grounder("move all the nuts from the tray to the basket").start()
     assert [thing.seen.name for thing in agenda.strangers] == left
+
+
+def test_one_that_the_arm_hid_at_the_start_joins_its_set_when_it_shows_again():
+    with kitchen(heap=None, can_empty=False) as own:
+        own.add("nut", (0.3, 0.6))
+        own.add("nut", (0.3, 0.9))
+        task_world().look()
+        hidden = own._things.pop()
+        grounder = own.grounder("put all the nuts in the basket")
+        assert written(agenda := grounder.start()) == ["in nut7 basket"]
+        own._things.append(hidden)
+        assert after_a_look(grounder, agenda) == ["in nut7 basket", "in nut8 basket"]

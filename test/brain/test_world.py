@@ -116,3 +116,12 @@ def test_a_strip_of_the_side_of_a_place_is_no_part_whatever_it_is_called():
     )
     (world := World(robot)).look()
     assert [thing.seen for thing in world.things] == [pallet, strips[1]]
+
+
+def test_a_hidden_part_is_not_taken_for_its_like_that_turns_up_in_a_packed_place():
+    world, view = world_of(seen("pallet", 0.3, size=0.15), seen("nut", 0.6))
+    pallet, nut = world.things
+    world.note_packed(pallet)
+    view[1] = seen("nut", 0.3)
+    world.look()
+    assert not nut.in_view and len(world.things) == 3

@@ -123,7 +123,8 @@ class Grounder:
         for thing in {*said.spared, *said.excepted, *(g.thing for g in said.barred)} - busy:
             if thing:
                 self._world.spare(thing)
-        self._judged |= {thing for thing in self._world.things if thing.seen.name}
+        # One that is hidden just now has had no chance to join a set.
+        self._judged |= {thing for thing in scene.things if thing.seen.name}
 
     def _sentence(self, progress: Progress, sentence: Sentence, ahead: list[Step]) -> Progress:
         errors = []
