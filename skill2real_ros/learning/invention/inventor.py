@@ -150,7 +150,11 @@ class Inventor:
             own, beside = episode.under(plan.randomization, "training"), next(iter(made), None)
             made.append(Rehearsal(cell, own, plan.verifier != "none", tally, beside))
             stack.callback(made[-1].close)
-        return [own for own in made if own.at_first]
+        seen = [own for own in made if own.at_first]
+        if 0 < len(seen) < len(made):
+            unseen = f"{len(made) - len(seen)} of {len(made)} placements"
+            self._context.tell(f"no loose link is seen in {unseen}, so those are not rehearsed")
+        return seen
 
 
 def _this_run(memory: Memory) -> list[Record]:
