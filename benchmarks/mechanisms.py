@@ -4,7 +4,7 @@
     python benchmarks/mechanisms.py MODELS OUT [NAME ...] [--train "OPTIONS"]
 
 The models are other people's, apart from the hatch, and are used unchanged from where they lie.
-The list was fixed before the search was written, and `sealed` ones first ran when it was final.
+The list was fixed before the search was written, and it was never debugged on `sealed` ones.
 """
 
 import argparse
