@@ -218,4 +218,5 @@ def _is_safe(space: Space, start: Array, aim: Array, now: Array) -> bool:
         np.abs(aim - now).max() < 2 * MAX_LAG
         and strays[1] <= strays[0]
         and not space.forbidden([start, aim])
+        and not space.touches_itself(aim)
     )

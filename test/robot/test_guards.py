@@ -168,3 +168,14 @@ def test_a_hand_that_catches_in_a_drag_does_not_blame_the_sign(simulator, cell, 
     misread(monkeypatch, simulator, snag)
     along = [near.at(near.position + Vec3(0, 0.05, 0))]
     assert robot.press_along(along, DOWN, 10.0).outcome == "arrived" and len(snagged) == 6
+
+
+def test_a_steered_motion_stops_before_the_arm_touches_itself(simulator, cell, monkeypatch):
+    robot = DrivenRobot(simulator, cell)
+    robot.move_to(OVER_THE_TABLE)
+    arm, limit = robot._arms[0], OVER_THE_TABLE.position.y + 0.02
+    monkeypatch.setattr(
+        type(arm.body), "touches_itself", lambda _, at, __: arm.kinematics.pose(at)[1, 3] > limit
+    )
+    motion = robot.follow(Vec3(0, 0.08, 0), Vec3(0, 0, 0))
+    assert motion.outcome == "blocked" and motion.state.tool.position.y < limit + 0.003
