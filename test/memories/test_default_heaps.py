@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from tabletop_props import part
 
-from memories.default.brain.emptying import is_emptied
+from memories.default.brain.emptying import is_emptied, is_overhung
 from memories.default.brain.part_of import is_loose
 from memories.default.cerebellum.fish import close_on, fish
 from skill2real_ros.config import load_cell
@@ -83,3 +83,20 @@ def test_a_tote_is_emptied_of_a_taught_part_and_an_unknown_one_of_3_mm():
     ):
         outcome = default.run_task(DrivenRobot(world, cell), world.reset(scene, 0))
         assert world.finish()[0].success and outcome.verdict == "done", outcome.message
+
+
+@pytest.mark.parametrize(
+    ("x", "length", "top", "is_across"),
+    [
+        (0.5, 0.24, 0.064, True),  # from wall to wall
+        (0.58, 0.1, 0.07, True),
+        (0.5, 0.15, 0.07, False),  # tall, but inside
+        (0.62, 0.02, 0.1, False),  # a neighbour
+        (0.58, 0.1, 0.052, False),  # the rim itself
+    ],
+)
+def test_a_part_across_the_rim_is_noticed(x, length, top, is_across):
+    with FakeRobot() as fake:
+        lump = Box(Vec3(x, 0.0, 0.05), length, 0.014, 0.0, 0.05, top)
+        fake.answer("contents", *[Contents([lump], [], [], [], [], [])] * 3)
+        assert is_overhung(SPACE) == is_across

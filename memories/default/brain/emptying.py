@@ -44,6 +44,7 @@ GONE_THROUGH: list[Goal] = []  # though some of it may have been put back since
 STUCK: list[Goal] = []
 SEEN_EMPTY: list[Goal] = []  # each time, from near, since a part was last moved
 SPILT: list[Goal] = []  # something was lost on the way, and has not been found
+OVERHUNG: list[Thing] = []  # bins with something across their rims
 
 
 def emptying() -> Knowledge:
@@ -113,6 +114,8 @@ def is_emptied(goal: Goal) -> Finding:
         return Finding(False, "something is still seen there")
     if goal in SPILT:
         return Finding(None, "something fell from the hand, and was not found again")
+    if goal.other in OVERHUNG:
+        return Finding(None, "something lies across the rim of the place that it went to")
     if seen.unseen or seen.lumps:
         return Finding(None, "no camera has come near enough to show a thin part there")
     return Finding(True, "it is seen to be empty")
@@ -127,7 +130,12 @@ def take_some(goal: Goal, attempt: int) -> Finding | None:
             if not seen.lumps:
                 if seen.unseen or goal in SPILT:
                     return None
+                if goal.other and not SEEN_EMPTY and is_overhung(goal.other.parts[0].box):
+                    OVERHUNG.append(goal.other)
                 SEEN_EMPTY.append(goal)
+                if goal.other in OVERHUNG:
+                    STUCK.append(goal)
+                    return None
                 GONE_THROUGH.extend([] if goal.other else [goal])
                 return Finding(True, "it was seen to be empty")
             if not move_one(goal, seen) or robot.state().time > begun + STINT:
@@ -157,17 +165,35 @@ def move_one(goal: Goal, seen: Contents) -> bool:
         tip_in(catch, space, seen.levels)
         raise
     if not spot:  # look along the way that it came
-        known = len(known_things())
+        known, passed = len(known_things()), []
         for share in (0.35, 0.65):
             between = space.center * share + area.center * (1 - share)
-            survey(Box(between, 0.25, 0.2, 0.0, space.bottom, space.bottom), 0)
+            passed.append(Box(between, 0.25, 0.2, 0.0, space.bottom, space.bottom))
+            survey(passed[-1], 0)
             take_stock()
-        SPILT.extend([goal] if len(known_things()) == known else [])
+        spots = [thing.seen.box.center for thing in known_things()[known:]]
+        is_found = any(lies_within(at, patch, 0.05) for at in spots for patch in passed)
+        SPILT.extend([] if is_found else [goal])
     elif goal.other:
         report_fate(Detection("", 0.0, 0, catch.box), goal.other.seen.name)
     for view in (seen if goal.other else there).views[:1]:
         try_move(view)
     return bool(spot and goal.other)
+
+
+def is_overhung(area: Box) -> bool:
+    """Something higher than its rim reaches from inside it to beyond its wall."""
+    if height_of(area) < 0.005:
+        return False
+    survey(area, 0)
+    over = Box(area.center, area.length + 0.06, area.width + 0.06, area.yaw, area.top, area.top)
+    for lump in robot.contents(over, most=0).lumps:
+        ends = [lump.center + direction(lump.yaw) * (way * lump.length / 2) for way in (-1, 1)]
+        is_inside = any(lies_within(point, area, 0.0) for point in [lump.center, *ends])
+        is_beyond = not all(lies_within(end, area, 0.003) for end in ends)
+        if is_inside and is_beyond and lump.top > area.top + 0.004:
+            return True
+    return False
 
 
 def search(space: Box) -> Contents:
@@ -216,10 +242,10 @@ def laying_room(near: Box) -> Box:
 def pass_part_on(goal: Goal, attempt: int) -> Finding | None:
     """It may be lost to sight among the others there, so the jaws must vouch for it."""
     thing, area = thing_in(goal), place_in(goal).parts[0].box
-    levels = robot.contents(area, most=0).levels
     ahead = robot.contents(WORKED[-1], most=0).views[:1] if WORKED else []
     try:
-        spot = tip_in(pick_any(thing.seen), area, levels)
+        catch = pick_any(thing.seen)  # after which the arm no longer hides the place
+        spot = tip_in(catch, area, robot.contents(area, most=0).levels)
     except SkillError:
         set_aside(thing.seen)
         raise

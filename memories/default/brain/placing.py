@@ -24,7 +24,7 @@ from ..cerebellum.span import NOWHERE, UP, height_of
 from .choose_spot import USUAL_PARTS, area_of, at_spot, choose_spot, gap_between, rests_in
 from .comes_first import comes_first
 from .dropping import is_small_part
-from .is_placed import is_placed
+from .is_still_placed import is_still_placed
 from .lies_within import lies_within
 from .looking import step_back
 from .making_way import blockers, clear_of, to_reach, to_take
@@ -69,7 +69,8 @@ def placing() -> Knowledge:
         attempts=ATTEMPTS,
         cost=CARRY_COST,
     )
-    return Knowledge(checks=[Check(relations, is_placed, in_words, aim_at)], operators=[carry])
+    check = Check(relations, is_still_placed, in_words, aim_at)
+    return Knowledge(checks=[check], operators=[carry])
 
 
 def in_words(goal: Goal) -> str:

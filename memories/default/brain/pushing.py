@@ -19,15 +19,24 @@ from skill2real_ros.skill import (
 
 from ..cerebellum.choose_grasps import pointing
 from ..cerebellum.push_along import push_along
-from ..cerebellum.span import direction, heading, height_of
+from ..cerebellum.span import UP, direction, heading, height_of
 from .choose_spot import gap_between, rests_in
 from .looking import step_back
-from .making_way import clear_of, to_take
+from .making_way import to_take
 from .part_of import is_loose, thing_in
 from .placing import move_thing
 from .toward import toward
 
 USUAL_PUSH: float = parameter("USUAL_PUSH")
+FURTHER = (
+    1,
+    0.92,
+    1.3,
+    1.6,
+    1.9,
+    2.2,
+)  # times the usual push, in the order in which they are tried
+ASIDE = 0.02  # metres by which a push of no given length may veer, to end in the clear
 PUSHES = "push, slide, nudge, shove, sweep, scoot, scooch, skid, bump, budge, shunt, drag, pull"
 
 
@@ -54,15 +63,8 @@ def pushing() -> Knowledge:
     carry = Operator(
         "carry it there",
         ["pushed"],
-        lambda goal, attempt: move_thing(Goal("at", goal.thing, spot=goal.spot), attempt),
-        needs=lambda goal, attempt: (
-            to_take(thing_in(goal))
-            + clear_of(
-                spot_of(goal),
-                thing_in(goal).size.length / 2 + 0.01,
-                in_the_way(thing_in(goal), spot_of(goal), False),
-            )
-        ),
+        carry_thing,
+        needs=lambda goal, attempt: to_take(thing_in(goal)),
         requires="gripper",
         cost=1.5,
     )
@@ -103,27 +105,25 @@ def aim_push(goal: Goal) -> Goal:
         not_understood(f"the {thing.seen.name or 'thing'} is not to be pushed about")
     outward = direction(heading(box.center)) * (1 if goal.part == "outward" else -1)
     ahead, base = outward if is_radial else toward(goal.part), box.center.with_z(box.bottom)
-    ways = [goal.amount] if goal.amount else [USUAL_PUSH * k for k in (1, 0.92, 1.3, 1.6, 1.9, 2.2)]
-    over = box.top + 0.02
-    ways = [
-        way
+    ways = [goal.amount] if goal.amount else [USUAL_PUSH * k for k in FURTHER]
+    spots = [
+        base + ahead * way + UP.cross(ahead) * aside
+        for aside in ([0.0] if goal.amount else [0.0, ASIDE, -ASIDE])
         for way in ways
-        if robot.reachable(pointing((base + ahead * way).with_z(over), ahead, 0.0))
     ]
-    if not ways:
+    spots = [s for s in spots if robot.reachable(pointing(s.with_z(box.top + 0.02), ahead, 0.0))]
+    if not spots:
         not_understood(f"that would take the {thing.seen.name or 'thing'} out of reach")
-    ways = [
-        way
-        for way in ways
-        if all(is_loose(t) for t in in_the_way(thing, base + ahead * way, False))
-    ]
-    if not ways:
-        not_understood(f"there is no room on that side of the {thing.seen.name or 'thing'}")
-    way = [*[w for w in ways if not in_the_way(thing, base + ahead * w, False)], ways[0]][0]
     is_raised = box.bottom > robot.observe().surface + 0.015  # it would fall off what it is on
-    if height_of(box) > 1.5 * box.width or is_raised:
-        return Goal("at", thing, amount=way, spot=base + ahead * way)
-    spot = base + ahead * way
+    is_carried = height_of(box) > 1.5 * box.width or is_raised
+    # An earlier goal may yet move a loose thing from the spot.
+    spots = [s for s in spots if all(is_loose(t) for t in in_the_way(thing, s, False))]
+    clear = [spot for spot in spots if not in_the_way(thing, spot, False)]
+    if not (clear if is_carried else spots):
+        not_understood(f"there is no room on that side of the {thing.seen.name or 'thing'}")
+    spot = [*clear, *spots][0]
+    if is_carried:
+        return Goal("at", thing, amount=(spot - base).norm(), spot=spot)
     return Goal("pushed", thing, None, goal.part, None, goal.amount, spot, heading=heading(ahead))
 
 
@@ -153,3 +153,10 @@ def push_thing(goal: Goal, attempt: int) -> None:
     step_back(True)
     if trouble:
         fail(trouble)
+
+
+def carry_thing(goal: Goal, attempt: int) -> None:
+    """Nobody asked for what lies at its spot to be moved."""
+    for other in in_the_way(thing_in(goal), spot_of(goal), False):
+        fail(f"the {other.seen.name or 'other thing'} lies where it would end")
+    move_thing(Goal("at", goal.thing, spot=goal.spot), attempt)

@@ -1,4 +1,5 @@
 from skill2real_ros.skill import (
+    Check,
     Finding,
     Goal,
     Knowledge,
@@ -15,14 +16,20 @@ from skill2real_ros.skill import (
 )
 
 from ..cerebellum.seat import off_layer, seat
-from ..cerebellum.span import height_of
+from ..cerebellum.span import UP, height_of
 from ..cerebellum.square_up import clear_holds
 from ..cerebellum.take_out import nest_of
+from .dropping import easier
+from .is_made_out import is_made_out
+from .is_still_placed import SETTINGS, Setting
+from .lies_within import lies_within
 from .looking import look, step_back
+from .making_way import to_take
 from .part_of import is_loose, longest, place_in, thing_in
 from .posing import is_mistaken, room_to_work, tip_toward
 from .seats_of import LAID, choose_seat, seats_of, stances_for
 from .set_aside import set_aside
+from .unload import is_to_unload, unload
 
 FELT_DOWN: float = parameter("FELT_DOWN")
 
@@ -48,8 +55,19 @@ def seating() -> Knowledge:
             attempts=3,
             cost=0.2,
         ),
+        Operator(
+            "unload",
+            relations,
+            unload,
+            applies=is_to_unload,
+            needs=lambda goal, attempt: to_take(thing_in(goal)),
+            waits_for=easier,
+            attempts=2,
+            cost=0.3,
+        ),
     ]
-    return Knowledge(operators=operators)
+    check = Check(["made out"], is_made_out, lambda goal: "what {place} holds made out")
+    return Knowledge(checks=[check], operators=operators)
 
 
 def is_for_a_surface(goal: Goal) -> bool:
@@ -66,6 +84,8 @@ def room_to_seat(goal: Goal, attempt: int) -> list[Goal]:
     thing = thing_in(goal)
     if not attempt or not thing.in_view:
         return room_to_work(goal, 0)
+    if lies_within(thing.expected, place_in(goal).seen.box, 0.0):  # cocked, or on a rim
+        return [*room_to_work(goal, 0), Goal("down", thing)]
     try:
         seats = seats_of(goal) or robot.seats(place_in(goal).seen.region)
         _, number, stance = choose_seat(goal, seats, robot.stances(thing.seen.region))
@@ -131,8 +151,12 @@ def seat_part(goal: Goal, attempt: int) -> Finding | None:
         LAID.append(target.box.center.with_z(target.box.bottom + (rise or 0.0)))
         expect_at(thing, LAID[-1])
         step_back()  # the hand would hide the seats, and spoil their measurement
+        base = target.box.center.with_z(target.box.bottom)
         if rise and target.kind == "cell":
             rise = off_layer(rise, stance, target)
+            base = LAID[-1] - UP * rise
+        if seats_of(goal):
+            SETTINGS.append(Setting(thing, goal.place, target, stance, base))
         if rise is None or rise < -0.0035:
             return None
         depth = height_of(target.box) if target.kind != "cell" else 0.01

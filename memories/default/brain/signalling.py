@@ -56,13 +56,11 @@ def signalling() -> Knowledge:
 
 def work_signal(goal: Goal, attempt: int) -> Finding:
     name, way, value = goal.part, goal.relation.split()[0], not goal.relation.endswith("off")
-    if way in ("set", "pulsed"):
+    if way == "pulsed":
+        robot.pulse_signal(name, goal.amount or PULSE)
+        return Finding(True, "it was switched")
+    if way == "set":
         robot.set_signal(name, value)
-        if way == "pulsed":
-            end = robot.state().time + (goal.amount or PULSE)
-            while not hold_still(end - robot.state().time) and robot.state().time < end:
-                robot.set_signal(name, True)  # which takes a moment
-            robot.set_signal(name, False)
         return Finding(True, "it was switched")
     # Just after a setting, the signal may still have the value that it had before.
     is_stale = way != "awaited" and not comes_to(name, not value, REACTION)

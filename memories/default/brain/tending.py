@@ -8,6 +8,7 @@ from skill2real_ros.skill import (
     NoPath,
     Operator,
     Part,
+    SignalTimeout,
     SkillError,
     Unreachable,
     Word,
@@ -164,14 +165,29 @@ def start(machine: Machine, goal: Goal) -> Finding:
     if any(readings(machine, "fault")) or not all(readings(machine, "clamped")):
         fail("it has an alarm, or its chuck is not closed")
     keep_out(machine)
-    switch(machine, "start", True)
-    for button in buttons:
-        press_down(button.box.center, button.facing)
-    is_running = answers(machine, "busy", True, ANSWER)
-    switch(machine, "start", False)
     if buttons:
+        press_down(buttons[0].box.center, buttons[0].facing)
+        is_running = answers(machine, "busy", True, ANSWER)
         withdraw(machine)
+    else:
+        is_running = signal_start(machine)
     return Finding(is_running, "it became busy" if is_running else "it did not become busy")
+
+
+def signal_start(machine: Machine) -> bool:
+    """The last of its outputs is a pulse, so that no stop leaves the start given."""
+    own = [w for w in machine.wiring if w.role == "start"]
+    busy = [w for w in machine.wiring if w.role == "busy"]
+    for wire in own[:-1]:
+        robot.set_signal(wire.name, wire.value)
+    try:
+        robot.pulse_signal(own[-1].name, ANSWER, own[-1].value, busy[0].name)
+        is_running = all(comes_to(w.name, w.value, ANSWER) for w in busy[1:])
+    except SignalTimeout:
+        is_running = False
+    for wire in own[:-1]:
+        robot.set_signal(wire.name, not wire.value)
+    return is_running
 
 
 def keep_out(machine: Machine) -> None:

@@ -4,7 +4,7 @@ from .pick_part import pick_part
 from .put_down import Turn, posed
 from .put_on import ANY_TURN
 from .span import UP
-from .take import require_hold
+from .take import Load, require_hold
 from .try_move import guard, try_line, try_move
 
 DROP: float = parameter("DROP")
@@ -12,8 +12,11 @@ DROP_SPEED: float = parameter("DROP_SPEED")
 
 
 def drop_in(thing: Detection, spots: list[Vec3], rim: float, attempt: int) -> Vec3:
+    return let_fall(pick_part(thing, attempt), spots, rim)
+
+
+def let_fall(load: Load, spots: list[Vec3], rim: float) -> Vec3:
     """Uses and returns the first of the spots at which the hand gets lowest."""
-    load = pick_part(thing, attempt)
     state = robot.state()
     jaws = min(state.max_jaw_width, state.jaw_width + 0.012)
     for height in (DROP, 0.025, max(0.0, rim - spots[0].z) + 0.02):

@@ -137,7 +137,7 @@ def close_on(pick: Pick) -> Pose | None:
     if pick.pose.orientation.rotate(UP).z > -0.99:  # a finger would strike it toward the floor
         robot.grip(min(pick.opening, pick.width + 0.001))
     # Fingers that advance as they close must not be driven on into what is below.
-    for squeeze in (0.003, 0.006, 0.009) if pick.floor_gap else (0.009,):
+    for squeeze in (0.003, 0.006, 0.009) if pick.floor_gap or pick.width > 0.03 else (0.009,):
         closing = robot.grip(max(0.0, pick.width - squeeze))
         if closing.outcome == "contact":
             break

@@ -24,6 +24,7 @@ SEAT_SEARCH: float = parameter("SEAT_SEARCH")
 CREEP: float = parameter("CREEP")
 SHORT = 0.0015  # metres from a contact, at which the hand slows down
 SLIPPED = 0.008  # by which the jaws have closed, if the part is gone
+LONG_SEARCH = 14.0  # seconds under load, in which a part may have crept up the jaws
 OPEN = 0.006  # by which the jaws let go
 
 
@@ -56,9 +57,11 @@ def set_in(load: Load, stance: Stance, target: Seat, jaws: float) -> float | Non
     pinch = min(stance.pinches, key=lambda own: abs(own.width - jaws))
     tips = -load.hang.z - pinch.reach  # above the part's base
     sunk = depth if target.kind == "peg" else min(depth, tips - 0.001)
+    began = robot.state().time
     if depth and not find_way_in(end.raised(depth), sunk, stance, target):
         fail(f"felt no way {'onto' if target.kind == 'peg' else 'into'} the {target.kind}")
     is_held = robot.state().jaw_width > jaws - SLIPPED
+    has_crept = robot.state().time - began > LONG_SEARCH
     is_down = is_held and sunk == depth
     rest = touch_down(end, 0.0, 0.04) if is_down else None  # something unseen may be there
     if rest is None and target.kind == "cell" and feels(""):  # a layer too many was counted
@@ -68,9 +71,9 @@ def set_in(load: Load, stance: Stance, target: Seat, jaws: float) -> float | Non
         fail("felt something in its cell that was not seen")
     robot.grip(jaws + OPEN)
     tool = robot.state().tool
-    if is_held and sunk < depth < stance.height and feels(""):  # it fell the rest: press it home
-        lift = stance.height - tips
-        try_line([tool.raised(lift + SHORT)], 0.3)
+    if is_held and (sunk < depth or has_crept) and depth < stance.height and feels(""):
+        lift = stance.height - tips  # press on its top, to send it home and to feel where it is
+        try_line([tool.raised(lift + SHORT + (sunk if has_crept else 0.0))], 0.3)
         robot.grip(max(0.0, jaws - 0.012))
         rest = touch_down(tool.at(tool.position.with_z(end.position.z + lift)), 0.02)
     try_line([tool.raised(stance.height + 0.04), tool.raised(stance.height)], 0.6)

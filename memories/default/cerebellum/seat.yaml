@@ -1,5 +1,6 @@
 rule: Centre a part in the jaws, feel for the way into its seat, and touch it down. If it had to fall the last
-  of the way, press on its top. The height of that touch says whether it is home.
+  of the way, or may have slipped in a long search, press on its top. The height of that touch says whether
+  it is home.
 applies_when: A part goes in a pocket, on a peg, or on a cell of a grid.
 refuted_by: The part is left cocked on the rim.
 parameters:

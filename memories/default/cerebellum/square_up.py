@@ -15,10 +15,10 @@ NUDGE = 0.0012  # by which the jaws close at a time
 LEVEL = math.cos(0.2)  # of a part that rests, and does not lean
 
 
-def square_up(thing: Detection, stance: Stance) -> Load:
+def square_up(thing: Detection, stance: Stance, is_exact: bool = True) -> Load:
     """Takes a part, after a first pinch at right angles. Steers the middle of its base.
 
-    The two centre it in the hand, whatever error the cameras made.
+    The two centre it in the hand, whatever error the cameras made. Unless it `is_exact`, one does.
     """
     if nest := nest_of(thing):  # which has centred it
         return take_out(thing, nest)
@@ -26,7 +26,7 @@ def square_up(thing: Detection, stance: Stance) -> Load:
     last, grasp = min(clear, key=lambda own: own[0].width < THIN)
     firsts = [(pinch, pose) for pinch, pose in clear if abs(pinch.closing.dot(last.closing)) < 0.2]
     rise = max(0.0, thing.box.top - grasp.position.z) + last.reach + 0.012
-    for pinch, pose in firsts[:1]:
+    for pinch, pose in firsts[:1] if is_exact else []:
         close_at(pose, pinch, rise, pinch.width - 0.0005)
         robot.grip(pinch.width + PINCH_PLAY)
         try_line([pose.raised(rise)], 0.8)

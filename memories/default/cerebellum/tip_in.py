@@ -26,11 +26,12 @@ def tip_in(catch: Catch, area: Box, levels: list[Vec3]) -> Vec3 | None:
         rated.append((level + mean + 0.05 * (spot - area.center).norm(), spot.with_z(level)))
     spots = [spot for _, spot in sorted(rated, key=lambda pair: pair[0])[:4]]
     swing = max(0.0, catch.box.length + load.hang.z - 0.02)  # by which it may hang lower
+    speed = 0.5 if catch.box.top - catch.box.bottom < 0.008 else 1.0  # the fingertips alone hold it
     for rise in (FALL, 0.03, max(0.0, area.top - spots[0].z) + 0.02):
         for angle, spot in [(a, spot) for a in (0.0, 1.57, -1.57, 3.14) for spot in spots]:
             end = posed(load, spot + UP * rise, [Turn(UP, angle)])
             start = end.raised(max(0.0, area.top - spot.z - rise) + swing + 0.025)
-            if robot.clearance(end, jaws) > 0.006 and try_move(start):
+            if robot.clearance(end, jaws) > 0.006 and try_move(start, speed):
                 if robot.slip().status not in ("firm", "slipped"):
                     return None
                 try:
