@@ -340,7 +340,7 @@ class InstanceFinder:
         """The highest surface under the middle of some points."""
         middle = np.median(points[:, :2], axis=0)
         for seat in self._seats():  # whose walls are no support
-            if seat.kind == "pocket" and lies_within(Vec3(*middle, 0.0), seat.box, 0.0):
+            if seat.kind == "pocket" and lies_within(Vec3(middle[0], middle[1], 0), seat.box, 0.0):
                 return seat.box.bottom
         lowest = np.percentile(points[:, 2], 5)  # noise puts a few below what it stands on
         heights = [self._cloud.surface]
