@@ -34,11 +34,16 @@ class Robot:
         return None
 
 
+def bare(step):
+    """Release 0.1 recorded an error's code, and not its reason."""
+    return str(replace(step, reason=""))
+
+
 def outcomes(memory):
     with Executor(memory) as executor:
         runs = {text: executor.run_task(Robot(), text) for text in RECORDED["outcomes"]}
     return {
-        text: [run.error.label, run.message, run.value, run.functions, list(map(str, run.steps))]
+        text: [run.error.label, run.message, run.value, run.functions, list(map(bare, run.steps))]
         for text, run in runs.items()
     }
 
