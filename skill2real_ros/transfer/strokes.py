@@ -16,6 +16,7 @@ Name = TypeVar("Name")
 _LEVER = 0.08  # metres at which a turn counts as a way
 _STEP = 0.008  # metres of path over which a heading is measured, so that a tremor is no corner
 _LEAD = 0.02  # and that a push keeps before its contact, so that the hand comes down beside it
+_SETTLING = 0.016  # and by which a hand that holds a link may wander at its stop
 _CORNER = np.cos(np.radians(50))
 _MOST_STROKES = 3  # more is one curve, jogged in steps
 _JAW_CHANGE, _SHUT = 0.004, 0.0025  # metres
@@ -51,7 +52,7 @@ def pieces(path: Path, things: Mapping[Name, Array]) -> list[Piece[Name]]:
         for strokes in _pushes(path, range(free, held.start), gap, is_felt):
             if not held or strokes[-1].stop < held.start:  # or else it is the way to that grip
                 found.append(Piece(names[nearest[strokes[0].start]], 0.0, strokes))
-        if strokes := _strokes(path, held):
+        if strokes := _strokes(path, held, is_held=True):
             whole = strokes if len(strokes) <= _MOST_STROKES else [held]
             found.append(Piece(names[nearest[held.start]], opening, whole))
         free = held.stop
@@ -75,7 +76,7 @@ def _holds(widths: Array) -> Iterator[tuple[range, float]]:
             yield span, levels[number - 1]
 
 
-def _strokes(path: Path, samples: range) -> list[range]:
+def _strokes(path: Path, samples: range, is_held: bool = False) -> list[range]:
     if len(samples) < 2:
         return []
     poses = path.poses[samples]
@@ -98,9 +99,12 @@ def _strokes(path: Path, samples: range) -> list[range]:
             detours = sum(np.linalg.norm(way[low:high] - way[n], axis=1) for n in (low, high))
             ends.append(low + int(np.argmax(detours)))
     spans = pairwise([*ends, len(way) - 1])
-    long = [
-        (a, b) for a, b in spans if np.linalg.norm(way[a : b + 1] - way[a], axis=1).max() > _STEP
-    ]
+    reach = {(a, b): np.linalg.norm(way[a : b + 1] - way[a], axis=1).max() for a, b in spans}
+    long = [span for span in reach if reach[span] > _STEP]
+    while is_held and len(long) > 1 and reach[long[-1]] < min(_SETTLING, reach[long[-2]] / 2):
+        last, before = long.pop(), long.pop()
+        long.append((before[0], last[1]))
+        reach[long[-1]] = reach[before]
     return [range(samples.start + a, samples.start + b + 1) for a, b in long]
 
 

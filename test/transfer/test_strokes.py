@@ -61,3 +61,11 @@ def test_a_twist_is_one_stroke_and_passing_by_is_none():
     [piece] = pieces(path_through(0, over, *twist, [*at, 1.5, 0.06, 0], over), THINGS)
     assert (piece.thing, len(piece.strokes)) == ("bolt", 1)
     assert not pieces(path_through(0, over, [0.5, 0.1, 0.1, 0, 0.06, 0], over), THINGS)
+
+
+def test_a_hand_that_wanders_at_the_stop_makes_no_further_stroke():
+    over, at = [0.5, 0, 0.3, 0, 0.06, 0], [0.5, 0, 0.1, 0]
+    slide = [[*at, 0.06, 0], *[[*at, 0.02, 0]] * 2, [0.455, 0, 0.1, 0, 0.02, 0]]
+    wander = [*[[0.455, 0.012, 0.1, 0, 0.02, 0]] * 2, [0.455, 0.012, 0.1, 0, 0.06, 0]]
+    [piece] = pieces(path := path_through(0, over, *slide, *wander, over), THINGS)
+    assert np.allclose(travels(path, piece), [[-0.045, 0.012, 0]], atol=0.004)
