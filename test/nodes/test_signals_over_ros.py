@@ -77,11 +77,14 @@ def test_a_stop_ends_a_wait_and_leaves_the_outputs(twin):
     assert twin.robot.read_signal("clamp")
 
 
-def test_a_fault_of_the_arm_ends_a_pulse(twin):
+def test_a_stop_ends_a_pulse_though_the_arm_has_a_fault(twin):
     pulse = in_thread(twin.robot.pulse_signal, "start", 300)
     wait_until(lambda: twin.robot.read_signal("start"), 30)
     twin.fault("arm", "protective_stop")
-    with refused(ErrorCode.PROTECTIVE_STOP):
+    with pytest.raises(TimeoutError):  # by now the driver has heard of it
+        pulse.result(1)
+    twin.operator.stop()
+    with refused(ErrorCode.STOPPED):
         pulse.result(30)
     assert not twin.signal.call(SimSignal.Request(name="start")).value
 
