@@ -121,8 +121,11 @@ class MovingRobot(SeeingRobot):
 
     def _shift(self, arm: Arm, shift: Array, speed: float, touch: float | None) -> Motion:
         """If it feels for something that was not seen, it is slow all the way."""
-        legs = [self._line_by(arm, arm.driver.read().joints, shift)]
+        reading = arm.driver.read()
+        legs = [self._line_by(arm, reading.joints, shift)]
         near = self._near_contact(arm, legs, may_touch=True)
+        if not self.vision.held(arm, reading):  # what it pushes may come to a stop at any point
+            near = np.logical_or.accumulate(near)
         pieces = contact.paced(legs, near if near.any() else ~near, speed, arm.contact_speed)
         return self._follow(arm, pieces, self._cell.max_force, touch)
 

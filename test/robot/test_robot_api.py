@@ -79,7 +79,7 @@ def test_a_guarded_move_stops_on_the_table_and_relaxes(rig):
     assert rig.world.finish(False)[0].peak_force < 80
 
 
-def test_opens_a_drawer(rig):
+def test_opens_a_drawer_and_meets_its_end_stop_gently(rig):
     rig.world.reset(CABINET, 0, 0, 0)
     robot, outward = rig.robot, Vec3(0, 1, 0)
     cabinet = robot.locate("cabinet").box
@@ -95,7 +95,14 @@ def test_opens_a_drawer(rig):
     assert hold.outcome == "contact"
     pulled = hold.state.tool.at(hold.state.tool.position + outward * 0.155)
     robot.move_to(pulled, straight=True, speed=0.3, max_force=100)
-    assert rig.world.finish(False)[0].success
+    robot.grip(0.04)
+    robot.move_to(pulled.at(pulled.position + outward * 0.04), straight=True)
+    robot.grip(0.0)
+    robot.observe()
+    assert robot.move_until(outward * -1, 0.25, force=40, speed=0.4).outcome == "contact"
+    assert (robot.state().tool.position - hold.state.tool.position).norm() < 0.03
+    evidence = rig.world.finish(False)[0]
+    assert any(all(moment.met) for moment in evidence.moments) and evidence.peak_force < 120
 
 
 def test_a_planned_move_goes_around_what_a_guarded_line_hits(simulator, robot):
