@@ -11,10 +11,15 @@ import yaml
 from helpers import BASKET, ROOT, wait_until
 from sensor_msgs.msg import JointState
 
+from control_msgs.msg import JointTrajectoryControllerState
 from skill2real_ros.api import Vec3
 from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
+from skill2real_ros.nodes.twin_driver import LONGEST_STEP
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.clients import Service
+from skill2real_ros.ros.conversions import to_seconds
+from skill2real_ros.ros.drivers.polling import Poller
+from skill2real_ros.ros.drivers.sensors import NEWEST
 from skill2real_ros.ros.interfaces.operator import Operator
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.interfaces.skills import SkillsClient
@@ -54,9 +59,33 @@ class Twin(SimpleNamespace):
             Operator(node),
             SkillsClient(node),
         )
-        self._fault, self.heard = Service(node, SimFault, "sim/fault"), None
-        topic = self.cell.profile.joint_states_topic
-        node.create_subscription(JointState, topic, lambda m: setattr(self, "heard", m), 1)
+        self._fault, self._newest = Service(node, SimFault, "sim/fault"), {}
+        self.clock = 0.0  # seconds of physics, at the least: a busy twin falls behind the wall
+        poller, profile = Poller(node), self.cell.profile
+        poller.subscribe(JointState, profile.joint_states_topic, NEWEST, self._on_joints)
+        poller.subscribe(
+            JointTrajectoryControllerState, profile.controller_state_topic, NEWEST, self._keep
+        )
+
+    def _keep(self, message):
+        self._newest[type(message)] = to_seconds(message.header.stamp), message
+
+    def _on_joints(self, message):
+        if before := self._newest.get(JointState):
+            self.clock += min(to_seconds(message.header.stamp) - before[0], LONGEST_STEP)
+        self._keep(message)
+
+    def _next(self, kind):
+        """A message from after this call, and not one that was still on its way."""
+        now = time.time()
+        wait_until(lambda: self._newest.get(kind, [0])[0] > now)
+        return self._newest[kind][1]
+
+    def let_pass(self, seconds):
+        """Of the twin's own time."""
+        self._next(JointState)
+        due = self.clock + seconds
+        wait_until(lambda: self.clock > due)
 
     def fault(self, target="", fault="", amount=0.0):
         self._fault.call(SimFault.Request(target=target, fault=fault, amount=float(amount)))
@@ -70,9 +99,12 @@ class Twin(SimpleNamespace):
 
     def joints(self):
         """Positions and speeds, from the twin's own next message."""
-        self.heard = None
-        message = wait_until(lambda: self.heard, 30)
+        message = self._next(JointState)
         return np.array(message.position), np.abs(message.velocity).max()
+
+    def commanded(self):
+        """Where the controller wants the joints. A push from outside does not change it."""
+        return list(self._next(JointTrajectoryControllerState).reference.positions)
 
     def moved(self, by, **options):
         tool = self.robot.state().tool
@@ -88,7 +120,7 @@ class Twin(SimpleNamespace):
     def assert_stopped_short(self):
         assert self.joints()[1] < 0.02
         before = self.robot.state()
-        wait_until(lambda: self.robot.state().time > before.time + 0.4)
+        self.let_pass(0.4)
         after = self.robot.state().tool.position
         assert (after - before.tool.position).norm() < 0.002 and after.y < 0.15
 

@@ -22,7 +22,7 @@ from skill2real_ros.ros.servers import Fields, Servers, answer
 from skill2real_ros.srv import SimEvidence, SimFault, SimReset, SimSignal
 
 _TICK = 0.01  # seconds
-_LONGEST_STEP = 0.03  # lost time is not all made up: a leap would carry the arm past its guards
+LONGEST_STEP = 0.03  # lost time is not all made up: a leap would carry the arm past its guards
 _LINKS_PERIOD = 0.1
 _SWITCH_INTERVAL = 0.001
 _SIGNALS = "cell/signals"  # as a target of faults
@@ -73,7 +73,7 @@ class TwinDriver:
 
     def _keep_time(self) -> None:
         now, simulator = time.monotonic(), self._simulator
-        self._wall = max(self._wall, now - _LONGEST_STEP)
+        self._wall = max(self._wall, now - LONGEST_STEP)
         before = simulator.time
         simulator.pass_time(now - self._wall)
         self._wall += simulator.time - before

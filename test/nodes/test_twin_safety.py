@@ -98,12 +98,15 @@ def test_a_fault_stops_the_arm_until_it_is_mended_and_resumed(
     twin.fault(target, fault, amount)
     with refused(code, named):
         motion.result(60)
+    held = twin.commanded()
     if code in (ErrorCode.STALE_SENSOR, ErrorCode.PROTECTIVE_STOP):
         with refused(ErrorCode.STOPPED, named):
             twin.operator.resume()
     twin.fault()
-    time.sleep(0.4)  # for a blow to end
+    if fault == "collision":  # the blow ends, and the arm springs back to where it is held
+        twin.let_pass(1.0)
     twin.assert_stopped_short()
+    assert twin.commanded() == held, "the trajectory ran on after the fault was reported"
     with refused(ErrorCode.STOPPED, code.label):
         twin.moved(UP)
     twin.operator.resume(30)

@@ -8,6 +8,7 @@ from helpers import BASKET, refused
 
 from skill2real_ros.api import ErrorCode, Pose, Quaternion, Vec3
 from skill2real_ros.config import Bounds
+from skill2real_ros.motion.arm import at_rest
 from skill2real_ros.motion.interlock import Caution
 from skill2real_ros.robot.driven import DrivenRobot
 
@@ -73,6 +74,7 @@ def test_a_simulated_motion_ends_at_the_force_limit(simulator, robot, monkeypatc
     monkeypatch.setattr(simulator, "wait", lambda s: (simulator.push([0, 150, 0]), wait(s))[1])
     with refused(ErrorCode.LIMIT_EXCEEDED, "max_force is 120"):
         robot.move_to(start.raised(0.1))
+    assert simulator.servos.finished and at_rest(simulator.read())
 
 
 def test_the_hands_own_weight_is_no_load(simulator):

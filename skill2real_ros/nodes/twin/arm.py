@@ -23,7 +23,7 @@ from skill2real_ros.ros.drivers.sensors import NEWEST
 from skill2real_ros.sim.sensor_noise import SensorNoise
 from skill2real_ros.sim.simulator import SimulatedArm
 
-_BLOW = 0.3  # seconds that a collision lasts
+_BLOW = 0.3  # seconds of physics that a collision lasts
 _CONTROLLER_FAULTS = ("reject", "hang", "abort")
 FAULTS = {
     "arm": (*_CONTROLLER_FAULTS, "slow", "collision", "protective_stop", "program_stop"),
@@ -74,7 +74,7 @@ class TwinArm:
 
     def update(self, stamp: float, interrupted: bool) -> None:
         """Call after time has passed. `stamp` is the Unix time that the physics has reached."""
-        if time.monotonic() > self._blow_ends:
+        if self._arm.time > self._blow_ends:
             self._arm.push(np.zeros(3))
         reading = self._arm.read()
         self._send_state(reading)
@@ -109,7 +109,7 @@ class TwinArm:
             self._pendant.show(fault)
             self._is_down = fault == "protective_stop" and profile.is_franka
         if fault == "collision":
-            self._blow_ends = time.monotonic() + _BLOW
+            self._blow_ends = self._arm.time + _BLOW
             self._arm.push(np.array([0.0, 0.0, amount]))
 
     def _send_state(self, reading: Reading) -> None:
