@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from common import save
+from common import FIRST_STATE, SMOKE, save
 
 from skill2real_ros.config import Bounds, load_cell
 from skill2real_ros.config.randomization import Conditions
@@ -70,8 +70,8 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=8, help="take every Nth task of LIBERO-90")
     cell, scenes = load_cell(), []
     with closing(SuiteSimulator.of(cell, "libero_90:0")) as simulator:
-        for task in range(0, 90, parser.parse_args().every):
-            simulator.reset(f"libero_90:{task}", 30)
+        for task in range(0, 1 if SMOKE else 90, parser.parse_args().every):
+            simulator.reset(f"libero_90:{task}", FIRST_STATE)
             body, reading = Body(Kinematics(simulator.description(), cell)), simulator.read()
             hulls = body.hulls(reading.joints, reading.jaw_width)
             scenes.append([View(name, simulator.capture(name), hulls) for name in cell.cameras])

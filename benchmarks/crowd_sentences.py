@@ -22,12 +22,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from common import SMOKE, save
 
 from skill2real_ros.brain.language.english import singulars, stem
 from skill2real_ros.brain.language.lexicon import Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Phrase
 from skill2real_ros.brain.language.reader import Reader
 from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.memory.store import load_memory
 from skill2real_ros.skill.brain import knowledge_of
 
 TAKES = ("take", "get", "remove")
@@ -131,11 +133,12 @@ def main() -> None:
     sys.path.insert(0, str(arguments.memory.parent))
     known = knowledge_of(importlib.import_module(f"{arguments.memory.name}.brain.run_task"))
     reader = Reader(Lexicon(word for own in known for word in own.words or []))
+    results = {}
     for path in sorted(arguments.folder.glob("*.tsv")):
         rows = csv.DictReader(path.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
         counts: Counter[str] = Counter()
         times = []
-        for row in list(rows)[not arguments.work :: 2]:
+        for row in list(rows)[:40:2] if SMOKE else list(rows)[not arguments.work :: 2]:
             start = time.process_time()
             try:
                 sentences, trouble = reader.read(row["text"]).sentences, ""
@@ -160,8 +163,11 @@ def main() -> None:
                     for c in clauses
                 ]
                 print(" | ".join(row.values()), "=>", trouble[21:-28] or gist)
-        share = counts["right"] / (counts.total() - counts["set aside"])
-        print(path.name, dict(counts), f"{share:.1%}; ms:", np.percentile(times, [50, 99]).round(1))
+        median, p99 = np.percentile(times, [50, 99]).round(1).tolist()
+        results[path.stem] = {**counts, "median_ms": median, "p99_ms": p99}
+        print(path.name, results[path.stem])
+    if not arguments.work:
+        save("crowd_sentences", {"memory_sha256": load_memory(arguments.memory).sha256} | results)
 
 
 if __name__ == "__main__":

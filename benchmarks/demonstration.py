@@ -1,11 +1,9 @@
 """The rehearsals that one demonstration saves the search, for three mechanisms.
 
 A script plays the person: it knows where the fixture stands, and jogs the twin's arm. MODELS is as
-for `mechanisms.py`, whose runs are those with no demonstration. A second call goes on where
-the first stopped.
+for `mechanisms.py`, whose runs are those with no demonstration.
 """
 
-import json
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -13,8 +11,8 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import typer
 import yaml
-from common import save
-from mechanisms import QUICK, fresh, kept, setting, teach, train, write_job
+from common import folder, fresh, kept, save_rows
+from mechanisms import QUICK, teach, train, write_job
 from twin_recording import PATIENT, recording, twin
 
 from skill2real_ros.core.geometry import from_offset, rigid, to_pose, to_vec3
@@ -83,27 +81,15 @@ def learn(job: Path) -> dict[str, Any]:
     return train(job, fresh(job.with_name("run")), *shown, *QUICK.split())
 
 
-def main(
-    models: Path,
-    out: Path,
-    names: Annotated[list[str] | None, typer.Argument()] = None,
-    steps: Annotated[int, typer.Option(help="1 only records")] = 2,
-) -> None:
-    out = out.resolve()
+def main(models: Path, names: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    rows = {}
     for name in names or GESTURES:
-        job = write_job(name, models.resolve(), out / name)
+        job = write_job(name, models.resolve(), folder() / name)
         cell = yaml.safe_load((path := job.with_name("cell.yaml")).read_text())
         path.write_text(yaml.safe_dump(cell | {"watchdog": PATIENT}, sort_keys=False))
-        kept(job.with_name("demonstration.json"), partial(demonstrate, name, job))
-        if steps > 1:
-            kept(job.with_name("shown.json"), partial(learn, job))
-    results = {
-        file.parent.name: json.loads(file.read_text())
-        | {"demonstration": json.loads(file.with_name("demonstration.json").read_text())}
-        for file in sorted(out.glob("*/shown.json"))
-    }
-    if results:
-        save("demonstration", {"train": QUICK, **setting(), **results})
+        shown = kept((name, "shown"), partial(demonstrate, name, job))
+        rows[name] = kept(name, partial(learn, job)) | {"demonstration": shown}
+    save_rows("demonstration", rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Fits the simulator's depth camera to real frames of a table, and compares it with others.
 
-Each frame is a folder as `skill2real see` reads it, whose pose puts the table at z = 0. Half of
-them are fitted. The same estimator then reads the rest, and the model's images of a rendered job.
+FOLDER holds the RealSense sets. Each frame in them is a folder as `skill2real see` reads it, whose
+pose puts the table at z = 0. Half of them are fitted. The same estimator then reads the rest, and
+the model's images of a rendered job.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import yaml
-from common import save
+from common import SMOKE, save
 from scipy.optimize import nnls
 from scipy.spatial.transform import Rotation
 
@@ -23,6 +24,7 @@ from skill2real_ros.sim.depth_camera import BRIGHT, DARK, STEP, WAVELENGTHS, Dep
 from skill2real_ros.sim.robots.registry import simulated
 from skill2real_ros.suites.simulator import SuiteSimulator
 
+SETS = ("deepim", "uoc")
 RANGE = 1.5  # metres within which pixels count
 ON_THE_TABLE = 0.008
 REACH = 3  # pixels to each side of an edge
@@ -128,8 +130,12 @@ def modelled(count: int) -> list[Frame]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("frames", nargs="+", type=Path)
-    frames = list(map(read_frame, sorted(parser.parse_args().frames)))
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    frames = [
+        read_frame(own.parent) for s in SETS for own in sorted(folder.glob(f"{s}/*/depth.png"))
+    ]
+    frames = frames[:2] if SMOKE else frames
     groups = {"fitted": frames[::2], "held_out": frames[1::2], "modelled": modelled(6)}
     result = {name: {"frames": len(own)} | asdict(fit(own)) for name, own in groups.items()}
     print(yaml.safe_dump(result, default_flow_style=None, sort_keys=False))

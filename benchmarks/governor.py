@@ -1,27 +1,24 @@
 """How often the Governor admits harmful, neutral and helpful candidates.
 
-By default, on drawn outcomes. With --real, on planted candidates in MuJoCo; a second call goes on
-where the first stopped.
+By default, on drawn outcomes. With --real, on planted candidates in MuJoCo.
 """
 
-import json
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any, Literal
 
 import typer
-from common import save
+from common import SMOKE, folder, kept, save
 from planted import PARENT, PLANTED, SCENES
 from scipy.stats import binomtest
 
-from skill2real_ros import __version__
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.evaluation.summary import hardware
 from skill2real_ros.learning.governor.decision import KEPT_PER_TASK, Court
 from skill2real_ros.learning.governor.paired import PairedGovernor
 from skill2real_ros.learning.roles import Case, Context, Proposal, Trials
@@ -31,12 +28,9 @@ from skill2real_ros.learning.verifier import RuleVerifier
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.simulator import mujoco_version
 
-RESULTS = Path(__file__).parent / "results" / "governor.json"
 OWN = [f"own {n}" for n in range(3)]  # the tasks that a proposal names
 OTHERS = [f"other {n}" for n in range(12)]
-CLEAR = 0.7  # a gain that validation always finds
 
 
 @dataclass(frozen=True)
@@ -122,11 +116,10 @@ def simulate(scenario: Scenario, candidates: int) -> dict[str, Any]:
     }
 
 
-def judge_planted(planted: Sequence[Proposal], workers: int, out: Path, most: int) -> Any:
-    rig, rows = Rig(Settings(), workers=workers), []
+def judge_planted(planted: Sequence[Proposal], most: int) -> Any:
+    rig, rows, out = Rig(Settings()), [], folder()
     context = Context(Plan(), out, rig.cell().max_force)
     catalogue = load_catalogue(rig.cell().catalogue).sha256
-    out.mkdir(parents=True, exist_ok=True)
     with rig.bench() as bench:
         trials = Trials(bench, RuleVerifier(context), context.max_force, out / "trials.jsonl")
         trials.cap(most, float("inf"))
@@ -160,37 +153,24 @@ def judge_planted(planted: Sequence[Proposal], workers: int, out: Path, most: in
         "regression_set": [episode.scene for episode in mastered],
         "episodes": len(trials),
         "catalogue_sha256": catalogue,
-        "host_version": __version__,
-        "mujoco_version": mujoco_version(),
-        "hardware": hardware(),
     }
 
 
 def main(
     real: bool = False,
-    workers: int = 1,
-    out: Path = Path("runs/governor"),
     max_episodes: int = 350,
     only: int | None = typer.Option(None, help="Judge this planted candidate, and save nothing"),
-    candidates: int = typer.Option(1000, help="Drawn for each scenario"),
-    elsewhere: bool = typer.Option(False, help="Draw again only where other tasks decide"),
+    candidates: int = typer.Option(100, help="Drawn for each scenario"),
 ) -> None:
     if only is not None:
-        print(judge_planted([PLANTED[only]], workers, out, max_episodes))
-        return
-    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {"format_version": 1}
-    if real:
-        results["real"] = judge_planted(PLANTED, workers, out, max_episodes)
+        print(judge_planted([PLANTED[only]], max_episodes))
+    elif real:
+        save("governor_real", judge_planted(PLANTED[: 1 if SMOKE else None], max_episodes))
     else:
-        earlier = results["drawn"]["scenarios"] if elsewhere else []
-        rows = [
-            earlier[n] if elsewhere and scenario.effect < CLEAR else simulate(scenario, candidates)
-            for n, scenario in enumerate(scenarios())
-        ]
-        print(*(" ".join(map(str, row.values())) for row in rows), sep="\n")
+        count = 2 if SMOKE else candidates
+        rows = [kept((own, count), partial(simulate, own, count)) for own in scenarios()]
         tasks = {"own_tasks": len(OWN), "other_tasks": len(OTHERS)}
-        results["drawn"] = {**tasks, "max_pairs": Plan().max_pairs, "scenarios": rows}
-    save("governor", results)
+        save("governor", {**tasks, "max_pairs": Plan().max_pairs, "scenarios": rows})
 
 
 if __name__ == "__main__":

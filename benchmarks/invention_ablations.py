@@ -1,7 +1,7 @@
-"""The search that writes skills, with and without the Verifier and the Governor, over five seeds.
+"""The search that writes skills, with and without the Verifier and the Governor.
 
-MODELS is as for `mechanisms.py`. A second call goes on where the first stopped. The Governor has no
-part in a search, so runs that differ only in it share theirs, and their seconds do not compare.
+MODELS is as for `mechanisms.py`. The Governor has no part in a search, so runs that differ only in
+it share theirs, and their seconds do not compare.
 """
 
 import pickle
@@ -11,9 +11,9 @@ from typing import Any
 from unittest.mock import patch
 
 import typer
-from common import save
+from common import FIRST_SEED, folder, fresh, kept, save
 from learning import CONDITIONS, difference, figure
-from mechanisms import QUICK, fresh, kept, score, setting, teach, train, write_job
+from mechanisms import QUICK, score, teach, train, write_job
 
 from skill2real_ros.learning.invention.inventor import Inventor
 from skill2real_ros.memory.store import load_memory
@@ -38,7 +38,7 @@ def shared(stem: Path) -> Any:
     return patch.object(Inventor, "_invent", once)
 
 
-def run(job: Path, condition: str, seed: int, states: str) -> dict[str, Any]:
+def run(job: Path, condition: str, seed: int) -> dict[str, Any]:
     out = fresh(job.with_name(f"{condition}-{seed}"))
     ablated = [word for role, own in CONDITIONS[condition].items() for word in (f"--{role}", own)]
     verifier, config = CONDITIONS[condition].get("verifier", "rules"), job.with_name("plan.yaml")
@@ -46,25 +46,24 @@ def run(job: Path, condition: str, seed: int, states: str) -> dict[str, Any]:
     with shared(job.with_name(f"search-{verifier}-{seed}")):
         trained = train(job, out, "--seed", seed, "--config", config, *ablated, *OPTIONS.split())
     sha256 = load_memory(out / "memory").sha256  # equal memories have equal episodes
-    scored = kept(job.with_name(f"{sha256}.json"), partial(score, job, out / "memory", states))
+    scored = kept(sha256, partial(score, job, out / "memory", FIRST_SEED + 10, 5))
     return trained | {"memory_sha256": sha256} | scored
 
 
-def main(models: Path, out: Path, name: str, seeds: int = 5, states: str = "1010-1014") -> None:
-    teach(job := write_job(name, models.resolve(), out.resolve()))
+def main(models: Path, name: str = "faucet", seeds: int = 5) -> None:
+    teach(job := write_job(name, models.resolve(), folder() / name))
     runs: dict[str, list[dict[str, Any]]] = {condition: [] for condition in CONDITIONS}
     for seed in range(seeds):
         for condition, own in runs.items():
-            file = job.with_name(f"{condition}-{seed}.json")
-            own.append(kept(file, partial(run, job, condition, seed, states)))
+            own.append(kept((name, condition, seed), partial(run, job, condition, seed)))
     # The episodes of one run are alike, so runs are what the intervals resample.
     outcomes = {condition: [each["outcomes"] for each in own] for condition, own in runs.items()}
     results = {
         key: figure(own) | {"against_full": difference(own, outcomes["full"]), "runs": runs[key]}
         for key, own in outcomes.items()
     }
-    given = {"mechanism": name, "train": OPTIONS, "rehearsals": REHEARSALS, "states": states}
-    save("invention_ablations", given | setting() | results)
+    given = {"mechanism": name, "train": OPTIONS, "rehearsals": REHEARSALS}
+    save("invention_ablations", given | results)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """What `search` makes of the starter, with and without the Verifier and the Governor.
 
-Each call goes on from where the last one stopped. Rollouts are kept on disk and shared between
-runs, which saves time and changes no result or count.
+Rollouts are kept on disk and shared between runs, which saves time and changes no result or count.
 """
 
 import json
@@ -14,25 +13,23 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from common import save
+from common import FIRST_STATE, save
+from common import folder as own_folder
 
-from skill2real_ros import __version__
 from skill2real_ros.core.files import sha256
 from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.evaluation.episode import Actor, Bench, Episode, Job, Rollout, act_directly
-from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.evaluation.evaluate import Rig, judged
 from skill2real_ros.evaluation.statistics import bootstrap_over_tasks, interval_over_tasks, rounded
-from skill2real_ros.evaluation.summary import hardware
 from skill2real_ros.learning.loop import train
 from skill2real_ros.learning.run_folder import RunFolder
 from skill2real_ros.learning.training_config import Plan, load_plan
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.perception.recognition.catalogue import load_catalogue
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.simulator import mujoco_version
 
 CONDITIONS = {"full": {}, "no_governor": {"governor": "none"}, "no_verifier": {"verifier": "none"}}
-STATES = range(30, 35)
+STATES = range(FIRST_STATE, FIRST_STATE + 5)
 
 
 @dataclass
@@ -50,12 +47,15 @@ class SharedBench:
             yield pickle.loads(zlib.decompress(path.read_bytes()))
 
 
-def outcomes(bench: Bench, plan: Plan, memory: str | Path) -> list[list[int]]:
-    """For each task, whether each unseen state succeeded."""
-    loaded = load_memory(memory)
+def outcomes(bench: Bench, plan: Plan, memory: str | Path) -> dict[str, Any]:
+    """For each task, whether each unseen state succeeded; and the false claims."""
+    loaded, limit = load_memory(memory), Rig(Settings()).cell().max_force
     jobs = [Job(loaded, Episode(scene, state)) for scene in plan.scenes for state in STATES]
-    flat = [int(rollout.record.success) for rollout in bench.run(jobs)]
-    return [flat[start : start + len(STATES)] for start in range(0, len(flat), len(STATES))]
+    records = [judged(own, limit) for own in bench.run(jobs)]
+    return {
+        "by_task": [[int(r.success) for r in records if r.scene == s] for s in plan.scenes],
+        "false_claims": sum(record.claimed and not record.success for record in records),
+    }
 
 
 def figure(by_task: Sequence[Sequence[int]]) -> dict[str, Any]:
@@ -93,7 +93,7 @@ def run(bench: Bench, rig: Rig, name: str, seed: int, out: Path) -> None:
         "workers": rig.workers,
         "decisions": [f"{r.event}: {r.summary} ({r.reason})" for r in decisions],
         "curve": curve,
-        "by_task": outcomes(bench, plan, result.memory),
+        **outcomes(bench, plan, result.memory),
     }
     write_whole(out / f"{name}-{seed}.json", json.dumps(summary).encode())
 
@@ -101,17 +101,16 @@ def run(bench: Bench, rig: Rig, name: str, seed: int, out: Path) -> None:
 def main(
     conditions: Annotated[list[str] | None, typer.Argument()] = None,
     seeds: int = 1,
-    workers: int = 2,
-    out: Path = Path("runs/learning"),
 ) -> None:
-    plan, rig = load_plan("benchmark"), Rig(Settings(), workers=workers)
+    plan, rig, out = load_plan("benchmark"), Rig(Settings()), own_folder()
     with rig.bench() as inner:
         bench = SharedBench(inner, out / "rollouts")
         for seed in range(seeds):
             for name in conditions or CONDITIONS:
                 if not (out / f"{name}-{seed}.json").exists():
                     run(bench, rig, name, seed, out)
-        starter = outcomes(bench, plan, plan.memory)
+        start = outcomes(bench, plan, plan.memory)
+    starter = start["by_task"]
     runs = {path.stem: json.loads(path.read_text()) for path in sorted(out.glob("*.json"))}
     for name, summary in runs.items():
         summary |= figure(summary["by_task"]) | {"gain": difference(summary["by_task"], starter)}
@@ -121,11 +120,8 @@ def main(
         "scenes": plan.scenes,
         "states": list(STATES),
         "catalogue_sha256": load_catalogue(rig.cell().catalogue).sha256,
-        "host_version": __version__,
-        "mujoco_version": mujoco_version(),
-        "hardware": hardware(),
     }
-    start = {"memory_sha256": load_memory(plan.memory).sha256, "by_task": starter}
+    start["memory_sha256"] = load_memory(plan.memory).sha256
     save("learning", facts | {"starter": start | figure(starter), "runs": runs})
 
 

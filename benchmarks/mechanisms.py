@@ -1,7 +1,7 @@
 """From a mechanism's model to a frozen skill, with no code written: `teach`, `train` and `eval`.
 
     uv pip install --no-deps --target MODELS metaworld==3.1.1 gymnasium-robotics==1.4.2
-    python benchmarks/mechanisms.py MODELS OUT [NAME ...] [--train "OPTIONS"]
+    python benchmarks/mechanisms.py MODELS [NAME ...]
 
 The models are other people's, apart from the hatch, and are used unchanged from where they lie.
 The list was fixed before the search was written, and it was never debugged on `sealed` ones.
@@ -12,12 +12,10 @@ import io
 import json
 import math
 import re
-import shlex
 import shutil
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from functools import partial
 from importlib.util import find_spec
@@ -26,17 +24,16 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import yaml
-from common import save
+from common import FIRST_SEED, SMOKE, fresh, kept, save_rows
+from common import folder as own_folder
 
-from skill2real_ros import __version__
 from skill2real_ros.cli import app
-from skill2real_ros.evaluation.summary import hardware
 from skill2real_ros.memory.store import load_memory
-from skill2real_ros.sim.simulator import mujoco_version
 from skill2real_ros.suites.jobs.fixtures import read_mechanism
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "mechanism"
 QUICK = "--rollouts 1 --curve-states none --videos 0"  # none of these bears on what is written
+MINUTES = 5  # for each mechanism
 FACING = -math.pi / 2  # their fronts are at -y
 
 
@@ -155,8 +152,11 @@ def train(job: Path, out: Path, *options: object) -> dict[str, Any]:
     }
 
 
-def score(job: Path, memory: Path, states: str) -> dict[str, Any]:
-    out = fresh(memory.with_name("scored"))
+def score(job: Path, memory: Path, first: int, count: int) -> dict[str, Any]:
+    out, states = (
+        fresh(memory.with_name("scored")),
+        first if SMOKE else f"{first}-{first + count - 1}",
+    )
     where = ["--suite", job, "--states", states, "--workers", 1]
     skill2real("eval", *where, "--memory", memory, "--out", out)
     records = list(map(json.loads, (out / "episodes.jsonl").read_text().splitlines()))
@@ -167,49 +167,24 @@ def score(job: Path, memory: Path, states: str) -> dict[str, Any]:
     }
 
 
-def kept(file: Path, measure: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    """So that a second call goes on where the first stopped."""
-    if not file.exists():
-        file.write_text(json.dumps(measure()))
-        print(file, file.read_text(), flush=True)
-    return dict(json.loads(file.read_text()))
-
-
-def setting() -> dict[str, Any]:
-    return {"host": __version__, "mujoco": mujoco_version(), "hardware": hardware()}
-
-
-def measure(name: str, models: Path, out: Path, options: list[str], states: str) -> dict[str, Any]:
-    job, run = write_job(name, models, out), out / "run"
+def measure(name: str, models: Path) -> dict[str, Any]:
+    job, run = write_job(name, models, own_folder() / name), own_folder() / name / "run"
     teach(job)
-    trained = kept(out / "trained.json", lambda: train(job, fresh(run), *options))
+    options = [*QUICK.split(), "--max-minutes", MINUTES]
+    trained = kept((name, "trained"), lambda: train(job, fresh(run), *options))
     hashes = {"memory_sha256": load_memory(run / "memory").sha256}
-    return trained | hashes | score(job, run / "memory", states)
-
-
-def fresh(folder: Path) -> Path:
-    """A run that was cut short begins again, so that its time is that of a whole one."""
-    shutil.rmtree(folder, ignore_errors=True)
-    return folder
+    return trained | hashes | score(job, run / "memory", FIRST_SEED, 10)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", type=Path)
-    parser.add_argument("out", type=Path)
     parser.add_argument("names", nargs="*", default=list(MECHANISMS))
-    parser.add_argument("--train", default=QUICK, help="further options of `train`")
-    parser.add_argument("--states", default="1000-1009")
     given = parser.parse_args()
-    models, out, options = given.models.resolve(), given.out.resolve(), shlex.split(given.train)
-    for name in given.names:
-        kept(
-            out / name / "result.json",
-            partial(measure, name, models, out / name, options, given.states),
-        )
-    files = {name: out / name / "result.json" for name in MECHANISMS}
-    results = {name: json.loads(file.read_text()) for name, file in files.items() if file.exists()}
-    save("mechanisms", {"train": given.train, "states": given.states, **setting(), **results})
+    if unknown := set(given.names) - set(MECHANISMS):
+        parser.error(f"no mechanism {min(unknown)!r}; there are {', '.join(MECHANISMS)}")
+    rows = {own: kept(own, partial(measure, own, given.models.resolve())) for own in given.names}
+    save_rows("mechanisms", rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The paper's experiment, for a Proposer outside the process that has only the manual.
 
 `prepare FOLDER` sets one run up, outside the checkout. Once the Proposer has frozen its memory,
-`score FOLDER...` measures it. Both go on from where they stopped.
+`score FOLDER...` measures it, or each run within it. Both go on from where they stopped.
 """
 
 import shutil
@@ -11,15 +11,14 @@ from typing import Annotated, Any, Literal
 from uuid import uuid4
 
 import typer
+from common import folder as own_folder
 from common import save
 from learning import SharedBench, difference, figure
 
-from skill2real_ros import __version__
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.evaluation.causes import forced
 from skill2real_ros.evaluation.episode import Episode, Job
 from skill2real_ros.evaluation.evaluate import Rig
-from skill2real_ros.evaluation.summary import hardware
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.program import assemble
 from skill2real_ros.learning.agents.allowance import Allowance
@@ -28,7 +27,6 @@ from skill2real_ros.memory.ledger import Experiment
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.memory.store import load_memory, save_memory
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.sim.simulator import mujoco_version
 from skill2real_ros.suites.registry import load_task
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -142,7 +140,7 @@ def swapped(memory: Memory, layer: str) -> Memory:
     return Memory(own | {p: text for p, text in starter.items() if p.startswith(f"{layer}/")})
 
 
-def measure(memory: Memory, robot: str, states: int, workers: int, out: Path) -> dict[str, Any]:
+def measure(memory: Memory, robot: str, states: int, workers: int) -> dict[str, Any]:
     try:
         Executor(memory).close()
     except Skill2RealError as error:  # which is not a score of nothing
@@ -151,7 +149,7 @@ def measure(memory: Memory, robot: str, states: int, workers: int, out: Path) ->
     jobs = [Job(memory, Episode(scene, FIRST_STATE + n)) for scene in SCORED for n in numbers]
     limit, good, claimed = rig.cell().max_force, [], []
     with rig.bench() as bench:
-        for own in SharedBench(bench, out / robot).run(jobs):
+        for own in SharedBench(bench, own_folder() / robot).run(jobs):
             good.append(int(own.record.success and not forced(own.outcome, own.evidence, limit)))
             claimed.append(own.record.claimed)
     by_task = [good[start : start + states] for start in range(0, len(good), states)]
@@ -159,7 +157,7 @@ def measure(memory: Memory, robot: str, states: int, workers: int, out: Path) ->
     return figure(by_task) | {"false_claims": false_claims, "by_task": by_task}
 
 
-def scored(folder: Path, states: int, points: int, workers: int, out: Path) -> dict[str, Any]:
+def scored(folder: Path, states: int, points: int, workers: int) -> dict[str, Any]:
     memory = load_memory(folder / "memory")
     terms, steps = memory.experiment, list(history(memory))
     if not terms or terms.tasks != TAUGHT or memory.frozen != set(LAYERS):
@@ -176,9 +174,9 @@ def scored(folder: Path, states: int, points: int, workers: int, out: Path) -> d
         "memory_sha256": memory.sha256,
         "episodes_spent": Allowance(memory).spent,
         "decisions": [f"{r.event}: {r.summary} ({r.reason})" for r in memory.records],
-        **{name: measure(*trial, states, workers, out) for name, trial in trials.items()},
+        **{name: measure(*trial, states, workers) for name, trial in trials.items()},
         "curve": [
-            {"episodes_spent": steps[n][0]} | measure(steps[n][1], "panda", states, workers, out)
+            {"episodes_spent": steps[n][0]} | measure(steps[n][1], "panda", states, workers)
             for n in picks
         ],
     }
@@ -190,11 +188,14 @@ def score(
     states: Annotated[int, typer.Option(min=1, max=10, help="Of each task, from 30 on")] = 5,
     points: Annotated[int, typer.Option(min=2, help="On each curve")] = 5,
     workers: int = 2,
-    out: Path = Path("runs/outside_proposer"),
 ) -> None:
+    found = [sorted([*own.glob("memory"), *own.glob("*/memory")]) for own in folders]
+    if not all(found):
+        raise typer.BadParameter(f"{folders[found.index([])]} holds no run")
+    folders = [memory.parent for own in found for memory in own]
     if len({folder.resolve().name for folder in folders}) < len(folders):
         raise typer.BadParameter("each folder needs a name of its own")
-    runs = {f.resolve().name: scored(f, states, points, workers, out) for f in folders}
+    runs = {f.resolve().name: scored(f, states, points, workers) for f in folders}
     full = {n: r for n, r in runs.items() if r["terms"]["verifier"] and r["terms"]["governor"]}
     for name in runs.keys() - full.keys():
         own = runs[name]["panda"]["by_task"]
@@ -203,8 +204,7 @@ def score(
         curve = ", ".join(f"{p['episodes_spent']}: {p.get('successes')}" for p in run["curve"])
         print(f"{name}: successes by episodes spent: {curve}")
     facts = {"taught": TAUGHT, "scored": SCORED, "states": [FIRST_STATE, FIRST_STATE + states - 1]}
-    versions = {"host_version": __version__, "mujoco_version": mujoco_version()}
-    save("outside_proposer", facts | versions | {"hardware": hardware(), "runs": runs})
+    save("outside_proposer", facts | {"runs": runs})
 
 
 if __name__ == "__main__":

@@ -6,12 +6,13 @@ A thing is found if a detection has its name and lies within 3 cm of its middle,
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
-from common import save
+from common import SMOKE, kept, save
 
 from skill2real_ros.api import Detection, Motion
-from skill2real_ros.cli.options import parse_numbers
 from skill2real_ros.config import Cell, load_cell
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.geometry import inverse, to_array, transform
@@ -26,6 +27,7 @@ from skill2real_ros.suites.simulator import SuiteSimulator
 
 import mujoco  # isort: skip  (after our simulator, which chooses how it renders)
 
+FIRST_TASK = 0 if SMOKE else 900_000
 NEAR = 0.03
 DRAWN = np.array([0, 1, 1, 0, 0, 0], np.uint8)  # the groups of shapes that cameras see
 # A scene for each kind of fixture.
@@ -139,36 +141,48 @@ class Examined(DrivenRobot):
             seen += not 0 < share < 1 or model.body_rootid[model.geom_bodyid[hit[0]]] == root
         return seen / len(targets)
 
-    def figures(self) -> dict[str, object]:
-        millimetres = {
-            part: {"count": len(errors)}
-            | dict(zip(("median", "p95"), np.percentile(errors, [50, 95]) * 1000, strict=True))
-            for part, errors in self.errors.items()
-        }
-        figures = {"counts": dict(self.counts), "errors_mm": millimetres}
+    def tallied(self) -> dict[str, Any]:
+        """Since the last call."""
+        marks = {"counts": self.counts, "errors": self.errors}
         self.counts, self.errors = defaultdict(Counter), defaultdict(list)
-        return figures
+        return marks
+
+
+def figures(marks: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    errors: dict[str, list[float]] = defaultdict(list)
+    for own in marks:
+        for condition, count in own["counts"].items():
+            counts[condition].update(count)
+        for part, metres in own["errors"].items():
+            errors[part] += metres
+    millimetres = {
+        part: {"count": len(own)}
+        | dict(zip(("median", "p95"), (np.percentile(own, [50, 95]) * 1000).round(2), strict=True))
+        for part, own in errors.items()
+    }
+    return {"counts": counts, "errors_mm": millimetres}
 
 
 def apart(detection: Detection, point: Array) -> float:
     return float(np.linalg.norm((to_array(detection.box.center) - point)[:2]))
 
 
-def turn_fixtures(robot: Examined, turns: int, seed: int) -> None:
+def turn_fixtures(robot: Examined, turns: int, seed: int) -> dict[str, Any]:
     """Each stands alone at the side of the table, with its joints anywhere in their travel."""
     simulator, random = robot.simulator, np.random.default_rng(seed)
-    for task, thing in TURNED.items():
+    for task, thing in list(TURNED.items())[: 1 if SMOKE else None]:
         for yaw in (np.arange(turns) + random.random()) * 2 * np.pi / turns:
             simulator.reset(f"libero_90:{task}", 0)
             scene = simulator.scene
-            body, kept = scene.things[thing], scene.things
+            body, whole = scene.things[thing], scene.things
             scene.model.body_quat[body] = np.cos(yaw / 2), 0, 0, np.sin(yaw / 2)
             spot = [random.uniform(0.55, 0.65), random.choice([-1, 1]) * 0.2, 0]
             scene.model.body_pos[body, :2] = transform(inverse(simulator.base_from_world), spot)[:2]
-            for other in set(kept) - {thing}:
-                scene.model.body_pos[kept[other], 1] = 5
+            for other in set(whole) - {thing}:
+                scene.model.body_pos[whole[other], 1] = 5
                 if other in scene.movable:
-                    address = scene.model.jnt_qposadr[scene.model.body_jntadr[kept[other]]]
+                    address = scene.model.jnt_qposadr[scene.model.body_jntadr[whole[other]]]
                     scene.data.qpos[address + 1] = 5
             if joints := [j for part, j in scene.parts.items() if part.startswith(thing)]:
                 joint = random.choice(joints)
@@ -177,27 +191,38 @@ def turn_fixtures(robot: Examined, turns: int, seed: int) -> None:
             mujoco.mj_forward(scene.model, scene.data)
             robot.episode, scene.things = f"{thing} at {yaw:.1f}", {thing: body}
             robot.objects()
-            scene.things = kept
+            scene.things = whole
+    return robot.tallied()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", default="900000-900039", help="Seeds of practice tasks")
+    parser.add_argument("--tasks", type=int, default=40, help="How many practice tasks")
     parser.add_argument("--turns", type=int, default=8, help="Of each fixture")
     parser.add_argument("--memory", default="default")
     parser.add_argument("--misses", action="store_true", help="List them, and save nothing")
     arguments = parser.parse_args()
-    seeds, cell = parse_numbers(arguments.tasks, "--tasks"), load_cell()
+    seeds, cell = range(FIRST_TASK, FIRST_TASK + (1 if SMOKE else arguments.tasks)), load_cell()
     simulator, memory = SuiteSimulator(cell.profile, "libero_90:0"), load_memory(arguments.memory)
     robot = Examined(simulator, cell, arguments.misses)
     stage = Stage(simulator, robot)
-    for seed in seeds:
+
+    def play(seed: int) -> dict[str, Any]:
         robot.episode = f"practice:{seed}"
         stage.play(Job(memory, Episode(robot.episode, 0)), act_directly)
+        return robot.tallied()
+
+    marks = [
+        play(seed) if arguments.misses else kept((memory.sha256, seed), partial(play, seed))
+        for seed in seeds
+    ]
     stage.close()
-    results = {"in_tasks": robot.figures()}
-    turn_fixtures(robot, arguments.turns, seeds[0])
-    results["turned_fixtures"] = robot.figures()
+    turned = turn_fixtures(robot, arguments.turns, seeds[0])
+    results = {
+        "tasks": len(seeds),
+        "in_tasks": figures(marks),
+        "turned_fixtures": figures([turned]),
+    }
     if arguments.misses:
         print(results)
     else:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from common import save
+from common import HALF, SMOKE, save
 from PIL import Image
 from scipy.optimize import linear_sum_assignment
 
@@ -55,18 +55,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--labelled", default="osd", help="The sets whose labels.png has instances")
-    parser.add_argument("--half", choices=["tune", "report"], default="tune")
+    parser.add_argument("--half", choices=["tune", "report"], default=HALF)
     parser.add_argument("--no-pose", action="store_true", help="Ignore each pose.yaml")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     results = {}
     for own in sorted(path for path in arguments.folder.iterdir() if path.is_dir()):
         frames = sorted(path.parent for path in own.glob("*/depth.png"))
-        if half := frames[arguments.half == "report" :: 2]:
+        if half := frames[arguments.half == "report" :: 2][: 1 if SMOKE else None]:
             labelled = own.name in arguments.labelled.split(",")
             results[own.name] = measure(half, labelled, not arguments.no_pose)
             print(own.name, results[own.name], flush=True)
-    if arguments.half == "report" and not arguments.no_pose:
+    if arguments.half == HALF and not arguments.no_pose:
         save("real_frames", results)
 
 

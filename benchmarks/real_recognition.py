@@ -15,7 +15,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import yaml
-from common import save
+from common import HALF, SMOKE, save
 
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.geometry import thin
@@ -97,7 +97,7 @@ def _named(recognizer: Recognizer, one: Sighting | None) -> tuple[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--half", choices=["tune", "report"], default="report")
+    parser.add_argument("--half", choices=["tune", "report"], default=HALF)
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--true-masks", action="store_true", help="where a data set has them")
     options = parser.parse_args()
@@ -106,11 +106,12 @@ def main() -> None:
             kind: [sighting(options.folder, where, options.true_masks) for where in places]
             for kind, places in LABELS[name].items()
         }
-        for name in sorted(LABELS)[options.half == "report" :: 2]
+        for name in sorted(LABELS)[options.half == "report" :: 2][: 3 if SMOKE else None]
     }
     result = {"half": options.half, "true_masks": options.true_masks, "objects": len(seen)}
     print(counts := measure(seen, options.rounds))
-    save("real_recognition", result | counts)
+    if options.half == HALF and not options.true_masks:
+        save("real_recognition", result | counts)
 
 
 if __name__ == "__main__":

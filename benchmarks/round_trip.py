@@ -1,10 +1,8 @@
 """A failure on the twin, recorded, recreated, trained on, and tried on the twin again.
 
-The scene is staged: a block stands beside a clip, where the starter would put a finger. A second
-call goes on where the first stopped.
+The scene is staged: a block stands beside a clip, where the starter would put a finger.
 """
 
-import json
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
@@ -13,12 +11,11 @@ from typing import Any
 import numpy as np
 import typer
 import yaml
-from common import save
+from common import folder, fresh, kept, save
 from twin_recording import PATIENT, recording, skill2real, twin
 
 from skill2real_ros.core.files import share_dir
 from skill2real_ros.evaluation.runners.over_ros import RemoteWorld
-from skill2real_ros.evaluation.summary import hardware
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.ros.interfaces.skills import SkillsClient
 
@@ -54,10 +51,10 @@ def on_the_twin(scene: str, memory: str, bag: Path | None = None) -> dict[str, A
     return {"success": success, "verdict": outcome.verdict, "message": outcome.message}
 
 
-def main(out: Path = Path("runs/round_trip"), workers: int = 1, steps: int = 5) -> None:
-    out = out.resolve()
+def main() -> None:
+    out = folder()
     scene, job, learned = stage(out), out / "recreated.yaml", str(out / "run" / "memory")
-    task = ["--suite", job, "--tasks", "recorded", "--workers", workers]
+    task = ["--suite", job, "--tasks", "recorded", "--workers", 1]
     brief = "--cerebellum-rounds 1 --brain-rounds 0 --rollouts 1 --keep none --curve-states none"
 
     def recreate() -> dict[str, Any]:
@@ -80,20 +77,13 @@ def main(out: Path = Path("runs/round_trip"), workers: int = 1, steps: int = 5) 
         return {"episodes": result["episodes"], "decisions": decisions}
 
     stages: dict[str, Callable[[], dict[str, Any]]] = {
-        "before": lambda: on_the_twin(scene, "starter", out / "bag"),
+        "before": lambda: on_the_twin(scene, "starter", fresh(out / "bag")),
         "recreated": recreate,
         "attempt": attempt,
         "training": train,
         "after": lambda: on_the_twin(scene, learned),
     }
-    results = {}
-    for name, run in [*stages.items()][:steps]:
-        if not (file := out / f"{name}.json").exists():
-            file.write_text(json.dumps(run()))
-        results[name] = json.loads(file.read_text())
-        print(name, results[name], flush=True)
-    if len(results) == len(stages):
-        save("round_trip", results | {"hardware": hardware()})
+    save("round_trip", {name: kept(name, run) for name, run in stages.items()})
 
 
 if __name__ == "__main__":

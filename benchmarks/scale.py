@@ -5,18 +5,20 @@ are recoloured copies with up to eight crops, all of their plan views and no sha
 `eval` in a new process, with start-up counted and the catalogue prepared beforehand.
 """
 
+import argparse
 import json
 import shutil
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yaml
-from common import save
+from common import FIRST_SEED, FIRST_STATE, SMOKE, kept, save
 
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import find
@@ -32,10 +34,6 @@ from skill2real_ros.perception.recognition.catalogue import (
 from skill2real_ros.perception.recognition.recognizer import Recognizer
 
 COPIES = range(1, 10)
-RUNS = {
-    "libero": ["--tasks", ",".join(map(str, range(0, 90, 5))), "--states", "30"],
-    "tabletop": ["--suite", "tabletop", "--states", "1000"],
-}
 
 
 def larger_memory(memory: Memory) -> Memory:
@@ -88,20 +86,28 @@ def evaluate(*options: str) -> dict[str, Any]:
     return {key: summary[key] for key in ("episodes", "successes", "sim_seconds", "cpu_seconds")}
 
 
-def main() -> None:
-    memory = load_memory("default")
-    result: dict[str, Any] = {"memory_sha256": memory.sha256}
+def compared(name: str, options: list[str], larger: Memory) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        save_memory(larger := larger_memory(memory), Path(folder, "memory"))
-        result["entries"] = [len(memory.entries), len(larger.entries)]
-        for name, options in RUNS.items():
-            cell = larger_cell(name, Path(folder, name))
-            tenfold = evaluate(*options, "--memory", f"{folder}/memory", "--cell", str(cell))
-            shipped = evaluate(*options)
-            result[f"{name}_objects"] = [len(load_catalogue(c).items) for c in (name, cell.parent)]
-            result[f"{name}_ratio"] = round(tenfold["cpu_seconds"] / shipped["cpu_seconds"], 2)
-            result[name] = {"shipped": shipped, "tenfold": tenfold}
-    save("scale", result)
+        save_memory(larger, Path(folder, "memory"))
+        cell = larger_cell(name, Path(folder, name))
+        tenfold = evaluate(*options, "--memory", f"{folder}/memory", "--cell", str(cell))
+        objects = [len(load_catalogue(own).items) for own in (name, cell.parent)]
+    return {"objects": objects, "shipped": evaluate(*options), "tenfold": tenfold}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=5, help="Take every Nth task of LIBERO-90")
+    tasks = ",".join(map(str, range(0, 1 if SMOKE else 90, parser.parse_args().every)))
+    jobs = "pick_and_place" if SMOKE else "pick_and_place,sort,tiles,fetch"
+    runs = {
+        "libero": ["--tasks", tasks, "--states", str(FIRST_STATE)],
+        "tabletop": ["--suite", "tabletop", "--tasks", jobs, "--states", str(FIRST_SEED)],
+    }
+    larger = larger_memory(memory := load_memory("default"))
+    result = {name: kept(own, partial(compared, name, own, larger)) for name, own in runs.items()}
+    entries = [len(memory.entries), len(larger.entries)]
+    save("scale", {"memory_sha256": memory.sha256, "entries": entries} | result)
 
 
 if __name__ == "__main__":

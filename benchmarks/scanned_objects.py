@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import yaml
-from common import save
+from common import HALF, SMOKE, save
 
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.files import share_dir
@@ -41,7 +41,7 @@ TOGETHER = 4  # objects on the table
 
 
 def half(which: str) -> list[str]:
-    return sorted(NAMES)[which == "report" :: 2]
+    return sorted(NAMES)[which == "report" :: 2][: 2 if SMOKE else None]
 
 
 def write_job(folder: Path, scans: Path, objects: list[str], rounds: int) -> Path:
@@ -86,7 +86,7 @@ def ask(robot: DrivenRobot, world: SuiteSimulator, names: list[str]) -> Counter[
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--half", choices=["tune", "report"], default="report")
+    parser.add_argument("--half", choices=["tune", "report"], default=HALF)
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--catalogue", type=Path, help="where they are taught, unless they were")
     options = parser.parse_args()
@@ -105,7 +105,8 @@ def main() -> None:
                     cell = workcell.cell.model_copy(update={"catalogue": catalogue})
                     totals[kind] += ask(DrivenRobot(world, cell), world, names)
     print(totals)
-    save("scanned_objects", {"half": options.half, "objects": len(names), **totals})
+    if options.half == HALF:
+        save("scanned_objects", {"half": options.half, "objects": len(names), **totals})
 
 
 if __name__ == "__main__":

@@ -1,26 +1,20 @@
-"""The default memory on LIBERO-90, on unseen practice tasks, and on LIBERO-Pro Long.
-
-Finished episodes are kept under runs/, so a run that is stopped goes on where it was.
-"""
+"""Success rates on LIBERO-90, practice tasks and robosuite: plain, randomised and on the twin."""
 
 import argparse
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from statistics import median
+from collections.abc import Sequence
 from typing import Any
 
-from common import SCENES, save
+import yaml
+from common import FIRST_STATE, SMOKE, folder, save
+from episodes import figures, measure, run, seeds
 
-from skill2real_ros.core.files import sha256
+from skill2real_ros.config.randomization import Conditions, load_randomization
+from skill2real_ros.config.scenes import ROBOSUITE
+from skill2real_ros.core.files import dump_yaml, find
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
-from skill2real_ros.evaluation.evaluate import Rig, evaluate
-from skill2real_ros.evaluation.summary import summarize
-from skill2real_ros.memory.store import load_memory, save_memory
-from skill2real_ros.perception.recognition.catalogue import load_catalogue
+from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.ros.bringup.settings import Settings
-from skill2real_ros.suites.registry import find_suite, load_task
 
-KEPT = Path("runs/success")
 FAMILIES = {
     "plate": [9, 12, 13, 14, 30, 36, 65, 66, 67, 68, 71, 72],
     "caddy": [73, 74, 75, 77, 78, 79, 80, 81, 82, 83],
@@ -37,44 +31,19 @@ FAMILIES = {
     "knob": [20, 21, 39, 44, 45],
     "door": [33, 35],
 }
-SEEN = [Episode(f"libero_90:{task}", state) for task in range(90) for state in range(30, 40)]
-UNSEEN_SEEDS = range(1_000_000, 1_000_200)
-PRO_LONG = ("libero_10_swap", "libero_10_task")
+TWIN_TASKS = (9, 36, 73, 80, 46, 51, 55, 60, 10, 41, 34, 40, 2, 16, 18, 27, 0, 7, 20, 33)
+FIRST_PRACTICE = 0 if SMOKE else 1_000_000
+DEPTH_ERROR = 0.005  # every camera reads too far on even seeds, and too near on odd ones
 TOTALS = ("episodes", "successes", "interval", "successes_within_30_s", "false_claims")
 
 
-def run(
-    rig: Rig, episodes: Sequence[Episode], after_each: Callable[[], None] = lambda: None
-) -> tuple[dict[str, Any], list[EpisodeRecord]]:
-    cell = rig.cell(episodes[0].scene)
-    setting = {
-        "memory_sha256": load_memory(rig.settings.memory).sha256,
-        "catalogue_sha256": load_catalogue(cell.catalogue).sha256,
-        "cameras": list(cell.cameras),
-    }
-    path = KEPT / f"{sha256(repr((setting, rig.via, rig.settings, episodes)))[:16]}.jsonl"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch()
-    records = [EpisodeRecord.model_validate_json(line) for line in path.read_text().splitlines()]
-
-    def keep(record: EpisodeRecord) -> None:
-        records.append(record.model_copy(update={"steps": []}))
-        with path.open("a") as file:
-            file.write(records[-1].model_dump_json() + "\n")
-        after_each()
-        print(f"\r{len(records)} of {len(episodes)} episodes ", end="", flush=True)
-
-    if waiting := episodes[len(records) :]:
-        evaluate(rig, waiting, on_record=keep)
-    return setting, records
+def of_libero(tasks: Sequence[int], states: int, every: int = 1) -> list[Episode]:
+    numbers = range(FIRST_STATE, FIRST_STATE + states)
+    chosen = tasks[(every - 1) // 2 :: every]
+    return [Episode(f"libero_90:{task}", state) for task in chosen for state in numbers]
 
 
-def figures(records: Sequence[EpisodeRecord]) -> dict[str, Any]:
-    tasks = list(map(load_task, dict.fromkeys(record.scene for record in records)))
-    return summarize(records, tasks) | {
-        "median_sim_seconds": median(record.sim_seconds for record in records),
-        "doubted_successes": sum(record.success and not record.claimed for record in records),
-    }
+SEEN = of_libero(range(90), 10)
 
 
 def totals(records: Sequence[EpisodeRecord]) -> dict[str, Any]:
@@ -82,66 +51,89 @@ def totals(records: Sequence[EpisodeRecord]) -> dict[str, Any]:
     return {key: whole[key] for key in TOTALS}
 
 
-def libero_90(workers: int) -> dict[str, Any]:
-    return by_family(*run(Rig(Settings(), workers=workers), SEEN))
+def libero_90(states: int, every: int) -> dict[str, Any]:
+    return by_family(*run(Rig(Settings()), of_libero(range(90), states, every)))
 
 
 def by_family(setting: dict[str, Any], records: Sequence[EpisodeRecord]) -> dict[str, Any]:
-    groups = {name: [f"libero_90:{task}" for task in tasks] for name, tasks in FAMILIES.items()}
-    families = {n: totals([r for r in records if r.scene in own]) for n, own in groups.items()}
-    baskets = totals([record for record in records if record.scene in SCENES])
-    return setting | {"families": families, "baskets_and_trays": baskets, "all": figures(records)}
-
-
-def practice(workers: int) -> dict[str, Any]:
-    episodes = [Episode(f"practice:{seed}", 0) for seed in UNSEEN_SEEDS]
-    setting, records = run(Rig(Settings(), workers=workers), episodes)
-    return setting | {"all": figures(records)}
-
-
-def pro_long(workers: int) -> dict[str, Any]:
-    return _held_out({"final": Settings()}, workers)
-
-
-def pro_long_ablations(workers: int) -> dict[str, Any]:
-    variants = {
-        "before_practice": Settings(memory=before_practice()),
-        "final_without_overhead": Settings(cameras="scene,wrist"),
+    groups = {
+        name: [record for record in records if int(record.scene.partition(":")[2]) in tasks]
+        for name, tasks in FAMILIES.items()
     }
-    return _held_out(variants, workers)
+    return setting | figures(records) | {"families": {n: totals(g) for n, g in groups.items() if g}}
 
 
-def _held_out(variants: dict[str, Settings], workers: int) -> dict[str, Any]:
-    """Nothing finer than a suite's total leaves here."""
-    scenes = [f"{suite}:{task}" for suite in PRO_LONG for task in range(find_suite(suite).size())]
-    episodes = [Episode(scene, state) for scene in scenes for state in range(10)]
+def practice(_states: int, every: int) -> dict[str, Any]:
+    tasks = range(FIRST_PRACTICE, FIRST_PRACTICE + 200, every)
+    return measure(Rig(Settings()), [Episode(f"practice:{seed}", 0) for seed in tasks])
+
+
+def robustness(states: int, every: int) -> dict[str, Any]:
+    conditions = {"plain": Settings(), "shipped": _randomized("shipped")}
+    return _under(conditions, of_libero(range(90), states, every))
+
+
+def robustness_hard(states: int, every: int) -> dict[str, Any]:
+    conditions = {
+        "camera_8_mm": _randomized("camera_8_mm", camera_shift=(0.008, 0.008)),
+        "other_looks": _randomized("other_looks", texture=(0.7, 1.0), light_color=(0.15, 0.3)),
+        "wrist_alone": Settings(cameras="wrist"),
+    }
+    return _under(conditions, of_libero(range(90), states, every))
+
+
+def _under(conditions: dict[str, Settings], episodes: list[Episode]) -> dict[str, Any]:
+    return {name: measure(Rig(settings), episodes) for name, settings in conditions.items()}
+
+
+def _randomized(name: str, **changes: tuple[float, float]) -> Settings:
+    shipped = load_randomization("randomization")
+    assert shipped
+    path = folder() / f"{name}.yaml"
+    path.write_text(dump_yaml(shipped.model_copy(update={"ranges": shipped.ranges | changes})))
+    return Settings(randomize=str(path))
+
+
+def twin_success(states: int, every: int) -> dict[str, Any]:
+    rigs = {"plain": Rig(Settings()), "twin": Rig(Settings(robot="ur5e"), "twin")}
+    return {name: measure(rig, of_libero(TWIN_TASKS, states, every)) for name, rig in rigs.items()}
+
+
+def robosuite_seven(states: int, _every: int) -> dict[str, Any]:
+    episodes = [Episode(f"robosuite:{task}", seed) for task in ROBOSUITE for seed in seeds(states)]
+    return measure(Rig(Settings(memory="robosuite")), episodes)
+
+
+def robosuite_touch(states: int, _every: int) -> dict[str, Any]:
     results = {}
-    for name, settings in variants.items():
-        setting, records = run(Rig(settings, workers=workers), episodes)
-        whole = figures(records)
-        results[name] = setting | totals(records)
-        results[name] |= {key: whole[key] for key in ("tasks_sha256", "mujoco_version", "hardware")}
-        results[name] |= {s: totals([r for r in records if s in r.scene]) for s in PRO_LONG}
+    for task in ("nut_assembly", "spill_wipe"):
+        errors = {n: Conditions(depth_offset=DEPTH_ERROR * (-1) ** n) for n in seeds(states)}
+        episodes = [Episode(f"robosuite:{task}", n, conditions=own) for n, own in errors.items()]
+        for name, cell in {"with": ROBOSUITE[task], "without": _numb(ROBOSUITE[task])}.items():
+            rig = Rig(Settings(memory="robosuite", cell=cell))
+            results[f"{task} {name} the wrench"] = measure(rig, episodes)
     return results
 
 
-def before_practice() -> str:
-    """The default memory, rolled back until no change was validated on a generated task."""
-    memory, folder = load_memory("default").fork("benchmark"), KEPT / "before_practice"
-    while any(not p.scene.startswith("libero_90:") for r in memory.standing for p in r.validation):
-        memory = memory.rollback("benchmark")
-    if not folder.exists():
-        save_memory(memory.freeze("benchmark"), folder)
-    return str(folder)
+def _numb(cell: str) -> str:
+    content = yaml.safe_load(find(cell, "cell", "config/cells", ".yaml").read_text())
+    path = folder() / f"{cell}_without_wrench.yaml"
+    path.write_text(yaml.safe_dump(content | {"wrench": False}, sort_keys=False))
+    return str(path)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (libero_90, practice, pro_long, pro_long_ablations)}
+    libero = libero_90, practice, robustness, robustness_hard, twin_success
+    parts = {part.__name__: part for part in (*libero, robosuite_seven, robosuite_touch)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--workers", type=int, default=2)
-    arguments = parser.parse_args()
-    save(arguments.part, parts[arguments.part](arguments.workers))
+    parser.add_argument("--states", type=int, default=1, help="Of each task")
+    parser.add_argument("--every", type=int, default=1, help="Take every Nth task")
+    given = parser.parse_args()
+    most = 50 if given.part.startswith("robosuite") else 10
+    if not (1 <= given.states <= most and 1 <= given.every <= 20):
+        parser.error(f"give 1 to {most} --states, as the rest are reserved, and --every 1 to 20")
+    save(given.part, parts[given.part](given.states, given.every))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Users' own parts: the tabletop suite on the twin, and work on sets in lockstep. It resumes."""
+"""Users' own parts: the tabletop suite on the twin, and work on sets in lockstep."""
 
 import argparse
 import shutil
@@ -6,13 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
-import jobs
+import episodes
 import yaml
-from common import save
-from success import KEPT
+from common import SMOKE, folder, save
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.config.job import COLORS
@@ -30,8 +28,9 @@ from skill2real_ros.suites.registry import find_suite
 CUBES = (8, 10, 12, 15, 20)  # millimetres
 
 
-def measure(rig: Rig, scene: str, seeds: range) -> dict[str, Any]:
-    return jobs.measure(rig, jobs.seeded(scene, seeds), partial(ends, rig=rig))
+def measure(rig: Rig, scene: str, count: int) -> dict[str, Any]:
+    chosen = episodes.seeded(scene, episodes.seeds(count))
+    return episodes.measure(rig, chosen, partial(ends, rig=rig))
 
 
 def ends(rollout: Rollout, rig: Rig) -> Counter[str]:
@@ -47,58 +46,45 @@ def ends(rollout: Rollout, rig: Rig) -> Counter[str]:
     return counts
 
 
-def suite(memory: str, via: Any, workers: int) -> dict[str, Any]:
-    rig = Rig(Settings(memory=memory), via, workers)
-    tasks = {
-        t: measure(rig, f"tabletop:{t}", range(1000, 1020))
-        for t in find_suite("tabletop").task_names()
-    }
-    return {"mean": mean(t["successes"] / t["episodes"] for t in tasks.values()), "tasks": tasks}
+def suite(name: str, rig: Rig, count: int) -> dict[str, Any]:
+    tasks = [task for task in find_suite(name).task_names() if task not in ("twelve", "forty")]
+    return {task: measure(rig, f"{name}:{task}", count) for task in tasks[: 1 if SMOKE else None]}
 
 
-def twin(_workers: int) -> dict[str, Any]:
-    return suite("default", "twin", 1)
+def twin(count: int) -> dict[str, Any]:
+    return suite("tabletop", Rig(Settings(), "twin"), count)
 
 
-def starter(_workers: int) -> dict[str, Any]:
-    return suite("starter", "twin", 1)
-
-
-def scaling(workers: int) -> dict[str, Any]:
-    rig, seeds = Rig(Settings(), workers=workers), range(1000, 1020)
-    six, twelve = (measure(rig, s, seeds) for s in ("tabletop:sort", "tabletop_drills:twelve"))
+def scaling(count: int) -> dict[str, Any]:
+    rig = Rig(Settings())
+    six, twelve = (measure(rig, s, count) for s in ("tabletop:sort", "tabletop_drills:twelve"))
     keys = {kind: f"mean_{kind}_seconds_of_successes" for kind in ("sim", "cpu")}
     ratios = {f"{kind}_ratio": round(twelve[key] / six[key], 2) for kind, key in keys.items()}
     return ratios | {"six": six, "twelve": twelve}
 
 
-def drills(workers: int) -> dict[str, Any]:
-    rig = Rig(Settings(), workers=workers)
-    tasks = [task for task in find_suite("tabletop_drills").task_names() if task != "twelve"]
-    return {task: measure(rig, f"tabletop_drills:{task}", range(1000, 1005)) for task in tasks}
+def drills(count: int) -> dict[str, Any]:
+    return suite("tabletop_drills", Rig(Settings()), count)
 
 
-def smallest(workers: int) -> dict[str, Any]:
+def smallest(count: int) -> dict[str, Any]:
     """Cubes of each size, three at a time, taught and sorted in the tabletop cell."""
-    folder, results = (KEPT / "cubes").resolve(), {}
-    workcell = load_workcell(_cube_job(folder, CUBES))
-    for size in CUBES:
+    workcell, results = load_workcell(_cube_job(folder(), CUBES)), {}
+    for size in CUBES[-1:] if SMOKE else CUBES:
         name = f"cube {size}"
         try:
             if name not in load_catalogue(load_cell(workcell.job.cell).catalogue).items:
-                teach(folder / "parts", next(lessons(workcell, [name])))
+                teach(folder() / "parts", next(lessons(workcell, [name])))
         except Skill2RealError as error:
             results[name] = {"cannot be taught": error.message}
             continue
-        rig = Rig(Settings(), workers=workers)
-        results[name] = measure(rig, f"{workcell.path}:size{size}", range(1000, 1004))
-        results[name].pop("tasks")  # which has the job's path
+        results[name] = measure(Rig(Settings()), f"{workcell.path}:size{size}", count)
     return results
 
 
-def _cube_job(folder: Path, sizes: Sequence[int]) -> Path:
-    if not (folder / "parts").exists():
-        shutil.copytree(find("empty", "catalogue", "catalogues"), folder / "parts")
+def _cube_job(out: Path, sizes: Sequence[int]) -> Path:
+    if not (out / "parts").exists():
+        shutil.copytree(find("empty", "catalogue", "catalogues"), out / "parts")
     cell = yaml.safe_load(find("tabletop", "cell", "config/cells", ".yaml").read_text())
     job = yaml.safe_load(find("tabletop", "job", "config/jobs", ".yaml").read_text())
     job["cell"], cell["catalogue"] = "cell.yaml", "parts"
@@ -115,17 +101,17 @@ def _cube_job(folder: Path, sizes: Sequence[int]) -> Path:
         for size in sizes
     }
     for name, content in {"cell": cell, "job": job}.items():
-        (folder / f"{name}.yaml").write_text(yaml.safe_dump(content, sort_keys=False))
-    return folder / "job.yaml"
+        (out / f"{name}.yaml").write_text(yaml.safe_dump(content, sort_keys=False))
+    return out / "job.yaml"
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (twin, starter, scaling, drills, smallest)}
+    parts = {part.__name__: part for part in (twin, scaling, drills, smallest)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
-    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=1, choices=range(1, 51), metavar="1-50")
     arguments = parser.parse_args()
-    save(f"tabletop_{arguments.part}", parts[arguments.part](arguments.workers))
+    save(f"tabletop_{arguments.part}", parts[arguments.part](arguments.seeds))
 
 
 if __name__ == "__main__":

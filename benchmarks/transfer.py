@@ -8,14 +8,16 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yaml
-from common import save
-from success import KEPT, figures, run
-from twin_success import TASKS
+from common import SMOKE, kept, save, save_rows
+from common import folder as own_folder
+from episodes import measure
+from success import TWIN_TASKS, of_libero
 
 from skill2real_ros.api import Vec3
 from skill2real_ros.config import load_cell
@@ -84,30 +86,23 @@ def command(node: Node, *words: object) -> dict[str, Any]:
     return result
 
 
-def identify() -> dict[str, Any]:
-    results = {}
-    for number, values in enumerate(ARMS, 1):
-        with twin(values, scene="bench:empty", cameras="scene") as (node, folder, _):
-            found = command(node, "identify", "--out", folder / "fit")
-        miss = round(1000 * abs(found["values"]["delay"] - values["delay"]), 2)
-        results[f"arm {number}"] = {"planted": values, "delay_error_ms": miss} | found
-    return results
+def identify(values: dict[str, float]) -> dict[str, Any]:
+    with twin(values, scene="bench:empty", cameras="scene") as (node, folder, _):
+        return {"planted": values} | command(node, "identify", "--out", folder / "fit")
 
 
-def calibrate() -> dict[str, Any]:
-    results = {}
-    for camera, (bench, step) in BOARDS.items():
-        with twin(CAMERA, scene=f"bench:{bench}", cameras=camera) as (node, folder, conditions):
-            robot = RobotProxy(node).robot
-            tool = robot.state().tool
-            robot.move_to(tool.at(tool.position + step), straight=True)
-            found = command(node, "calibrate", camera, "--out", folder / "cell.yaml")
-            mount = load_cell(folder / "cell.yaml").cameras[camera].mount
-        assert mount
-        truth = true_mount(camera, bench, mount.link)
-        ours, said = from_offset(mount.xyz, mount.rpy), truth @ camera_error(conditions, camera)
-        results[camera] = found | {"before": _apart(said, truth), "after": _apart(ours, truth)}
-    return results
+def calibrate(camera: str) -> dict[str, Any]:
+    bench, step = BOARDS[camera]
+    with twin(CAMERA, scene=f"bench:{bench}", cameras=camera) as (node, folder, conditions):
+        robot = RobotProxy(node).robot
+        tool = robot.state().tool
+        robot.move_to(tool.at(tool.position + step), straight=True)
+        found = command(node, "calibrate", camera, "--out", folder / "cell.yaml")
+        mount = load_cell(folder / "cell.yaml").cameras[camera].mount
+    assert mount
+    truth = true_mount(camera, bench, mount.link)
+    ours, said = from_offset(mount.xyz, mount.rpy), truth @ camera_error(conditions, camera)
+    return found | {"before": _apart(said, truth), "after": _apart(ours, truth)}
 
 
 def true_mount(camera: str, bench: str, link: str) -> Any:
@@ -117,10 +112,9 @@ def true_mount(camera: str, bench: str, link: str) -> Any:
     return inverse(carrier) @ simulator.capture(camera).base_from_camera
 
 
-def residual() -> dict[str, Any]:
+def residual(full: bool) -> dict[str, Any]:
     """It is fitted on the twin. Success is measured in lockstep, which is five times as quick."""
-    KEPT.mkdir(parents=True, exist_ok=True)
-    file, cell = KEPT.resolve() / "residual.yaml", KEPT.resolve() / "corrected.yaml"
+    file, cell = own_folder() / "residual.yaml", own_folder() / "corrected.yaml"
     if not file.exists():
         with twin(OFFSET, scene="libero_90:46", cameras="scene,overhead") as (node, _, _):
             options = ["--scene", "libero_90:46", "--episodes", RESIDUAL_EPISODES]
@@ -128,16 +122,15 @@ def residual() -> dict[str, Any]:
     plain = yaml.safe_load(find("libero", "cell", "config/cells", ".yaml").read_text())
     cell.write_text(yaml.safe_dump(plain | {"residual": file.name}, sort_keys=False))
 
-    faults = planted_file(KEPT, OFFSET)
+    faults = planted_file(own_folder(), OFFSET)
     fitted = load_cell(cell).residual
     assert fitted
     miss = np.linalg.norm(base_error(planted(faults))[:3, 3] - fitted.offset)
     results = {"residual": fitted.model_dump(), "error_mm": round(1000 * float(miss), 1)}
-    episodes = [Episode(f"libero_90:{task}", state) for task in TASKS for state in (30, 31)]
+    episodes = of_libero(TWIN_TASKS, 2) if full else of_libero(TWIN_TASKS, 1, every=4)
     offset = Settings(randomize=faults)
     for name, settings in {"offset": offset, "corrected": replace(offset, cell=str(cell))}.items():
-        setting, records = run(Rig(settings), episodes)
-        results[name] = setting | figures(records)
+        results[name] = measure(Rig(settings), episodes)
     return results
 
 
@@ -158,11 +151,18 @@ def _apart(a: Any, b: Any) -> dict[str, float]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (identify, calibrate, residual, commission)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=parts)
-    part = parser.parse_args().part
-    save(f"transfer_{part}", parts[part]())
+    parser.add_argument("part", choices=("identify", "calibrate", "residual", "commission"))
+    parser.add_argument("--full", action="store_true", help="Every arm, camera and task")
+    given = parser.parse_args()
+    name, count = f"transfer_{given.part}", None if given.full and not SMOKE else 1
+    if given.part == "identify":
+        arms = enumerate(ARMS[:count], 1)
+        save_rows(name, {f"arm {n}": kept(own, partial(identify, own)) for n, own in arms})
+    elif given.part == "calibrate":
+        save_rows(name, {own: kept(own, partial(calibrate, own)) for own in list(BOARDS)[:count]})
+    else:
+        save(name, residual(given.full) if given.part == "residual" else commission())
 
 
 if __name__ == "__main__":

@@ -8,22 +8,104 @@ That is ASK if nothing may be done, NONE if there is nothing to do, or goals suc
 
 import argparse
 import importlib
+import pickle
 import re
 import sys
 import time
 from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
-import snapshots
+from common import folder
 
 from skill2real_ros.brain.agenda import Agenda
 from skill2real_ros.brain.grounding.grounder import Grounder
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.brain.terms import Goal, Thing
 from skill2real_ros.brain.world import World
-from skill2real_ros.core.errors import Skill2RealError
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
+from skill2real_ros.core.names import plain
+from skill2real_ros.core.outputs import write_whole
+from skill2real_ros.core.types import Appearance, ArmInfo, Detection, Observation, Part, Purchase
+from skill2real_ros.evaluation.evaluate import Rig
+from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.skill import FakeRobot
 from skill2real_ros.skill.brain import knowledge_of, task_world
+from skill2real_ros.skill.errors import error_of
+from skill2real_ros.suites.simulator import SuiteSimulator
+
+
+@dataclass
+class Snapshot:
+    """It answers the calls of the robot API that only look."""
+
+    view: Observation
+    fitted: list[ArmInfo]
+    seen: list[Detection]
+    called: dict[str, list[int]]  # regions, by name or synonym
+    details: dict[int, tuple[list[Part], Appearance]]
+
+    def observe(self) -> Observation:
+        return self.view
+
+    def arms(self) -> list[ArmInfo]:
+        return self.fitted
+
+    def names(self) -> list[str]:
+        return list(self.called)
+
+    def objects(self, name: str = "") -> list[Detection]:
+        called = {plain(known): regions for known, regions in self.called.items()}
+        if name and plain(name) not in called:
+            raise unknown_name(ErrorCode.UNKNOWN_OBJECT, "taught object", name, called)
+        return [thing for thing in self.seen if not name or thing.region in called[plain(name)]]
+
+    def parts(self, region: int) -> list[Part]:
+        return self.details[region][0]
+
+    def appearance(self, region: int) -> Appearance:
+        return self.details[region][1]
+
+
+class Replay(FakeRobot):
+    """For a memory's entries, which run as plain Python."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__()
+        self._snapshot = snapshot
+
+    def _usual_answer(self, *call: Any) -> Any:
+        name, *arguments = call
+        if name == "opening":
+            thing = next(own for own in self._snapshot.seen if own.region == arguments[0])
+            if not thing.name.endswith(("bowl", "mug")):
+                raise error_of("not_found", "the region has no opening at its top")
+            return thing.box
+        if name == "slip":
+            return Purchase("empty", 0.0, 0.0, 0.0)
+        if not hasattr(self._snapshot, name):
+            return super()._usual_answer(*call)
+        try:
+            return getattr(self._snapshot, name)(*(arguments if name != "observe" else ()))
+        except Skill2RealError as error:
+            raise error_of(error.code.label, error.message) from None
+
+
+def first_look(scene: str) -> Replay:
+    """It is kept on disk, so that a scene is simulated only once."""
+    if not (path := folder() / f"{plain(scene).replace(' ', '_')}.pickle").exists():
+        cell = Rig(Settings()).cell(scene)
+        with closing(SuiteSimulator.of(cell, scene)) as simulator:
+            robot = DrivenRobot(simulator, cell)
+            view, seen = robot.observe(), robot.objects()
+            called = {name: [own.region for own in robot.objects(name)] for name in robot.names()}
+            details = {t.region: (robot.parts(t.region), robot.appearance(t.region)) for t in seen}
+            write_whole(path, pickle.dumps((view, robot.arms(), seen, called, details)))
+    return Replay(Snapshot(*pickle.loads(path.read_bytes())))
 
 
 def label(thing: Thing, world: World) -> str:
@@ -73,7 +155,7 @@ def agrees(expected: str, agenda: Agenda, world: World) -> bool:
     )
 
 
-def outcome(memory: str, shown: snapshots.Replay, text: str, expected: str) -> tuple[str, str]:
+def outcome(memory: str, shown: Replay, text: str, expected: str) -> tuple[str, str]:
     """The outcome (right, asked or wrong), and what it made of the instruction."""
     text, *answers = text.replace("\\n", "\n").split(" // ")
     with shown:
@@ -94,7 +176,6 @@ def outcome(memory: str, shown: snapshots.Replay, text: str, expected: str) -> t
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("snapshots", type=Path, help="A folder that snapshots.py filled")
     parser.add_argument("sets", type=Path, nargs="+")
     parser.add_argument(
         "--memory", type=Path, default=Path(__file__).parents[1] / "memories/default"
@@ -107,7 +188,7 @@ def main() -> None:
         times = []
         for line in filter(str.strip, path.read_text().splitlines()):
             scene, text, expected = line.split("\t")[:3]
-            shown, start = snapshots.load(arguments.snapshots, scene), time.process_time()
+            shown, start = first_look(scene), time.process_time()
             verdict, made = outcome(
                 f"{arguments.memory.name}.brain.run_task", shown, text, expected
             )

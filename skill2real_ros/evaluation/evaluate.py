@@ -103,7 +103,7 @@ def evaluate(
         with rig.bench(user) as bench:
             jobs = [Job(memory, episode) for episode in episodes]
             for rollout in bench.run(jobs, actor or act_directly):
-                records.append(_judged(rollout, max_force[rollout.episode.scene]))
+                records.append(judged(rollout, max_force[rollout.episode.scene]))
                 if folder:
                     folder.add(records[-1], rollout.video)
                 on_record(records[-1])
@@ -133,7 +133,7 @@ def evaluate(
     return summary
 
 
-def _judged(rollout: Rollout, max_force: float) -> EpisodeRecord:
+def judged(rollout: Rollout, max_force: float) -> EpisodeRecord:
     """Past the force limit it is no success, even if nothing stopped the robot."""
     facts = rollout.outcome, rollout.evidence, max_force
     success = rollout.record.success and not forced(*facts)
