@@ -49,7 +49,7 @@ TAUGHT, SCORED = ([f"libero_90:{pair[n]}" for pair in FAMILIES.values()] for n i
 FIRST_STATE = 30
 # The starter's Brain calls these. Two levels can be swapped only if they agree on them.
 INTERFACE = ("pick", "place_in", "set_down", "pull", "turn_knob")
-WITHHELD = ("results.md", "default-memory.md")  # these describe the shipped skills
+WITHHELD = ("results.md", "*.svg", "default-memory.md")  # these describe the shipped skills
 BRIEF = """# Teach a robot, from nothing
 
 You are the Proposer. `memory/` is an empty memory of robot skills, and `manual/` is the manual.

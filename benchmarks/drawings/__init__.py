@@ -1,0 +1,1 @@
+"""What the pages show of the stored results. A function's parameters name the results it reads."""
