@@ -3,7 +3,10 @@
 import logging
 import math
 import socket
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -26,12 +29,24 @@ from skill2real_ros.sim.simulator import mujoco_version
 from skill2real_ros.suites.registry import load_task
 
 _CONNECTING = 10.0  # seconds
+_RECOUNT = 5.0  # after which it looks for nodes that have joined
 _BATCH = 5  # episodes of one scene that a worker takes at once
-_RETRIES = 5
+_AHEAD = 4 * _BATCH  # episodes for each worker, by which they may run ahead of the one that is due
+_TRIES = 5  # of one episode
+
+
+@dataclass
+class _Batch:
+    owed: list[int]  # jobs of one scene, by number
+    tries: int = 0  # that the first of them has lost
+    deadline: float = math.inf  # of that one
 
 
 class RayBench:
-    """A batch whose node dies is run again elsewhere. Each has one result, so none counts twice."""
+    """It sends a worker one batch at a time, so no episode spends its deadline in a queue.
+
+    Ray's own retry would repeat a dead node's finished episodes, so the rest are sent again here.
+    """
 
     def __init__(self, cells: Cells, address: str) -> None:
         self._cells = cells
@@ -40,49 +55,84 @@ class RayBench:
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         except (ConnectionError, RuntimeError, ray.exceptions.RayError) as error:
             raise _unavailable(f"cannot join Ray at {address}: {error}") from None
-        resources = ray.cluster_resources()
-        self._workers = int(min(resources.get("CPU", 0), resources.get("memory", 0) / WORKER_BYTES))
-        if not self._workers:
+        if not _workers():
             self.close()
-            raise _unavailable(f"Ray at {address} has no core with 2.5 GB of memory")
-        self._play = ray.remote(num_cpus=1, memory=int(WORKER_BYTES), max_retries=_RETRIES)(_play)
+            raise _unavailable(f"Ray at {address} has no core with {WORKER_BYTES / 1e9:g} GB")
+        self._play = ray.remote(num_cpus=1, memory=int(WORKER_BYTES), max_retries=0)(_play)
 
     def run(self, jobs: Sequence[Job], actor: Actor = act_directly) -> Iterator[Rollout]:
         if actor is not act_directly:
             raise invalid("a model's calls are counted on one machine, so it cannot act on Ray")
-        size = max(1, min(_BATCH, math.ceil(len(jobs) / self._workers / 2)))
-        pending: list[Any] = []
+        waiting, versions = list(_batches(jobs, max(1, _workers()))), cache(_versions)
+        running: dict[Any, _Batch] = {}  # by the stream of its rollouts
+        ended: dict[int, Rollout] = {}
+
+        def start(due: int) -> None:
+            workers = max(1, _workers())  # with none, another node has until the deadline to join
+            while waiting and len(running) < workers:
+                if waiting[0].owed[0] >= due + _AHEAD * workers:
+                    return
+                batch = waiting.pop(0)
+                lean = [without_ledger(jobs[number]) for number in batch.owed]
+                cell, scene = cell_for(self._cells, lean[0]), lean[0].episode.scene
+                facts = cell.catalogue, scene, versions(cell.catalogue, scene)
+                batch.deadline = time.monotonic() + EPISODE_DEADLINE
+                running[self._play.remote(cell.model_dump_json(), lean, *facts)] = batch
+
+        def collect(stream: Any) -> None:
+            batch = running[stream]
+            try:
+                ended[batch.owed[0]] = ray.get(next(stream), timeout=EPISODE_DEADLINE)
+            except ray.exceptions.RayTaskError as error:
+                raise error.cause from None
+            except ray.exceptions.RayError as error:  # its worker or its node has died
+                batch.tries += 1
+                if batch.tries == _TRIES:
+                    raise _unavailable(f"Ray lost an episode {_TRIES} times: {error}") from None
+                ray.cancel(stream, force=True)
+                waiting.append(running.pop(stream))
+                waiting.sort(key=lambda own: own.owed)
+                return
+            del batch.owed[0]
+            batch.tries, batch.deadline = 0, time.monotonic() + EPISODE_DEADLINE
+            if not batch.owed:
+                del running[stream]
+
         try:
-            for scene, group in groupby(jobs, lambda job: job.episode.scene):
-                lean = list(map(without_ledger, group))
-                cell = cell_for(self._cells, lean[0])
-                facts = cell.catalogue, scene, _versions(cell.catalogue, scene)
-                pending += [
-                    self._play.remote(cell.model_dump_json(), lean[start : start + size], *facts)
-                    for start in range(0, len(lean), size)
-                ]
-            while pending:
-                yield from _as_they_end(pending[0])
-                del pending[0]
-        except ray.exceptions.RayTaskError as error:
-            raise error.cause from None
-        except ray.exceptions.RayError as error:
-            raise _unavailable(f"Ray gave up on an episode: {error}") from None
+            for due in range(len(jobs)):
+                while due not in ended:
+                    start(due)
+                    if (stream := _next_ready(running)) is not None:
+                        collect(stream)
+                yield ended.pop(due)
         finally:
-            for batch in pending:
-                ray.cancel(batch, force=True)
+            for stream in running:
+                ray.cancel(stream, force=True)
 
     def close(self) -> None:
         ray.shutdown()
 
 
-def _as_they_end(batch: Any) -> Iterator[Rollout]:
-    """Each episode of a batch has a deadline of its own."""
-    while ray.wait([batch], timeout=EPISODE_DEADLINE)[0]:
-        if (episode := next(batch, None)) is None:
-            return
-        yield ray.get(episode, timeout=EPISODE_DEADLINE)
-    raise _unavailable(f"an episode on Ray did not end within {EPISODE_DEADLINE:.0f} s")
+def _workers() -> int:
+    """That the living nodes have room for."""
+    rooms = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    return sum(int(min(own.get("CPU", 0), own.get("memory", 0) / WORKER_BYTES)) for own in rooms)
+
+
+def _batches(jobs: Sequence[Job], workers: int) -> Iterator[_Batch]:
+    size = max(1, min(_BATCH, math.ceil(len(jobs) / workers / 2)))
+    for _, group in groupby(range(len(jobs)), lambda number: jobs[number].episode.scene):
+        numbers = list(group)
+        yield from (_Batch(numbers[start : start + size]) for start in range(0, len(numbers), size))
+
+
+def _next_ready(running: Mapping[Any, _Batch]) -> Any:
+    """A stream that has something to say, or None after a while."""
+    left = min(batch.deadline for batch in running.values()) - time.monotonic()
+    ready, _ = ray.wait(list(running), timeout=min(max(left, 0.1), _RECOUNT))
+    if not ready and left < 0:
+        raise _unavailable(f"an episode on Ray did not end within {EPISODE_DEADLINE:.0f} s")
+    return ready[0] if ready else None
 
 
 def _play(
