@@ -4,19 +4,21 @@ import json
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from rcl_interfaces.srv import GetParameters
+
 from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
 from skill2real_ros.ros.bringup.settings import Settings
+from skill2real_ros.ros.clients import Service
 from skill2real_ros.ros.interfaces.operator import Operator
 
 COMMAND = [sys.executable, "-m", "skill2real_ros.cli"]
-PATIENT = {"sensors": 2.0, "cameras": 5.0, "nodes": 3.0}  # a watchdog for a busy computer
-_FIRST_IMAGES = 4.0  # seconds
+PATIENT = {"sensors": 5.0, "cameras": 6.0, "nodes": 4.0}  # a watchdog for a busy computer
+_QUEUE = 100  # messages of a topic that may wait for the recorder
 
 
 def skill2real(*arguments: object) -> dict[str, Any]:
@@ -43,8 +45,12 @@ def recording(node: Any, bag: Path) -> Iterator[None]:
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as recorder:
         try:
             assert recorder.stdout and "Recording" in recorder.stdout.readline()
-            time.sleep(_FIRST_IMAGES)
             yield
+            # In each pass in which it answers, it takes a message from every queue.
+            ping = Service(node, GetParameters, f"skill2real_{recorder.pid}/get_parameters")
+            for _ in range(_QUEUE):
+                ping.insist(GetParameters.Request())
         finally:
             recorder.send_signal(signal.SIGINT)
             recorder.wait(60)
+    assert recorder.returncode == 0

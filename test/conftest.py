@@ -51,7 +51,14 @@ def pytest_collection_modifyitems(items):
     for item in on_twin:
         item.add_marker("end_to_end")
     longest = {item.path for item in on_twin}
-    items.sort(key=lambda item: (item.path not in longest, bool(SHARED & set(item.fixturenames))))
+    items.sort(
+        key=lambda item: (
+            item.path not in longest,
+            bool(SHARED & set(item.fixturenames)),
+            item.path,
+            bool(item.get_closest_marker("last")),
+        )
+    )
 
 
 def pytest_collection_finish():

@@ -89,6 +89,15 @@ def background(command, log, **options):
             process.wait(10)
 
 
+@contextmanager
+def paused(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
 def all_gone(processes):
     def alive(process):
         try:

@@ -6,9 +6,11 @@ It speaks OpenAI's chat protocol and Anthropic's messages protocol.
 import base64
 import json
 import threading
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -121,6 +123,11 @@ class _Server(ThreadingHTTPServer):
         url = self.url if protocol == "openai" else self.root
         settings = {"name": "scripted", "retries": 0} | settings
         return Models(default=Model(protocol=protocol, base_url=url, **settings))
+
+    def outlast_every_request(self, monkeypatch):
+        """The client's time is up once its request has arrived, and no sooner on a slow machine."""
+        clock = SimpleNamespace(monotonic=lambda: time.monotonic() + 3600 * len(self.requests))
+        monkeypatch.setattr("skill2real_ros.llm.wire.time", clock)
 
     def asked(self, wants):
         return [request for request in self.requests if request.wants == wants]

@@ -25,7 +25,9 @@ from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.interfaces.skills import SkillsClient
 from skill2real_ros.srv import SimFault
 
-PATIENT = {"sensors": 2.0, "cameras": 5.0, "nodes": 3.0}
+# Any process may freeze for 2 s. An FR3's reflex is told from the latter half of `sensors`.
+PATIENT = {"sensors": 5.0, "cameras": 6.0, "nodes": 4.0}
+MAX_AGE = 4.0  # of a signal
 UP, ACROSS = Vec3(0, 0, 0.05), Vec3(0, 0.2, 0)
 
 
@@ -88,6 +90,7 @@ class Twin(SimpleNamespace):
         wait_until(lambda: self.clock > due)
 
     def fault(self, target="", fault="", amount=0.0):
+        self._fault.greet()
         self._fault.call(SimFault.Request(target=target, fault=fault, amount=float(amount)))
 
     def restore(self, scene=BASKET):
@@ -112,7 +115,10 @@ class Twin(SimpleNamespace):
 
     def under_way(self, speed=0.04):
         """A move of ten seconds or more that has begun."""
-        start, motion = self.joints()[0], in_thread(self.moved, ACROSS, speed=speed)
+        return self.begun(self.moved, ACROSS, speed=speed)
+
+    def begun(self, move, *arguments, **options):
+        start, motion = self.joints()[0], in_thread(move, *arguments, **options)
         wait_until(lambda: motion.done() or abs(self.joints()[0] - start).max() > 0.008)
         assert not motion.done(), motion.result()
         return motion

@@ -30,6 +30,9 @@ def record(
             closing(Recorder(node, Operator(node).cell(), out.expanduser())) as recorder,
             suppress(KeyboardInterrupt),
         ):
+            is_live = Operator(node).setting("target") != "sim"  # which sends images on request
+            if is_live and (silent := recorder.await_streams()):
+                output.say(f"Nothing comes on {', '.join(silent)}.")
             output.say("Recording. Ctrl-C ends it.")
             deadline = time.monotonic() + (seconds or math.inf)
             while time.monotonic() < deadline:

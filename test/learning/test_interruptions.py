@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from helpers import CARD, COMMAND, ROOT, all_gone, background, refused, skill2real, wait_until
+from helpers import CARD, ROOT, all_gone, background, refused, skill2real, wait_until
 from toy import CARTON, MEMORY, ToyBench, toy_plan
 
 from skill2real_ros.core.errors import ErrorCode
@@ -219,6 +219,21 @@ def test_a_disk_that_is_really_full(tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+PAUSING_AFTER_A_ROUND = """
+import signal
+from skill2real_ros.cli.app import main
+from skill2real_ros.learning.run_folder import RunFolder
+
+def save(folder, *arguments, save=RunFolder.save):
+    save(folder, *arguments)
+    if (folder.path / "checkpoints" / "1").exists():
+        signal.raise_signal(signal.SIGSTOP)
+
+RunFolder.save = save
+main()
+"""
+
+
 @pytest.mark.end_to_end
 def test_the_command_is_killed_between_real_episodes_and_resumed(tmp_path):
     """The skill only looks, so its episodes are short."""
@@ -227,7 +242,8 @@ def test_the_command_is_killed_between_real_episodes_and_resumed(tmp_path):
     out, log = tmp_path / "run", tmp_path / "log"
     options = "--tasks 46 --memory idle --rollouts 2 --cerebellum-rounds 1 --brain-rounds 1"
     options += " --curve-states none --workers 1 --out run"
-    with background([*COMMAND, "train", *options.split()], log, cwd=tmp_path) as trainer:
+    command = [sys.executable, "-c", PAUSING_AFTER_A_ROUND, "train", *options.split()]
+    with background(command, log, cwd=tmp_path) as trainer:
         wait_until(lambda: (out / "checkpoints" / "1").exists() or trainer.poll() is not None)
         family = [trainer, *trainer.children(recursive=True)]
         trainer.send_signal(signal.SIGKILL)

@@ -258,10 +258,11 @@ def test_a_proposal_may_retire_an_entry_and_plant_a_fault(learn, tmp_path):
 
 
 @pytest.mark.parametrize("trouble", ["{]", REFUSAL, Raw(429), Raw(200, None)], ids=list("abcd"))
-def test_no_kind_of_bad_reply_ends_or_corrupts_a_run(trouble, learn):
-    timeout = 0.4 if trouble == Raw(200, None) else 60
+def test_no_kind_of_bad_reply_ends_or_corrupts_a_run(trouble, learn, monkeypatch):
     with scripted(trouble) as bad, scripted(roles(MEND)) as good:
-        models = bad.models(timeout=timeout, repairs=0)
+        if trouble == Raw(200, None):
+            bad.outlast_every_request(monkeypatch)
+        models = bad.models(timeout=60, repairs=0)
         result, decisions = learn(models, "all", executor="model")
         assert (result.memory_sha256, result.stopped, decisions) == (MEMORY.sha256, "", [])
         assert {request.wants for request in bad.requests} == {"NextStage", "Wording", "Change"}

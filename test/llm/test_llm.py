@@ -95,10 +95,14 @@ def test_faults_go_back_to_the_model_until_it_mends_them(protocol, tmp_path):
     ],
     ids=lambda value: ascii(value)[:24].split(" at ")[0] if value is not REFUSAL else "refusal",
 )
-def test_a_bad_reply_is_one_error_and_leaves_a_usable_record(protocol, reply, requests, tmp_path):
+def test_a_bad_reply_is_one_error_and_leaves_a_usable_record(
+    protocol, reply, requests, tmp_path, monkeypatch
+):
     hangs = reply == Raw(200, None)
     with scripted(reply) as model, refused(ErrorCode.MODEL_FAILED, "within" if hangs else None):
-        ask(model.models(protocol, timeout=1 if hangs else 60), tmp_path)
+        if hangs:
+            model.outlast_every_request(monkeypatch)
+        ask(model.models(protocol, timeout=60), tmp_path)
     assert len(model.requests) == usage(tmp_path).calls == requests
     assert usage(tmp_path).held_tokens or not hangs  # it may have been charged for
     with scripted(GOOD) as model:
@@ -134,7 +138,7 @@ def test_a_wait_ends_on_a_cancel_or_at_the_callers_deadline(tmp_path):
     with scripted(Raw(200, None)) as model:
         with cancellable(lambda: bool(model.requests)), refused(ErrorCode.CANCELLED):
             ask(model.models(), tmp_path)
-        with refused(ErrorCode.MODEL_FAILED, "no reply within"):
+        with refused(ErrorCode.MODEL_FAILED, "no reply within|time ran out"):
             ask(model.models(retries=10), tmp_path, deadline=time.monotonic() + 0.5)
 
 

@@ -12,7 +12,6 @@ from functools import partial
 import pytest
 from action_msgs.msg import GoalStatus
 from helpers import BASKET, memory_of, refused, wait_until
-from std_srvs.srv import Trigger
 from trajectory_msgs.msg import JointTrajectoryPoint
 
 from control_msgs.action import FollowJointTrajectory
@@ -25,31 +24,32 @@ from skill2real_ros.evaluation.runners.over_ros import StackBench
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.user import User
 from skill2real_ros.memory.store import load_memory, save_memory
-from skill2real_ros.ros.clients import Action, Service, checked, wait_for
+from skill2real_ros.ros.clients import LoneAction, Service, checked, wait_for
 from skill2real_ros.ros.conversions import to_seconds
 from skill2real_ros.ros.drivers.frames import Frames
 from skill2real_ros.ros.drivers.sensors import LATCHED
+from skill2real_ros.ros.interfaces.operator import Operator
 from skill2real_ros.srv import CallSkill, DescribeSkill, ListSkills
 from skill2real_ros.suites.registry import load_task
 from tf2_msgs.msg import TFMessage
 from vision_msgs.msg import Detection3DArray
 
 
-def trigger(node, name):
-    client = node.create_client(Trigger, name)
-    assert client.wait_for_service(10)
-    assert wait_for(client.call_async(Trigger.Request()), 10, name).success
+def greeted(client):
+    """Fast DDS may drop the first answer to a client that is new."""
+    client.greet()
+    return client
 
 
 @pytest.fixture
 def slow_move(stack):
-    """A motion of 40 simulated seconds that has begun, and a list that cancels it when filled."""
+    """A motion of 80 simulated seconds that has begun, and a list that cancels it when filled."""
     stack.world.reset(BASKET, 0)
     start, cancel = stack.robot.state(), []
 
     def move():
         with cancellable(lambda: bool(cancel)):
-            stack.robot.move_to(start.tool.raised(0.2), straight=True, speed=0.01)
+            stack.robot.move_to(start.tool.raised(0.2), straight=True, speed=0.005)
 
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(move)
@@ -67,10 +67,9 @@ def test_the_graph_has_the_promised_names(stack):
         skills/run_skill pvg/train joint_trajectory_controller/follow_joint_trajectory
         gripper_controller/gripper_cmd""".split()
     wanted = {prefix + name for name in services + [f"{a}/_action/send_goal" for a in actions]}
-    wait_until(lambda: wanted <= dict(node.get_service_names_and_types()).keys(), 30)
-    assert {"sim_driver", "robot_api", "skill_executor", "pvg_trainer"} <= set(
-        node.get_node_names()
-    )
+    wait_until(lambda: wanted <= dict(node.get_service_names_and_types()).keys())
+    names = {"sim_driver", "robot_api", "skill_executor", "pvg_trainer"}
+    wait_until(lambda: names <= set(node.get_node_names()))
     for topic, kind in {
         "joint_states": "sensor_msgs/msg/JointState",
         "force_torque_sensor_broadcaster/wrench": "geometry_msgs/msg/WrenchStamped",
@@ -112,11 +111,12 @@ def test_what_is_seen_is_published_as_detections_and_as_frames(stack):
         stack.node.create_subscription(Detection3DArray, "robot/detections", heard.append, LATCHED),
         stack.node.create_subscription(TFMessage, "tf", partial(frames.note, False), 100),
     ]
-    wait_until(lambda: heard and frames.has("objects/ketchup_1"), 30)
+    wait_until(lambda: heard and to_seconds(heard[-1].header.stamp) == pytest.approx(look.time))
+    wait_until(lambda: frames.has("objects/ketchup_1"))
     for listener in listeners:
         stack.node.executor.create_task(stack.node.destroy_subscription, listener)
     header, detections = heard[-1].header, {seen.id: seen for seen in heard[-1].detections}
-    assert len(detections) == len(things) and to_seconds(header.stamp) == pytest.approx(look.time)
+    assert len(detections) == len(things)
     seen = detections["objects/ketchup_1"]
     assert seen.results[0].hypothesis.class_id == "ketchup"
     assert (seen.bbox.size.x, seen.bbox.center.position.y) == (ketchup.length, ketchup.center.y)
@@ -137,35 +137,35 @@ def test_a_second_motion_is_refused_and_a_cancel_ends_the_first(stack, slow_move
 
 
 def test_a_stop_ends_the_motion_and_latches_until_resumed(stack, slow_move):
-    trigger(stack.node, "robot/stop")
+    (operator := Operator(stack.node)).stop()
     try:
         with refused(ErrorCode.STOPPED):
             slow_move[0].result(60)
         with refused(ErrorCode.STOPPED):
             stack.robot.home()
     finally:
-        trigger(stack.node, "robot/resume")
+        operator.resume(60)
     assert stack.robot.home().outcome == "arrived"
 
 
 def test_case_9_three_goals_that_look_and_move_while_a_service_keeps_answering(stack):
-    run_skill = Action(stack.node, RunSkill, "skills/run_skill")
-    status = Service(stack.node, ListSkills, "skills/list")
+    run_skill = greeted(LoneAction(stack.node, RunSkill, "skills/run_skill"))
+    status, answers = greeted(Service(stack.node, ListSkills, "skills/list")), 0
     for state in range(3):
         stack.world.reset(BASKET, state)
         goal = run_skill.send(RunSkill.Goal(name="pick", arguments='{"thing": "cream cheese"}'))
-        result, answers = goal.get_result_async(), 0
+        result = goal.get_result_async()
         while not result.done():
-            answers += bool(status.call(ListSkills.Request(), 30).skills)
+            answers += bool(status.call(ListSkills.Request(), 30).skills) and not result.done()
             time.sleep(0.2)
         assert "move_to" in [step.call for step in checked(result.result().result).steps]
         assert json.loads(result.result().result.value)["hang"].keys() == {"x", "y", "z"}
-        assert answers > 1
+    assert answers > 3  # a service that a goal blocks could slip in one before each
 
 
 def test_case_10_cancels_that_race_completion_each_end_in_one_state(stack):
     stack.world.reset(BASKET, 0)
-    grip, rng = Action(stack.node, Grip, "robot/grip"), random.Random(0)
+    grip, rng = greeted(LoneAction(stack.node, Grip, "robot/grip")), random.Random(0)
     delay, endings = 0.02, Counter()
     for _ in range(100):
         goal = grip.send(Grip.Goal(width=0.08))
@@ -193,7 +193,8 @@ def test_the_simulator_outlives_a_task_that_cannot_be_built(stack, tmp_path):
 
 
 def test_skills_can_be_described_and_called(stack):
-    describe = Service(stack.node, DescribeSkill, "skills/describe")
+    call = Service(stack.node, CallSkill, "skills/call")
+    describe = greeted(Service(stack.node, DescribeSkill, "skills/describe"))
     pick = describe.call(DescribeSkill.Request(name="pick"))
     entry = load_memory("default").entry("pick")
     assert (pick.skill.layer, pick.code) == ("cerebellum", entry.code)
@@ -203,7 +204,6 @@ def test_skills_can_be_described_and_called(stack):
         describe.call(DescribeSkill.Request(name="pik"))
 
     stack.world.reset(BASKET, 0)
-    call = Service(stack.node, CallSkill, "skills/call")
     arguments = '{"thing": "ketchup", "leans": [0.0]}'
     holds = json.loads(
         call.call(CallSkill.Request(name="choose_grasps", arguments=arguments)).value
@@ -225,8 +225,8 @@ def test_the_simulated_controller_rejects_what_a_real_one_would(stack, cell, joi
     goal = FollowJointTrajectory.Goal()
     goal.trajectory.joint_names = cell.profile.joints[:joints]
     goal.trajectory.points = [JointTrajectoryPoint(**point)]
-    controller = Action(stack.node, FollowJointTrajectory, cell.profile.trajectory_action)
-    assert not controller.send(goal).accepted
+    controller = LoneAction(stack.node, FollowJointTrajectory, cell.profile.trajectory_action)
+    assert not greeted(controller).send(goal).accepted
 
 
 def test_the_trainer_node_runs_the_whole_schedule_across_a_cancel(stack, tmp_path):
@@ -238,7 +238,7 @@ def test_the_trainer_node_runs_the_whole_schedule_across_a_cancel(stack, tmp_pat
         "curve_states": [],
     } | dict.fromkeys(["cerebellum_rounds", "brain_rounds", "rollouts"], 1)
     goal = Train.Goal(scenes=[BASKET], out=str(tmp_path / "run"), overrides=json.dumps(overrides))
-    train, events = Action(stack.node, Train, "pvg/train"), []
+    train, events = greeted(LoneAction(stack.node, Train, "pvg/train")), []
 
     with cancellable(lambda: bool(events)), refused(ErrorCode.CANCELLED):
         checked(train.run(goal, 300, lambda feedback: events.append(feedback.event)))

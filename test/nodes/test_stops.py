@@ -1,11 +1,10 @@
 """A stop is final, and a node that dies leaves nobody waiting."""
 
 import signal
-from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
-from helpers import memory_of, refused, wait_until
+from helpers import memory_of, paused, refused, wait_until
 from scripted_model import Raw, scripted
 from std_srvs.srv import Trigger
 from twin import in_thread
@@ -93,15 +92,6 @@ def slow_move(s, **more):
     return fill(MoveTo.Goal(straight=True, speed=0.005, **more), {"pose": pose})
 
 
-@contextmanager
-def paused(process):
-    process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        process.send_signal(signal.SIGCONT)
-
-
 @pytest.mark.parametrize("doing", ["just accepted", "computing", "looking", "moving"])
 def test_a_task_ends_stopped_though_a_resume_follows_at_once(s, doing):
     steps = []
@@ -161,8 +151,9 @@ def test_a_burst_is_answered_in_full(s):
     assert is_stopped(s)
 
 
+@pytest.mark.last
 def test_goals_get_their_results_when_nodes_die(s):
-    """The last here: it leaves no stack. `up` and the launch files interrupt those that remain."""
+    """`up` and the launch files interrupt those that remain."""
     start = s.proxy.robot.state().time
     goal = s.task.send(RunTask.Goal(instruction="moving"))
     result = goal.get_result_async()

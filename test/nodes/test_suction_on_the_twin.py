@@ -5,13 +5,13 @@ from functools import partial
 import pytest
 from cups import down_at, raise_by, seal_at, suction_job
 from helpers import refused, wait_until
-from twin import PATIENT, running_twin
+from twin import MAX_AGE, PATIENT, running_twin
 
 from skill2real_ros.api import ErrorCode
 from skill2real_ros.ros.interfaces.reload import file_trouble
 from skill2real_ros.suites.jobs.workcell import load_workcell
 
-PIN = {"ur_pin": 16, "max_age": 2.0}
+PIN = {"ur_pin": 16, "max_age": MAX_AGE}
 CELL = {
     "watchdog": PATIENT,
     "catalogue": "empty",
@@ -40,12 +40,13 @@ def test_a_stop_keeps_the_part_and_a_leak_is_noticed(twin):
         robot.grip(0.01)
     assert robot.read_signal("vacuum") and robot.slip().status == "firm"
     twin.fault("vacuum", "leak", 1.0)
-    wait_until(lambda: robot.slip().status == "lost", 30)
+    wait_until(lambda: robot.slip().status == "lost")
     twin.fault("cell/signals", "drop")
     twin.operator.resume(30)
     with refused(ErrorCode.STALE_SENSOR, "vacuum"):
-        wait_until(lambda: not robot.grip(0.0), 30)
+        wait_until(lambda: not robot.grip(0.0))
     twin.fault()
+    twin.let_pass(0.2)  # for the signals, which a resume does not wait for
     twin.operator.resume(30)
 
 
@@ -60,4 +61,4 @@ def test_an_edited_place_is_taken_up_between_tasks_only(twin):
     (twin.job.parent / "cell.yaml").write_text("format_version: 1\nplaces: {")
     with refused(ErrorCode.INVALID_FILE, "stay as they were.*not valid YAML"):
         twin.operator.reload()
-    assert "not valid YAML" in wait_until(trouble, 30) and "shelf" in twin.robot.names()
+    assert "not valid YAML" in wait_until(trouble) and "shelf" in twin.robot.names()

@@ -3,7 +3,6 @@
 import math
 import os
 import signal
-import time
 from dataclasses import replace
 
 import pytest
@@ -47,14 +46,14 @@ def test_only_a_first_reading_waits_out_a_stream_that_pauses(twin):
         driver = LiveDriver(node, twin.cell.model_copy(update={"watchdog": brisk}))
         driver.description()
         twin.fault("wrench", "drop")
-        time.sleep(0.5)
+        twin.let_pass(0.5)
         first = in_thread(driver.read)
-        time.sleep(1.5)
-        mended = time.time()
+        with pytest.raises(TimeoutError):
+            first.result(1.5)
         twin.fault()
-        assert first.result(30).time > mended - 1
+        first.result(60)
         twin.fault("wrench", "drop")
-        time.sleep(0.5)
+        twin.let_pass(0.5)
         with refused(ErrorCode.STALE_SENSOR, "for 1.2 s"):
             driver.read()
 
@@ -88,7 +87,7 @@ def test_a_stop_latches_and_keeps_what_is_held(twin):
         ("arm", "abort", 0, ErrorCode.DRIVER_FAULT, "deactivate"),
         ("arm", "protective_stop", 0, ErrorCode.PROTECTIVE_STOP, "protective stop.*pendant"),
         ("arm", "program_stop", 0, ErrorCode.PROTECTIVE_STOP, "not running.*pendant"),
-        ("arm", "collision", 200, ErrorCode.LIMIT_EXCEEDED, "the wrist felt"),
+        ("arm", "push", 200, ErrorCode.LIMIT_EXCEEDED, "the wrist felt"),
     ],
 )
 def test_a_fault_stops_the_arm_until_it_is_mended_and_resumed(
@@ -103,7 +102,7 @@ def test_a_fault_stops_the_arm_until_it_is_mended_and_resumed(
         with refused(ErrorCode.STOPPED, named):
             twin.operator.resume()
     twin.fault()
-    if fault == "collision":  # the blow ends, and the arm springs back to where it is held
+    if fault == "push":  # the arm springs back to where it is held
         twin.let_pass(1.0)
     twin.assert_stopped_short()
     assert twin.commanded() == held, "the trajectory ran on after the fault was reported"
@@ -121,6 +120,10 @@ def test_a_controller_that_hangs_and_one_that_rejects_give_different_errors(twin
     twin.operator.resume(30)
     with refused(ErrorCode.GOAL_REJECTED, "scaled_joint_trajectory_controller"):
         twin.moved(UP)
+    twin.fault("gripper", "reject")
+    twin.operator.resume(30)
+    with refused(ErrorCode.GOAL_REJECTED, "robotiq_gripper_controller"):
+        twin.robot.grip(0)
 
 
 def test_a_slowed_motion_arrives_and_one_past_its_deadline_stops_first(twin):
@@ -132,10 +135,12 @@ def test_a_slowed_motion_arrives_and_one_past_its_deadline_stops_first(twin):
     twin.assert_stopped_short()
 
 
-def test_a_rejected_close_is_no_grasp(twin):
-    twin.fault("gripper", "reject")
-    with refused(ErrorCode.GOAL_REJECTED, "robotiq_gripper_controller"):
-        twin.robot.grip(0)
+def test_a_push_lasts_and_a_collision_ends_by_itself(twin):
+    twin.fault("arm", "push", 30)
+    twin.let_pass(0.5)
+    wait_until(lambda: twin.robot.state().force.norm() > 20)
+    twin.fault("arm", "collision", 30)
+    wait_until(lambda: twin.robot.state().force.norm() < 10)
 
 
 def test_bias_does_not_trip_a_small_guard_and_a_small_push_does(twin):
@@ -143,18 +148,17 @@ def test_bias_does_not_trip_a_small_guard_and_a_small_push_does(twin):
     for pose in (tool, replace(tool, orientation=Quaternion(0.9, 0.0, 0.43589, 0.0))):
         twin.robot.move_to(pose)
         assert twin.robot.move_until(UP, 0.02, force=3, speed=0.05).outcome == "arrived"
-        motion = in_thread(twin.robot.move_until, ACROSS, 0.1, force=3, speed=0.02)
-        wait_until(lambda: twin.joints()[1] > 0.015)
-        twin.fault("arm", "collision", 5)
+        motion = twin.begun(twin.robot.move_until, ACROSS, 0.1, force=3, speed=0.02)
+        twin.fault("arm", "push", 5)
         assert motion.result(60).outcome == "contact"
         twin.fault()
+        twin.let_pass(0.3)
 
 
 def test_a_wrench_with_the_wrong_sign_or_a_zero_that_runs_away_is_a_fault(twin):
-    motion = in_thread(twin.robot.move_until, UP * -1, 0.1, force=8, speed=0.02)
-    wait_until(lambda: twin.joints()[1] > 0.015)
+    motion = twin.begun(twin.robot.move_until, UP * -1, 0.1, force=8, speed=0.02)
     twin.fault("wrench", "flip")
-    twin.fault("arm", "collision", 20)
+    twin.fault("arm", "push", 20)
     with refused(ErrorCode.DRIVER_FAULT, "sign"):
         motion.result(60)
     twin.restore()
@@ -185,8 +189,8 @@ def test_motion_has_one_owner(twin):
     assert twin.moved(UP).outcome == "arrived"
 
 
+@pytest.mark.last
 def test_the_arm_stops_when_the_executor_and_then_robot_api_are_killed(twin):
-    """The last test here: it leaves no stack."""
     in_thread(twin.skills.run_task, "put the ketchup in the basket")
     wait_until(lambda: twin.joints()[1] > 0.1)
     os.kill(twin.processes["skill_executor"].pid, signal.SIGKILL)
@@ -197,7 +201,7 @@ def test_the_arm_stops_when_the_executor_and_then_robot_api_are_killed(twin):
         except Exception as error:
             return "owner_lost" in str(error)
 
-    wait_until(why_refused, 30)
+    wait_until(why_refused)
     wait_until(lambda: not twin.joints()[1] > 0.02, 5)
     twin.restore()
     start, _ = twin.joints()

@@ -14,10 +14,12 @@ from rosbags.highlevel import AnyReader
 from sensor_msgs.msg import Image, PointCloud2
 from std_msgs.msg import String
 from twin import PATIENT, cell_file, running_twin
+from twin_recording import recording
 from visualization_msgs.msg import MarkerArray
 
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.ros.drivers.sensors import Sensors
+from skill2real_ros.ros.session import open_node
 
 TYPES = {
     "Image": Image,
@@ -29,12 +31,25 @@ CAMERAS = {"scene": {}, "wrist": {}}
 
 
 @pytest.fixture(scope="module")
-def twin(tmp_path_factory):
+def shared(tmp_path_factory):
     with running_twin(
         cell_file(tmp_path_factory.mktemp("twin"), cameras=CAMERAS), robot="fr3"
     ) as twin:
         twin.where = ["--namespace", twin.node.get_namespace()]
         yield twin
+
+
+@pytest.fixture
+def twin(shared):
+    shared.restore()
+    return shared
+
+
+@pytest.fixture
+def node(twin):
+    """Later tests would pay for whatever the twin's own client had subscribed to."""
+    with open_node("viewer", twin.node.get_namespace()) as node:
+        yield node
 
 
 def listen_as_rviz(node):
@@ -58,16 +73,13 @@ def listen_as_rviz(node):
     return heard
 
 
-def test_a_task_fills_every_rviz_display_and_a_recording(twin, tmp_path):
-    heard, log, bag = listen_as_rviz(twin.node), tmp_path / "log", tmp_path / "bag"
-    with background([*COMMAND, "record", str(bag), *twin.where], log) as recording:
-        wait_until(lambda: "Recording" in log.read_text())
+def test_a_task_fills_every_rviz_display_and_a_recording(twin, node, tmp_path):
+    heard, bag = listen_as_rviz(node), tmp_path / "bag"
+    with recording(node, bag):
         outcome = twin.skills.run_task("put the alphabet soup in the basket")
-        recording.send_signal(signal.SIGINT)
-        assert recording.wait(60) == 0, log.read_text()
     assert outcome.error == ErrorCode.NONE and twin.world.finish()[0].success
 
-    tf = Sensors(twin.node, twin.cell, reliable=False)
+    tf = Sensors(node, twin.cell, reliable=False)
     tf.frame("wrist", 0, 30)
     assert len(heard) == 9
     for topic, messages in heard.items():
@@ -98,9 +110,8 @@ def test_a_task_fills_every_rviz_display_and_a_recording(twin, tmp_path):
 
 
 def test_see_names_the_same_things_in_the_stack_and_in_its_recording(twin, tmp_path):
-    twin.restore()
     bag, cell = tmp_path / "bag", cell_file(tmp_path, cameras=CAMERAS, robot="fr3")
-    assert skill2real("record", bag, "--seconds", 4, *twin.where)[0] == 0
+    assert skill2real("record", bag, "--seconds", 2, *twin.where)[0] == 0
     for source in (twin.where, [bag, "--cell", cell]):
         status, result, said = skill2real("see", *source, "--camera", "wrist", "--out", tmp_path)
         assert status == 0, said
@@ -112,7 +123,6 @@ def test_see_names_the_same_things_in_the_stack_and_in_its_recording(twin, tmp_p
 def test_the_page_names_things_and_stops_its_own_task_and_asks_only_loopback(twin, tmp_path):
     from playwright.sync_api import sync_playwright
 
-    twin.restore()
     log, asked, errors = tmp_path / "log", [], []
     command = [*COMMAND, "view", "--control", *twin.where]
     with background(command, log) as view, sync_playwright() as playwright:
@@ -145,7 +155,6 @@ def test_the_page_names_things_and_stops_its_own_task_and_asks_only_loopback(twi
 
 
 def test_an_fr3s_reflex_is_a_protective_stop_that_names_its_recovery(twin):
-    twin.restore()
     motion = twin.under_way(speed=0.02)
     twin.fault("arm", "protective_stop")
     with refused(ErrorCode.PROTECTIVE_STOP, "set_hardware_component_state"):
@@ -163,7 +172,6 @@ def test_doctor_passes_a_sound_cell_and_names_each_fault(twin, tmp_path):
         found = {check["name"]: check["detail"] for check in result["checks"] if not check["ok"]}
         return {name: text for name, text in found.items() if "Hz are needed" not in text}  # load
 
-    twin.restore()
     assert not failures(twin.settings.cell, "fr3")
     profile = (ROOT / "config/robots/fr3.yaml").read_text()
     (tmp_path / "arm.yaml").write_text(profile.replace("action: franka_gripper", "action: hand"))

@@ -10,6 +10,7 @@ from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.evaluation.evaluate import Rig, evaluate
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.sensors import Sensors
+from skill2real_ros.ros.session import open_node
 from skill2real_ros.ros.visualization.page.site import operator_page
 
 POT = "robosuite:pot_lift"
@@ -39,8 +40,9 @@ def test_the_second_arm_has_its_own_topics_and_frames(twin):
     topics = dict(twin.node.get_topic_names_and_types())
     for name in ("joint_states", "robot_description", "force_torque_sensor_broadcaster/wrench"):
         assert twin.node.resolve_topic_name(f"right/{name}") in topics
-    sensors = Sensors(twin.node, twin.cell, reliable=False)
-    seen = sensors._wait(lambda: sensors.base_from("right/tool", 0), 30)[:3, 3]
+    with open_node("frames", twin.node.get_namespace()) as node:
+        sensors = Sensors(node, twin.cell, reliable=False)
+        seen = sensors._wait(lambda: sensors.base_from("right/tool", 0), 60)[:3, 3]
     assert seen == pytest.approx(
         [*vars(twin.robot.state("right").tool.position).values()], abs=2e-3
     )
@@ -48,7 +50,7 @@ def test_the_second_arm_has_its_own_topics_and_frames(twin):
 
 def test_the_operators_page_draws_each_arm_where_it_is(twin):
     with operator_page(twin.node.get_namespace(), control=False) as page:
-        wait_until(lambda: page.scene.refresh() or all(page.read("state")["poses"]), 30)
+        wait_until(lambda: page.scene.refresh() or all(page.read("state")["poses"]))
         drawn = zip(page.read("state")["poses"], page.read("arms")["hulls"], strict=True)
     for arm, (poses, hulls) in zip(("left", "right"), drawn, strict=True):
         tool = twin.robot.state(arm).tool.position
@@ -58,22 +60,21 @@ def test_the_operators_page_draws_each_arm_where_it_is(twin):
 
 @pytest.mark.parametrize("cause", ["stop", "fault"])
 def test_a_stop_or_a_fault_of_one_arm_halts_both(twin, cause):
+    twin.restore(POT)
     starts = {arm: twin.robot.state(arm).tool for arm in ("left", "right")}
     motion = in_thread(twin.robot.move_both, *(p.raised(0.2) for p in starts.values()), 0.03)
-    wait_until(
-        lambda: (
-            motion.done() or twin.robot.state().tool.position.z > starts["left"].position.z + 0.003
-        )
-    )
+
+    def has_risen(arm):
+        return twin.robot.state(arm).tool.position.z > starts[arm].position.z + 0.003
+
+    wait_until(lambda: motion.done() or all(map(has_risen, starts)))
     twin.operator.stop() if cause == "stop" else twin.fault("right/arm", "abort")
     with refused(ErrorCode.STOPPED if cause == "stop" else ErrorCode.DRIVER_FAULT):
         motion.result(60)
     ends = {arm: twin.robot.state(arm) for arm in starts}
-    wait_until(lambda: twin.robot.state().time > ends["right"].time + 0.4)
+    twin.let_pass(0.4)
     for arm, end in ends.items():
         assert (twin.robot.state(arm).tool.position - end.tool.position).norm() < 0.002
-    twin.fault()
-    twin.operator.resume(60)
 
 
 def test_touch_runs_on_the_hardwares_path(twin):

@@ -20,7 +20,7 @@ from skill2real_ros.client import (
     TaskUnsureError,
 )
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.ros.clients import Action, discover
+from skill2real_ros.ros.clients import LoneAction
 from skill2real_ros.ros.conversions import fill
 from skill2real_ros.ros.session import open_node
 
@@ -71,7 +71,7 @@ def test_each_other_verdict_is_an_exception_of_its_own(client, instruction, kind
 
 def test_a_task_shows_its_progress_keeps_others_out_and_is_cancelled(client):
     task = client.start("stir the ketchup")
-    assert str(wait_until(lambda: task.progress, 20)) == "goal 1 of 1, squeeze: the ketchup endless"
+    wait_until(lambda: str(task.progress) == "goal 1 of 1, squeeze: the ketchup endless")
     for other in (client.plan, client.run):
         with refused(ErrorCode.BUSY):
             other("pinch the ketchup")
@@ -88,15 +88,15 @@ def test_a_cancelled_task_is_taken_up_again_by_the_goals_in_its_result(client):
             {"relation": "stuck", "thing": "cream cheese"},
         ]
     )
-    wait_until(lambda: task.progress, 20)
+    wait_until(lambda: task.progress)
     task.cancel()
     with pytest.raises(TaskCancelledError) as ended:
         task.result()
     stirring, wedging = ended.value.outcome.remaining
     assert (stirring.relation, stirring.at.y, wedging.thing) == ("endless", 0.2, "cream cheese")
     with open_node("plc", NAMESPACE) as node:
-        action = Action(node, actions.RunTask, "skills/run_task")
-        discover(action, 20)
+        action = LoneAction(node, actions.RunTask, "skills/run_task")
+        action.greet()
         goal = fill(actions.RunTask.Goal(), {"goals": [replace(stirring, relation="pinched")]})
         result = action.run(goal, 20)
         assert (result.verdict, result.goals[0].thing, result.remaining) == ("done", "ketchup", [])
@@ -135,11 +135,11 @@ def test_a_leaf_that_takes_over_waits_for_the_one_that_it_cancels(client):
     wrong = RunSkill(client, "levitate")
     branch = trees.composites.Sequence("on alarm", True, [alarm, urgent, wrong])
     root = trees.composites.Selector("root", False, [branch, usual])
-    wait_until(lambda: root.tick_once() or "squeeze" in usual.feedback_message, 20)
+    wait_until(lambda: root.tick_once() or "squeeze" in usual.feedback_message)
     alarm.update = lambda: trees.common.Status.SUCCESS
-    wait_until(lambda: root.tick_once() or wrong.error, 20)
+    wait_until(lambda: root.tick_once() or wrong.error)
     usual.stop(trees.common.Status.INVALID)
-    wait_until(lambda: not client.is_busy(), 20)
+    wait_until(lambda: not client.is_busy())
     assert (urgent.result.verdict, wrong.error.code) == ("done", ErrorCode.UNKNOWN_SKILL)
 
 

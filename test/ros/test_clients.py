@@ -58,23 +58,27 @@ def test_a_task_is_given_up_when_its_node_falls_silent_but_stays_in_the_graph(mo
         over.set()
 
 
-def hard_of_hearing(node, seconds):
-    """robot_api's services, whose answers are dropped until some time after the first request."""
+def losing_first_answer(owner, name):
+    """Returns the list of answers that were dropped."""
+    send, lost = getattr(owner, name), []
+    setattr(owner, name, lambda *answer: send(*answer) if lost else lost.append(answer))
+    return lost
+
+
+def hard_of_hearing(node, *deaf):
+    """robot_api's services, of which some lose their first answer. Returns who was asked."""
     heard = []
 
     def offer(kind, name):
         def serve(_request, response):
-            heard.append((name, time.monotonic()))
+            heard.append(name)
             if kind is Trigger:
                 response.success, response.message = True, name
             return response
 
-        def send_late(*arguments):
-            if time.monotonic() > heard[0][1] + seconds:
-                send(*arguments)
-
         service = node.create_service(kind, f"robot/{name}", serve)
-        send, service.send_response = service.send_response, send_late
+        if name in deaf:
+            losing_first_answer(service, "send_response")
 
     for kind, name in [(Trigger, "stop"), (Trigger, "resume"), (Claim, "claim")]:
         offer(kind, name)
@@ -83,24 +87,16 @@ def hard_of_hearing(node, seconds):
 
 def test_a_resume_waits_until_answers_arrive_and_is_sent_once():
     with open_node("resuming", "/resuming") as node:
-        heard = hard_of_hearing(node, 0.7)
+        heard = hard_of_hearing(node, "claim")
         assert Operator(node).resume() == "resume"
-    *greetings, last = [name for name, _ in heard]
-    assert (set(greetings), last) == ({"claim"}, "resume") and len(greetings) > 1
+    assert heard[:2] == ["claim", "claim"] and heard.count("resume") == 1
 
 
 def test_a_stop_goes_at_once_and_again_until_it_is_answered():
     with open_node("stopping", "/stopping") as node:
-        heard = hard_of_hearing(node, 0.7)
+        heard = hard_of_hearing(node, "stop")
         assert Operator(node).stop() == "stop"
-    assert {name for name, _ in heard} == {"stop"} and len(heard) > 1
-
-
-def losing_first_answer(owner, name):
-    """Returns the list of answers that were dropped."""
-    send, lost = getattr(owner, name), []
-    setattr(owner, name, lambda *answer: send(*answer) if lost else lost.append(answer))
-    return lost
+    assert set(heard) == {"stop"} and len(heard) > 1
 
 
 def test_a_reset_waits_until_the_simulators_answers_arrive_and_is_sent_once():

@@ -1,11 +1,10 @@
 """One class serves a kind of gripper's client, and the simulator's server for it."""
 
 import sys
-import time
 from types import SimpleNamespace
 
 import pytest
-from helpers import refused
+from helpers import refused, wait_until
 
 from control_msgs.action import GripperCommand
 from skill2real_ros.config import Gripper
@@ -47,15 +46,17 @@ def test_a_kind_works_the_simulators_jaws_and_a_stall_is_no_fault(cell, monkeypa
     with open_node("jaws", f"/{kind.partition(':')[0]}") as node:
         profile = cell.profile.model_copy(update={"gripper": gripper})
         servers = gripper_controllers(node, arm, profile)
-        client, deadline = GripperController(node, gripper, 10), time.monotonic() + 10
+        client = GripperController(node, gripper, 30)
+
+        def tick():
+            arm.time += 0.05
+            for server in servers:
+                node.executor.create_task(server.update)
+
         for width in (0.03, 0.01, 0.0):
             client.grip(width)
-            while client.busy() and time.monotonic() < deadline:
-                arm.time += 0.05
-                for server in servers:
-                    node.executor.create_task(server.update)
-                time.sleep(0.01)
-            assert not client.busy() and servos.jaw_command == pytest.approx(width)
+            wait_until(lambda: tick() or not client.busy())
+            assert servos.jaw_command == pytest.approx(width)
         with refused(ErrorCode.GOAL_REJECTED):
             client.grip(0.2)
 

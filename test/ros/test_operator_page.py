@@ -205,11 +205,11 @@ def test_what_remains_of_a_cancelled_task_is_taken_up_without_what_is_done(page)
 def test_confirm_lets_go_only_the_motion_that_was_shown_and_only_once(cell, page):
     cell.api.awaited, cell.api.report = "1", AWAITS + MARKUP
     page.click("#confirm")
-    wait_until(lambda: cell.api.pressed, 30)
+    wait_until(lambda: cell.api.pressed)
     assert page.inner_text("#detail") == MARKUP
     for now in ("1", "2"):
         cell.api.awaited = now
-        wait_until(lambda now=now: cell.board.awaited == now, 30)
+        wait_until(lambda now=now: cell.board.awaited == now)
         with refused(ErrorCode.INVALID_ARGUMENT, "no longer waiting"):
             cell.commands["confirm"]({"awaited": "1"})
     assert cell.api.pressed == ["confirm"]

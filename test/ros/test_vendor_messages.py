@@ -3,6 +3,7 @@
 import math
 import secrets
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -12,12 +13,13 @@ from sensor_msgs.msg import CameraInfo, CompressedImage, Image, JointState
 
 from skill2real_ros.config import load_cell
 from skill2real_ros.core.driver import Frame
-from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.nodes.sim.sensors import to_header
 from skill2real_ros.ros.bringup.stack import client_node
 from skill2real_ros.ros.conversions import to_camera_info, to_image
 from skill2real_ros.ros.drivers import checkup
 from skill2real_ros.ros.drivers.sensors import LATCHED, Sensors
+from skill2real_ros.ros.visualization.recording import Recorder
 
 CELL = load_cell("example")
 KNUCKLE = "robotiq_85_left_knuckle_joint"
@@ -106,6 +108,32 @@ def test_doctor_names_a_compressed_topic_and_a_lens_that_is_never_repeated(monke
         with client_node(node.get_namespace()) as other:
             other.create_publisher(CompressedImage, packed.color_topic, 1)
             checks = checkup.Checkup(node, cell).checks()
-            for name, named in {"scene": "neither latched", "packed": "CompressedImage"}.items():
-                with refused(ErrorCode.DRIVER_FAULT, named):
+
+            def explanation(name):
+                with pytest.raises((Skill2RealError, LookupError, ValueError)) as caught:
                     checks[f"{name} images"][0]()
+                return str(caught.value) if caught.type is Skill2RealError else ""
+
+            wait_until(lambda: "neither latched" in explanation("scene"))  # it goes on listening
+            wait_until(lambda: "CompressedImage" in explanation("packed"))
+
+
+def test_a_recording_waits_for_joints_and_images_and_names_those_that_are_silent(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("skill2real_ros.ros.visualization.recording._DISCOVERY", 0.1)
+    camera = CELL.cameras["scene"]
+    with (
+        client_node(f"/wire_{secrets.token_hex(4)}") as node,
+        closing(Recorder(node, CELL.with_cameras(["scene"]), tmp_path / "bag")) as recorder,
+    ):
+        assert len(recorder.await_streams()) == 3
+        for topic, kind in {
+            CELL.profile.joint_states_topic: JointState,
+            camera.color_topic: Image,
+        }.items():
+            publisher = node.create_publisher(kind, topic, 1)
+            node.create_timer(0.05, lambda p=publisher, kind=kind: p.publish(kind()))
+        wait_until(
+            lambda: recorder.await_streams() == [node.resolve_topic_name(camera.depth_topic)]
+        )

@@ -56,10 +56,10 @@ def test_a_gpio_that_is_nan_or_late_has_no_value_and_a_nan_output_can_still_be_s
             wiring.send("clamp", True)
         return commands
 
-    wait_until(lambda: reading(1.0) == "True", 20)
-    wait_until(lambda: "no value for chuck/closed" in reading(math.nan), 20)
-    wait_until(lambda: "is it late" in reading(1.0, 5.0), 20)
-    command = wait_until(is_sent, 20)[0]
+    wait_until(lambda: reading(1.0) == "True")
+    wait_until(lambda: "no value for chuck/closed" in reading(math.nan))
+    wait_until(lambda: "is it late" in reading(1.0, 5.0))
+    command = wait_until(is_sent)[0]
     [own] = command.interface_values
     assert [*command.interface_groups, *own.interface_names, *own.values] == ["chuck", "close", 1]
 
@@ -68,7 +68,7 @@ def test_a_latched_value_is_no_reading_and_an_output_needs_a_listener(node):
     door = node.create_publisher(Bool, "mill/door_open", LATCHED)
     door.publish(Bool(data=True))
     wiring = wired(node)
-    wait_until(door.get_subscription_count, 20)
+    wait_until(door.get_subscription_count)
     time.sleep(0.1)
     with refused(ErrorCode.STALE_SENSOR, "nothing has come"):
         wiring.read("door_open")

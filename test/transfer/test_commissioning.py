@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 import yaml
-from helpers import BASKET, COMMAND, skill2real
+from helpers import COMMAND, skill2real
 from twin import cell_file, running_twin
 
 from skill2real_ros.config import load_cell
@@ -33,6 +33,7 @@ def typing(twin, answers, *words):
 
 
 def test_stages_are_gated_confirmed_and_resumed(twin, tmp_path):
+    twin.restore()
     words = ["commission", "open the window", "--out", tmp_path, "--trials", 1]
     # Two stages and a trial are confirmed. The trial fails, with two interventions.
     answers = "Y\r\nwhat\nyes.\ny\ny\nNo\n2\n"
@@ -50,12 +51,10 @@ def test_stages_are_gated_confirmed_and_resumed(twin, tmp_path):
 
 
 def test_calibrate_writes_the_cameras_true_pose_into_a_cell(twin, tmp_path):
-    twin.world.reset("bench:board_in_hand", 0)
-    twin.operator.resume(60)
+    twin.restore("bench:board_in_hand")
     words = ["calibrate", "overhead", "--poses", 8, "--out", tmp_path / "cell.yaml", "--yes"]
     status, _, said = skill2real(*words, *twin.where)
     assert status == 0, said
     mount = load_cell(tmp_path / "cell.yaml").cameras["overhead"].mount
     assert mount.link == "base_link" and 0 < mount.uncertainty[0] < 0.003
     assert mount.xyz == pytest.approx((0.8899, 0, 1.0462), abs=0.0018)
-    twin.world.reset(BASKET, 0)

@@ -23,10 +23,10 @@ from skill2real_ros.ros.drivers.sensors import NEWEST
 from skill2real_ros.sim.sensor_noise import SensorNoise
 from skill2real_ros.sim.simulator import SimulatedArm
 
-_BLOW = 0.3  # seconds of physics that a collision lasts
+_PUSHES = {"collision": 0.3, "push": np.inf}  # seconds of physics that each lasts
 _CONTROLLER_FAULTS = ("reject", "hang", "abort")
 FAULTS = {
-    "arm": (*_CONTROLLER_FAULTS, "slow", "collision", "protective_stop", "program_stop"),
+    "arm": (*_CONTROLLER_FAULTS, "slow", *_PUSHES, "protective_stop", "program_stop"),
     "gripper": _CONTROLLER_FAULTS,
     "wrench": ("flip", "drift"),
 }
@@ -108,9 +108,11 @@ class TwinArm:
             self._controller.scale(0.0 if paused else amount if fault == "slow" else 1.0)
             self._pendant.show(fault)
             self._is_down = fault == "protective_stop" and profile.is_franka
-        if fault == "collision":
-            self._blow_ends = self._arm.time + _BLOW
+        if fault in _PUSHES:
+            self._blow_ends = self._arm.time + _PUSHES[fault]
             self._arm.push(np.array([0.0, 0.0, amount]))
+        elif target == "arm" and np.isinf(self._blow_ends):
+            self._blow_ends = 0.0
 
     def _send_state(self, reading: Reading) -> None:
         profile, now = self.cell.profile, time.time()

@@ -54,7 +54,7 @@ class Checkup:
             node.create_subscription(
                 kind, topic, partial(self._note, topic), qos_profile_sensor_data
             )
-        self._pendant = Pendant(node, profile, self._sensors)
+        self._pendant = Pendant(profile, self._sensors)
         self._wiring = None if cell.namespace else Wiring(node, cell, self._sensors, 0)
         deadline = time.monotonic() + _DISCOVERY
         while time.monotonic() < deadline and not all(

@@ -24,6 +24,7 @@ _ANSWER = 2.0  # from a controller
 _RECOVERY = 1.0  # for a stream to come back before a motion is refused
 _SLOWEST = 0.1  # share of full speed to which a pendant may slow a motion
 _STALL = 2.0  # seconds that an arm may stand still with its trajectory unfinished
+_LONGEST_GAP = 0.25  # that counts between two readings; more is silence, which the watchdog judges
 _CREEP = 2e-4  # radians that count as moving
 _HOLD_TIME = 0.1
 _JAWS_START = 0.25  # a Robotiq may report a stall before it has begun to move
@@ -47,7 +48,7 @@ class LiveDriver:
             cell = cell.model_copy(update={"profile": numb})
         self._cell = cell
         self.sensors = Sensors(node, cell, reliable=False, noisy=not mock)
-        self._pendant = Pendant(node, cell.profile, self.sensors, mock)
+        self._pendant = Pendant(cell.profile, self.sensors, mock)
         patience = max(_ANSWER, 4 * cell.watchdog.nodes)  # a cell on a busy machine lengthens both
         self.arm = ArmController(node, cell.profile, patience)
         self._gripper = GripperController(node, cell.profile.gripper, patience)
@@ -56,6 +57,7 @@ class LiveDriver:
         self._wiring = None if cell.namespace else Wiring(node, cell, self.sensors, patience)
         self._run: _Run | None = None
         self._recovery = _FIRST_READING  # drivers that are starting may speak, and then pause
+        self._watched, self._looked = 0.0, time.monotonic()
         self._gripped = -np.inf  # when the jaws were last commanded
         self._second = cell.second_arm and LiveDriver(node, cell.second_arm, mock)
         self._all = [self, self._second] if self._second else [self]
@@ -114,7 +116,7 @@ class LiveDriver:
         self.require_health()
         raise_if_cancelled()  # a stop may have come meanwhile
         self.arm.follow(trajectory, trajectory.max_lag)
-        now = time.monotonic()
+        now = self._clock()
         deadline = now + trajectory.duration / _SLOWEST + _ANSWER
         self._run = _Run(
             deadline,
@@ -134,7 +136,7 @@ class LiveDriver:
         self.require_health()
         raise_if_cancelled()
         self._gripper.grip(width)
-        self._gripped = time.monotonic()
+        self._gripped = self._clock()
 
     def signal(self, name: str) -> bool:
         assert self._wiring
@@ -150,10 +152,16 @@ class LiveDriver:
     def capture(self, camera: str) -> Frame:
         return self.sensors.frame(camera, time.time(), self._cell.watchdog.cameras)
 
+    def _clock(self) -> float:
+        """Seconds for which the arm was watched. A computer that pauses does not stall it."""
+        before, self._looked = self._looked, time.monotonic()
+        self._watched += min(self._looked - before, _LONGEST_GAP)
+        return self._watched
+
     def _playback(self, reading: Reading) -> Playback:
         if not (run := self._run):
             return "done"
-        playback, now = self.arm.playback(), time.monotonic()
+        playback, now = self.arm.playback(), self._clock()
         if np.abs(reading.joints - run.joints).max() > _CREEP:
             run.joints, run.moved, run.owed = reading.joints, now, False
         if playback == "done" and run.owed:
@@ -168,7 +176,7 @@ class LiveDriver:
         return playback
 
     def _gripping(self) -> bool:
-        elapsed, busy = time.monotonic() - self._gripped, self._gripper.busy()
+        elapsed, busy = self._clock() - self._gripped, self._gripper.busy()
         if busy and elapsed > _JAWS_DEADLINE:
             self._gripper.give_up()
             why = f"the gripper has not finished in {_JAWS_DEADLINE:g} s"
@@ -176,8 +184,9 @@ class LiveDriver:
         return busy or elapsed < _JAWS_START
 
     def _root_cause(self, error: Skill2RealError) -> Skill2RealError:
-        """A stop of the arm's own may show first as an aborted goal, or as silence."""
-        if error.code == ErrorCode.DRIVER_FAULT:
+        """A stop of the arm's own may show first as an aborted goal, a pause or silence."""
+        is_paused = error.code == ErrorCode.PROTECTIVE_STOP and not self._pendant.pace
+        if error.code == ErrorCode.DRIVER_FAULT or is_paused:
             self.brake()
             time.sleep(0.1)
             with suppress(Skill2RealError):  # it takes this long to tell that it is silence

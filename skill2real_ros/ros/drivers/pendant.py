@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from rclpy.node import Node
 from std_msgs.msg import Bool
 
 from control_msgs.msg import JointTrajectoryControllerState
@@ -22,7 +21,7 @@ _STOPS = {
 
 
 class Pendant:
-    def __init__(self, node: Node, profile: Profile, sensors: Sensors, mock: bool = False) -> None:
+    def __init__(self, profile: Profile, sensors: Sensors, mock: bool = False) -> None:
         self.pace = 1.0  # the trajectory controller's speed scaling
         self._scales = profile.is_ur  # others may leave the field at 0
         # A UR says nothing of its program until that first starts. A mock never starts one.
@@ -32,13 +31,14 @@ class Pendant:
         sensors.stream(JointTrajectoryControllerState, topic, NEWEST, self._on_state)
         if self._running:
             return
-        node.create_subscription(Bool, profile.running_topic, self._on_running, LATCHED)
+        # As streams, so that they are no older than a reading, however busy the node is.
+        sensors.stream(Bool, profile.running_topic, LATCHED, self._on_running)
         if profile.is_ur:
             from ur_dashboard_msgs.msg import RobotMode, SafetyMode  # only where its driver is
 
             for name, kind in {"safety_mode": SafetyMode, "robot_mode": RobotMode}.items():
                 topic = profile.status_topic(name)
-                node.create_subscription(kind, topic, partial(self._on_mode, name), LATCHED)
+                sensors.stream(kind, topic, LATCHED, partial(self._on_mode, name))
 
     def stop(self) -> str:
         """Why the arm would not move, if so. A UR's stop only pauses its program and its goal."""

@@ -1,5 +1,7 @@
 """The driver protocol over the standard ROS 2 interfaces, for a simulator. See also `live.py`."""
 
+from dataclasses import replace
+
 import numpy as np
 from rclpy.node import Node
 
@@ -46,11 +48,12 @@ class RosDriver:
         except Skill2RealError as error:
             self._silence = error if error.code == ErrorCode.UNAVAILABLE else None
             raise
-        self.arm.playback()
-        return reading
+        playback = self.arm.playback()
+        # In real time a goal begins when it arrives, which the clock cannot tell.
+        return reading if self._step else replace(reading, playback=playback)
 
     def follow(self, trajectory: Trajectory) -> None:
-        self.arm.follow(trajectory)
+        self.arm.follow(trajectory, None if self._step else trajectory.max_lag)
 
     def cancel(self) -> None:
         silence, self._silence = self._silence, None

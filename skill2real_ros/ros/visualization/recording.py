@@ -27,6 +27,7 @@ from tf2_msgs.msg import TFMessage
 _DEPTH = 100
 _STREAMED = QoSProfile(depth=_DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 _LATCHED = QoSProfile(depth=_DEPTH, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+_DISCOVERY = 20.0  # seconds
 _BACKLOG = 2000  # messages that may wait for the disk
 
 
@@ -41,6 +42,10 @@ class Recorder:
         self._writer.open()
         self._held = ExitStack()
         self._held.enter_context(owning(folder, "another command"))
+        images = [t for c in cell.cameras.values() for t in (c.color_topic, c.depth_topic)]
+        self._needed = list(
+            map(node.resolve_topic_name, [cell.profile.joint_states_topic, *images])
+        )
         types = get_typestore(Stores.ROS2_JAZZY)
         for topics, qos in ((_streamed(cell), _STREAMED), (_latched(cell), _LATCHED)):
             for topic, kind in topics.items():
@@ -53,6 +58,16 @@ class Recorder:
                 node.create_subscription(
                     kind, topic, partial(self._keep, connection), qos, raw=True
                 )
+
+    def await_streams(self) -> list[str]:
+        """Until the joints and the images arrive. Returns the topics that stay silent."""
+        deadline = time.monotonic() + _DISCOVERY
+        while True:
+            self.write_pending()
+            silent = [topic for topic in self._needed if self.counts[topic] < 2]
+            if not silent or time.monotonic() > deadline:
+                return silent
+            time.sleep(0.05)
 
     def write_pending(self) -> None:
         for _ in range(len(self._pending)):
