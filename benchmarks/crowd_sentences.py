@@ -28,6 +28,7 @@ from skill2real_ros.brain.language.english import singulars, stem
 from skill2real_ros.brain.language.lexicon import Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Phrase
 from skill2real_ros.brain.language.reader import Reader
+from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.memory.store import load_memory
 from skill2real_ros.skill.brain import knowledge_of
@@ -132,7 +133,7 @@ def main() -> None:
     arguments = parser.parse_args()
     sys.path.insert(0, str(arguments.memory.parent))
     known = knowledge_of(importlib.import_module(f"{arguments.memory.name}.brain.run_task"))
-    reader = Reader(Lexicon(word for own in known for word in own.words or []))
+    reader = Reader(Lexicon(Repertoire(known, []).words))
     results = {}
     for path in sorted(arguments.folder.glob("*.tsv")):
         rows = csv.DictReader(path.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
