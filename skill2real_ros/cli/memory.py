@@ -6,8 +6,7 @@ from uuid import uuid4
 
 from typer import Argument, Option, Typer
 
-from skill2real_ros.cli.basics import MEMORY_HELP
-from skill2real_ros.cli.options import Json, Suite, choose_scenes
+from skill2real_ros.cli.basics import MEMORY_HELP, Json, Suite
 from skill2real_ros.cli.output import FAILED, Output, reporting
 from skill2real_ros.core.errors import Skill2RealError
 from skill2real_ros.core.outputs import require_folder
@@ -191,6 +190,7 @@ def _type_check(memory: Memory) -> None:
 def _scenes(suite: str | None, tasks: str | None) -> list[str]:
     if not suite and tasks is None:
         return []
+    from skill2real_ros.cli.options import choose_scenes
     from skill2real_ros.suites.registry import load_task
 
     return [load_task(scene).scene for scene in choose_scenes(suite, tasks, None)]

@@ -12,6 +12,7 @@ from typer import Option
 
 from skill2real_ros.cli.basics import Json as Json
 from skill2real_ros.cli.basics import Running as Running
+from skill2real_ros.cli.basics import Suite as Suite
 from skill2real_ros.config.models import Execution, Recall
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
@@ -28,10 +29,6 @@ Cameras = Annotated[str, Option(help=DESCRIPTIONS["cameras"])]
 Scene = Annotated[str, Option(help=DESCRIPTIONS["scene"])]
 State = Annotated[int, Option(min=0, help=DESCRIPTIONS["state"])]
 Namespace = Annotated[str, Option(help=DESCRIPTIONS["namespace"])]
-Suite = Annotated[
-    str | None,
-    Option(help="A LIBERO suite, drill, practice, chains, robosuite or a job [libero_90]"),
-]
 Tasks = Annotated[
     str | None,
     Option(help="Tasks, such as 46-54,60 or 46,robosuite:all,practice:0-9; all if left out"),

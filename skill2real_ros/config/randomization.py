@@ -2,13 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 from pydantic import Field, NonNegativeInt, ValidationError, field_validator
 
 from skill2real_ros.core.errors import ErrorCode, unknown_name
 from skill2real_ros.core.files import Schema, explain, find, read_yaml, sha256
+
+if TYPE_CHECKING:
+    import numpy as np
 
 Purpose = Literal["training", "evaluation"]
 
@@ -56,8 +58,10 @@ class Conditions(Schema):
         """But for the depth camera."""
         return not self.model_dump(exclude={"seed", "depth_camera"}, exclude_defaults=True)
 
-    def random(self, *key: object) -> np.random.Generator:
+    def random(self, *key: object) -> "np.random.Generator":
         """A generator of its own for each use, so that no use changes what another draws."""
+        import numpy as np  # a ledger holds conditions, and must be quick to show
+
         return np.random.default_rng(_seed_of(self.seed, *key))
 
 

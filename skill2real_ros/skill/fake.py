@@ -10,7 +10,6 @@ from typing import Any, Self, cast
 
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
-from skill2real_ros.core.geometry import lies_within
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.protocol import CALLS, Robot
 from skill2real_ros.core.types import (
@@ -146,7 +145,7 @@ class FakeRobot:
             case "heights", areas, _:
                 boxes = [thing.seen.box for thing in self._things]
                 return [
-                    max([area.bottom, *(b.top for b in boxes if lies_within(b.center, area))])
+                    max([area.bottom, *(b.top for b in boxes if _lies_within(b.center, area))])
                     for area in areas
                 ]
             case "seats", _:
@@ -208,7 +207,7 @@ class FakeRobot:
     def _contents(self, space: Box, region: int, most: int) -> Contents:
         """All is seen, and whatever fits between the jaws can be taken from above."""
         loose = [t.seen for t in self._things if all(part.name == "face" for part in t.parts)]
-        within = [seen for seen in loose if lies_within(seen.box.center, space)]
+        within = [seen for seen in loose if _lies_within(seen.box.center, space)]
         within.sort(key=lambda seen: -seen.box.top)
         boxes = [s.box for s in within if region in (0, s.region) and s.box.width < _JAWS]
         picks = [Pick(_HOME.at(b.center), b.width, _JAWS, 0.01, 0.0, 1.0, b) for b in boxes]
@@ -293,3 +292,9 @@ def _lying_level(seen: Detection) -> ObjectPose:
     axes = [up, turn.rotate(Vec3(1.0, 0.0, 0.0)), turn.rotate(Vec3(0.0, 1.0, 0.0))]
     size = Vec3(box.length, box.width, box.top - box.bottom)
     return ObjectPose(Pose(box.center, turn), size, [Symmetry(axis, 2) for axis in axes], 1.0)
+
+
+def _lies_within(point: Vec3, box: Box) -> bool:
+    from skill2real_ros.core.geometry import lies_within  # `memory show` does without NumPy
+
+    return lies_within(point, box)

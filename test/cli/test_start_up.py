@@ -20,13 +20,17 @@ HEAVY = {"scipy", "cv2", "onnxruntime", "pinocchio", "mujoco", "pydantic_monty",
 @pytest.mark.parametrize(
     ("line", "needed", "also"),
     [
-        ("--help", "typer", {"numpy", "pydantic", "rclpy"}),
-        ("memory show", "skill2real_ros.memory.store", {"rclpy"}),
+        ("--help", "typer", {"numpy", "pydantic", "rclpy", "psutil"}),
+        (
+            "memory show",
+            "skill2real_ros.memory.store",
+            {"rclpy", "numpy", "skill2real_ros.config.cell"},
+        ),
         # The namespace is refused only after all that a stop needs has been imported.
         (
             "robot stop --namespace 1",
             "skill2real_ros.ros.interfaces.operator",
-            {"skill2real_ros.config"},
+            {"skill2real_ros.config", "psutil"},
         ),
     ],
 )
