@@ -7,8 +7,6 @@ import gc
 import os
 import time
 
-import psutil
-
 SUPERVISED = "SKILL2REAL_SUPERVISED"  # if set, a node ends when its standard input closes
 # Episodes run one to a core. Thread pools on top of that only spin.
 SINGLE_THREADED = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -17,6 +15,8 @@ WORKER_BYTES = 2.5e9
 
 def cpu_seconds() -> float:
     """CPU time so far of this process and of everything that it started."""
+    import psutil  # every command imports this module, and few need that
+
     ended = os.times()
     total = time.process_time() + ended.children_user + ended.children_system
     for child in psutil.Process().children(recursive=True):
@@ -27,7 +27,6 @@ def cpu_seconds() -> float:
 
 def release_memory() -> None:
     """Hand freed memory back to the system. glibc keeps hundreds of megabytes otherwise."""
-    gc.collect()
     ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 

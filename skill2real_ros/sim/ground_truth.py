@@ -1,5 +1,6 @@
 """Records contacts, true poses and goal predicates while an episode runs."""
 
+import math
 from collections import defaultdict, deque
 from functools import partial
 from itertools import pairwise
@@ -9,7 +10,7 @@ import mujoco
 import numpy as np
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import transform
+from skill2real_ros.core.geometry import Triple, transform
 from skill2real_ros.sim.evidence import ARM, HAND, WORLD, BodyState, Evidence, Goal, Moment
 from skill2real_ros.sim.robots.model import Arm
 from skill2real_ros.sim.scene import SimScene
@@ -46,7 +47,7 @@ class GroundTruth:
             self._owners.append(roots.get(body, self._owners[model.body_parentid[body]]))
         self._moments: deque[Moment] = deque(maxlen=_KEPT_MOMENTS)
         self._window = round(0.01 / model.opt.timestep)
-        self._forces = [deque[Array](maxlen=self._window) for _ in scene.arms]
+        self._forces = [deque[Triple](maxlen=self._window) for _ in scene.arms]
         self._arms_touched: float | None = None
         self._peak_force = self._peak_time = 0.0
         self._max_force = max_force
@@ -54,7 +55,7 @@ class GroundTruth:
         self.overload = 0.0  # the force with which a wrist has lately risen past the limit
         self.film: deque[Still] = deque(maxlen=_KEPT_MOMENTS)  # one for each moment
 
-    def record_force(self, arm: int, force: Array) -> None:
+    def record_force(self, arm: int, force: Triple) -> None:
         """Call for each arm after each step."""
         if arm and self._arms_touched is None:
             model, data = self._scene.model, self._scene.data
@@ -63,7 +64,7 @@ class GroundTruth:
                 self._arms_touched = self._moments[-1].time
         self._forces[arm].append(force)
         before, mean = self._loads[arm], 0.0
-        if force @ force > min(self._peak_force, self._max_force) ** 2:
+        if math.hypot(*force) > min(self._peak_force, self._max_force):
             mean = float(np.linalg.norm(np.sum(self._forces[arm], axis=0))) / self._window
         if mean > self._peak_force:
             self._peak_force, self._peak_time = mean, self._moments[-1].time

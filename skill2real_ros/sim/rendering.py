@@ -12,6 +12,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.geometry import rigid
 
 ROWS, COLUMNS = 384, 512
+_DULL = 0.02  # reflectance that is not worth drawing the scene a second time
 
 
 class Renderer:
@@ -28,6 +29,9 @@ class Renderer:
         self._scene = mujoco.MjvScene(model, maxgeom=model.ngeom + model.nsite)
         self._options = mujoco.MjvOption()
         self._options.geomgroup[0] = 0  # collision shapes
+        is_flat = np.isin(model.geom_type, [mujoco.mjtGeom.mjGEOM_PLANE, mujoco.mjtGeom.mjGEOM_BOX])
+        mirrors = model.mat_reflectance[model.geom_matid[is_flat & (model.geom_matid >= 0)]] > _DULL
+        self._scene.flags[mujoco.mjtRndFlag.mjRND_REFLECTION] = mirrors.any()
 
     def render(
         self, data: mujoco.MjData, camera: mujoco.MjvCamera, base_from_world: Array

@@ -1,5 +1,6 @@
 """Scenes that are ready to be stepped and rendered, and the few that a simulator keeps at hand."""
 
+import gc
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +13,7 @@ from skill2real_ros.config.scenes import own_cell
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.errors import ErrorCode, unknown_name
-from skill2real_ros.core.geometry import from_offset, inverse, rigid
+from skill2real_ros.core.geometry import Triple, from_offset, inverse, rigid
 from skill2real_ros.core.processes import release_memory
 from skill2real_ros.sim import rendering
 from skill2real_ros.sim.randomizer import Randomizer
@@ -21,7 +22,7 @@ from skill2real_ros.sim.robots.registry import robot_model
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.sim.urdf import generate_urdf
 
-_KEPT = 2  # each takes about 250 MB, and a third takes a worker past 2.5 GB
+_KEPT = 2  # each takes 100 to 200 MB
 _FIELD_OF_VIEW = 43.0  # degrees from top to bottom, of a mounted camera: a RealSense's
 _OPTICAL = np.diag([1.0, -1.0, -1.0])  # MuJoCo's cameras look along -z
 
@@ -37,12 +38,13 @@ class InstrumentedArm:
         self._sensor = data.site(model.sensor(arm.sensors[0]).objid[0])
         self.sensor_body = int(model.site_bodyid[self._sensor.id])
         self._sensor_up = self._sensor.xmat[6:]  # a view, which follows the simulation
-        self._weight = model.body_subtreemass[self.sensor_body] * model.opt.gravity[2]
+        self._weight = float(model.body_subtreemass[self.sensor_body] * model.opt.gravity[2])
         self.urdf = generate_urdf(model, arm, profile)
 
-    def load(self) -> Array:
+    def load(self) -> Triple:
         """The force at the wrist without the hand's weight, as the cell's limit counts it."""
-        return self._force + self._sensor_up * self._weight
+        (x, y, z), (a, b, c), weight = self._force.tolist(), self._sensor_up.tolist(), self._weight
+        return x + a * weight, y + b * weight, z + c * weight
 
     def wrench(self) -> Array:
         """As the profile's driver would report it."""
@@ -139,9 +141,10 @@ class SceneCache:
             self._require_arms(task)
             if len(self._scenes) == _KEPT:
                 self._scenes.popitem(last=False)[1].close()
-            release_memory()
+                gc.collect()  # robosuite's environments are cycles
             scene = task.build(list(map(robot_model, self._profiles)), state, placement)
             self._scenes[key] = InstrumentedScene(scene, self._profiles, self._mounts)
+            mujoco.mj_clearCache(mujoco.mj_getCache())  # of meshes, which would grow to 500 MB
             release_memory()
         self._scenes.move_to_end(key)
         return self._scenes[key]

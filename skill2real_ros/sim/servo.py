@@ -1,6 +1,7 @@
 """Position servos over the benchmark's torque motors, within the same torque limits."""
 
 from collections import deque
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -31,8 +32,14 @@ class Servos:
         self._motors = np.array([motors[name] for name in arm.joints])
         self._positions = model.jnt_qposadr[driven[self._motors]]
         self._speeds = model.jnt_dofadr[driven[self._motors]]
-        self._finger_motors = np.array([motors[name] for name in fingers], int)
+        self._finger_motors = [motors[name] for name in fingers]
         self._finger_positions = model.jnt_qposadr[driven[self._finger_motors]]
+        # `drive` runs 500 times a second, and on so few numbers plain floats beat NumPy.
+        self._state: list[Any] = [
+            own.data for own in (self._data.qpos, self._data.qvel, self._data.qfrc_bias)
+        ]
+        self._controls: Any = self._data.ctrl.data
+        self._wiring = np.column_stack([self._motors, self._positions, self._speeds]).tolist()
         self.hold()
         self.grip(profile.gripper.max_width)
         steps, self._late_share = divmod(conditions.delay / model.opt.timestep, 1)
@@ -81,24 +88,23 @@ class Servos:
 
     def grip(self, width: float) -> None:
         self.jaw_command = width
-        self._fingers = np.array(list(self._gripper.positions(width).values()))
+        self._fingers = list(self._gripper.positions(width).values())
 
     def drive(self) -> None:
         """Set the motors for the next step of the physics."""
-        data, (setpoint, fingers) = self._data, self._command()
+        setpoint, fingers = self._command()
         if self._is_late:
             self._on_the_way.append((setpoint, fingers))
             (older, _), (newer, fingers) = self._on_the_way[0], self._on_the_way[1]
             setpoint = newer + self._late_share * (older - newer)
-        data.ctrl[self._finger_motors] = fingers
-        data.ctrl[self._motors] = (
-            setpoint
-            - self._stiffness * data.qpos[self._positions]
-            - self._damping * data.qvel[self._speeds]
-            + data.qfrc_bias[self._speeds]
-        )
+        (positions, speeds, biases), controls = self._state, self._controls
+        stiffness, damping = self._stiffness, self._damping
+        for motor, position in zip(self._finger_motors, fingers, strict=True):
+            controls[motor] = position
+        for (motor, q, v), torque in zip(self._wiring, setpoint.tolist(), strict=True):
+            controls[motor] = torque - stiffness * positions[q] - damping * speeds[v] + biases[v]
         if not self.finished:
             self._cursor += 1
 
-    def _command(self) -> tuple[Array, Array]:
+    def _command(self) -> tuple[Array, list[float]]:
         return self._setpoints[self._cursor], self._fingers

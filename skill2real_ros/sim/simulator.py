@@ -246,10 +246,11 @@ class Simulator(SimulatedArm):
 
     def _advance(self, steps: int, with_machine: bool = True) -> None:
         period, control = self._to_steps(ground_truth.PERIOD), self._to_steps(_CONTROL_PERIOD)
+        arms = list(enumerate(self.loaded.arms))
         for _ in range(steps):
             self._step()
             self._steps += 1
-            for index, arm in enumerate(self.loaded.arms):
+            for index, arm in arms:
                 self._truth.record_force(index, arm.load())
             if self._steps % control == 0:
                 self.scene.control_step()
@@ -264,7 +265,8 @@ class Simulator(SimulatedArm):
         if self.vacuum:
             self.vacuum.step(self.elapsed)
         else:
-            mujoco.mj_step(self.scene.model, self.scene.data)
+            scene = self.loaded.scene
+            mujoco.mj_step(scene.model, scene.data)
 
     def _record(self) -> None:
         if vacuum := self.vacuum:

@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 from unittest.mock import patch
 
@@ -14,8 +15,9 @@ from skill2real_ros.config import FingerJoint
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.geometry import rigid
+from skill2real_ros.core.processes import shorten_pauses
+from skill2real_ros.sim.light_assets import with_light_assets
 from skill2real_ros.sim.robots.model import Arm, Physics, RobotModel, Setting
-from skill2real_ros.sim.textures import with_small_textures
 
 
 @dataclass(frozen=True)
@@ -102,12 +104,12 @@ def arena_xml(setting: Setting) -> str:
     world.merge(setting.arena)
     world.asset.extend(setting.assets)
     world.worldbody.extend(setting.world)
-    return with_small_textures(world.get_xml())
+    return with_light_assets(world.get_xml())
 
 
 @contextmanager
 def building(robots: Sequence[StockRobot]) -> Iterator[None]:
-    """Within this, robosuite knows these arms and compiles scenes with small textures."""
+    """Within this, robosuite knows these arms and compiles scenes with light assets."""
     _import_robosuite()
     for robot in robots:
         robot.register()
@@ -115,10 +117,12 @@ def building(robots: Sequence[StockRobot]) -> Iterator[None]:
 
     # robosuite's own hook for this cannot be set before an environment first compiles.
     compile_xml = MjSim.from_xml_string
-    with patch.object(MjSim, "from_xml_string", lambda xml: compile_xml(with_small_textures(xml))):
+    with patch.object(MjSim, "from_xml_string", lambda xml: compile_xml(with_light_assets(xml))):
         yield
 
 
+@cache
 def _import_robosuite() -> None:
     """It is slow to import, and LIBERO must come before it."""
     importlib.import_module("libero.libero.envs.env_wrapper")
+    shorten_pauses()  # now that all is imported, and before there is a scene to be freed later
