@@ -1,5 +1,6 @@
 """A cell: one or two arms as they are set up, with their cameras and their limits."""
 
+import math
 import posixpath
 from collections.abc import Sequence
 from pathlib import Path
@@ -92,7 +93,8 @@ class Bounds(Schema):
 
     def excess(self, point: ArrayLike) -> float:
         """How far a point is outside."""
-        return float(np.linalg.norm(point - np.clip(point, self.low, self.high)))
+        spans = zip(np.asarray(point).tolist(), self.low, self.high, strict=True)
+        return math.hypot(*(max(low - own, own - high, 0.0) for own, low, high in spans))
 
 
 class Zone(Bounds):

@@ -54,11 +54,12 @@ class Frame:
         depth = self.depth[::stride, ::stride]
         rows, columns = depth.shape
         (fx, _, cx), (_, fy, cy), _ = self.intrinsics
-        rays = np.ones((rows, columns, 3), np.float32)
-        rays[..., 0] = (np.arange(columns) * stride - cx) / fx
-        rays[..., 1] = (np.arange(rows)[:, None] * stride - cy) / fy
-        pose = self.base_from_camera.astype(np.float32)
-        return (rays * depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
+        right, down = (np.arange(columns) * stride - cx) / fx, (np.arange(rows) * stride - cy) / fy
+        points = np.empty((rows, columns, 3), np.result_type(depth, np.float32))
+        for axis, (a, b, c, origin) in enumerate(self.base_from_camera[:3].tolist()):
+            rays = (a * right).astype(np.float32) + (b * down + c).astype(np.float32)[:, None]
+            points[..., axis] = rays * depth + origin
+        return points
 
     def points_at(self, pixels: Array) -> Array:
         """The same, of some flat indices."""

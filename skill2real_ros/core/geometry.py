@@ -11,10 +11,11 @@ from skill2real_ros.core.driver import Array
 from skill2real_ros.core.types import Box, Pose, Quaternion, Vec3
 
 Triple = tuple[float, float, float]
+_IDENTITY = np.eye(4)
 
 
 def rigid(rotation: ArrayLike, translation: ArrayLike) -> Array:
-    matrix = np.eye(4)
+    matrix = _IDENTITY.copy()
     matrix[:3, :3] = np.reshape(rotation, (3, 3))
     matrix[:3, 3] = translation
     return matrix
@@ -75,21 +76,33 @@ def box_faces(low: Array, high: Array, spacing: float) -> Array:
 
 def in_box(points: Array, pose: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """The indices of the points that are in a box with this pose, and those points in its frame."""
-    middle, reach = transform(pose, (low + high) / 2), np.abs(pose[:3, :3]) @ (high - low) / 2
-    near = np.flatnonzero(np.abs(points[:, 2] - middle[2]) <= reach[2])  # most are far away
-    for axis in (0, 1):
-        near = near[np.abs(points[near, axis] - middle[axis]) <= reach[axis]]
-    local = (points[near] - pose[:3, 3]) @ pose[:3, :3]
-    within = (local > low) & (local < high)
-    inside = within[:, 0] & within[:, 1] & within[:, 2]
-    return near[inside], local[inside]
+    turn, origin = pose[:3, :3], pose[:3, 3]
+    middle, reach = turn @ (low + high) / 2 + origin, np.abs(turn) @ (high - low) / 2
+    near = in_bounds(points, middle - reach, middle + reach)
+    if not len(near):
+        return near, np.empty((0, 3))
+    local = turn.T @ points.take(near, axis=0).T - (origin @ turn)[:, None]
+    inside = np.logical_and.reduce((local > low[:, None]) & (local < high[:, None]))
+    return near[inside], local.compress(inside, axis=1).T
+
+
+def in_bounds(points: Array, low: Array, high: Array) -> Array:
+    """The same indices, for a box along the axes. NumPy is slow along rows of three."""
+    (x0, y0, z0), (x1, y1, z1), z = low.tolist(), high.tolist(), points[:, 2]
+    near = ((z >= z0) & (z <= z1)).nonzero()[0]  # most are far away
+    x, y, _ = points.take(near, axis=0).T
+    return near[(x >= x0) & (x <= x1) & (y >= y0) & (y <= y1)]
 
 
 def thin(points: Array, spacing: ArrayLike) -> Array:
     """The first of the points in each occupied cell of a grid."""
-    cells = np.floor(points / spacing).astype(np.int64)
-    _, first = np.unique(cells @ [1 << 40, 1 << 20, 1], return_index=True)
-    return points[first]
+    x, y, z = np.floor(points / spacing).astype(np.int64).T
+    cells = (x << 40) + (y << 20) + z
+    if not len(cells):
+        return points.copy()
+    order = cells.argsort()  # a stable sort would take three times as long
+    starts = np.append(0, np.diff(cells[order]).nonzero()[0] + 1)
+    return points.take(np.minimum.reduceat(order, starts), axis=0)
 
 
 def lies_within(point: Vec3, box: Box, slack: float = 0.0) -> bool:

@@ -10,7 +10,7 @@ import pinocchio as pin
 from skill2real_ros.config import Bounds
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.files import invalid_file
-from skill2real_ros.core.geometry import inverse, transform
+from skill2real_ros.core.geometry import inverse
 from skill2real_ros.core.hull import Hull, PlacedHull
 from skill2real_ros.motion.description import TOOL
 from skill2real_ros.motion.kinematics import Kinematics
@@ -37,6 +37,8 @@ class Body:
 
         last_joint = model.frames[kinematics.link_index(TOOL)].parentJoint
         joints = [part.parentJoint for part in parts]
+        self._carriers = joints
+        self._placements = np.reshape([part.placement.homogeneous for part in parts], (-1, 4, 4))
         self._hand = [i for i, joint in enumerate(joints) if last_joint in model.supports[joint]]
         # The base and the shoulder stay over the mounting, which may be level with the table.
         self._moving = [i for i, joint in enumerate(joints) if joint > 1]
@@ -68,11 +70,12 @@ class Body:
 
     def stray(self, workspace: Bounds, joints: Array) -> float:
         """How far the tool's point or the elbow is out of bounds. The rest lies between them."""
-        (low, high), (home_low, home_high) = self._upper_arm_extent(joints), self._at_home
-        least = np.where(home_low < workspace.low, home_low - _ELBOW_ROOM, workspace.low)
-        most = np.where(home_high > workspace.high, home_high + _ELBOW_ROOM, workspace.high)
-        tool = workspace.excess(self._kinematics.pose(joints)[:3, 3])
-        return float(max(tool, *(least - low), *(high - most)))
+        beyond = [workspace.excess(self._kinematics.pose(joints)[:3, 3])]
+        axes = (*self._upper_arm_extent(joints), *self._at_home, workspace.low, workspace.high)
+        for low, high, home_low, home_high, least, most in zip(*axes, strict=True):
+            beyond.append((home_low - _ELBOW_ROOM if home_low < least else least) - low)
+            beyond.append(high - (home_high + _ELBOW_ROOM if home_high > most else most))
+        return max(beyond)
 
     def touches_itself(self, joints: Array, jaw_width: float) -> bool:
         kinematics = self._kinematics
@@ -81,20 +84,19 @@ class Body:
             kinematics.model, kinematics.data, self._geometry, self._scratch, configuration, True
         )
 
-    def _upper_arm_extent(self, joints: Array) -> tuple[Array, Array]:
-        placed = self._placed(joints, 0.0, self._upper_arm)
-        points = np.vstack([np.empty((0, 3)), *(transform(at, h.vertices) for h, at in placed)])
-        return points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
+    def _upper_arm_extent(self, joints: Array) -> tuple[list[float], list[float]]:
+        if not (placed := self._placed(joints, 0.0, self._upper_arm)):
+            return [np.inf] * 3, [-np.inf] * 3
+        points = np.concatenate([hull.corners(pose) for hull, pose in placed], axis=1)
+        return points.min(axis=1).tolist(), points.max(axis=1).tolist()
 
     def _placed(self, joints: Array, jaw_width: float, indices: list[int]) -> list[PlacedHull]:
-        kinematics = self._kinematics
-        data, parts = kinematics.data, self._geometry.geometryObjects
+        kinematics, data = self._kinematics, self._kinematics.data
         pin.forwardKinematics(kinematics.model, data, kinematics.configuration(joints, jaw_width))
-        poses = (data.oMi[parts[i].parentJoint] * parts[i].placement for i in indices)
-        return [
-            (self._hulls[i], kinematics.in_base(pose.homogeneous))
-            for i, pose in zip(indices, poses, strict=True)
-        ]
+        frames = data.oMi
+        carriers = np.array([frames[self._carriers[i]].homogeneous for i in indices])
+        poses = kinematics.in_base(carriers.reshape(-1, 4, 4) @ self._placements.take(indices, 0))
+        return [(self._hulls[i], pose) for i, pose in zip(indices, poses, strict=True)]
 
 
 def _vertices(shape: Any) -> Array:

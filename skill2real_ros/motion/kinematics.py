@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pinocchio as pin
+from scipy.linalg.lapack import dgesv
 
 from skill2real_ros.config import Cell
 from skill2real_ros.config.units import Span
@@ -17,6 +19,7 @@ from skill2real_ros.motion.description import LIMIT_MARGIN, TOOL, mimics, with_c
 
 _ITERATIONS = 80
 _RANDOM_SEEDS = 8
+_IDENTITY = np.eye(6)
 _MISTAKEN = 2  # times a limit of the URDF, past which a value is in the wrong unit
 
 
@@ -36,11 +39,13 @@ class Kinematics:
             if frame.type == pin.FrameType.BODY
         }
         self._gripper = profile.gripper
-        self._arm = [self._joint(name).idx_q for name in profile.joints]
-        self._arm_speeds = [self._joint(name).idx_v for name in profile.joints]
+        self._arm = np.array([self._joint(name).idx_q for name in profile.joints])
+        self._arm_speeds = np.array([self._joint(name).idx_v for name in profile.joints])
         self._fingers = [self._joint(name).idx_q for name in profile.gripper.joints]
         self._followers = self._unlisted_mimics({*profile.joints, *profile.gripper.joints})
         self._per_thread = threading.local()
+        # The guards ask for the same few poses several times in every tick.
+        self._pose, self._at_zero = lru_cache(16)(self._pose_at), lru_cache(4)(self._with_jaws)
         self._require_plausible(cell)
 
         self.home = np.array(profile.home)
@@ -75,9 +80,8 @@ class Kinematics:
 
     def configuration(self, joints: Array, jaw_width: float = 0.0) -> Array:
         """All of the URDF's joint positions."""
-        configuration = pin.neutral(self.model)
+        configuration = self._at_zero(float(jaw_width)).copy()
         configuration[self._arm] = joints
-        configuration[self._fingers] = list(self._gripper.positions(jaw_width).values())
         for follower, leader, multiplier, offset in self._followers:
             configuration[follower] = multiplier * configuration[leader] + offset
         return configuration
@@ -87,28 +91,29 @@ class Kinematics:
 
     def pose(self, joints: Array, link: str = "", jaw_width: float = 0.0) -> Array:
         """The pose of a link, by default the tool."""
-        return self.in_base(self._root_from_link(joints, link or TOOL, jaw_width))
+        key = np.asarray(joints, float).tobytes()
+        return self._pose(key, link or TOOL, float(jaw_width)).copy()
 
     def solve(self, target: Array, seed: Array) -> Array | None:
         """Joints near `seed` that put the tool at `target`, by damped least squares."""
         goal = pin.SE3(self._root_from_base @ target)
         tool = self.link_index(TOOL)
         configuration = self.configuration(seed)
+        model, data, lower, upper = self.model, self.data, self.lower, self.upper
         for _ in range(_ITERATIONS):
             joints = configuration[self._arm]
-            pin.forwardKinematics(self.model, self.data, configuration)
-            current = pin.updateFramePlacement(self.model, self.data, tool)
-            error = pin.log6(current.actInv(goal)).vector
-            if np.abs(error).max() < 2e-5:
+            pin.forwardKinematics(model, data, configuration)
+            error = pin.log6(pin.updateFramePlacement(model, data, tool).actInv(goal)).vector
+            if all(abs(part) < 2e-5 for part in error.tolist()):
                 return joints
-            jacobian = pin.computeFrameJacobian(self.model, self.data, configuration, tool)
+            jacobian = pin.computeFrameJacobian(model, data, configuration, tool)
             jacobian = jacobian[:, self._arm_speeds]
-            step = _damped_step(jacobian, error)
+            moved = joints + _damped_step(jacobian, error)
             # A joint at its stop cannot help, so the others take over its share.
-            stuck = (joints + step < self.lower) | (joints + step > self.upper)
-            if stuck.any():
-                step = np.where(stuck, step, _damped_step(jacobian * ~stuck, error))
-            configuration[self._arm] = np.clip(joints + step, self.lower, self.upper)
+            if any(stuck := (moved < lower) | (moved > upper)):
+                moved = np.where(stuck, moved, joints + _damped_step(jacobian * ~stuck, error))
+                moved = np.minimum(np.maximum(moved, lower), upper)
+            configuration[self._arm] = moved
         return None
 
     def solutions(self, target: Array, start: Array) -> Iterator[Array]:
@@ -118,6 +123,14 @@ class Kinematics:
             joints = self.solve(target, np.clip(seed, self.lower, self.upper))
             if joints is not None:
                 yield joints
+
+    def _with_jaws(self, jaw_width: float) -> Array:
+        configuration = pin.neutral(self.model)
+        configuration[self._fingers] = list(self._gripper.positions(jaw_width).values())
+        return configuration
+
+    def _pose_at(self, joints: bytes, link: str, jaw_width: float) -> Array:
+        return self.in_base(self._root_from_link(np.frombuffer(joints), link, jaw_width))
 
     def _joint(self, name: str) -> Any:
         if not self.model.existJointName(name):
@@ -169,5 +182,5 @@ class Kinematics:
 
 def _damped_step(jacobian: Array, error: Array) -> Array:
     damping = 1e-5 + 0.02 * error @ error
-    step = jacobian.T @ np.linalg.solve(jacobian @ jacobian.T + damping * np.eye(6), error)
-    return step / max(1.0, np.abs(step).max() / 0.4)
+    step = dgesv(jacobian.dot(jacobian.T) + damping * _IDENTITY, error)[2].dot(jacobian)
+    return step / max(1.0, max(map(abs, step.tolist())) / 0.4)
