@@ -36,7 +36,8 @@ class Claims:
     def of_shape(self, placed: PosedShape) -> tuple[Array, Array]:
         """The free points that a taught shape would claim, and all that are near it."""
         errors = self._cloud.errors
-        gaps = fitting.distances(placed, self._cloud.points, _CLEAR + 2 * errors.max(initial=0))
+        reach = _CLEAR + 2 * errors.max(initial=0)
+        gaps = fitting.distances(placed, self._cloud.points, reach, enough=_OWN)
         own = self.free & (gaps <= _OWN + errors)
         return np.flatnonzero(own), np.flatnonzero(gaps <= _CLEAR + 2 * errors)
 

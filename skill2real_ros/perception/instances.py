@@ -204,7 +204,7 @@ class InstanceFinder:
         if not self._recognizer.reads_crops:
             return 0.0
         box = bounding_box(cluster.points, support)
-        name, score = self._recognizer.name(crops_of(cluster, self._frames), box)
+        name, score = self._recognizer.name(crops_of(cluster, self._frames), box, thorough=True)
         return score if name or score >= _LIKE_IF_FLAT else 0.0
 
     def _read(
@@ -263,13 +263,13 @@ class InstanceFinder:
         self._placed.append(Instance(cluster, self._cloud.surface, place, 1.0))
 
     def _standing(self) -> Array:
-        return self._cloud.points[self._claims.free & ~self._cloud.flat]
+        return self._cloud.points.compress(self._claims.free & ~self._cloud.flat, axis=0)
 
     def _groups(self) -> list[Array]:
         """Of the points that no shape has claimed, the widest last."""
         groups = self._cloud.groups(np.flatnonzero(self._claims.free & ~self._cloud.flat))
-        real = filter(self._claims.is_real, groups)
-        return sorted(real, key=lambda group: np.ptp(self._cloud.points[group, :2], axis=0).prod())
+        real, (x, y, _) = filter(self._claims.is_real, groups), self._cloud.points.T
+        return sorted(real, key=lambda group: np.ptp(x[group]) * np.ptp(y[group]))
 
     def _follow(self, before: PosedShape, score: float) -> None:
         placed = fitting.track(before, self._standing(), self._test)
@@ -291,7 +291,8 @@ class InstanceFinder:
         if not self._shapes or box.length < _SMALLEST[0] or box.width < _SMALLEST[1]:
             return False
         cluster = self._cloud.cluster(group)
-        scores = self._recognizer.scores(crops_of(cluster, self._frames), box)
+        recognizer, crops = self._recognizer, crops_of(cluster, self._frames)
+        scores = recognizer.plain_scores(crops, box, self._shapes) or recognizer.scores(crops, box)
         name, score = max(scores.items(), key=lambda pair: pair[1])
         if name not in self._shapes:
             if score >= _SURE:

@@ -57,7 +57,7 @@ class Observer:
         if not earlier and self.recognizer.reads_crops:
             groups = cloud.groups(np.flatnonzero(~cloud.flat))
             groups = [g for g in groups if not self._places.cover(cloud.points[g].mean(axis=0))]
-            crops = [c for group in groups for c in crops_of(cloud.cluster(group), frames)]
+            crops = [crops_of(cloud.cluster(group), frames) for group in groups]
             frames = self._preprocessor.relit(frames, self.recognizer.exposure(crops))
         self.recognizer.noisy = self._preprocessor.noisy
         finder = InstanceFinder(

@@ -13,6 +13,7 @@ from skill2real_ros.perception.segmentation import POINT_SPACING, Cluster
 
 _MIN_PIXELS = 80
 _VIEWS = 3
+_CLEAR = np.array([127, 127, 127, 0], np.uint8).view(np.uint32)[0]
 _HOLE = 11  # pixels across
 _ON_THE_TABLE = 0.008  # metres
 _SAME_TINT = 0.14  # spread of the logarithms of two colours' ratios
@@ -64,19 +65,28 @@ def _crop(frame: Frame, pixels: Array) -> Array:
     rows, columns = with_holes(frame.depth, pixels)
     side = int(1.1 * max(np.ptp(rows), np.ptp(columns))) + 2
     top, left = ((int(axis.min() + axis.max()) - side) // 2 + 1 for axis in (rows, columns))
-    square = np.full((side, side, 4), (127, 127, 127, 0), np.uint8)
-    square[rows - top, columns - left, :3] = frame.color[rows, columns]
-    square[rows - top, columns - left, 3] = 255
+    colors = np.full((len(rows), 4), 255, np.uint8)
+    colors[:, :3] = frame.color.reshape(-1, 3).take(rows * frame.depth.shape[1] + columns, axis=0)
+    whole = np.full((side, side), _CLEAR)  # four bytes at a time
+    whole[rows - top, columns - left] = colors.view(np.uint32)[:, 0]
+    square = whole.view(np.uint8).reshape(side, side, 4)
     method = cv2.INTER_AREA if side > dinov2.SIDE else cv2.INTER_LINEAR
     return cv2.resize(square, (dinov2.SIDE, dinov2.SIDE), interpolation=method)
 
 
 def with_holes(depth: Array, pixels: Array) -> tuple[Array, ...]:
     """Rows and columns of some pixels, and of those among them that have no depth."""
-    own = np.zeros(depth.shape, np.uint8)
-    own.flat[pixels] = 1
-    closed = cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8))
-    return np.nonzero(own | (closed & np.isnan(depth)))
+    rows, columns = np.divmod(pixels, depth.shape[1])
+    if not len(pixels):
+        return rows, columns
+    top, left = (max(0, axis.min() - _HOLE) for axis in (rows, columns))
+    unknown = np.isnan(depth[top : rows.max() + _HOLE + 1, left : columns.max() + _HOLE + 1])
+    own = np.zeros(unknown.shape, np.uint8)
+    own[rows - top, columns - left] = 1
+    if unknown.any():
+        own |= cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8)) & unknown
+    rows, columns = np.divmod(np.flatnonzero(own > 0), own.shape[1])
+    return rows + top, columns + left
 
 
 def features(crops: Sequence[Array]) -> Array:

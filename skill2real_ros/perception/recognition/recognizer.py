@@ -5,7 +5,7 @@ Those that `teach` made are left to `TaughtParts`.
 """
 
 import io
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 import cv2
@@ -30,6 +30,8 @@ _MIN_SCORE = 0.8
 _MIN_IF_ALONE = 0.73  # where no other object comes near
 _MIN_IF_EXPECTED = 0.3
 _TIE, _SIZE_IN_A_TIE = 0.02, 0.5  # in poor light, size may be all that differs
+_PLAIN = 0.88  # the score with which one view, and a lead, make the others needless
+_AS_TAUGHT = 1.12  # times brighter or darker, within which one view of each thing will do
 _LEAD = 0.08  # by which one object is clearly liker than another
 
 
@@ -52,8 +54,15 @@ class Recognizer:
     def reads_crops(self) -> bool:
         return bool(self._by_crops)
 
-    def exposure(self, crops: Sequence[Array]) -> float:
-        """How much brighter things are than when they were taught, going by their likest views."""
+    def exposure(self, things: Sequence[Sequence[Array]]) -> float:
+        """How much brighter things are than when they were taught, given the crops of each."""
+        rough = self._exposure([crop for crops in things for crop in crops[:1]])
+        if 1 / _AS_TAUGHT < rough < _AS_TAUGHT:
+            return rough
+        return self._exposure([crop for crops in things for crop in crops])
+
+    def _exposure(self, crops: Sequence[Array]) -> float:
+        """Going by their likest views."""
         if not crops:
             return 1.0
         features = slice(dinov2.WIDTH)
@@ -62,14 +71,18 @@ class Recognizer:
         seen = np.array(list(map(_brightness, crops)))[:, None]
         return float(np.median(seen / taught))
 
-    def name(self, crops: Sequence[Array], box: Box, expected: str = "") -> tuple[str, float]:
+    def name(
+        self, crops: Sequence[Array], box: Box, expected: str = "", thorough: bool = False
+    ) -> tuple[str, float]:
         """The likest object and its score. The name is empty if nothing is like enough.
 
         Much less is asked of the object that is `expected` there, having been seen or put there.
+        To compare one score with another, be `thorough`.
         """
         if not self.reads_crops:
             return "", 0.0
-        scores = self.scores(crops, box)
+        plain = {} if thorough else self.plain_scores(crops, box, [expected] if expected else None)
+        scores = plain or self.scores(crops, box)
         tied = [name for name, score in scores.items() if score > max(scores.values()) - _TIE]
         misfits = dict(zip(self._by_crops, self._misfits(box), strict=True))
         name = max(tied, key=lambda own: scores[own] - _SIZE_IN_A_TIE * misfits[own])
@@ -79,6 +92,16 @@ class Recognizer:
         is_alone = sum(score > scores[name] - _LEAD for score in scores.values()) == 1
         is_like = scores[name] >= (_MIN_IF_ALONE if is_alone else _MIN_SCORE)
         return name if is_like else "", scores[name]
+
+    def plain_scores(
+        self, crops: Sequence[Array], box: Box, among: Container[str] | None = None
+    ) -> dict[str, float]:
+        """By the best view alone, if that leaves no doubt that it is one of some objects."""
+        scores = self.scores(crops[:1], box)
+        best = max(scores, key=scores.__getitem__)
+        is_alone = sum(score > scores[best] - _LEAD for score in scores.values()) == 1
+        is_plain = is_alone and scores[best] >= _PLAIN and not self.noisy
+        return scores if is_plain and (among is None or best in among) else {}
 
     def scores(self, crops: Sequence[Array], box: Box) -> dict[str, float]:
         if not crops:

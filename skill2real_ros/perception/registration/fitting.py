@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from skill2real_ros.config.places import BODY
 from skill2real_ros.core.driver import Array, Frame
-from skill2real_ros.core.geometry import in_box, inverse, thin, transform
+from skill2real_ros.core.geometry import in_bounds, in_box, inverse, thin, transform
 from skill2real_ros.perception.registration.shapes import Looks, PosedShape, Shape
 
 _CELL = 0.012  # metres, of the height map that is searched first
@@ -42,7 +42,7 @@ class DepthTest:
     def __init__(self, frames: Mapping[str, Frame]) -> None:
         self._views = []
         for frame in frames.values():
-            nearest = cv2.erode(np.nan_to_num(frame.depth), np.ones((5, 5), np.uint8))
+            nearest = cv2.erode(np.fmax(frame.depth, 0), np.ones((5, 5), np.uint8))
             projection = frame.intrinsics @ inverse(frame.base_from_camera)[:3]
             self._views.append((projection, frame.depth, nearest))
 
@@ -51,15 +51,17 @@ class DepthTest:
 
     def shares(self, points: Array) -> tuple[Array, Array]:
         """Confirmed and refuted, over the last axis but one."""
-        confirmed, refuted = np.zeros((2, *points.shape[:-1]), bool)
+        flat = points.reshape(-1, 3).T
+        confirmed, refuted = np.zeros((2, flat.shape[1]), bool)
         for projection, depth, nearest in self._views:
-            x, y, z = np.moveaxis(points @ projection[:, :3].T + projection[:, 3], -1, 0)
-            column, row = (np.rint(value / np.maximum(z, 1e-3)).astype(int) for value in (x, y))
-            rows, columns = depth.shape
+            x, y, z = projection[:, :3] @ flat + projection[:, 3:]
+            ahead = np.maximum(z, 1e-3)
+            column, row, (rows, columns) = np.rint(x / ahead), np.rint(y / ahead), depth.shape
             in_view = (z > 0.05) & (column >= 0) & (column < columns) & (row >= 0) & (row < rows)
-            pixel = np.where(in_view, row * columns + column, 0)
+            pixel = np.where(in_view, row * columns + column, 0).astype(int)
             confirmed |= in_view & (np.abs(depth.ravel()[pixel] - z) < _SEEN)
             refuted |= in_view & (nearest.ravel()[pixel] - z > _SEEN_THROUGH)
+        confirmed, refuted = (own.reshape(points.shape[:-1]) for own in (confirmed, refuted))
         return (confirmed & ~refuted).mean(axis=-1), refuted.mean(axis=-1)
 
 
@@ -110,12 +112,20 @@ def drawn_in(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     return follow(_nudged(placed, test), points, test)
 
 
-def distances(placed: PosedShape, points: Array, limit: float) -> Array:
-    """From each point to the shape, or infinity beyond `limit`."""
-    nearest = np.full(len(points), np.inf)
+def distances(placed: PosedShape, points: Array, limit: float, enough: float = 0.0) -> Array:
+    """From each point to the shape, or infinity beyond `limit`.
+
+    A distance below `enough` may be overstated up to that, which spares most of the search.
+    """
+    nearest, waiting = np.full(len(points), np.inf), []
     for _, surface, pose in placed.links():
         near, local = in_box(points, pose, surface.tree.mins - limit, surface.tree.maxes + limit)
-        unsettled = nearest[near] > limit / 3
+        if enough:
+            bounds = surface.no_farther_than(local)
+            nearest[near] = np.minimum(nearest[near], np.where(bounds < enough, bounds, np.inf))
+        waiting.append((surface, near, local))
+    for surface, near, local in waiting:
+        unsettled = nearest[near] > max(limit / 3, enough)
         near = near[unsettled]
         found = surface.tree.query(local[unsettled], distance_upper_bound=limit)[0]
         nearest[near] = np.minimum(nearest[near], found)
@@ -202,7 +212,7 @@ def _refined(
 ) -> PosedShape:
     """Point-to-plane ICP over position, yaw and the joints."""
     low, high = placed.sparse.min(axis=0) - _REACH[0], placed.sparse.max(axis=0) + _REACH[0]
-    points = thin(points[((points > low) & (points < high)).all(axis=1)], 0.004)
+    points = thin(points.take(in_bounds(points, low, high), axis=0), 0.004)
     points = points[:: len(points) // (_PAIRED_POINTS * (1 + len(placed.positions))) + 1]
     joints = {link: placed.shape.joints[link] for link in placed.positions}
     # Damping keeps still whatever the points leave open, such as the yaw of a plate.

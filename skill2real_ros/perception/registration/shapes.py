@@ -18,6 +18,8 @@ from skill2real_ros.core.types import ObjectPose, Part, Seat, Vec3
 from skill2real_ros.perception.measurement import OBSTACLE_SPACING, bounding_box, from_above
 from skill2real_ros.perception.registration.rims import Rim
 
+_CELL, _MOST_CELLS = 0.003, 128  # metres, and cells along a side
+
 
 class Joint(Schema):
     """At 0 the link is shut or off. It opens along `axis`, or about it through `pivot`."""
@@ -89,6 +91,24 @@ class Surface:
             patches -= patches.mean(axis=1, keepdims=True)
             self._normals[new] = np.linalg.eigh(patches.swapaxes(1, 2) @ patches)[1][..., 0]
         return self._normals[indices]
+
+    def no_farther_than(self, points: Array) -> Array:
+        """Upper bounds on some points' distances, which are close for those that lie on it."""
+        corner, side, grid = self._grid
+        cells = ((points.T - corner[:, None]) / side).astype(int)
+        near = grid.ravel()[np.ravel_multi_index(tuple(cells), grid.shape, mode="clip")]
+        return np.sqrt(np.square(points.T - self.points.take(near, axis=0).T).sum(axis=0))
+
+    @cached_property
+    def _grid(self) -> tuple[Array, float, Array]:
+        """Its corner, a cell's side, and for each cell a point in it or else beside it."""
+        side = max(_CELL, float((self.tree.maxes - self.tree.mins).max()) / _MOST_CELLS)
+        corner = self.tree.mins - 2 * side
+        cells = ((self.points - corner) / side).astype(int)
+        grid = np.zeros(cells.max(axis=0) + 3, np.int32)
+        for step in (*np.eye(3, dtype=int), *-np.eye(3, dtype=int), 0):
+            grid[tuple((cells + step).T)] = np.arange(len(cells))
+        return corner, side, grid
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -44,11 +45,11 @@ class Cloud:
         """Of points whose footprints touch. One may hold several things."""
         if not len(chosen):
             return []
-        cells = np.floor(self.points[chosen, :2] / cell).astype(int)
-        cells -= cells.min(axis=0)
-        occupied = np.zeros(cells.max(axis=0) + 1, bool)
-        occupied[tuple(cells.T)] = True
-        labels = ndimage.label(occupied, np.ones((3, 3)))[0][tuple(cells.T)]
+        x, y = (np.floor(self.points[:, axis][chosen] / cell).astype(int) for axis in (0, 1))
+        x, y = x - x.min(), y - y.min()
+        occupied = np.zeros((x.max() + 1, y.max() + 1), bool)
+        occupied.ravel()[cells := x * occupied.shape[1] + y] = True
+        labels = ndimage.label(occupied, np.ones((3, 3)))[0].ravel()[cells]
         return [chosen[labels == i] for i in np.flatnonzero(np.bincount(labels) >= MIN_PIXELS)]
 
     def cluster(self, chosen: Array) -> Cluster:
@@ -61,7 +62,7 @@ class Cloud:
 
     def _trimmed(self, chosen: Array) -> Array:
         """Noise moves points along their rays, and would swell a thing by its largest error."""
-        points, errors = self.points[chosen], self.errors[chosen]
+        points, errors = self.points.take(chosen, axis=0), self.errors[chosen]
         if not len(chosen) or errors.max() < _PRECISE:
             return points.astype(float)
         eyes = np.array([frame.base_from_camera[:3, 3] for frame in self.frames.values()])
@@ -76,10 +77,14 @@ class Cloud:
 
     def colors(self, chosen: Array) -> Array:
         """RGB bytes."""
-        colors = np.empty((len(chosen), 3), np.uint8)
+        return self._colors.take(chosen, axis=0)
+
+    @cached_property
+    def _colors(self) -> Array:
+        colors = np.empty((len(self.points), 3), np.uint8)
         for index, frame in enumerate(self.frames.values()):
-            own = self.sources[chosen] == index
-            colors[own] = frame.color.reshape(-1, 3)[self.pixels[chosen[own]]]
+            own = np.flatnonzero(self.sources == index)
+            colors[own] = frame.color.reshape(-1, 3).take(self.pixels[own], axis=0)
         return colors
 
 

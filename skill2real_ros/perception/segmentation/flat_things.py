@@ -34,6 +34,8 @@ def flat_things(frame: Frame, ground: Ground, raised: Array, tints: Array) -> Ar
     odd = cv2.morphologyEx(
         np.uint8(low & (unlike > max(_CONTRAST, _PATTERNS * pattern))), cv2.MORPH_OPEN, _SQUARE
     )
+    if not odd.any():
+        return found
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(odd)
     for label in np.flatnonzero(boxes[1:count, 4] >= 20) + 1:
         left, top, width, height, _ = boxes[label]
@@ -66,7 +68,9 @@ def plates(frame: Frame, ground: Ground, raised: Array) -> Array:
     found, is_near = np.zeros_like(raised), ground.errors < _PRECISE
     if not is_near.any():
         return found
-    heights = cv2.medianBlur(np.nan_to_num(ground.heights).astype(np.float32), 5)
+    heights = cv2.medianBlur(cv2.patchNaNs(ground.heights.astype(np.float32), 0), 5)
+    if not ((heights > _THINNEST) & is_near & ~raised).any():
+        return found
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(np.uint8(heights > _THINNEST))
     for label in np.flatnonzero(boxes[1:count, 4] >= 60) + 1:
         left, top, width, height, _ = boxes[label]

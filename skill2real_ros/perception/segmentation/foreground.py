@@ -54,15 +54,19 @@ def segment(
         raised, fringe = _raised(frame, ground, tints)
         flat = flat_things(frame, ground, raised, tints) | plates(frame, ground, raised)
         pixels = np.flatnonzero(raised | flat)
-        points = cloud.reshape(-1, 3)[pixels]
+        points = cloud.reshape(-1, 3).take(pixels, axis=0)
         errors = np.float32(noise) * frame.depth.ravel()[pixels] ** 2
         marks = flat.ravel()[pixels], (fringe | _veils(frame, noise)).ravel()[pixels]
         columns.append((points, np.full(len(pixels), index), pixels, errors, *marks))
     points, _, _, errors, *_ = fields = list(map(np.concatenate, zip(*columns, strict=True)))
     kept, skins = np.arange(len(points)), _ROBOT_SKIN + 2 * errors
+    reach = float(skins.max(initial=0)) + 0.001
     for hull, pose in reversed(robot):  # the hand first: it fills much of the wrist image
-        kept = kept[hull.distances(pose, points[kept], skins.max(initial=0) + 0.001) >= skins[kept]]
-    return Cloud(surface, frames, *(own[kept] for own in fields))
+        near, gaps = hull.near(pose, points, reach)
+        if len(own := near[gaps < skins[kept[near]]]):
+            rest = np.delete(np.arange(len(kept)), own)
+            kept, points = kept[rest], points.take(rest, axis=0)
+    return Cloud(surface, frames, *(own.take(kept, axis=0) for own in fields))
 
 
 def _surface(heights: Array, earlier: float | None) -> float:

@@ -16,6 +16,7 @@ _SIDES = (4, 9)  # of a patch in pixels, from an exact camera to a noisy one
 _NOISE_IN_A_SIDE = 7
 _COLOR_COST = 25  # pixels of distance for a unit of contrast
 _HOLE = 7  # pixels with no depth, across which patches are still neighbours
+_AROUND = np.ones((2 * _HOLE + 1,) * 2, np.uint8)
 _SAME = 0.06  # contrast
 _STEEP = 3.0  # times the distance across the image, that pixels of one surface may lie apart
 
@@ -49,10 +50,11 @@ def find_patches(frame: Frame, pixels: Array, errors: Array) -> Patches | None:
     given = np.zeros(frame.depth.shape, bool)
     given.flat[pixels] = True
     mask = given[::stride, ::stride]
-    rows, columns = np.nonzero(mask)
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
     if len(rows) < 8:
         return None
-    z, tints = depth[mask], shades(frame.color[::stride, ::stride][mask])
+    sampled = (rows * frame.depth.shape[1] + columns) * stride
+    z, tints = frame.depth.ravel()[sampled], shades(frame.color.reshape(-1, 3).take(sampled, 0))
     # Things are noisier than a bare table, but their own fine shape is no noise.
     most = 3 * float(errors[0] / frame.depth.flat[pixels[0]] ** 2)
     noise = max(noise_of(frame), min(noise_of(frame, given), most))
@@ -61,22 +63,25 @@ def find_patches(frame: Frame, pixels: Array, errors: Array) -> Patches | None:
     index[mask] = np.arange(len(z))
     a, b = _neighbours(index)
     steps = np.abs(z[a] - z[b]) * focal / z[a]
-    costs = 1 + np.maximum(steps - 1, 0) + _COLOR_COST * contrast(tints[a], tints[b], 0.5)
+    unlike = contrast(tints.take(a, axis=0), tints.take(b, axis=0), 0.5)
+    costs = 1 + np.maximum(steps - 1, 0) + _COLOR_COST * unlike
     labels = _grown(rows, columns, a, b, costs, side)
     count = labels.max() + 1
 
-    # Holes and unsampled pixels go with the nearest pixel.
-    apart, nearest = cv2.distanceTransformWithLabels(
-        np.uint8(~mask), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    nearest -= 1
-    width = frame.depth.shape[1]
-    owners = labels[nearest[pixels // width // stride, pixels % width // stride]]
-    holes = ~mask & np.isnan(depth) & (apart <= _HOLE)
-    bare = ~mask & np.isfinite(depth)
-    holes[holes] = ~_look_bare(frame.color[::stride, ::stride], holes, bare, tints[nearest[holes]])
-    filled = np.where(mask | holes, nearest, -1)
-    a, b = _neighbours(filled)
+    unknown = np.isnan(depth)
+    if stride == 1 and not cv2.dilate(np.uint8(mask), _AROUND)[unknown].any():
+        filled, owners = index, labels[index.ravel()[pixels]]
+    else:  # holes and unsampled pixels go with the nearest pixel
+        apart, nearest = cv2.distanceTransformWithLabels(
+            np.uint8(~mask), cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL
+        )
+        nearest -= 1
+        width, color = frame.depth.shape[1], frame.color[::stride, ::stride]
+        owners = labels[nearest[pixels // width // stride, pixels % width // stride]]
+        holes, bare = ~mask & unknown & (apart <= _HOLE), ~mask & np.isfinite(depth)
+        holes[holes] = ~_look_bare(color, holes, bare, tints[nearest[holes]])
+        filled = np.where(mask | holes, nearest, -1)
+        a, b = _neighbours(filled)
     a, b = a[border := labels[a] != labels[b]], b[border]
     size = z[a] / focal
     across = np.hypot(rows[a] - rows[b], columns[a] - columns[b])
@@ -97,7 +102,7 @@ def find_patches(frame: Frame, pixels: Array, errors: Array) -> Patches | None:
     x, y = (columns * stride - cx) / fx, (rows * stride - cy) / fy
     centers, normals = _planes(x, y, 1 / z.astype(float), labels, 1 / focal)
     turn, ranges = frame.base_from_camera[:3, :3], centers[:, 2]
-    image = np.where(filled >= 0, labels[filled], -1)
+    image = np.append(labels, -1).take(filled)
     return Patches(
         frame,
         stride,

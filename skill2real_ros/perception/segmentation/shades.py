@@ -1,5 +1,7 @@
 """Colours in a space where shading moves only one axis."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -17,12 +19,17 @@ def shades(color: Array) -> Array:
 
 def contrast(a: Array, b: Array, light: float = 0.25) -> Array:
     """Between shades. `light` weighs brightness, in which the faces of one thing differ."""
-    change = a - b
-    return np.sqrt((light * change[..., 0]) ** 2 + change[..., 1] ** 2 + change[..., 2] ** 2)
+    if a.ndim == b.ndim == 1:
+        bright, *tint = (a - b).tolist()
+        return np.array(math.hypot(light * bright, *tint))
+    return _length(light * (a[..., 0] - b[..., 0]), a, b)
 
 
 def apart_from_shadow(shade: Array, surface: Array, deepest: float) -> Array:
     """The contrast with a surface that a shadow on it would not explain."""
-    change = shade - surface
-    change[..., 0] -= np.clip(change[..., 0], -deepest, 0)
-    return contrast(change, np.zeros(3, np.float32), 0.5)
+    bright = shade[..., 0] - surface[..., 0]
+    return _length(0.5 * (bright - np.clip(bright, -deepest, 0)), shade, surface)
+
+
+def _length(bright: Array, a: Array, b: Array) -> Array:
+    return np.sqrt(bright**2 + (a[..., 1] - b[..., 1]) ** 2 + (a[..., 2] - b[..., 2]) ** 2)
