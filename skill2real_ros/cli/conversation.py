@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from skill2real_ros.cli.output import Output
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.phases import ACTING, Phase
 from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.core.verdicts import GoalReport, Progress
 from skill2real_ros.executor.staged import DECISION
@@ -52,6 +53,12 @@ class Conversation:
     def tell_what_is_held(self, names: Sequence[str]) -> None:
         if names:
             self._output.say(f"In the hand: {', '.join(name or 'something' for name in names)}")
+
+    def tell_time(self, phases: Sequence[Phase]) -> None:
+        """Of a task in which the robot did something."""
+        if any(phase.seconds for phase in phases if phase.name in ACTING):
+            each = ", ".join(f"{p.name} {p.seconds:.1f}" for p in phases if p.seconds >= 0.05)
+            self._output.say(f"Time: {sum(phase.seconds for phase in phases):.1f} s ({each})")
 
     def tell_how_to_answer(self, candidates: Sequence[str]) -> None:
         earlier = "".join(f"--answer {shlex.quote(answer)} " for answer in self._answers)

@@ -127,6 +127,7 @@ def simulate(
     error = ErrorCode[record.error.upper()]
     talk.tell_result(record.verdict, error, record.message, record.goals, record.fates)
     talk.tell_what_is_held(record.in_hand)
+    talk.tell_time(record.phases)
     if record.verdict == "question":
         talk.tell_how_to_answer(record.candidates)
     own_task = record.instruction.casefold().strip(" .") == own.casefold().strip(" .")
@@ -154,6 +155,7 @@ def _send(output: Output, instruction: str, namespace: str, talk: Conversation) 
         output.say(f"warning: {trouble()}")
     talk.tell_result(outcome.verdict, outcome.error, outcome.message, outcome.goals, outcome.fates)
     talk.tell_what_is_held(outcome.in_hand)
+    talk.tell_time(outcome.phases)
     if outcome.verdict == "question":
         talk.tell_how_to_answer(outcome.candidates)
     output.status = exit_status(outcome.error)
@@ -168,6 +170,7 @@ def _send(output: Output, instruction: str, namespace: str, talk: Conversation) 
         "goals": list(map(asdict, outcome.goals)),
         "remaining": list(map(asdict, outcome.remaining)),
         "in_hand": outcome.in_hand,
+        "phases": list(map(asdict, outcome.phases)),
         "candidates": outcome.candidates,
         "answers": outcome.answers,
     }

@@ -11,6 +11,7 @@ from skill2real_ros.config.job import TIME_LIMIT
 from skill2real_ros.config.randomization import Conditions, Purpose, Randomization
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import Schema
+from skill2real_ros.core.phases import Phase
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.verdicts import GoalReport, Verdict
 from skill2real_ros.evaluation.diagnosis import Diagnosis
@@ -62,6 +63,7 @@ class EpisodeRecord(Schema):
     sim_seconds: float
     cpu_seconds: float
     wall_seconds: float
+    phases: list[Phase] = Field(default_factory=list)
     peak_force: float = 0.0  # at a wrist
     steps: list[Step]
     fates: list[Fate] = Field(default_factory=list)
@@ -144,6 +146,7 @@ def roll_out(
         sim_seconds=evidence.seconds,
         cpu_seconds=round(cpu_clock() - cpu, 3),
         wall_seconds=round(time.monotonic() - wall, 3),
+        phases=outcome.phases,
         peak_force=round(evidence.peak_force, 1),
         steps=outcome.steps,
         fates=outcome.fates,

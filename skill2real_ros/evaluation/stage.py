@@ -1,13 +1,15 @@
 """One world and one robot, on which any memory can take a turn."""
 
 from collections import OrderedDict
-from functools import partial
+from typing import Any
 
 from skill2real_ros.core.processes import cpu_seconds
 from skill2real_ros.core.protocol import Robot
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, roll_out
 from skill2real_ros.evaluation.faults import with_fault
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.timing import timed
+from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.executor.user import NOBODY, User
 from skill2real_ros.memory.memory import Memory
 from skill2real_ros.sim.evidence import World
@@ -24,12 +26,14 @@ class Stage:
 
     def play(self, job: Job, actor: Actor) -> Rollout:
         executor, robot = self._executor(job.memory), with_fault(self._robot, job.episode.fault)
-        return roll_out(
-            self._world,
-            lambda instruction: self._user.run(partial(actor, executor, robot, instruction)),
-            job.episode,
-            cpu_seconds,
-        )
+
+        def act(instruction: str) -> Outcome:
+            def attempt(*user: Any) -> Outcome:
+                return timed(robot, lambda own: actor(executor, own, instruction, *user))
+
+            return self._user.run(attempt)
+
+        return roll_out(self._world, act, job.episode, cpu_seconds)
 
     def close(self) -> None:
         while self._executors:

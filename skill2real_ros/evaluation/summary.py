@@ -41,6 +41,7 @@ def summarize(records: Sequence[EpisodeRecord], tasks: Sequence[Task]) -> dict[s
         "errors": dict(Counter(record.error for record in records if not record.claimed)),
         "causes": dict(Counter(r.diagnosis.cause for r in records if r.diagnosis).most_common()),
         "sim_seconds": round(sum(record.sim_seconds for record in records), 2),
+        "seconds_by_phase": seconds_by_phase(records),
         "tasks": [
             {
                 "scene": scene,
@@ -56,6 +57,13 @@ def summarize(records: Sequence[EpisodeRecord], tasks: Sequence[Task]) -> dict[s
         "command": shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
         "hardware": hardware(),
     }
+
+
+def seconds_by_phase(records: Sequence[EpisodeRecord]) -> dict[str, float]:
+    totals: dict[str, float] = defaultdict(float)
+    for phase in (phase for record in records for phase in record.phases):
+        totals[phase.name] += phase.seconds
+    return {name: round(seconds, 2) for name, seconds in totals.items()}
 
 
 def hardware() -> str:

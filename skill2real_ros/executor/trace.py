@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.phases import Phase
 from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.core.types import (
     ArmInfo,
@@ -79,6 +80,7 @@ class Outcome:
     answers: list[str] = field(default_factory=list)  # that its user gave
     remaining: list[GoalReport] = field(default_factory=list)  # the goals that take it up again
     in_hand: list[str] = field(default_factory=list)  # a name is empty if it is not known
+    phases: list[Phase] = field(default_factory=list, compare=False)  # where a task's time went
 
     @property
     def verdict(self) -> Verdict:

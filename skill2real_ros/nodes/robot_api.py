@@ -21,7 +21,7 @@ from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.drivers.live import LiveDriver
 from skill2real_ros.ros.drivers.simulated import RosDriver
 from skill2real_ros.ros.interfaces.operator import RELOAD
-from skill2real_ros.ros.interfaces.robot import serve_robot, serve_views
+from skill2real_ros.ros.interfaces.robot import serve_phases, serve_robot, serve_views
 from skill2real_ros.ros.servers import Servers
 from skill2real_ros.ros.session import open_node
 from skill2real_ros.ros.visualization.display import RosDisplay
@@ -70,5 +70,6 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         servers = resources.enter_context(closing(Servers(node)))
         servers.service(Trigger, RELOAD, supervisor.reload)
         serve_views(servers, robot.views)
+        serve_phases(servers, robot.phases)
         serve_robot(servers, robot, robot.interlock.until_stopped, supervisor.ownership.admit)
         yield

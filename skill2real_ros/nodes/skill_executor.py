@@ -15,10 +15,12 @@ from skill2real_ros.action import RunSkill, RunTask
 from skill2real_ros.brain.forms import as_instruction
 from skill2real_ros.core.checks import invalid, sendable
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
+from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.verdicts import GoalReport, Progress
 from skill2real_ros.executor.arguments import result_as_json
 from skill2real_ros.executor.executor import Executor
 from skill2real_ros.executor.staged import ModelActor, model_actor
+from skill2real_ros.executor.timing import timed
 from skill2real_ros.executor.trace import Outcome, Step
 from skill2real_ros.llm.calls import CallLog
 from skill2real_ros.ros.bringup.preflight import admitted_memory
@@ -79,7 +81,7 @@ class SkillExecutor:
 
     def run_task(self, goal: Any, publish: Publish) -> Fields:
         try:
-            run = partial(self._act, self._executor, self._robot, _task(goal, goal.repeat))
+            task = _task(goal, goal.repeat)
         except Skill2RealError as error:
             return {
                 "error_code": error.code,
@@ -97,7 +99,10 @@ class SkillExecutor:
             publish({"step": step, "progress": progress})
             self._show(title, step.skill + f" ({progress})" * bool(progress.step))
 
-        outcome = self._run(title, lambda: run(on_step, list(goal.answers), on_progress))
+        def run(robot: Robot) -> Outcome:
+            return self._act(self._executor, robot, task, on_step, list(goal.answers), on_progress)
+
+        outcome = self._run(title, partial(timed, self._robot, run))
         return {
             "error_code": outcome.error,
             "error_msg": sendable(outcome.message),
@@ -108,6 +113,7 @@ class SkillExecutor:
             "candidates": outcome.candidates,
             "remaining": outcome.remaining,
             "in_hand": outcome.in_hand,
+            "phases": outcome.phases,
         }
 
     def plan(self, request: Any) -> Fields:

@@ -182,7 +182,8 @@ class DrivenRobot(MovingRobot):
                 (leg, a.kinematics, a.profile.limits) for leg, a in zip(legs, arms, strict=True)
             ]
             timed = dict(zip(arms, time_together(runs, speed), strict=True))
-            return following.follow(self._shown(timed, max_force), max_force)
+            with self._phase("moving"):
+                return following.follow(self._shown(timed, max_force), max_force)
 
     def probe(self, direction: Vec3, distance: float, force: float = 3.0, arm: str = "") -> Motion:
         own, unit = self._feeling(arm, "probe", direction)
@@ -207,7 +208,8 @@ class DrivenRobot(MovingRobot):
         self._check_effort(speed, force)
         with self._motion(own) as start:
             path = self._timed(own, [(leg, speed) for leg in self._lines(own, start, poses)])
-            return touch.press_along(own, self._space(own), path, unit, force)
+            with self._phase("moving"):
+                return touch.press_along(own, self._space(own), path, unit, force)
 
     def insert(
         self,
@@ -225,7 +227,9 @@ class DrivenRobot(MovingRobot):
         self._check_effort(1.0, force)
         with self._motion(own) as start:
             self._timed(own, [(self._line_by(own, start, unit * distance), 1.0)])  # to show it
-            return touch.insert(own, self._space(own), start, unit * distance, force, radius, pitch)
+            way = unit * distance
+            with self._phase("moving"):
+                return touch.insert(own, self._space(own), start, way, force, radius, pitch)
 
     def follow(
         self, travel: Vec3, turn: Vec3, force: float = 25.0, speed: float = 0.1, arm: str = ""
@@ -238,7 +242,8 @@ class DrivenRobot(MovingRobot):
         with self._motion(own) as start:
             self.vision.note_motion()
             way = to_array(travel), to_array(turn)
-            return guided.follow(own, self._space(own), start, *way, force, speed)
+            with self._phase("moving"):
+                return guided.follow(own, self._space(own), start, *way, force, speed)
 
     def grip(self, width: float, arm: str = "") -> Motion:
         own = self._arm(arm)
@@ -246,7 +251,8 @@ class DrivenRobot(MovingRobot):
         check_range("width", width, 0, own.widest)
         with self._motion(own):
             self.vision.note_motion()
-            motion = own.grip(width)
+            with self._phase("gripping"):
+                motion = own.grip(width)
             self.vision.note_grip(own, motion.outcome == "contact")
             return motion
 
@@ -292,7 +298,7 @@ class DrivenRobot(MovingRobot):
     @contextmanager
     def _signalling(self) -> Iterator[None]:
         """A machine may move its door or a part meanwhile, so the next motion looks again."""
-        with self._motion(self._arms[0]):
+        with self._motion(self._arms[0]), self._phase("waiting"):
             self.vision.note_motion()
             self._signalled, self._outdated = True, self.vision.usable()
             yield

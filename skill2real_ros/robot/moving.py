@@ -132,7 +132,9 @@ class MovingRobot(SeeingRobot):
     def _follow(
         self, arm: Arm, legs: list[tuple[Array, float]], guard: float, touch: float | None = None
     ) -> Motion:
-        return following.follow({arm: self._timed(arm, legs, guard)}, guard, touch)[0]
+        path = self._timed(arm, legs, guard)
+        with self._phase("moving"):
+            return following.follow({arm: path}, guard, touch)[0]
 
     def _timed(self, arm: Arm, legs: list[tuple[Array, float]], guard: float = 0.0) -> Trajectory:
         """Each leg comes with its speed."""

@@ -13,6 +13,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.geometry import to_vec3, transform
 from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.core.names import plain
+from skill2real_ros.core.phases import Phase
 from skill2real_ros.core.protocol import SURE_ENOUGH, doubtful
 from skill2real_ros.core.types import (
     Appearance,
@@ -49,11 +50,16 @@ class SeeingRobot:
         self._reach = partial(_fingertip_reach, arms[0])
         self._open = OpenVocabulary(self._cell.vision)
         self.vision = Vision(arms, display.look)
+        self._phase = self.vision.stopwatch.phase
         self._moving = threading.Lock()
 
     @property
     def moving(self) -> bool:
         return self._moving.locked()
+
+    def phases(self) -> list[Phase]:
+        """Totals since it was made. Skills cannot call this."""
+        return self.vision.stopwatch.totals()
 
     def views(self) -> dict[str, bytes]:
         """A JPEG from each camera, for a language model. Skills cannot call this."""
@@ -81,7 +87,8 @@ class SeeingRobot:
             names = self.vision.resolve(name) if name else None
         except Skill2RealError as unknown:
             return self._untaught(plain(name), unknown)
-        found = self._current_scene().detections(self.vision.recognizer)
+        with self._phase("looking"):
+            found = self._current_scene().detections(self.vision.recognizer)
         self._display.objects(found)
         return [thing for thing in found if names is None or thing.name in names]
 

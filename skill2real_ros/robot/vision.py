@@ -1,6 +1,7 @@
 """The seeing half of the robot API: looks, region handles, and the things in the hands."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from skill2real_ros.core.files import invalid_file
 from skill2real_ros.core.geometry import inverse, transform
 from skill2real_ros.core.hull import Hull, PlacedHull
 from skill2real_ros.core.names import plain
+from skill2real_ros.core.phases import Stopwatch
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
 from skill2real_ros.perception.observer import Observer
@@ -52,6 +54,8 @@ class Vision:
         self._driver = arms[0].driver
         self._cell = cell = arms[0].cell
         self._show = show
+        live = arms[0].live
+        self.stopwatch = Stopwatch(time.monotonic if live else lambda: self._driver.read().time)
         self._obstacles = obstacle_hulls(cell)  # which are not things
         self.catalogue, self.places = _known(cell)
         self._observer = Observer(cell.workspace, self.catalogue, self.places, segmenter)
@@ -94,7 +98,7 @@ class Vision:
         return self.catalogue.names(self._cell.places)
 
     def look(self, cameras: Sequence[str] = ()) -> Scene:
-        with self._lock:
+        with self._looking():
             names, forgotten = self._cell.with_cameras(cameras).cameras, self._forgotten
             if (same := self._no_older_than(0)) and self.cameras_of(same) == list(names):
                 return same  # in lockstep, nothing has happened since
@@ -119,7 +123,7 @@ class Vision:
 
     def images(self) -> Mapping[str, Frame]:
         """As things are now. New ones are quick, since nothing is made out in them."""
-        with self._lock:
+        with self._looking():
             now, names = self._driver.read().time, list(self._cell.cameras)
             if scene := self.current():
                 frames = {name: scene.frames[name] for name in self.cameras_of(scene)}
@@ -139,7 +143,7 @@ class Vision:
 
     def glance(self) -> None:
         """Take images for later looks to remember."""
-        with self._lock, self._forgetting_if_miscalibrated():
+        with self._looking(), self._forgetting_if_miscalibrated():
             self.cameras.glance(list(self._cell.cameras), self._not_things())
 
     def end_survey(self) -> None:
@@ -226,6 +230,11 @@ class Vision:
             if held := self.held(arm, reading := arm.driver.read()):
                 hulls.append((held.hull, arm.kinematics.pose(reading.joints)))
         return hulls
+
+    @contextmanager
+    def _looking(self) -> Iterator[None]:
+        with self._lock, self.stopwatch.phase("looking"):
+            yield
 
     @contextmanager
     def _forgetting_if_miscalibrated(self) -> Iterator[None]:

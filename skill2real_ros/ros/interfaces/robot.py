@@ -11,6 +11,7 @@ from rclpy.node import Node
 from skill2real_ros import action, srv
 from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.phases import Phase
 from skill2real_ros.core.protocol import CALLS, MOTIONS, Robot
 from skill2real_ros.ros.clients import START_UP, Action, Service, checked, discover
 from skill2real_ros.ros.conversions import fill, read
@@ -19,6 +20,7 @@ from skill2real_ros.ros.servers import Admit, Fields, Servers
 
 _MOTION_DEADLINE = 900.0  # wall seconds
 _VIEWS = "robot/views"
+_PHASES = "robot/phases"
 _HINTS = {call: get_type_hints(getattr(Robot, call)) for call in CALLS}
 
 
@@ -40,6 +42,10 @@ class View:
 def serve_views(servers: Servers, views: Callable[[], dict[str, bytes]]) -> None:
     """Not a call of the API, so no skill can make it."""
     servers.service(srv.Views, _VIEWS, lambda _: {"result": [View(*v) for v in views().items()]})
+
+
+def serve_phases(servers: Servers, totals: Callable[[], list[Phase]]) -> None:
+    servers.service(srv.Phases, _PHASES, lambda _: {"result": totals()})
 
 
 def serve_robot(
@@ -71,6 +77,7 @@ class RobotProxy:
         for call in CALLS:
             setattr(self, call, partial(self._forward, call))
         self._views = Service(node, srv.Views, _VIEWS)
+        self._phases = Service(node, srv.Phases, _PHASES)
         self.claim = Claim(node)  # last, so that its greeting speaks for the others
 
     @property
@@ -80,6 +87,11 @@ class RobotProxy:
     def views(self) -> dict[str, bytes]:
         response = self._send(self._views, self._views.request())
         return {view.camera: bytes(view.jpeg) for view in response.result}
+
+    def phases(self) -> list[Phase]:
+        if not self._phases.ready():
+            return []
+        return read(self._send(self._phases, self._phases.request()).result, list[Phase])
 
     def wait_until_ready(self) -> None:
         for client in self._clients.values():

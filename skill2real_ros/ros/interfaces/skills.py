@@ -10,6 +10,7 @@ from rclpy.node import Node
 from skill2real_ros.action import RunSkill, RunTask
 from skill2real_ros.core.cancellation import cancel_requested
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.phases import Phase
 from skill2real_ros.core.verdicts import GoalReport, Plan, Progress
 from skill2real_ros.executor.executor import OnStep
 from skill2real_ros.executor.trace import Fate, Outcome, Step
@@ -69,6 +70,7 @@ class SkillsClient:
             candidates=list(result.candidates),
             remaining=read(result.remaining, list[GoalReport]),
             in_hand=list(result.in_hand),
+            phases=read(result.phases, list[Phase]),
         )
 
     def run_skill(self, name: str, arguments: str, on_step: OnStep = lambda _: None) -> Outcome:
