@@ -40,7 +40,7 @@ def picks(rollout: Rollout) -> Counter[str]:
         match step.skill, step.call:
             case "fish", "contents":
                 has_set_out = False
-            case "fish", "move_to" if not has_set_out:
+            case "fish", "move_to" | "travel" if not has_set_out:
                 counts["picks tried"] += 1
                 has_set_out, since = True, step.time
             case "fish", "press_along":

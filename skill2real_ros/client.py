@@ -1,6 +1,7 @@
 """A typed client of a running stack."""
 
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.phases import Phase
 from skill2real_ros.core.verdicts import ALL, GoalReport, Plan, Progress
 from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.ros.commander.client import Client
@@ -20,6 +21,7 @@ __all__ = [
     "ErrorCode",
     "GoalReport",
     "Outcome",
+    "Phase",
     "Plan",
     "Progress",
     "QuestionError",

@@ -188,6 +188,8 @@ class Monitor:
             self.account.troubles.pop(step.goal, None)
             if felt:
                 self._evidence.note_touch(step.goal, felt)
+        if self._has_only_put_away(step.goal):
+            self._world.robot.observe(brief=True)
         self._take_stock()
         self.account.under_way = None
         if (thing := step.goal.thing) and step.goal.relation != "seen":
@@ -195,6 +197,16 @@ class Monitor:
             is_aside = all(goal.thing is not thing for goal in self.agenda.goals)
             self._put_aside |= {thing: thing.seen.box} if is_aside and thing.in_view else {}
         return step.goal not in self.account.troubles
+
+    def _has_only_put_away(self, goal: Goal) -> bool:
+        """One of many things has gone into a plain bin. The audit will see whether it is there."""
+        if not (self._sees and self.agenda.is_open) or self.agenda.order:
+            return False
+        if goal not in self.agenda.goals or goal in self.account.troubles or not goal.thing:
+            return False
+        parts = [part.name for part in goal.place.parts] if goal.place else []
+        is_plain = goal.relation == "in" and parts == ["inside"] and not (goal.pose or goal.rows)
+        return is_plain and not goal.thing.in_view and self._world.is_a_bin(goal.place)
 
     def _audit(self) -> bool:
         """Looks everything over, with the arm out of the way. True if there is more to do."""

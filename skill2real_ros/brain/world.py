@@ -110,6 +110,11 @@ class World:
             if area and lies_within(point, area, 0.0) and not self._is_in_a_heap(point):
                 self._heaps += [area] * (len(self.robot.seats(place.seen.region)) > 1)
 
+    def is_a_bin(self, place: Thing | None) -> bool:
+        """One of the cell's, with no pockets, pegs or grid."""
+        seats = self.robot.seats(place.seen.region) if place and place.in_view else []
+        return [seat.kind for seat in seats] == ["bin"]
+
     def spare(self, thing: Thing) -> None:
         thing.spared = True
 

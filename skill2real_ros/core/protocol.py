@@ -10,6 +10,7 @@ from skill2real_ros.core.types import (
     Contents,
     Detection,
     Grasp,
+    Leg,
     Machine,
     Motion,
     ObjectPose,
@@ -24,7 +25,7 @@ from skill2real_ros.core.types import (
     Vec3,
 )
 
-API_VERSION = 7
+API_VERSION = 8
 LONGEST_WAIT = 600.0  # seconds, for a signal
 SURE_ENOUGH = 0.6  # the score at which to act on a name that nobody taught
 
@@ -43,8 +44,12 @@ class Robot(Protocol):
     straight line is refused if it runs into the surface or a seen thing. To touch them, give one.
     """
 
-    def observe(self, cameras: list[str] | None = None) -> Observation:
-        """Look at the scene. Planned motions avoid what the latest look showed."""
+    def observe(self, cameras: list[str] | None = None, brief: bool = False) -> Observation:
+        """Look at the scene. Planned motions avoid what the latest look showed.
+
+        A `brief` look is for after something was put in a place. If nothing else has changed, it
+        keeps the latest look, and `objects` leaves out what has been put away since.
+        """
 
     def names(self) -> list[str]:
         """The names and synonyms of the taught objects and of the cell's places."""
@@ -143,6 +148,13 @@ class Robot(Protocol):
         self, poses: list[Pose], speed: float = 1.0, max_force: float = 0.0, arm: str = ""
     ) -> Motion:
         """Move through poses on straight lines, pausing at each."""
+
+    def travel(self, legs: list[Leg], width: float = -1.0, arm: str = "") -> Motion:
+        """Make several moves as one, rounding each corner that has room for it.
+
+        If any leg is refused, nothing moves. The jaws go to a `width` that is not negative: on the
+        way if they are empty and the first leg is planned and has room, and otherwise before it.
+        """
 
     def move_until(
         self,
@@ -243,6 +255,7 @@ class Robot(Protocol):
 MOTIONS = (
     "move_to",
     "move_along",
+    "travel",
     "move_until",
     "move_both",
     "probe",

@@ -218,6 +218,16 @@ class Motion:
 
 
 @dataclass(frozen=True)
+class Leg:
+    """One stretch of `travel`. The fields mean what they do for `move_to`."""
+
+    pose: Pose
+    straight: bool = False
+    speed: float = 1.0
+    max_force: float = 0.0
+
+
+@dataclass(frozen=True)
 class ArmInfo:
     name: str  # empty if the cell has one arm, and does not name it
     base: Vec3

@@ -6,7 +6,7 @@ A robot in process and one behind ROS messages thus get, and refuse, the same ca
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from functools import cache
 from types import UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -38,7 +38,14 @@ def paced(name: str, args: list[Any], kwargs: dict[str, Any], pace: float) -> di
     bound = _signature(getattr(Robot, name)).bind(None, *args, **kwargs)
     bound.apply_defaults()
     _, *given = bound.arguments.items()
-    return {key: value * pace if key == "speed" and value <= 1 else value for key, value in given}
+
+    def scaled(speed: float) -> float:
+        return speed * pace if speed <= 1 else speed
+
+    named = {key: scaled(value) if key == "speed" else value for key, value in given}
+    if name == "travel":
+        named["legs"] = [replace(leg, speed=scaled(leg.speed)) for leg in named["legs"]]
+    return named
 
 
 def fit_fields(fields: Mapping[str, Any], kind: Any) -> bool:

@@ -11,6 +11,7 @@ from skill2real_ros.core.types import (
     Box,
     Contents,
     Detection,
+    Leg,
     Motion,
     ObjectPose,
     Observation,
@@ -103,6 +104,8 @@ def summarize(value: Any) -> str:
             return f"[{x:.3f} {y:.3f} {z:.3f}]"
         case Pose(position) | RobotState(tool=Pose(position)):
             return summarize(position)
+        case Leg(pose, straight, speed):
+            return f"{'line' if straight else 'path'} to {summarize(pose)} at {speed:.2g}"
         case Box():
             size = (value.length, value.width, value.top - value.bottom)
             return "{:.3f} x {:.3f} x {:.3f} at ".format(*size) + summarize(value.center)

@@ -28,6 +28,7 @@ RELIEF = 5.0  # newtons above a starting load that a retreat from contact may ad
 _REST_SPEED = 0.02  # rad/s
 _JAW_TIME = 2.0
 _JAW_STILL_TICKS = 5
+_JAW_DELAY, _JAW_SPEED = 0.3, 0.1  # seconds and m/s, until some jaws prove slower
 _OVERSPEED = 1.5  # times a joint's limit
 _STRAY = 0.03  # metres beyond the workspace
 _USUAL_GUARD = 40.0  # newtons, or half of the cell's limit if that is less
@@ -72,7 +73,7 @@ class Arm:
         self.contact_speed = limits.compliance * cell.max_force / _IMPACT / limits.tool_speed
         self.sensor = ForceSensor(profile, self.kinematics, driver.read())
         self.met_at: Array | None = None  # the posture in which it last met something
-        self._frame = frame
+        self._frame, self._jaw_speed = frame, _JAW_SPEED
 
     def zero_if_free(self, reading: Reading) -> None:
         """For an arm that is clear of all that was seen. What was not seen may still press it."""
@@ -150,17 +151,39 @@ class Arm:
             return self._switch(self.cup, width == 0, start)
         self.interlock.approve(self.doing(f"move the jaws to {width:.3f} m"))
         self.driver.grip(width)
-        still = 0
+        return self._jaws_at_rest(width, start)
+
+    def await_jaws(self, width: float) -> Motion:
+        """That were sent there during a motion."""
+        if not self.has_width(width, reading := self.driver.read()):
+            return self._jaws_at_rest(width, reading)
+        self.slip.note_grip(motion := Motion("arrived", self.state(reading)))
+        return motion
+
+    def has_width(self, width: float, reading: Reading) -> bool:
+        return abs(reading.jaw_width - width) < self.profile.gripper.tolerance
+
+    def jaw_seconds(self, width: float) -> float:
+        """That the jaws are expected to take to a width, at most."""
+        return _JAW_DELAY + abs(self.driver.read().jaw_width - width) / self._jaw_speed
+
+    def note_slow_jaws(self) -> None:
+        self._jaw_speed /= 2
+
+    def _jaws_at_rest(self, width: float, start: Reading) -> Motion:
+        still, reading, tolerance = 0, start, self.profile.gripper.tolerance
         for ticks in count(1):  # a driver that stays `gripping` for too long raises
             self.interlock.raise_if_interrupted()
             before, reading = reading, self.driver.wait(TICK)
             self.enforce_limits(start, reading)
             still = still + 1 if abs(reading.jaw_width - before.jaw_width) < 2e-4 else 0
-            if not reading.gripping and (still >= _JAW_STILL_TICKS or ticks * TICK >= _JAW_TIME):
+            is_there = width > 0 and abs(reading.jaw_width - width) < tolerance / 2
+            is_over = is_there or still >= _JAW_STILL_TICKS or ticks * TICK >= _JAW_TIME
+            if is_over and not reading.gripping:
                 break
         gap = reading.jaw_width - width
         outcome: Outcome = "contact" if gap > 0 else "blocked"
-        there = abs(gap) < self.profile.gripper.tolerance
+        there = self.has_width(width, reading)
         motion = Motion("arrived" if there else outcome, self.state(reading))
         self.slip.note_grip(motion)
         return motion

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,8 +17,21 @@ _LIVE_TICK = 0.004
 _MAX_START_GAP = 0.02  # radians between the arm and the start of its trajectory
 
 
+@dataclass
+class Course:
+    """What changes along one arm's trajectory."""
+
+    guards: Array  # for each sample
+    width: float | None  # to which the jaws go meanwhile
+    due: float  # seconds of the trajectory by which they must be there, or else the arm halts
+    was_late: bool = False
+
+
 def follow(
-    trajectories: Mapping[Arm, Trajectory], max_force: float, touch: float | None = None
+    trajectories: Mapping[Arm, Trajectory],
+    max_force: float,
+    touch: float | None = None,
+    course: Course | None = None,
 ) -> list[Motion]:
     """Run them together, until all end or one's force passes `max_force` or changes by `touch`.
 
@@ -25,9 +39,11 @@ def follow(
     """
     arms = list(trajectories)
     arms[0].interlock.approve("; ".join(_in_words(*pair) for pair in trajectories.items()))
-    watches = [_Watch(*pair, max_force, touch) for pair in trajectories.items()]
+    watches = [_Watch(*pair, max_force, touch, course) for pair in trajectories.items()]
     tick = _LIVE_TICK if arms[0].live else _TOUCH_TICK if max_force else TICK
     with halting_on_error(arms):
+        if course and course.width is not None:
+            arms[0].driver.grip(course.width)
         for arm, trajectory in trajectories.items():
             arm.driver.follow(trajectory)
         while not all(watch.outcome for watch in watches):
@@ -86,14 +102,20 @@ def halting_on_error(arms: Sequence[Arm]) -> Iterator[None]:
 
 class _Watch:
     def __init__(
-        self, arm: Arm, trajectory: Trajectory, max_force: float, touch: float | None
+        self,
+        arm: Arm,
+        trajectory: Trajectory,
+        max_force: float,
+        touch: float | None,
+        course: Course | None,
     ) -> None:
         self.arm, self.start = arm, start_of(arm, trajectory.positions[0])
         self.outcome: Outcome | None = None
         self._trajectory, self._touch = trajectory, touch
         self._resting = arm.force(self.start)
-        guard = max_force or arm.usual_guard
-        self._ceiling = max(guard, float(np.linalg.norm(self._resting)) + RELIEF)
+        self._guard = max_force or arm.usual_guard
+        self._least = float(np.linalg.norm(self._resting)) + RELIEF
+        self._course, self._sample = course, 0
         self._goal = arm.kinematics.pose(trajectory.positions[-1])
         self._ended = trajectory.duration
 
@@ -101,12 +123,29 @@ class _Watch:
         self.arm.enforce_limits(self.start, reading)
         force = self.arm.force(reading)
         changed = self._touch is not None and np.linalg.norm(force - self._resting) > self._touch
-        if changed or np.linalg.norm(force) > self._ceiling:
+        if course := self._course:
+            self._keep_up(course, reading)
+        if changed or np.linalg.norm(force) > max(self._guard, self._least):
             self.outcome = "contact"
             if changed:
                 self.arm.sensor.check_sign(self._resting, force, self._direction())
+        elif course and self._outruns_the_jaws(course, reading):
+            self.outcome, course.was_late = "blocked", True
         else:
             self.outcome = self.outcome or self._progress(reading)
+
+    def _keep_up(self, course: Course, reading: Reading) -> None:
+        """By the joints, since a controller may be behind the clock, though never ahead of it."""
+        path, first = self._trajectory, self._sample
+        last = int(np.searchsorted(path.times, reading.time - self.start.time))
+        gaps = np.abs(path.positions[first : max(first, last) + 1] - reading.joints).max(axis=1)
+        self._sample += int(gaps.argmin())
+        self._guard = float(course.guards[self._sample : self._sample + 2].min())
+
+    def _outruns_the_jaws(self, course: Course, reading: Reading) -> bool:
+        if course.width is None or self._trajectory.times[self._sample] < course.due:
+            return False
+        return not self.arm.has_width(course.width, reading)
 
     def _direction(self) -> Array:
         way = self._goal[:3, 3] - self.arm.kinematics.pose(self.start.joints)[:3, 3]

@@ -12,7 +12,7 @@ from skill2real_ros.core.geometry import separation
 from skill2real_ros.motion.kinematics import Kinematics
 
 _SAMPLE_PERIOD = 0.04
-_HEADROOM = 0.95  # for the curves between samples
+HEADROOM = 0.95  # for the curves between samples
 
 
 def time_legs(
@@ -26,7 +26,10 @@ def time_paced(
     legs: list[tuple[Array, float]], kinematics: Kinematics, limits: Limits
 ) -> Trajectory:
     """The same, each at a speed of its own."""
-    timed = [time_together([(leg, kinematics, limits)], speed)[0] for leg, speed in legs]
+    return joined([time_together([(leg, kinematics, limits)], speed)[0] for leg, speed in legs])
+
+
+def joined(timed: list[Trajectory]) -> Trajectory:
     starts = np.cumsum([0.0, *(leg.duration for leg in timed[:-1])])
     return Trajectory(
         np.concatenate([[0.0], *(t + leg.times[1:] for t, leg in zip(starts, timed, strict=True))]),
@@ -41,12 +44,12 @@ def time_together(legs: list[tuple[Array, Kinematics, Limits]], speed: float) ->
     Ruckig times one coordinate, the progress along the legs, so the paths are kept exactly.
     """
     curves = [CubicSpline(np.linspace(0, 1, len(leg)), leg) for leg, _, _ in legs]
-    bounds = [_bounds(curve, *leg[1:]) for curve, leg in zip(curves, legs, strict=True)]
-    top_rate, top_push, top_jerk = np.min(bounds, axis=0)
+    tops = [bounds(curve, *leg[1:]) for curve, leg in zip(curves, legs, strict=True)]
+    top_rate, top_push, top_jerk = np.min(tops, axis=0)
 
     request = ruckig.InputParameter(1)
     request.current_position, request.target_position = [0.0], [1.0]
-    request.max_velocity = [_HEADROOM * speed * top_rate]
+    request.max_velocity = [HEADROOM * speed * top_rate]
     request.max_acceleration, request.max_jerk = [top_push], [top_jerk]
     profile = ruckig.Trajectory(1)
     ruckig.Ruckig(1).calculate(request, profile)
@@ -58,7 +61,7 @@ def time_together(legs: list[tuple[Array, Kinematics, Limits]], speed: float) ->
     stretch = 1.0
     for curve, (_, _, limits) in zip(curves, legs, strict=True):
         acceleration = curve(progress, 1) * push[:, None] + curve(progress, 2) * rate[:, None] ** 2
-        excess = np.abs(acceleration).max() / (_HEADROOM * limits.joint_acceleration)
+        excess = np.abs(acceleration).max() / (HEADROOM * limits.joint_acceleration)
         stretch = max(stretch, float(np.sqrt(excess)))
     return [
         Trajectory(times * stretch, curve(progress), curve(progress, 1) * rate[:, None] / stretch)
@@ -66,7 +69,7 @@ def time_together(legs: list[tuple[Array, Kinematics, Limits]], speed: float) ->
     ]
 
 
-def _bounds(curve: CubicSpline, kinematics: Kinematics, limits: Limits) -> list[float]:
+def bounds(curve: CubicSpline, kinematics: Kinematics, limits: Limits) -> list[float]:
     """On the speed, the acceleration and the jerk of progress along a curve."""
     knots = len(curve.x)
     probes = np.linspace(0, 1, 12 * min(knots - 1, 5) + knots)
@@ -77,5 +80,5 @@ def _bounds(curve: CubicSpline, kinematics: Kinematics, limits: Limits) -> list[
         *(np.minimum(kinematics.max_speeds, limits.joint_speeds) / joint_rates),
         *((limits.tool_speed, limits.tool_turn_speed) / tool_rates),
     )
-    top_push = _HEADROOM * limits.joint_acceleration / joint_rates.max()
+    top_push = HEADROOM * limits.joint_acceleration / joint_rates.max()
     return [top_rate, top_push, limits.joint_jerk / joint_rates.max()]

@@ -70,6 +70,9 @@ class Scene:
         self._pieces: set[int] = set()  # which may be of one thing, so the next look joins them
         self._released: dict[int, Track] = {}
         self._offered: list[tuple[Vec3, Array]] = []
+        self.heaped = np.empty((0, 3))  # what brief looks have shown in the filled places
+        self._heap = self.heaped  # and all beneath that
+        self._is_cut = False  # a part of some thing was taken
 
     @property
     def recognised(self) -> list[Detection]:
@@ -98,11 +101,50 @@ class Scene:
     def obstacles(self, apart_from: Region | None = None) -> Array:
         """Points of everything, or of all but one thing, which an earlier look may have shown."""
         same = self._overlapping(apart_from) if apart_from else None
-        return np.vstack([np.empty((0, 3)), *(s for h, s in self._solids.items() if h != same)])
+        return np.vstack([self._heap, *(s for h, s in self._solids.items() if h != same)])
 
     def solids(self) -> list[Array]:
         """The same points, thing by thing."""
-        return list(self._solids.values())
+        return [*self._solids.values(), *[self._heap] * bool(len(self._heap))]
+
+    def standing(self) -> dict[int, Instance]:
+        """The things that have not been taken."""
+        return {handle: thing for handle, thing in self.things.items() if handle in self._solids}
+
+    def taken(self) -> list[Instance]:
+        return [t for handle, t in self.things.items() if handle not in self._solids]
+
+    def filled_places(self) -> list[Array]:
+        """The points of those over which whole things were let go. None if any was not over one."""
+        filled = {}
+        for track in self._released.values():
+            spot = np.median(track.points[:, :2], axis=0)
+            under = {
+                handle: points
+                for handle in self._fixed
+                if len(points := self._solids[handle])
+                and ((points[:, :2].min(axis=0) < spot) & (spot < points[:, :2].max(axis=0))).all()
+            }
+            if not under or self._is_cut:
+                return []
+            filled |= under
+        return list(filled.values())
+
+    def likeness(self, handle: int) -> float:
+        """Of a thing that has been listed, to the taught one that it is most like."""
+        return self._detections[handle].score
+
+    def carry_forward(
+        self, upset: Sequence[int], heaped: Array, heap: Array, is_bare: Callable[[Array], Array]
+    ) -> None:
+        """List neither what was taken nor what is `upset`, of which `heap` has the points now."""
+        for handle in upset:
+            points = self.things[handle].cluster.points
+            self._released[handle] = Track(self.name_of(handle), points, released=True)
+        for handle in self._released.keys() & self._solids.keys():  # it has fallen or rolled since
+            self._solids[handle] = self._solids[handle][~is_bare(self._solids[handle])]
+        self.things = {h: thing for h, thing in self.standing().items() if h not in upset}
+        self._in_hand, self.heaped, self._heap = [], heaped, heap
 
     def places(self) -> list[Array]:
         """Those of the things that stay where they are."""
@@ -183,6 +225,7 @@ class Scene:
         loose = {h: points for h, points in self._solids.items() if h not in self._fixed}
         gaps = [(spot - to_vec3(tool[:3, 3])).norm() for spot, _ in self._offered]
         if min(gaps, default=1.0) < _PAD_REACH:
+            self._is_cut = True
             piece, self._offered = self._offered[int(np.argmin(gaps))][1], []
             low, high = piece.min(axis=0) - _UNMOVED, piece.max(axis=0) + _UNMOVED
             for handle, points in loose.items():

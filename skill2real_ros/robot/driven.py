@@ -33,15 +33,15 @@ from skill2real_ros.perception.grasping import Hand, propose_grasps
 from skill2real_ros.perception.sealing import propose_seals
 from skill2real_ros.robot.contents import Look, Rummager
 from skill2real_ros.robot.machines import described
-from skill2real_ros.robot.moving import MovingRobot
 from skill2real_ros.robot.signals import Signals
+from skill2real_ros.robot.travelling import TravellingRobot
 from skill2real_ros.robot.viewpoints import sweep
 
 _PROBE_SPEEDS = (0.025, 0.006)  # m/s of the first touch and of the second
 _PROBE_BACK = 0.004  # metres between them
 
 
-class DrivenRobot(MovingRobot):
+class DrivenRobot(TravellingRobot):
     """Safe to call from several threads: one may move while others read state or stop it."""
 
     @cached_property
@@ -133,8 +133,9 @@ class DrivenRobot(MovingRobot):
         self._check_effort(speed, max_force or self._arms[0].usual_guard)
         with self._motion(own) as start:
             goals = planner.solutions(self._space(own), start, self._in_base(own, pose))
-            legs = self._plan_path(self._survey(own, self._usable_scene()), start, goals)
-            return self._follow(own, [(leg, speed) for leg in legs], max_force)
+            space = self._survey(own, self._usable_scene())
+            legs = self._plan_path(space, start, goals)
+            return self._follow_planned(own, space, legs, speed, max_force)
 
     def move_along(
         self, poses: list[Pose], speed: float = 1.0, max_force: float = 0.0, arm: str = ""
@@ -250,11 +251,7 @@ class DrivenRobot(MovingRobot):
         own.require_jaws()
         check_range("width", width, 0, own.widest)
         with self._motion(own):
-            self.vision.note_motion()
-            with self._phase("gripping"):
-                motion = own.grip(width)
-            self.vision.note_grip(own, motion.outcome == "contact")
-            return motion
+            return self._grip(own, width)
 
     def home(self, arm: str = "", survey: bool = False) -> Motion:
         own, cameras = self._arm(arm), self.vision.cameras

@@ -11,7 +11,7 @@ from skill2real_ros.core import checks
 from skill2real_ros.core.checks import check_pose, check_range
 from skill2real_ros.core.driver import Array, Driver, Trajectory
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
-from skill2real_ros.core.geometry import rigid, to_array, to_matrix
+from skill2real_ros.core.geometry import rigid, to_array, to_matrix, to_pose
 from skill2real_ros.core.types import (
     Motion,
     Pose,
@@ -19,6 +19,7 @@ from skill2real_ros.core.types import (
 )
 from skill2real_ros.motion import contact, following, planner
 from skill2real_ros.motion.arm import Arm
+from skill2real_ros.motion.blending import Blended, Stretch, blended, roomy_in
 from skill2real_ros.motion.interlock import Caution, Interlock
 from skill2real_ros.motion.obstacles import obstacle_points
 from skill2real_ros.motion.reach import require_reach
@@ -29,7 +30,7 @@ from skill2real_ros.perception.scene import Scene
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.seeing import SeeingRobot
 
-_MAX_POSES = 100
+MAX_POSES = 100
 _MIN_SPEED = 0.005
 _FREE = 0.01  # metres from all that was seen
 
@@ -60,7 +61,26 @@ class MovingRobot(SeeingRobot):
 
     def _go(self, arm: Arm, space: Space, goals: list[Array]) -> Motion:
         legs = self._plan_path(space, arm.driver.read().joints, goals)
-        return self._follow(arm, [(leg, 1.0) for leg in legs], 0.0)
+        return self._follow_planned(arm, space, legs, 1.0, 0.0)
+
+    def _follow_planned(
+        self, arm: Arm, space: Space, legs: list[Array], speed: float, guard: float
+    ) -> Motion:
+        speed = self._speed(arm, speed, guard)
+        path = self._blended(arm, space, [Stretch(leg, speed) for leg in legs]).trajectory
+        shown = self._shown({arm: path}, guard)
+        with self._phase("moving"):
+            return following.follow(shown, guard)[0]
+
+    def _blended(self, arm: Arm, space: Space, stretches: list[Stretch]) -> Blended:
+        return blended(stretches, arm.kinematics, arm.profile.limits, roomy_in(space))
+
+    def _grip(self, arm: Arm, width: float) -> Motion:
+        self.vision.note_motion()
+        with self._phase("gripping"):
+            motion = arm.grip(width)
+        self.vision.note_grip(arm, motion.outcome == "contact")
+        return motion
 
     def _arm(self, name: str) -> Arm:
         named = {arm.info.name: arm for arm in self._arms}
@@ -94,7 +114,7 @@ class MovingRobot(SeeingRobot):
             self._moving.release()
 
     def _lines(self, arm: Arm, start: Array, poses: list[Pose]) -> list[Array]:
-        check_range("the number of poses", len(poses), 1, _MAX_POSES)
+        check_range("the number of poses", len(poses), 1, MAX_POSES)
         legs: list[Array] = []
         for target in [self._in_base(arm, pose) for pose in poses]:
             legs.append(
@@ -111,7 +131,11 @@ class MovingRobot(SeeingRobot):
         scene = self.vision.usable() if may_touch else self._usable_scene()
         if not scene:
             return np.ones(sum(len(leg) - 1 for leg in legs), bool)
-        space = self._survey(arm, scene)
+        return self._contacts(arm, self._survey(arm, scene), scene, legs, may_touch)
+
+    def _contacts(
+        self, arm: Arm, space: Space, scene: Scene, legs: list[Array], may_touch: bool
+    ) -> Array:
         grips = space.held is None and arm.grips(arm.driver.read())
         near, struck = contact.contacts(space, scene.solids(), legs, grips)
         if struck and not may_touch:
@@ -215,6 +239,10 @@ class MovingRobot(SeeingRobot):
             return to_matrix(pose)
         reading = arm.driver.read()
         return arm.kinematics.pose(reading.joints, pose.frame, reading.jaw_width) @ to_matrix(pose)
+
+    def _as_now(self, arm: Arm, pose: Pose) -> Pose:
+        """In the base frame, so that it stays put as the arm moves."""
+        return to_pose(self._in_base(arm, pose), "")
 
     def _check_effort(self, speed: float, force: float) -> None:
         check_range("speed", speed, _MIN_SPEED, 1)

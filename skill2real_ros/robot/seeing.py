@@ -66,8 +66,9 @@ class SeeingRobot:
         scene = self._current_scene()
         return {name: to_jpeg(scene.frames[name].color) for name in self.vision.cameras_of(scene)}
 
-    def observe(self, cameras: list[str] | None = None) -> Observation:
-        scene = self._look(cameras or ())
+    def observe(self, cameras: list[str] | None = None, brief: bool = False) -> Observation:
+        kept = self.vision.confirm(cameras or ()) if brief and not self.moving else None
+        scene = kept or self._look(cameras or ())
         viewpoint = next(iter(self._cell.cameras))
         if viewpoint in self.vision.cameras.on_the_hand:  # as for someone who faces the robot
             x, y, _ = np.add(self._cell.workspace.low, self._cell.workspace.high)
@@ -88,7 +89,8 @@ class SeeingRobot:
         except Skill2RealError as unknown:
             return self._untaught(plain(name), unknown)
         with self._phase("looking"):
-            found = self._current_scene().detections(self.vision.recognizer)
+            scene = self.vision.confirmed() or self._current_scene()
+            found = scene.detections(self.vision.recognizer)
         self._display.objects(found)
         return [thing for thing in found if names is None or thing.name in names]
 

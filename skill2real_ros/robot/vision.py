@@ -19,6 +19,7 @@ from skill2real_ros.core.names import plain
 from skill2real_ros.core.phases import Stopwatch
 from skill2real_ros.motion.arm import Arm
 from skill2real_ros.motion.obstacles import obstacle_hulls
+from skill2real_ros.perception.changes import carry_forward
 from skill2real_ros.perception.observer import Observer
 from skill2real_ros.perception.preprocessing import smoothed
 from skill2real_ros.perception.recognition.catalogue import Catalogue, load_catalogue
@@ -67,6 +68,8 @@ class Vision:
         self._images: tuple[float, Mapping[str, Frame]] | None = None
         self._forgotten = 0  # times, so that a look that was under way is forgotten too
         self._looked = 0.0  # when the latest look ended, which in real time is after its images
+        self._confirmed = -np.inf  # when a brief look last showed that it still stands
+        self._is_confirmed = False  # and nothing has moved since
         self._lock = threading.Lock()
 
     @property
@@ -118,8 +121,42 @@ class Vision:
             if not self._scene:
                 self.cameras.forget()
             self._moved, self._looked = False, self._driver.read().time
+            self._is_confirmed = False
             self._show({name: scene.frames[name] for name in names})
             return scene
+
+    def confirm(self, cameras: Sequence[str] = ()) -> Scene | None:
+        """The latest look without what was put away, if fixed cameras show no other change."""
+        if scene := self.confirmed() or self.current():
+            return scene
+        with self._looking():
+            scene, forgotten, robot = self.usable(), self._forgotten, []
+            names = [
+                name
+                for name in self._cell.with_cameras(cameras).cameras
+                if scene and name in scene.frames and name not in self.cameras.on_the_hand
+            ]
+            for arm in self._arms:
+                if self.held(arm, reading := arm.driver.read()) or arm.grips(reading):
+                    return None
+                robot += arm.body.hulls(reading.joints, reading.jaw_width)
+            if not (scene and names and scene.filled_places()):
+                return None
+            with self._forgetting_if_miscalibrated():
+                frames = self.cameras.frames(names, self._obstacles)
+            scene.detections(self.recognizer)
+            if not carry_forward(scene, frames, self._obstacles + robot, self._cell.workspace):
+                return None
+            if forgotten != self._forgotten:
+                return None
+            self._is_confirmed, self._confirmed = True, self._driver.read().time
+            self._show(frames)
+            return scene
+
+    def confirmed(self) -> Scene | None:
+        """The latest look, if a brief one has only just shown that it stands."""
+        is_new = self._is_confirmed and 0 <= self._driver.read().time - self._confirmed <= _CURRENT
+        return self._scene if is_new else None
 
     def images(self) -> Mapping[str, Frame]:
         """As things are now. New ones are quick, since nothing is made out in them."""
@@ -170,7 +207,10 @@ class Vision:
 
     def usable(self) -> Scene | None:
         """The latest look, if motions can still be planned against it."""
-        return self._no_older_than(_USABLE)
+        if not (scene := self._scene):
+            return None
+        age = self._driver.read().time - max(self._looked, self._confirmed)
+        return scene if 0 <= age <= _USABLE else None
 
     def forget(self) -> None:
         self._forgotten += 1
@@ -178,7 +218,7 @@ class Vision:
         self._scene = self._images = None
 
     def note_motion(self) -> None:
-        self._moved, self._images = True, None
+        self._moved, self._is_confirmed, self._images = True, False, None
 
     def region(self, handle: int) -> Region:
         for regions in list(self._regions):

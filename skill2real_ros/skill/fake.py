@@ -124,7 +124,7 @@ class FakeRobot:
 
     def _usual_answer(self, *call: Any) -> Any:
         match call:
-            case "observe", _:
+            case "observe", *_:
                 return Observation(0.0, ["scene"], 0.0, Vec3(0.0, -1.0, 0.0), Vec3(1.0, 0.0, 0.0))
             case ("names",):
                 return sorted(self._taught)
@@ -173,6 +173,10 @@ class FakeRobot:
                 return 0.02
             case ("move_to", pose, *_) | ("move_along" | "press_along", [*_, pose], *_):
                 return self._move(pose)
+            case "travel", [*_, last], width, _:
+                if width >= 0:
+                    self._grip(width)
+                return self._move(last.pose)
             case "move_until" | "probe" | "insert", direction, distance, *_:
                 shift = direction * (distance / direction.norm())
                 return self._move(self.tool.at(self.tool.position + shift))
