@@ -33,7 +33,8 @@ def propose(
     diagnosis: Annotated[str, Option(help="The failure that it answers")] = "",
     author: Annotated[str, Option(help="Who wrote it")] = "outside",
     kind: Annotated[
-        Literal["improve", "refactor"], Option(help="A refactoring need only do no harm")
+        Literal["improve", "refactor", "faster"],
+        Option(help="A refactoring need only do no harm; a faster one must also save time"),
     ] = "improve",
     layer: Annotated[Layer | None, Option(help="Reject a change to the other layer")] = None,
     fault: PlantedFault = None,

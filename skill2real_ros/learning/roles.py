@@ -49,7 +49,8 @@ class Proposal:
     files: Mapping[str, str | None]  # new texts by path; None deletes
     scenes: Sequence[str]  # the tasks that it affects
     # A refactoring, merge, retirement or migration need only show that it does no harm.
-    kind: Literal["improve", "refactor"] = "improve"
+    # A change that is called faster must show that too, and that it saves time.
+    kind: Literal["improve", "refactor", "faster"] = "improve"
     fault: Fault = ""  # planted in every second validation episode, to exercise recovery code
     # A new skill is of no use without its words and its operator, so it may add to both layers.
     is_ability: bool = False

@@ -44,6 +44,7 @@ class Trial(Schema):
     instruction: str = ""
     success: bool  # the benchmark's verdict
     unsafe: bool = False  # the wrist passed the cell's force limit, or two arms touched
+    seconds: float = 0.0  # on the robot's clock; 0 if that was not noted
     error: str = "none"  # how the skill itself ended: an ErrorCode's label
     message: str = ""
     verdict: Verdict = "done"  # the robot's own
@@ -203,6 +204,7 @@ class Trials:
         record, outcome, evidence = rollout.record, rollout.outcome, rollout.evidence
         diagnosis = self._verifier.diagnose(outcome, evidence)
         return Trial(
+            seconds=rollout.record.sim_seconds,
             episode=replace(rollout.episode, conditions=None),
             instruction=record.instruction,
             success=record.success,

@@ -57,7 +57,7 @@ class Record(Schema):
     host_version: str = __version__
     catalogue_sha256: str = ""
     randomization: Randomization | None = None  # that the pairs ran under
-    kind: Literal["improve", "refactor"] = "improve"
+    kind: Literal["improve", "refactor", "faster"] = "improve"
     diagnosis: str = ""
     reason: str = ""
     review: str = ""  # a model's comment on the decision

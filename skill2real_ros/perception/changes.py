@@ -18,11 +18,12 @@ from skill2real_ros.perception.scene import Scene
 
 _LEAST = 0.005  # metres of depth that count as a change, beside noise
 _DEVIATIONS = 3
+_RIPPLE = 3.5  # times as many, where the colour is as it was
 _ROBOT_SKIN = 0.02
 _KNOWN = 0.012  # from the points of a thing, within which a new point is of that thing
 _TOUCHING = 0.004
 _SEEN_THROUGH = 0.04  # share of a thing's pixels
-_RECOLORED = 45  # of 255
+_TINTED, _RECOLORED = 20, 45  # of 255, for a pixel and for a whole thing
 _DOUBTFUL = 0.45  # likeness of a nameless thing, which another look may name
 _SMALLEST = 0.008  # across a new thing
 _PIXELS = 20
@@ -100,8 +101,13 @@ class _View:
         self._noise = _DEVIATIONS * noise_of(now)
         slack, is_known = _LEAST + self._noise * new**2, (old > 0) & (new > 0)
         self._same = (is_known & (np.abs(new - old) < slack)).ravel()
+        # Depth ripples by more than its noise shows, so a small change must show in colour too.
+        tints = cv2.absdiff(*(cv2.blur(frame.color, (3, 3)) for frame in (before, now)))
+        is_tinted = np.maximum(np.maximum(tints[..., 0], tints[..., 1]), tints[..., 2]) > _TINTED
+        slack = np.where(is_tinted, slack, _LEAST + _RIPPLE * (slack - _LEAST))
         self._further = (is_known & (cv2.erode(new, np.ones((3, 3))) - old > slack)).ravel()
-        self._changed = self._opened((new > 0) & ~self._same.reshape(new.shape), 3)
+        is_new = np.where(is_known, np.abs(new - old) > slack, (new > 0) & is_tinted)
+        self._changed = self._opened(is_new, 3)
 
     def still_shows(self, thing: Instance, camera: str) -> bool:
         pixels = thing.cluster.pixels[camera]

@@ -131,7 +131,7 @@ class _Tools:
         tasks: Tasks,
         diagnosis: str = "",
         author: str = "outside",
-        kind: Literal["improve", "refactor"] = "improve",
+        kind: Literal["improve", "refactor", "faster"] = "improve",
         layer: Layer | None = None,
         fault: Fault = "",
         max_pairs: Annotated[int, Field(ge=1, le=5000)] = workbench.Terms.max_pairs,
@@ -144,7 +144,8 @@ class _Tools:
         """Send a change to the Governor, which may take minutes. The ledger records its decision.
 
         The change and the memory run the same new episodes of `tasks`. To improve, it must win
-        at least 6 pairs; a refactoring, merge or retirement need only do no harm. A false
+        at least 6 pairs; a refactoring, merge or retirement need only do no harm, and a change
+        of the kind `faster` must also save time. A false
         `done` loses a pair. Every changed function must run in them: plant a `fault` to reach
         recovery code.
         """

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from skill2real_ros.evaluation.episode import Episode
 from skill2real_ros.learning.governor.inspection import hidden_tuning, never_ran
-from skill2real_ros.learning.governor.pairs import BATCH, crashed, paired, tally
+from skill2real_ros.learning.governor.pairs import BATCH, crashed, paired, race, tally, with_doubts
 from skill2real_ros.learning.governor.regression import OnStage, Regression
-from skill2real_ros.learning.governor.statistics import is_better, is_harmless
+from skill2real_ros.learning.governor.statistics import SAVING, Answer, is_better, is_harmless
 from skill2real_ros.learning.roles import Case, Context, Pairs, Trials, Verdict
 
 
@@ -37,6 +37,8 @@ class PairedGovernor:
             or others.clear()
         )
         finding = "harmless" if refactors else "supported"
+        if case.proposal.kind == "faster":
+            finding = f"faster: {race(validation)}; harmless"
         reason = objection or f"{finding}: {tally(validation)}{others.summary}"
         return Verdict(not objection, reason, validation, others.known + others.fresh)
 
@@ -46,7 +48,9 @@ class PairedGovernor:
         test, lack = {
             "improve": (is_better, "no supported gain"),
             "refactor": (is_harmless, "not shown to be harmless"),
+            "faster": (is_harmless, "not shown to be harmless"),
         }[proposal.kind]
+        races = proposal.kind == "faster"
         answer = "unclear"
         while answer == "unclear":
             left = 2 * (self._max_pairs - len(pairs)) + self._regression_episodes
@@ -55,14 +59,18 @@ class PairedGovernor:
             pairs += paired(case, trials, [_validation_episode(case, n) for n in numbers])
             if crash := crashed(pairs):
                 return crash
-            counted = tally(pairs)
+            counted = with_doubts(pairs) if races else tally(pairs)
             allowed = self._max_pairs - len(pairs) + counted.pairs  # void pairs use the budget too
             answer = test(counted, allowed) if counted.pairs else "no"
+            if races and answer != "no" and (speed := _is_faster(pairs, self._max_pairs)) != "yes":
+                answer = speed
+                if speed == "no" and len(pairs) >= min(len(proposal.scenes), self._max_pairs):
+                    lack = f"no supported saving: {race(pairs)}"
             if len(pairs) < min(len(proposal.scenes), self._max_pairs):
                 answer = "unclear"  # some of its tasks have not had a turn
         if not any(trial.good for pair in pairs for trial in pair):
             return f"{lack}: neither memory succeeded in any of {len(pairs)} pairs"
-        return "" if answer == "yes" else f"{lack}: {tally(pairs)}"
+        return "" if answer == "yes" else f"{lack}: {counted}"
 
 
 class NoGovernor:
@@ -73,6 +81,17 @@ class NoGovernor:
 
     def judge(self, case: Case, trials: Trials) -> Verdict:
         return Verdict(True, "not validated: this run has no Governor")
+
+
+def _is_faster(pairs: Pairs, max_pairs: int) -> Answer:
+    """In most pairs, and also in all, so that a few very slow episodes count."""
+    raced, left = race(pairs), max_pairs - len(pairs)
+    if not raced.counted.pairs:
+        return "unclear" if left else "no"
+    answer = is_better(raced.counted, raced.counted.pairs + left)
+    if answer == "yes" and raced.after > (1 - SAVING) * raced.before:
+        answer = "unclear"
+    return "no" if answer == "unclear" and not left else answer
 
 
 def _validation_episode(case: Case, number: int) -> Episode:

@@ -1,10 +1,11 @@
 """Parent and candidate on the same episodes, and who did better."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.evaluation.episode import Episode
-from skill2real_ros.learning.governor.statistics import Tally
+from skill2real_ros.learning.governor.statistics import SAVING, Tally
 from skill2real_ros.learning.roles import Case, Pairs, Trial, Trials
 
 BATCH = 4
@@ -31,6 +32,33 @@ def tally(pairs: Pairs) -> Tally:
     )
     wins = changes.count(1) - min(owned_up, doubted)
     return Tally(wins, changes.count(-1), len(changes), false_claims)
+
+
+@dataclass(frozen=True)
+class Race:
+    """Of the pairs in which both succeeded. To fail sooner is no gain."""
+
+    counted: Tally  # a pair is won by saving `SAVING`, and otherwise lost
+    before: float
+    after: float
+
+    def __str__(self) -> str:
+        wins, pairs = self.counted.wins, self.counted.pairs
+        totals = f"{self.after:.0f} s against {self.before:.0f} s"
+        return f"saved {SAVING:.0%} or more in {wins} of {pairs} successes, {totals}"
+
+
+def race(pairs: Pairs) -> Race:
+    times = [(a.seconds, b.seconds) for a, b in pairs if a.good and b.good and a.seconds]
+    wins = sum(after <= (1 - SAVING) * before for before, after in times)
+    counted = Tally(wins, len(times) - wins, len(times))
+    return Race(counted, sum(a for a, _ in times), sum(b for _, b in times))
+
+
+def with_doubts(pairs: Pairs) -> Tally:
+    """A success that is newly doubted is lost, since not looking is the easiest way to be quick."""
+    doubted = sum(old.good and old.claimed and new.good and not new.claimed for old, new in pairs)
+    return tally(pairs) + Tally(0, doubted, 0)
 
 
 def crashed(pairs: Pairs) -> str:

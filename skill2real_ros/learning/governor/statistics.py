@@ -11,6 +11,7 @@ from typing import Literal
 
 ENOUGH = 20.0
 HARM = 0.1  # the loss of success rate that a refactoring must rule out
+SAVING = 0.05  # the share of an episode's time that a faster candidate must save
 _HOPELESS = 0.2
 _WIN_SHARE = 0.85  # of the pairs that differ, what a worthwhile change is expected to win
 _STAKE = 0.8
