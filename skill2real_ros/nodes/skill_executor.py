@@ -19,6 +19,7 @@ from skill2real_ros.core.protocol import Robot
 from skill2real_ros.core.verdicts import GoalReport, Progress
 from skill2real_ros.executor.arguments import result_as_json
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.remembering import remembering
 from skill2real_ros.executor.staged import ModelActor, model_actor
 from skill2real_ros.executor.timing import timed
 from skill2real_ros.executor.trace import Outcome, Step
@@ -102,7 +103,7 @@ class SkillExecutor:
         def run(robot: Robot) -> Outcome:
             return self._act(self._executor, robot, task, on_step, list(goal.answers), on_progress)
 
-        outcome = self._run(title, partial(timed, self._robot, run))
+        outcome = self._run(title, partial(timed, remembering(self._robot), run))
         return {
             "error_code": outcome.error,
             "error_msg": sendable(outcome.message),

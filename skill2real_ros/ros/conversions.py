@@ -3,6 +3,7 @@
 import array
 from collections.abc import Mapping
 from dataclasses import is_dataclass
+from functools import cache
 from types import NoneType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -19,6 +20,7 @@ from skill2real_ros.core.types import Pose, Quaternion, Vec3
 from skill2real_ros.ros.pixels import DEPTHS, color_of, depth_of
 
 MessageT = TypeVar("MessageT")
+_hints = cache(get_type_hints)
 _STANDARD: dict[type, Any] = {Pose: PoseStamped, Vec3: Vector3}
 
 
@@ -47,7 +49,7 @@ def read(field: Any, hint: Any) -> Any:
         position, orientation = field.pose.position, field.pose.orientation
         return Pose(read(position, Vec3), read(orientation, Quaternion), field.header.frame_id)
     if isinstance(hint, type) and is_dataclass(hint):
-        return hint(**{n: read(getattr(field, n), h) for n, h in get_type_hints(hint).items()})
+        return hint(**{n: read(getattr(field, n), h) for n, h in _hints(hint).items()})
     if isinstance(field, list | array.array):
         return [
             read(item, get_args(hint)[0] if get_origin(hint) is list else Any) for item in field

@@ -292,3 +292,35 @@ def test_a_proposals_fault_is_planted_in_half_of_each_tasks_pairs():
     for scene in (CARTON, CAN):
         faults = [pair.fault for pair in pairs if pair.scene == scene]
         assert faults.count("miss") == faults.count("") == 3
+
+
+class Timed:
+    """Trials in which the parent always succeeds in 10 s, and the candidate as `change` says."""
+
+    randomization, are_repeatable = None, False
+
+    def __init__(self, change):
+        self._change = change
+
+    def run_each(self, memories, episodes):
+        before = [Trial(episode=e, success=True, seconds=10.0) for e in episodes]
+        return [before, [t.model_copy(update=self._change(n)) for n, t in enumerate(before)]]
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda _: {"seconds": 8.0}, "faster: saved 5% or more in 40 of 40 successes, 320 s"),
+        (lambda _: {"seconds": 9.8}, "no supported saving"),
+        (lambda n: {"seconds": 8.0 if n else 30.0}, "no supported saving"),
+        (lambda n: {"seconds": 2.0, "success": n > 0}, "not shown to be harmless"),
+        (lambda _: {"seconds": 2.0, "verdict": "unsure"}, "not shown to be harmless"),
+    ],
+)
+def test_a_faster_candidate_must_save_time_and_lose_nothing(change, reason):
+    governor = PairedGovernor(Context(Plan(), None, 100.0))
+    proposal = Proposal("test", "a change", "a cause", DEEPER, [CARTON], kind="faster")
+    court = Court(governor, Timed(change), Sampler(), "catalogue")
+    record = court.decide(PARENT, proposal, "cerebellum", []).records[-1]
+    assert record.reason.startswith(reason)
+    assert (record.event == "admit") == reason.startswith("faster")
