@@ -199,14 +199,17 @@ class Monitor:
         return step.goal not in self.account.troubles
 
     def _has_only_put_away(self, goal: Goal) -> bool:
-        """One of many things has gone into a plain bin. The audit will see whether it is there."""
-        if not (self._sees and self.agenda.is_open) or self.agenda.order:
+        """Some of many things have gone into a plain bin. The audit will see whether they did."""
+        agenda = self.agenda
+        if not self._sees or agenda.order or goal not in agenda.goals:
             return False
-        if goal not in self.agenda.goals or goal in self.account.troubles or not goal.thing:
+        if goal in self.account.troubles:
             return False
-        parts = [part.name for part in goal.place.parts] if goal.place else []
-        is_plain = goal.relation == "in" and parts == ["inside"] and not (goal.pose or goal.rows)
-        return is_plain and not goal.thing.in_view and self._world.is_a_bin(goal.place)
+        if goal.relation == "emptied":
+            return len(agenda.goals) == 1 and self._world.is_a_bin(goal.other)
+        is_plain = goal.relation == "in" and agenda.is_open and not (goal.pose or goal.rows)
+        is_gone = goal.thing is not None and not goal.thing.in_view
+        return is_plain and is_gone and self._world.is_a_bin(goal.place)
 
     def _audit(self) -> bool:
         """Looks everything over, with the arm out of the way. True if there is more to do."""

@@ -112,8 +112,9 @@ class World:
 
     def is_a_bin(self, place: Thing | None) -> bool:
         """One of the cell's, with no pockets, pegs or grid."""
-        seats = self.robot.seats(place.seen.region) if place and place.in_view else []
-        return [seat.kind for seat in seats] == ["bin"]
+        if not (place and place.in_view) or [part.name for part in place.parts] != ["inside"]:
+            return False
+        return [seat.kind for seat in self.robot.seats(place.seen.region)] == ["bin"]
 
     def spare(self, thing: Thing) -> None:
         thing.spared = True

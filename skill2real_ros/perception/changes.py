@@ -34,22 +34,25 @@ def carry_forward(
 ) -> bool:
     """True if all that has changed is the hand's doing. The scene then loses what was taken.
 
-    What shows in a place where something was let go becomes an obstacle, and is not made out.
+    What shows in a place that the hand has worked in becomes an obstacle, and is not made out.
     """
-    if not frames or not (places := scene.filled_places()) or not _is_separate(scene):
+    if not frames or not (places := scene.worked_places()):
         return False
     bounds = [(points[:, :2].min(axis=0), points[:, :2].max(axis=0)) for points in places]
 
-    def is_put_away(points: Array) -> Array:
+    def is_worked(points: Array) -> Array:
         flat = points[:, :2]
         return np.any([((flat > low) & (flat < high)).all(axis=1) for low, high in bounds], axis=0)
 
     views = {name: _View(scene.frames[name], frame) for name, frame in frames.items()}
-    if any(view.still_shows(t, name) for t in scene.taken() for name, view in views.items()):
+    taken = [t for t in scene.taken() if is_worked(t.cluster.points).mean() <= 0.5]
+    if not _are_separate(taken, scene):
+        return False
+    if any(view.still_shows(thing, name) for thing in taken for name, view in views.items()):
         return False
     upset = []
     for handle, thing in scene.standing().items():
-        is_away = not thing.placed and is_put_away(thing.cluster.points).mean() > 0.5
+        is_away = not thing.placed and is_worked(thing.cluster.points).mean() > 0.5
         if any(view.refutes(thing, name) for name, view in views.items()):
             if not is_away:
                 return False
@@ -59,7 +62,7 @@ def carry_forward(
     heap, known = [], scene.obstacles()
     for view in views.values():
         pixels, points = view.news(scene.surface, robot, workspace)
-        away = is_put_away(points)
+        away = is_worked(points)
         heap.append(points[away & (points[:, 2] > scene.surface + 2 * _LEAST)])
         pixels, points = pixels[~away], points[~away]
         if len(points):
@@ -80,10 +83,10 @@ def carry_forward(
     return True
 
 
-def _is_separate(scene: Scene) -> bool:
+def _are_separate(things: Sequence[Instance], scene: Scene) -> bool:
     """What touched a thing that was taken may have been seen as a part of it, or leant on it."""
     others = [thing.cluster.points for thing in scene.standing().values() if not thing.placed]
-    for taken in (thing.cluster.points for thing in scene.taken()):
+    for taken in (thing.cluster.points for thing in things):
         low, high = taken.min(axis=0) - _TOUCHING, taken.max(axis=0) + _TOUCHING
         near = np.vstack([taken[:0], *(p[((p > low) & (p < high)).all(axis=1)] for p in others)])
         if len(near) and KDTree(taken).query(near)[0].min() < _TOUCHING:

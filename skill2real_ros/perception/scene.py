@@ -70,9 +70,9 @@ class Scene:
         self._pieces: set[int] = set()  # which may be of one thing, so the next look joins them
         self._released: dict[int, Track] = {}
         self._offered: list[tuple[Vec3, Array]] = []
-        self.heaped = np.empty((0, 3))  # what brief looks have shown in the filled places
+        self.heaped = np.empty((0, 3))  # what brief looks have shown in the worked places
         self._heap = self.heaped  # and all beneath that
-        self._is_cut = False  # a part of some thing was taken
+        self._cut: list[Array] = []  # the points of what was taken out of heaps
 
     @property
     def recognised(self) -> list[Detection]:
@@ -114,21 +114,24 @@ class Scene:
     def taken(self) -> list[Instance]:
         return [t for handle, t in self.things.items() if handle not in self._solids]
 
-    def filled_places(self) -> list[Array]:
-        """The points of those over which whole things were let go. None if any was not over one."""
-        filled = {}
-        for track in self._released.values():
-            spot = np.median(track.points[:, :2], axis=0)
+    def worked_places(self) -> list[Array]:
+        """The points of those in which something was let go, or taken out of a heap.
+
+        None if any of that happened elsewhere.
+        """
+        worked = {}
+        for moved in [*(track.points for track in self._released.values()), *self._cut]:
+            spot = np.median(moved[:, :2], axis=0)
             under = {
                 handle: points
                 for handle in self._fixed
                 if len(points := self._solids[handle])
                 and ((points[:, :2].min(axis=0) < spot) & (spot < points[:, :2].max(axis=0))).all()
             }
-            if not under or self._is_cut:
+            if not under:
                 return []
-            filled |= under
-        return list(filled.values())
+            worked |= under
+        return list(worked.values())
 
     def likeness(self, handle: int) -> float:
         """Of a thing that has been listed, to the taught one that it is most like."""
@@ -225,9 +228,12 @@ class Scene:
         loose = {h: points for h, points in self._solids.items() if h not in self._fixed}
         gaps = [(spot - to_vec3(tool[:3, 3])).norm() for spot, _ in self._offered]
         if min(gaps, default=1.0) < _PAD_REACH:
-            self._is_cut = True
             piece, self._offered = self._offered[int(np.argmin(gaps))][1], []
             low, high = piece.min(axis=0) - _UNMOVED, piece.max(axis=0) + _UNMOVED
+            self._cut.append(piece)
+            self.heaped, self._heap = (
+                p[((p < low) | (p > high))[:, :2].any(axis=1)] for p in (self.heaped, self._heap)
+            )
             for handle, points in loose.items():
                 self._solids[handle] = points[((points < low) | (points > high))[:, :2].any(axis=1)]
                 if not len(self._solids[handle]):

@@ -140,7 +140,7 @@ class Vision:
                 if self.held(arm, reading := arm.driver.read()) or arm.grips(reading):
                     return None
                 robot += arm.body.hulls(reading.joints, reading.jaw_width)
-            if not (scene and names and scene.filled_places()):
+            if not (scene and names and scene.worked_places()):
                 return None
             with self._forgetting_if_miscalibrated():
                 frames = self.cameras.frames(names, self._obstacles)

@@ -8,6 +8,7 @@ from skill2real_ros.executor.remembering import remembering
 from skill2real_ros.executor.timing import timed
 from skill2real_ros.executor.trace import Outcome
 from skill2real_ros.skill import FakeRobot
+from skill2real_ros.skill import robot as faked
 
 DONE = Outcome(ErrorCode.NONE, "", [])
 
@@ -35,7 +36,8 @@ def test_a_robot_that_keeps_no_totals_gives_no_phases():
 
 
 def test_only_lasting_answers_are_remembered():
-    robot = remembering(fake := FakeRobot())
-    for _ in range(2):
-        robot.arms(), robot.objects()
+    with FakeRobot() as fake:
+        robot = remembering(faked)
+        for _ in range(2):
+            robot.arms(), robot.objects()
     assert [call.name for call in fake.calls] == ["arms", "objects", "objects"]

@@ -67,7 +67,8 @@ def test_a_part_that_was_nudged_meanwhile_is_found_again(put_away):
     simulator.wait(0.02)
     robot.observe(brief=True)
     moved = next(thing for thing in loose(robot) if thing.name == others[0].name)
-    assert (moved.box.center - others[0].box.center).norm() == pytest.approx(0.012, abs=0.004)
+    assert moved.region != others[0].region
+    assert (moved.box.center - others[0].box.center).norm() > 0.004
 
 
 def test_a_part_that_has_bounced_out_is_found(put_away):

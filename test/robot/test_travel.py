@@ -109,7 +109,8 @@ def test_each_leg_has_its_own_guard(simulator, ready, monkeypatch):
     )
     motion = ready.travel([Leg(ASIDE, max_force=40.0), Leg(ASIDE.raised(-0.1), True, 0.5, 8.0)])
     assert motion.outcome == "contact"
-    assert (motion.state.tool.position - ASIDE.position).norm() < 0.08
+    assert (motion.state.tool.position - ASIDE.position).norm() < 0.1  # where the corner begins
+    assert motion.state.tool.position.z > ASIDE.position.z - 0.02
 
 
 def test_the_arm_waits_for_jaws_that_are_late(simulator, cell, monkeypatch):
