@@ -172,12 +172,14 @@ class Arm:
 
     def _jaws_at_rest(self, width: float, start: Reading) -> Motion:
         still, reading, tolerance = 0, start, self.profile.gripper.tolerance
+        opens = width > start.jaw_width
         for ticks in count(1):  # a driver that stays `gripping` for too long raises
             self.interlock.raise_if_interrupted()
             before, reading = reading, self.driver.wait(TICK)
             self.enforce_limits(start, reading)
             still = still + 1 if abs(reading.jaw_width - before.jaw_width) < 2e-4 else 0
-            is_there = width > 0 and abs(reading.jaw_width - width) < tolerance / 2
+            # Closing jaws are always awaited, since their last millimetre may bring a load.
+            is_there = opens and abs(reading.jaw_width - width) < tolerance / 2
             is_over = is_there or still >= _JAW_STILL_TICKS or ticks * TICK >= _JAW_TIME
             if is_over and not reading.gripping:
                 break
