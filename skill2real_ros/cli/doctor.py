@@ -2,10 +2,11 @@
 
 import importlib.util
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from importlib import metadata
+from itertools import chain
 from typing import Annotated
 
 from rich.console import Console
@@ -13,12 +14,13 @@ from typer import Option
 
 from skill2real_ros.cli import options
 from skill2real_ros.cli.output import FAILED, reporting
-from skill2real_ros.config import VisionModels, load_cell
+from skill2real_ros.config import Cell, VisionModels, load_cell
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.ros.bringup.settings import Settings
 
 _EXTRA = 'in the checkout, run `pip install ".[{}]"`'
 _MODEL_PACKAGES = ("pydantic-ai-slim", "openai", "anthropic")
+_Check = tuple[Callable[[], str], str]  # and its remedy
 
 
 def doctor(
@@ -39,7 +41,7 @@ def doctor(
 ) -> None:
     """Check the install or a live cell, and say how to fix each fault."""
     fix = fix or all_models
-    checks: dict[str, tuple[Callable[[], str], str]] = {
+    checks: dict[str, _Check] = {
         "ros": (_ros, f"source a ROS 2 install or, {_EXTRA.format('ros')}"),
         "simulator": (_simulator, _EXTRA.format("sim")),
         "rendering": (_rendering, "install the simulator, libegl1, libgl1 and libgl1-mesa-dri"),
@@ -54,19 +56,12 @@ def doctor(
         "models": (_models, _EXTRA.format("llm")),
     }
     with reporting(as_json) as output, ExitStack() as resources:
+        of_cell: Iterable[tuple[str, _Check]] = ()
         if live:
-            from skill2real_ros.ros.bringup.stack import client_node
-            from skill2real_ros.ros.drivers.checkup import Checkup
-
             del checks["simulator"], checks["rendering"], checks["models"]  # a robot needs none
-            arms, node = (
-                load_cell(cell, robot).arms,
-                resources.enter_context(client_node(namespace)),
-            )
-            for arm in arms:
-                checks |= Checkup(node, arm).checks()
+            of_cell = _live(load_cell(cell, robot), namespace, resources)
         results = []
-        for name, (check, remedy) in checks.items():
+        for name, (check, remedy) in chain(checks.items(), of_cell):
             try:
                 with Console(stderr=True).status(f"Checking {name}"):
                     ok, detail = True, check()
@@ -78,6 +73,16 @@ def doctor(
             results.append({"name": name, "ok": ok, "detail": detail})
         healthy = all(result["ok"] for result in results)
         output.result, output.status = {"ok": healthy, "checks": results}, 0 if healthy else FAILED
+
+
+def _live(cell: Cell, namespace: str, resources: ExitStack) -> Iterator[tuple[str, _Check]]:
+    """It starts to listen only when asked: streams at 500 Hz starve whatever else is checked."""
+    from skill2real_ros.ros.bringup.stack import client_node
+    from skill2real_ros.ros.drivers.checkup import Checkup
+
+    node = resources.enter_context(client_node(namespace))
+    for arm in cell.arms:
+        yield from Checkup(node, arm).checks().items()
 
 
 def _ros() -> str:

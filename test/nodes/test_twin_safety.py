@@ -11,7 +11,8 @@ from twin import ACROSS, UP, cell_file, in_thread, running_twin
 
 from skill2real_ros.api import Quaternion, Vec3
 from skill2real_ros.core.cancellation import cancellable
-from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.ros.drivers.checkup import Checkup
 from skill2real_ros.ros.drivers.live import LiveDriver
 from skill2real_ros.ros.interfaces.robot import RobotProxy
 from skill2real_ros.ros.session import open_node
@@ -97,7 +98,8 @@ def test_a_fault_stops_the_arm_until_it_is_mended_and_resumed(
     twin.fault(target, fault, amount)
     with refused(code, named):
         motion.result(60)
-    held = twin.commanded()
+    is_active = fault not in ("abort", "program_stop")  # an inactive controller sends no state
+    held = is_active and twin.commanded()
     if code in (ErrorCode.STALE_SENSOR, ErrorCode.PROTECTIVE_STOP):
         with refused(ErrorCode.STOPPED, named):
             twin.operator.resume()
@@ -105,7 +107,7 @@ def test_a_fault_stops_the_arm_until_it_is_mended_and_resumed(
     if fault == "push":  # the arm springs back to where it is held
         twin.let_pass(1.0)
     twin.assert_stopped_short()
-    assert twin.commanded() == held, "the trajectory ran on after the fault was reported"
+    assert not held or twin.commanded() == held, "the trajectory ran on after the fault"
     with refused(ErrorCode.STOPPED, code.label):
         twin.moved(UP)
     twin.operator.resume(30)
@@ -124,6 +126,23 @@ def test_a_controller_that_hangs_and_one_that_rejects_give_different_errors(twin
     twin.operator.resume(30)
     with refused(ErrorCode.GOAL_REJECTED, "robotiq_gripper_controller"):
         twin.robot.grip(0)
+
+
+def test_doctor_names_an_inactive_controller_although_it_offers_its_action(twin):
+    twin.fault("arm", "reject")
+    twin.let_pass(0.1)
+    with open_node("doctor", twin.node.get_namespace()) as node:
+        check, _ = Checkup(node, twin.cell).checks()["controllers"]
+
+        def finding():
+            try:
+                return check()
+            except (LookupError, Skill2RealError) as error:
+                return str(error)
+
+        wait_until(lambda: "--activate scaled_joint_trajectory_controller" in finding(), 30)
+        twin.fault()
+        wait_until(lambda: finding().endswith("gripper_cmd") and "offers" not in finding(), 30)
 
 
 def test_a_slowed_motion_arrives_and_one_past_its_deadline_stops_first(twin):

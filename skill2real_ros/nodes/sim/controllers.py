@@ -1,7 +1,9 @@
 """The simulator's actions. They behave as the vendors' controllers do."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,11 +15,20 @@ from scipy.interpolate import CubicHermiteSpline
 
 from control_msgs.action import FollowJointTrajectory
 from skill2real_ros.config import Profile
-from skill2real_ros.core.driver import Trajectory
+from skill2real_ros.core.driver import Array, Trajectory
 from skill2real_ros.ros.conversions import to_seconds
 from skill2real_ros.sim.simulator import SimulatedArm
 
 _ASTRAY = "Aborted due to path tolerance violation"
+_SHORT = "Aborted due to goal_time_tolerance exceeding"
+
+
+@dataclass
+class _Ending:
+    goal: Any
+    transition: Callable[[], None]
+    result: Any
+    due: float  # when it is reported
 
 
 class Controller(ABC):
@@ -32,6 +43,9 @@ class Controller(ABC):
         self._goal: Any = None
         self.inactive = False  # it rejects every goal
         self.hung = False  # it takes goals, and neither runs nor ends them
+        self.report_period = 0.0  # seconds; ros2_control tells of a goal's end only on a timer
+        self._accepted = 0.0
+        self._ending: _Ending | None = None
         self._results: dict[bytes, Future] = {}
         ActionServer(
             node,
@@ -48,6 +62,8 @@ class Controller(ABC):
         """Call after time has passed."""
         if self._goal and not self.hung and self._done():
             self._end(self._goal.succeed if self._succeeded() else self._goal.abort, "")
+        if self._ending and self._arm.time >= self._ending.due:
+            self._report()
 
     def abort(self, reason: str) -> None:
         if self._goal:
@@ -84,13 +100,18 @@ class Controller(ABC):
 
     def _on_accepted(self, goal: Any) -> None:
         self.abort("replaced by a new goal")
-        self._goal = goal
+        self._report()
+        self._goal, self._accepted = goal, self._arm.time
         self._results[bytes(goal.goal_id.uuid)] = Future(executor=self._node.executor)
         if not self.hung:
             self._start(goal.request)
         goal.execute()
 
     def _on_cancel(self, goal: Any) -> CancelResponse:
+        if (ending := self._ending) and goal == ending.goal:
+            # As ros2_control: nothing is held, and the goal stays open until the next one comes.
+            ending.transition, ending.due = goal.canceled, math.inf
+            return CancelResponse.ACCEPT
         if goal != self._goal or self.hung:
             return CancelResponse.REJECT
         self._hold()
@@ -99,24 +120,35 @@ class Controller(ABC):
 
     def _end(self, transition: Callable[[], None], failure: str) -> None:
         goal, self._goal = self._goal, None
-        self._results[bytes(goal.goal_id.uuid)].set_result((transition, self._result(failure)))
+        self._ending = _Ending(goal, transition, self._result(failure), self._arm.time)
+        if self.report_period:
+            self._ending.due += (self._accepted - self._arm.time) % self.report_period
+        else:
+            self._report()
+
+    def _report(self) -> None:
+        ending, self._ending = self._ending, None
+        if ending:
+            self._results[bytes(ending.goal.goal_id.uuid)].set_result(ending)
 
     async def _execute(self, goal: Any) -> Any:
-        transition, result = await self._results[bytes(goal.goal_id.uuid)]
+        ending = await self._results[bytes(goal.goal_id.uuid)]
         del self._results[bytes(goal.goal_id.uuid)]
-        transition()
-        return result
+        ending.transition()
+        return ending.result
 
 
 class TrajectoryController(Controller):
-    """Of a goal's tolerances, it checks those of position along the path."""
+    """Of a goal's tolerances, it checks those of position and of time."""
 
     def __init__(self, node: Node, arm: SimulatedArm, profile: Profile) -> None:
         super().__init__(node, FollowJointTrajectory, profile.trajectory_action, arm, profile)
         self.pace = 1.0  # its speed scaling
         self._rest: Trajectory | None = None  # what was left of the goal at `_since`
         self._since = 0.0
-        self._tolerances = np.full(len(profile.joints), np.inf)
+        self.goal_tolerance = math.inf  # radians, unless a goal has its own
+        self._on_path = self._at_goal = np.full(len(profile.joints), np.inf)
+        self._goal_time = self._overdue = math.inf
 
     def scale(self, pace: float) -> None:
         """As a speed slider. At 0 the goal is kept, and it goes on when that is raised again."""
@@ -129,11 +161,29 @@ class TrajectoryController(Controller):
             self._play(Trajectory(times - played, curve(times), curve(times, 1)))
 
     def update(self) -> None:
-        servos = self._arm.servos
-        if self._goal and (np.abs(servos.reference - servos.joints) > self._tolerances).any():
+        if self._goal and not self.hung and (violation := self._violation()):
             self._hold()
-            self.abort(_ASTRAY)
+            self.abort(violation)
         super().update()
+
+    def _violation(self) -> str:
+        if not self._is_played():
+            return _ASTRAY * self._is_outside(self._on_path)
+        self._overdue = min(self._overdue, self._arm.time + self._goal_time)
+        return _SHORT * (self._arm.time > self._overdue and self._is_outside(self._at_goal))
+
+    def _is_played(self) -> bool:
+        return self.pace > 0 and self._arm.servos.finished
+
+    def _is_outside(self, tolerances: Array) -> bool:
+        servos = self._arm.servos
+        return bool((np.abs(servos.reference - servos.joints) > tolerances).any())
+
+    def _tolerances(self, limits: Any, default: float) -> Array:
+        """0 keeps the default, and -1 removes it."""
+        given = {limit.name: limit.position for limit in limits}
+        values = np.array([given.get(name) or default for name in self._profile.joints])
+        return np.where(values < 0, np.inf, values)
 
     def _fault(self, request: Any) -> str:
         names, points = request.trajectory.joint_names, request.trajectory.points
@@ -159,10 +209,10 @@ class TrajectoryController(Controller):
             times = np.append(0.0, np.maximum(times, 1e-3 if len(points) == 1 else 0))
             positions = np.vstack([self._arm.read().joints, positions])
             velocities = np.vstack([np.zeros(len(order)), velocities])
-        given = {
-            limit.name: limit.position for limit in request.path_tolerance if limit.position > 0
-        }
-        self._tolerances = np.array([given.get(name, np.inf) for name in self._profile.joints])
+        self._on_path = self._tolerances(request.path_tolerance, math.inf)
+        self._at_goal = self._tolerances(request.goal_tolerance, self.goal_tolerance)
+        self._goal_time = max(to_seconds(request.goal_time_tolerance), 0) or math.inf
+        self._overdue = math.inf
         self._play(Trajectory(times, positions, velocities))
 
     def _play(self, rest: Trajectory) -> None:
@@ -176,11 +226,13 @@ class TrajectoryController(Controller):
         self._arm.cancel()
 
     def _done(self) -> bool:
-        return self.pace > 0 and self._arm.servos.finished
+        return self._is_played() and not self._is_outside(self._at_goal)
 
     def _result(self, failure: str) -> Any:
         kind = FollowJointTrajectory.Result
-        code = {"": kind.SUCCESSFUL, _ASTRAY: kind.PATH_TOLERANCE_VIOLATED}.get(
-            failure, kind.INVALID_GOAL
-        )
-        return kind(error_code=code, error_string=failure)
+        codes = {
+            "": kind.SUCCESSFUL,
+            _ASTRAY: kind.PATH_TOLERANCE_VIOLATED,
+            _SHORT: kind.GOAL_TOLERANCE_VIOLATED,
+        }
+        return kind(error_code=codes.get(failure, kind.INVALID_GOAL), error_string=failure)

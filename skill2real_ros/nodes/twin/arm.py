@@ -23,10 +23,12 @@ from skill2real_ros.ros.drivers.sensors import NEWEST
 from skill2real_ros.sim.sensor_noise import SensorNoise
 from skill2real_ros.sim.simulator import SimulatedArm
 
+_REPORT_PERIOD = 0.05  # ros2_control's action_monitor_rate
+_UR_GOAL_TOLERANCE = 0.1  # radians, with no time limit
 _PUSHES = {"collision": 0.3, "push": np.inf}  # seconds of physics that each lasts
 _CONTROLLER_FAULTS = ("reject", "hang", "abort")
 FAULTS = {
-    "arm": (*_CONTROLLER_FAULTS, "slow", *_PUSHES, "protective_stop", "program_stop"),
+    "arm": (*_CONTROLLER_FAULTS, "delay", "slow", *_PUSHES, "protective_stop", "program_stop"),
     "gripper": _CONTROLLER_FAULTS,
     "wrench": ("flip", "drift"),
 }
@@ -57,6 +59,12 @@ class TwinArm:
         self._wrench_frame = cell.own(profile.wrench_frame) + tcp.SUFFIX * profile.is_ur
         self._controller = TrajectoryController(node, arm, profile)
         self._grippers = gripper_controllers(node, arm, profile)
+        self._controller.report_period = _REPORT_PERIOD
+        if profile.is_ur:
+            self._controller.goal_tolerance = _UR_GOAL_TOLERANCE
+        if profile.gripper.kind != "franka":  # whose hand has a node of its own
+            for gripper in self._grippers:
+                gripper.report_period = _REPORT_PERIOD
         self._blow_ends = 0.0
         self._sign, self._drift, self._drift_began = 1, 0.0, 0.0
 
@@ -78,7 +86,7 @@ class TwinArm:
             self._arm.push(np.zeros(3))
         reading = self._arm.read()
         self._send_state(reading)
-        if self._tracking.get_subscription_count() and not self._is_down:
+        if self._tracking.get_subscription_count() and not self._controller.inactive:
             state = JointTrajectoryControllerState(header=to_header(stamp))
             state.joint_names = self.cell.profile.joints
             state.reference.positions = self._arm.servos.reference.tolist()
@@ -106,6 +114,7 @@ class TwinArm:
             controller.inactive, controller.hung = dead or fault == "reject", fault == "hang"
         if target == "arm":
             self._controller.scale(0.0 if paused else amount if fault == "slow" else 1.0)
+            self._controller.report_period = amount if fault == "delay" else _REPORT_PERIOD
             self._pendant.show(fault)
             self._is_down = fault == "protective_stop" and profile.is_franka
         if fault in _PUSHES:

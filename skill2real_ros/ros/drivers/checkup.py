@@ -116,6 +116,14 @@ class Checkup:
     def _controllers(self) -> str:
         if absent := [action.name for action in self._actions if not action.ready()]:
             raise LookupError(f"no controller offers {', '.join(absent)}")
+        # An inactive one still offers its action and its state, and sends no state.
+        topic = self._cell.profile.controller_state_topic
+        if not self._pendant.has_state and self._node.get_publishers_info_by_topic(topic):
+            name = self._actions[0].name.split("/")[-2]
+            raise _explained(
+                f"{name} is inactive; start the arm's program, or run "
+                f"`ros2 control switch_controllers --activate {name}`"
+            )
         return ", ".join(action.name for action in self._actions)
 
     def _program(self) -> str:

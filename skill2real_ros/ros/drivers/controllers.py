@@ -1,6 +1,6 @@
 """Clients of the arm's trajectory controller and of its gripper's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -19,6 +19,13 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.ros.clients import Action, LoneAction, wait_for
 from skill2real_ros.ros.conversions import to_stamp
 from skill2real_ros.ros.grippers.kind import gripper_kind
+
+_UNCHECKED = -1.0  # as a tolerance; 0 would keep the controller's own
+_GOAL_TIME = 0.5  # seconds; with none, a controller presses toward its last point for ever
+_LAGGING = (
+    FollowJointTrajectory.Result.PATH_TOLERANCE_VIOLATED,
+    FollowJointTrajectory.Result.GOAL_TOLERANCE_VIOLATED,
+)
 
 
 class Brake:
@@ -56,8 +63,12 @@ class ArmController:
                 trajectory.times, trajectory.positions, trajectory.velocities, strict=True
             )
         ]
-        if max_lag:
-            goal.path_tolerance = [JointTolerance(name=n, position=max_lag) for n in self._joints]
+        if max_lag:  # whether the tool has arrived and is at rest is for the caller to judge
+            goal.path_tolerance = goal.goal_tolerance = [
+                JointTolerance(name=name, position=max_lag, velocity=_UNCHECKED)
+                for name in self._joints
+            ]
+            goal.goal_time_tolerance = to_stamp(_GOAL_TIME, Duration)
         self._result = None
         self._result = _start(self.action, goal, self._patience)
 
@@ -68,15 +79,21 @@ class ArmController:
         ending = self._result and self._result.result()
         if not ending or ending.status == GoalStatus.STATUS_SUCCEEDED:
             return "done"
-        if ending.result.error_code == FollowJointTrajectory.Result.PATH_TOLERANCE_VIOLATED:
+        if ending.result.error_code in _LAGGING:
             return "lagging"
         reason = ending.result.error_string or "cancelled by another client"
         raise Skill2RealError(ErrorCode.DRIVER_FAULT, f"the controller gave up: {reason}")
 
-    def cancel(self) -> bool:
-        """False if the trajectory had finished, so that it still presses toward its last point."""
+    def cancel(self, may_have_ended: Callable[[], bool] = lambda: False) -> bool:
+        """False if the trajectory had finished, so that it still presses toward its last point.
+
+        ros2_control reports an end up to 50 ms late. Meanwhile it accepts a cancel, does not hold,
+        and never ends the goal. So for one that `may_have_ended`, its answer is not believed.
+        """
         result, self._result = self._result, None
         response = _answer(self.brake.apply(), self._patience, self.action)
+        if result and not result.done() and may_have_ended():
+            return False
         if response.goals_canceling or not result:
             return True
         return _answer(result, self._patience, self.action).status != GoalStatus.STATUS_SUCCEEDED

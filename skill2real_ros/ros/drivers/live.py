@@ -56,6 +56,7 @@ class LiveDriver:
         # The cell's signals are the first arm's.
         self._wiring = None if cell.namespace else Wiring(node, cell, self.sensors, patience)
         self._run: _Run | None = None
+        self._last: tuple[Trajectory, float] | None = None  # and the earliest that it can end
         self._recovery = _FIRST_READING  # drivers that are starting may speak, and then pause
         self._watched, self._looked = 0.0, time.monotonic()
         self._gripped = -np.inf  # when the jaws were last commanded
@@ -115,7 +116,7 @@ class LiveDriver:
     def follow(self, trajectory: Trajectory) -> None:
         self.require_health()
         raise_if_cancelled()  # a stop may have come meanwhile
-        self.arm.follow(trajectory, trajectory.max_lag)
+        self._send(trajectory)
         now = self._clock()
         deadline = now + trajectory.duration / _SLOWEST + _ANSWER
         self._run = _Run(
@@ -127,9 +128,10 @@ class LiveDriver:
 
     def cancel(self) -> None:
         self._run = None
-        if not self.arm.cancel():  # one point: the controller starts from where it has the arm
+        if not self.arm.cancel(self._may_have_ended):
+            # One point: the controller starts from where it has the arm.
             here = self.read().joints[None]
-            self.arm.follow(Trajectory(np.array([_HOLD_TIME]), here, np.zeros_like(here)))
+            self._send(Trajectory(np.array([_HOLD_TIME]), here, np.zeros_like(here)))
 
     def grip(self, width: float) -> None:
         self._run = None
@@ -158,6 +160,19 @@ class LiveDriver:
         self._watched += min(self._looked - before, _LONGEST_GAP)
         return self._watched
 
+    def _send(self, trajectory: Trajectory) -> None:
+        self._last = trajectory, time.monotonic() + trajectory.duration
+        self.arm.follow(trajectory, trajectory.max_lag)
+
+    def _may_have_ended(self) -> bool:
+        if not self._last or not self._pendant.pace:
+            return False
+        trajectory, earliest = self._last
+        if time.monotonic() < earliest:
+            return False
+        joints = self.sensors.reading(-np.inf, 0).joints
+        return bool(np.abs(joints - trajectory.positions[-1]).max() <= trajectory.max_lag)
+
     def _playback(self, reading: Reading) -> Playback:
         if not (run := self._run):
             return "done"
@@ -179,7 +194,7 @@ class LiveDriver:
         elapsed, busy = self._clock() - self._gripped, self._gripper.busy()
         if busy and elapsed > _JAWS_DEADLINE:
             self._gripper.give_up()
-            why = f"the gripper has not finished in {_JAWS_DEADLINE:g} s"
+            why = f"the gripper has not finished in {_JAWS_DEADLINE:g} s; is its controller active?"
             raise Skill2RealError(ErrorCode.MOTION_TIMEOUT, why)
         return busy or elapsed < _JAWS_START
 

@@ -23,6 +23,7 @@ _STOPS = {
 class Pendant:
     def __init__(self, profile: Profile, sensors: Sensors, mock: bool = False) -> None:
         self.pace = 1.0  # the trajectory controller's speed scaling
+        self.has_state = False  # that controller has spoken, which it does only while active
         self._scales = profile.is_ur  # others may leave the field at 0
         # A UR says nothing of its program until that first starts. A mock never starts one.
         self._running = mock or not profile.running_topic
@@ -54,6 +55,7 @@ class Pendant:
         return ""
 
     def _on_state(self, message: Any) -> None:
+        self.has_state = True
         factor = getattr(message, "speed_scaling_factor", 1.0)  # which early Jazzy lacks
         self._scales |= factor > 0
         if self._scales and factor >= 0:
