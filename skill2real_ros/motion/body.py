@@ -42,6 +42,7 @@ class Body:
         self._hand = [i for i, joint in enumerate(joints) if last_joint in model.supports[joint]]
         # The base and the shoulder stay over the mounting, which may be level with the table.
         self._moving = [i for i, joint in enumerate(joints) if joint > 1]
+        self._jointed = [i for i, joint in enumerate(joints) if joint > 0]
         self._upper_arm = [i for i in self._moving if joints[i] <= last_joint - _LOWER_ARM]
         self._at_home = self._upper_arm_extent(kinematics.home)
 
@@ -60,6 +61,10 @@ class Body:
 
     def moving_hulls(self, joints: Array, jaw_width: float) -> list[PlacedHull]:
         return self._placed(joints, jaw_width, self._moving)
+
+    def jointed_hulls(self, joints: Array, jaw_width: float) -> list[PlacedHull]:
+        """With the shoulder, which only turns on the spot."""
+        return self._placed(joints, jaw_width, self._jointed)
 
     def hand_hulls(self, jaw_width: float) -> list[PlacedHull]:
         """What is rigid with the tool, placed in the tool's frame."""

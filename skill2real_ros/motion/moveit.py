@@ -3,12 +3,16 @@
 MoveIt only proposes a path. It is checked, timed and sent to the controller like any other.
 """
 
+import os
+import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from itertools import product
 from multiprocessing import Pipe
+from tempfile import TemporaryFile
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 import numpy as np
 
@@ -16,69 +20,78 @@ from skill2real_ros.config import Cell
 from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.driver import Array
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.motion.body import Body
-from skill2real_ros.motion.description import TOOL
+from skill2real_ros.motion import moveit_scene
 from skill2real_ros.motion.kinematics import Kinematics
-from skill2real_ros.motion.planner import checked_path, free_goals
-from skill2real_ros.motion.space import Space
+from skill2real_ros.motion.planner import checked_path, free_goals, steadier_route
+from skill2real_ros.motion.space import MARGIN, Space
 
-GROUP = "arm"
 _START_UP = 60.0  # seconds
-_PLANNING = 2.0
 _ANSWER = 20.0
-_CELL = 0.025  # metres: observed points are sent as boxes no wider than this
-_PADDING = 0.01
+_MARGINS = (MARGIN, MARGIN, MARGIN / 2)  # of each attempt: its search is random, and gaps narrow
 _SUCCESS = 1
 
 
 class MoveItPlanner:
-    def __init__(self, urdf: str, cell: Cell) -> None:
-        self._cell = cell
-        kinematics = Kinematics(urdf, cell)
-        self._body = Body(kinematics)
-        self._parameters = _parameters(kinematics, self._body, cell)
+    """`note` is given one line about each request, which says what came of it."""
+
+    def __init__(self, urdf: str, cell: Cell, note: Callable[[str], object] = lambda _: 0) -> None:
+        self._cell, self._note = cell.corrected(), note
+        self._parameters = moveit_scene.parameters(Kinematics(urdf, cell), cell)
         self._start()
 
     def __call__(self, space: Space, start: Array, goals: list[Array]) -> list[Array]:
         if self._process.poll() is not None:
             self._start()
-        profile, why = self._cell.profile, ""
-        for goal in free_goals(space, start, goals):
-            request = {
-                "frame": profile.base_frame,
-                "joints": profile.joints,
-                "start": start.tolist(),
-                "goal": goal.tolist(),
-                "fingers": profile.gripper.positions(space.jaw_width),
-                "boxes": self._boxes(space, (start, goal)),
-                "held": space.held and _box(space.held.vertices),
-                "tool": TOOL,
-                "touch_links": self._body.hand_links,
-            }
+        began, attempts, why = time.monotonic(), 0, ""
+
+        def tell(what: str) -> None:
+            tried = f"{attempts} attempt{'s' * (attempts > 1)}"
+            self._note(f"MoveIt: {what}, in {tried} and {time.monotonic() - began:.2f} s")
+
+        # MoveIt refuses a start that is past a limit, however slightly.
+        inside = np.clip(start, space.kinematics.lower, space.kinematics.upper)
+        for goal, margin in product(free_goals(space, start, goals), _MARGINS):
+            attempts += 1
+            self._output.truncate(0)
+            request = moveit_scene.request(space, self._cell, inside, goal, margin)
             code, waypoints = self._ask(request, _ANSWER)
-            why = f"MoveIt found no path (error code {code})"
-            if code == _SUCCESS:
-                if legs := checked_path(space, [start, *np.array(waypoints)[1:-1], goal]):
-                    return legs
+            if code != _SUCCESS:
+                why = f"MoveIt found no path (error code {code}){self._complaint(0)}"
+            elif not (legs := checked_path(space, [start, *np.array(waypoints)[:-1], goal])):
                 why = "MoveIt's path would touch something, or leave the workspace"
+            elif lines := steadier_route(space, legs):
+                tell("straight lines in place of a path that tilts the load")
+                return lines
+            else:
+                is_there = np.abs(goal - start).max() < 0.01
+                tell("no motion" if is_there else "a detour" if legs[1:] else "a direct path")
+                return legs
+        tell("no path")
         raise Skill2RealError(ErrorCode.NO_PATH, why)
 
     def close(self) -> None:
         self._pipe.close()
         self._process.kill()
         self._process.wait(_ANSWER)
+        self._output.close()
 
     def _start(self) -> None:
+        # A healthy MoveIt prints a FATAL and an ERROR as it starts, and seven lines for each plan.
+        self._output = TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._pipe, theirs = Pipe()
         with theirs:
             command = [sys.executable, "-m", f"{__name__}_worker", str(theirs.fileno())]
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
+                stdout=self._output,
+                stderr=self._output,
+                # It needs no other node, and would offer them services such as `save_map`.
+                env=os.environ | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "OFF"},
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        self._ask((GROUP, self._parameters), _START_UP)
+        self._ask((moveit_scene.GROUP, self._parameters), _START_UP)
 
     def _ask(self, request: Any, seconds: float) -> Any:
         deadline = time.monotonic() + seconds
@@ -93,70 +106,16 @@ class MoveItPlanner:
                 raise ChildProcessError(answer)
             return answer
         except BaseException as error:
+            complaint = self._complaint(-1)
             self.close()  # a late answer must not be taken for the next request's
             if isinstance(error, EOFError | OSError):
-                why = f"MoveIt failed: {str(error) or 'its process ended'}"
+                why = f"MoveIt failed: {str(error) or 'its process ended'}{complaint}"
                 raise Skill2RealError(ErrorCode.UNAVAILABLE, why) from None
             raise
 
-    def _boxes(self, space: Space, ends: tuple[Array, Array]) -> list[list[float]]:
-        """MoveIt refuses an end that touches anything, so what is near the ends is left out."""
-        points = space.obstacles
-        for hull, pose in (placed for end in ends for placed in space.hulls(end)):
-            points = points[hull.distances(pose, points, 2 * _CELL) >= 2 * _CELL]
-        cells = np.floor(points / _CELL).astype(int)
-        _, owners = np.unique(cells @ [1 << 40, 1 << 20, 1], return_inverse=True)
-        order = np.argsort(owners)
-        groups = np.split(points[order], np.flatnonzero(np.diff(owners[order])) + 1)
-        boxes = [_box(group, _PADDING) for group in groups if len(group)]
-        boxes += [_box(np.array([b.low, b.high])) for b in self._cell.obstacles.values()]
-        boxes += [_box(zone.vertices) for zone in space.zones.values()]
-        low, high, top = space.workspace.low, space.workspace.high, space.surface - 0.003
-        return [*boxes, _box(np.array([[*low[:2], top - 0.02], [*high[:2], top]]))]
-
-
-def _box(points: Array, padding: float = 0.0) -> list[float]:
-    """Its middle and its size."""
-    low, high = points.min(axis=0) - padding, points.max(axis=0) + padding
-    return [*((low + high) / 2).tolist(), *(high - low).tolist()]
-
-
-def _parameters(kinematics: Kinematics, body: Body, cell: Cell) -> dict[str, Any]:
-    """It needs no clock, joint states or IK plug-in: both ends of a request are joint positions."""
-    srdf = Element("robot", name=fromstring(kinematics.urdf).attrib["name"])
-    group = SubElement(srdf, "group", name=GROUP)
-    for joint in cell.profile.joints:
-        SubElement(group, "joint", name=joint)
-    for a, b in sorted(body.neighbours):
-        SubElement(srdf, "disable_collisions", link1=a, link2=b, reason="Adjacent")
-    ranges = zip(
-        cell.profile.joints, kinematics.lower.tolist(), kinematics.upper.tolist(), strict=True
-    )
-    limits = {
-        joint: {"has_position_limits": True, "min_position": low, "max_position": high}
-        for joint, low, high in ranges
-    }
-    return {
-        "robot_description": kinematics.urdf,
-        "robot_description_semantic": tostring(srdf, encoding="unicode"),
-        "robot_description_planning": {"joint_limits": limits},
-        "planning_scene_monitor_options": {
-            "robot_description": "robot_description",
-            "wait_for_initial_state_timeout": 0.0,
-        },
-        "planning_pipelines": {"pipeline_names": ["ompl"]},
-        "ompl": {
-            "planning_plugins": ["ompl_interface/OMPLPlanner"],
-            "request_adapters": ["default_planning_request_adapters/ValidateWorkspaceBounds"],
-            "response_adapters": ["default_planning_response_adapters/ValidateSolution"],
-            GROUP: {"longest_valid_segment_fraction": 0.001},
-        },
-        "plan_request_params": {
-            "planning_pipeline": "ompl",
-            "planner_id": "",
-            "planning_time": _PLANNING,
-            "planning_attempts": 1,
-            "max_velocity_scaling_factor": 1.0,
-            "max_acceleration_scaling_factor": 1.0,
-        },
-    }
+    def _complaint(self, which: int) -> str:
+        """One of the errors that it printed for this request. Its codes say little."""
+        self._output.seek(0)
+        printed = self._output.read().decode(errors="replace")
+        errors = re.findall(r"(?:\[(?:ERROR|FATAL)\].*?\]|what\(\)): +(.+)", printed)
+        return f"; it said: {errors[which]}" if errors else ""

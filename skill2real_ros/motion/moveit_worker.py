@@ -2,11 +2,13 @@
 
 import os
 import sys
+import tempfile
 from copy import copy
 from multiprocessing.connection import Connection
 from typing import Any, NoReturn
 
-# MoveIt reads no parameter for these. Left alone, it would share them with any other MoveIt.
+# MoveIt reads no parameter for these. It would share them with any other MoveIt, under a
+# middleware whose discovery cannot be turned off.
 _TOPICS = (
     "joint_states",
     "attached_collision_object",
@@ -22,12 +24,15 @@ class Worker:
         from moveit.planning import MoveItPy
 
         # The parameters are filed under the node's bare name, so it must have no namespace.
-        self._moveit = MoveItPy(
-            node_name=f"skill2real_moveit_{os.getpid()}",
-            config_dict=parameters,
-            provide_planning_service=False,
-            remappings={topic: f"~/{topic}" for topic in _TOPICS},
-        )
+        # They pass through a temporary file, which MoveIt never removes.
+        with tempfile.TemporaryDirectory() as tempfile.tempdir:
+            self._moveit = MoveItPy(
+                node_name=f"skill2real_moveit_{os.getpid()}",
+                config_dict=parameters,
+                provide_planning_service=False,
+                remappings={topic: f"~/{topic}" for topic in _TOPICS},
+            )
+        tempfile.tempdir = None
         self._arm = self._moveit.get_planning_component(group)
         self._attached: Any = None
 
@@ -44,6 +49,7 @@ class Worker:
             state.update()
         self._arm.set_start_state(robot_state=start)
         self._arm.set_goal_state(robot_state=goal)
+        self._arm.set_path_constraints(_within(joints, request["middles"], request["spreads"]))
         response = self._arm.plan()
         if not response:
             return response.error_code.val, []
@@ -58,29 +64,63 @@ class Worker:
             self._attached.object.operation = CollisionObject.REMOVE
             scene.process_attached_collision_object(self._attached)
         scene.remove_all_collision_objects()
-        scene.apply_collision_object(_solid("scene", request["frame"], request["boxes"]))
+        if request["boxes"] or request["balls"]:
+            scene.apply_collision_object(_surroundings(request))
         self._attached = request["held"] and AttachedCollisionObject(
             link_name=request["tool"],
-            object=_solid("held", request["tool"], [request["held"]]),
+            object=_held(request["tool"], **request["held"]),
             touch_links=request["touch_links"],
         )
         if self._attached:
             scene.process_attached_collision_object(self._attached)
 
 
-def _solid(name: str, frame: str, boxes: list[list[float]]) -> Any:
-    from geometry_msgs.msg import Point, Pose
-    from moveit_msgs.msg import CollisionObject
+def _within(joints: list[str], middles: list[float], spreads: list[float]) -> Any:
+    from moveit_msgs.msg import Constraints, JointConstraint
+
+    each = [
+        JointConstraint(
+            joint_name=joint, position=at, tolerance_above=by, tolerance_below=by, weight=1.0
+        )
+        for joint, at, by in zip(joints, middles, spreads, strict=True)
+    ]
+    return Constraints(joint_constraints=each)
+
+
+def _surroundings(request: dict[str, Any]) -> Any:
+    from geometry_msgs.msg import Point, Pose, Quaternion
     from shape_msgs.msg import SolidPrimitive
+
+    solids = [(SolidPrimitive.BOX, box) for box in request["boxes"]]
+    solids += [(SolidPrimitive.SPHERE, ball) for ball in request["balls"]]
+    return _object(
+        "scene",
+        request["frame"],
+        pose=Pose(
+            position=Point(**request["position"]), orientation=Quaternion(**request["orientation"])
+        ),
+        primitives=[SolidPrimitive(type=kind, dimensions=row[3:]) for kind, row in solids],
+        primitive_poses=[Pose(position=Point(x=x, y=y, z=z)) for _, (x, y, z, *_) in solids],
+    )
+
+
+def _held(frame: str, vertices: list[list[float]], triangles: list[list[int]]) -> Any:
+    from geometry_msgs.msg import Point, Pose
+    from shape_msgs.msg import Mesh, MeshTriangle
+
+    mesh = Mesh(
+        vertices=[Point(x=x, y=y, z=z) for x, y, z in vertices],
+        triangles=[MeshTriangle(vertex_indices=corners) for corners in triangles],
+    )
+    return _object("held", frame, meshes=[mesh], mesh_poses=[Pose()])
+
+
+def _object(name: str, frame: str, **shapes: Any) -> Any:
+    from moveit_msgs.msg import CollisionObject
     from std_msgs.msg import Header
 
-    return CollisionObject(
-        id=name,
-        header=Header(frame_id=frame),
-        operation=CollisionObject.ADD,
-        primitives=[SolidPrimitive(type=SolidPrimitive.BOX, dimensions=box[3:]) for box in boxes],
-        primitive_poses=[Pose(position=Point(x=x, y=y, z=z)) for x, y, z, *_ in boxes],
-    )
+    header = Header(frame_id=frame)
+    return CollisionObject(id=name, header=header, operation=CollisionObject.ADD, **shapes)
 
 
 def main(pipe: Connection) -> NoReturn:

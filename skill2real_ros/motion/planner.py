@@ -30,8 +30,9 @@ _TURN_STEP = 0.05
 _MAX_JUMP = 0.3  # radians between those solutions; more means a singularity or a flip
 _DETOUR_HEIGHTS = (0.0, 0.08, 0.16, 0.26)
 _SEARCH_ITERATIONS = 400
-_SEARCH_RANGE = 0.8  # radians beyond the two ends; wilder postures are rarely of use
+SEARCH_RANGE = 0.8  # radians beyond the two ends; wilder postures are rarely of use
 _GOALS = 3
+_FEW = 24  # waypoints of another planner's path
 _SOLVED_TO = 1e-3  # metres
 _MAX_SWAY = 0.3  # radians by which a held thing may be tilted needlessly
 _EASING = 0.1  # metres of margin demanded for each radian away from an end of the path
@@ -113,9 +114,7 @@ def plan_path(space: Space, start: Array, goals: list[Array]) -> list[Array]:
         )
         if waypoints:
             legs = [np.array(leg) for leg in pairwise(_shortcut(waypoints, is_free))]
-            if space.held is None or _sway(space, legs) < _MAX_SWAY:
-                return legs
-            return _steady_route(space, start, goal) or legs
+            return steadier_route(space, legs) or legs
     target = _where(space.kinematics.pose(goals[0]))
     raise Skill2RealError(ErrorCode.NO_PATH, f"found no collision-free path to {target}")
 
@@ -140,11 +139,22 @@ def checked_path(space: Space, waypoints: list[Array]) -> list[Array]:
     low, high = np.minimum(kinematics.lower, start), np.maximum(kinematics.upper, start)
     if not ((low - 1e-6 <= waypoints) & (waypoints <= high + 1e-6)).all():
         return []
-    kept = _shortcut(waypoints, _free_test(space, start, goal))
-    is_clear = _free_test(space, start, goal, margin=0.002)
-    if not all(_leg_is_free(a, b, is_clear) for a, b in pairwise(kept)):
+    # It may have hundreds of waypoints. They are cut down at the widest margin that they allow.
+    few = [*waypoints[: -1 : len(waypoints) // _FEW + 1], goal]
+    for margin in (MARGIN, MARGIN / 2, MARGIN / 4):
+        is_free = _free_test(space, start, goal, margin)
+        if _leg_is_free(start, goal, is_free):
+            return [np.array([start, goal])]
+        if all(_leg_is_free(a, b, is_free) for a, b in pairwise(few)):
+            return [np.array(leg) for leg in pairwise(_shortcut(few, is_free))]
+    return []
+
+
+def steadier_route(space: Space, legs: list[Array]) -> list[Array]:
+    """Straight lines of the tool, if these legs would swing a held thing about. Or nothing."""
+    if space.held is None or _sway(space, legs) < _MAX_SWAY:
         return []
-    return [np.array(leg) for leg in pairwise(kept)]
+    return _steady_route(space, legs[0][0], legs[-1][-1])
 
 
 def _free_test(space: Space, start: Array, goal: Array, margin: float = MARGIN) -> IsFree:
@@ -217,8 +227,8 @@ def _search(space: Space, start: Array, goal: Array, is_free: IsFree) -> list[Ar
     ou.noOutputHandler()
     ou.RNG.setSeed(1)
     bounds = ob.RealVectorBounds(size)
-    lows = np.maximum(space.kinematics.lower, np.minimum(start, goal) - _SEARCH_RANGE)
-    highs = np.minimum(space.kinematics.upper, np.maximum(start, goal) + _SEARCH_RANGE)
+    lows = np.maximum(space.kinematics.lower, np.minimum(start, goal) - SEARCH_RANGE)
+    highs = np.minimum(space.kinematics.upper, np.maximum(start, goal) + SEARCH_RANGE)
     for joint in range(size):
         bounds.setLow(joint, min(lows[joint], start[joint]))
         bounds.setHigh(joint, max(highs[joint], start[joint]))

@@ -57,7 +57,8 @@ def serve(node: Node, settings: Settings) -> Iterator[None]:
         if settings.planner == "moveit":
             if cell.second_arm:
                 raise invalid("MoveIt is not set up for two arms; use the builtin planner")
-            planner = resources.enter_context(closing(MoveItPlanner(driver.description(), cell)))
+            moveit = MoveItPlanner(driver.description(), cell, node.get_logger().info)
+            planner = resources.enter_context(closing(moveit))
         display = RosDisplay(node, cell, time.time if live else lambda: driver.read().time)
         caution = Caution(live is not None, settings.speed, settings.mode)
         robot = DrivenRobot(driver, cell, caution, display, planner)

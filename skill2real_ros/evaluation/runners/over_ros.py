@@ -147,11 +147,11 @@ class PrivateBench:
 
 
 @contextmanager
-def private_stack(settings: Settings) -> Iterator[tuple[Stack, Node]]:
+def private_stack(settings: Settings, log_level: str = "warn") -> Iterator[tuple[Stack, Node]]:
     """A ready stack and a client node, in a namespace that no real robot can be listening in."""
     namespace = f"/skill2real_{secrets.token_hex(4)}"
     with (
-        Stack(replace(settings, namespace=namespace)) as stack,
+        Stack(replace(settings, namespace=namespace), log_level) as stack,
         open_node(f"client_{os.getpid()}", namespace) as node,
     ):
         stack.wait_until(SkillsClient(node).ready)

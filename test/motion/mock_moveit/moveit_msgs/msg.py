@@ -5,4 +5,4 @@ class CollisionObject(SimpleNamespace):
     ADD, REMOVE = 0, 1
 
 
-AttachedCollisionObject = SimpleNamespace
+AttachedCollisionObject = Constraints = JointConstraint = SimpleNamespace

@@ -2,4 +2,7 @@ from types import SimpleNamespace
 
 
 class SolidPrimitive(SimpleNamespace):
-    BOX = 1
+    BOX, SPHERE = 1, 2
+
+
+Mesh = MeshTriangle = SimpleNamespace
