@@ -50,6 +50,7 @@ def tally(_: Rollout) -> Counter[str]:
 
 def one_task_a_scene() -> list[int]:
     """The middle one of each."""
+
     def scene(task: int) -> str:
         return re.findall(r"\D+\d+", load_task(f"libero_90:{task}").path.stem)[0]
 
