@@ -1,6 +1,7 @@
 """Reading, seeing and recognising."""
 
 from collections import Counter
+from math import nan
 
 from stored import Result
 
@@ -90,7 +91,9 @@ def sight(perception: Result) -> str:
     )
     for part in ("fixture", "drawer", "door", "knob"):
         errors = [own["errors_mm"][part] for own in (tasks, turned) if part in own["errors_mm"]]
-        worst = [f"{max(own[key] for own in errors):.1f}" for key in ("median", "p95")]
+        worst = [
+            f"{max((own[key] for own in errors), default=nan):.1f}" for key in ("median", "p95")
+        ]
         rows.append((f"A {part}'s error in mm: median, 95th percentile", ", ".join(worst)))
     return table((f"in {perception['tasks']} tasks", "found"), rows)
 
