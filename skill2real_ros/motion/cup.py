@@ -36,10 +36,14 @@ class Cup:
             raise Skill2RealError(ErrorCode.DRIVER_FAULT, why)
         self._driver.set_signal(VALVE, on)
         self.is_on, self._is_known = on, True
-        deadline = self._driver.read().time + self._patience
-        while (sealed := self._driver.signal(SWITCH)) != on and tick().time < deadline:
-            pass
-        self.holds = sealed
-        if sealed and not on:
+        if self.await_switch(tick) and not on:
             why = f"{VALVE} was switched off, and {SWITCH} is still on; a part may hang"
             raise Skill2RealError(ErrorCode.DRIVER_FAULT, why)
+
+    def await_switch(self, tick: Callable[[], Reading]) -> bool:
+        """Whether it holds, once the switch has had time to follow the valve."""
+        deadline = self._driver.read().time + self._patience
+        while (sealed := self._driver.signal(SWITCH)) != self.is_on and tick().time < deadline:
+            pass
+        self.holds = sealed
+        return sealed

@@ -11,6 +11,7 @@ from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.core.geometry import separation
 from skill2real_ros.core.types import Motion
 from skill2real_ros.motion.arm import RELIEF, SETTLE_TIME, TICK, Arm, Outcome, at_rest
+from skill2real_ros.motion.drift import Onset
 
 _TOUCH_TICK = 0.01
 _LIVE_TICK = 0.004
@@ -54,6 +55,9 @@ def follow(
                 break
     if any(watch.outcome != "arrived" for watch in watches):
         halt(arms)
+    for watch in watches:
+        if watch.outcome == "contact":
+            watch.onset.require_real()
     return [ended(watch.arm, watch.start, watch.outcome or "blocked") for watch in watches]
 
 
@@ -113,6 +117,7 @@ class _Watch:
         self.outcome: Outcome | None = None
         self._trajectory, self._touch = trajectory, touch
         self._resting = arm.force(self.start)
+        self.onset = Onset(arm, self._resting)
         self._guard = max_force or arm.usual_guard
         self._least = float(np.linalg.norm(self._resting)) + RELIEF
         self._course, self._sample = course, 0
@@ -122,6 +127,7 @@ class _Watch:
     def judge(self, reading: Reading) -> None:
         self.arm.enforce_limits(self.start, reading)
         force = self.arm.force(reading)
+        self.onset.note(reading.time, force)
         changed = self._touch is not None and np.linalg.norm(force - self._resting) > self._touch
         if course := self._course:
             self._keep_up(course, reading)

@@ -193,7 +193,8 @@ class SkillExecutor:
         self._show(title)
         outcome = run()
         # A stop may have come since the last renewal. A fault, which latches one, says more.
-        if outcome.error not in (*FAULTS, ErrorCode.STOPPED) and (lost := self._claim.renew()):
+        lost = None if outcome.error in FAULTS else self._claim.renew()
+        if lost and (outcome.error != ErrorCode.STOPPED or lost.code in FAULTS):
             return replace(outcome, error=lost.code, message=lost.message, doubt="")
         return outcome
 

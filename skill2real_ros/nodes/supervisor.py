@@ -13,6 +13,7 @@ from skill2real_ros.config import Cell
 from skill2real_ros.core.checks import invalid, sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.interlock import Moment
+from skill2real_ros.nodes.sentry import Sentry
 from skill2real_ros.robot.driven import DrivenRobot
 from skill2real_ros.robot.reloading import Reloader
 from skill2real_ros.ros.drivers.health import API_HEARTBEAT, BEAT
@@ -67,11 +68,16 @@ class Supervisor:
         if live:
             heartbeat = node.create_publisher(Empty, API_HEARTBEAT, 1)
             node.create_timer(BEAT, lambda: heartbeat.publish(Empty()))
+        self._sentry = live and Sentry(robot, live.faults, self._running_owner, self._stop)
+        if self._sentry:
+            self._sentry.start()
 
     def close(self) -> None:
         """Before the driver's node goes, which a report reads."""
         self._reporter.cancel()
         self._resumer.cancel()
+        if self._sentry:
+            self._sentry.close()
 
     def reload(self, _request: object) -> Fields:
         """It reads files and loads models, so it alone runs on a thread of its own."""
@@ -82,6 +88,9 @@ class Supervisor:
         trouble = self._reloader.trouble
         words = "; ".join(filter(None, (news, trouble))) or "nothing has changed"
         return {"success": not trouble, "message": sendable(words)}
+
+    def _running_owner(self) -> str:
+        return "" if self._robot.interlock.cause else self.ownership.owner
 
     def _stop(self, cause: Skill2RealError | None, moment: Moment | None = None) -> None:
         self._robot.interlock.stop(cause, moment)

@@ -17,6 +17,7 @@ from skill2real_ros.nodes.twin import signals as twin_signals
 from skill2real_ros.nodes.twin import streams as twin_streams
 from skill2real_ros.nodes.twin.cameras import TwinCameras
 from skill2real_ros.nodes.twin.sensors import TwinSensors
+from skill2real_ros.nodes.twin.truth import TruthPublisher
 from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.ros.servers import Fields, Servers, answer
 from skill2real_ros.srv import SimEvidence, SimFault, SimReset, SimSignal
@@ -51,6 +52,10 @@ class TwinDriver:
             signals = twin_signals.TwinSignals(node, cell, self._simulator)
             self._sensors.streams[_SIGNALS] = signals.stream
         self.cameras = TwinCameras(self._simulator, self._sensors, list(cell.cameras))
+        self._parts = {a.cell.own(part): (a, part) for a in self._arms for part in twin_arm.FAULTS}
+        self._faults = self._all_faults()
+        limits = [list(arm.profile.limits.joint_speeds) for arm in cell.arms]
+        self._truth = TruthPublisher(node, self._simulator, limits)
         self._wall = self._links_due = time.monotonic()
         self._epoch = time.time() - self._wall
         self._interrupted = False
@@ -81,6 +86,7 @@ class TwinDriver:
         for arm in self._arms:
             arm.update(self._epoch + self._wall, self._interrupted)
         self._interrupted = False
+        self._truth.update(self._faults)
         if now >= self._links_due:
             self._links_due = now + _LINKS_PERIOD
             self._sensors.publish_links()
@@ -92,18 +98,24 @@ class TwinDriver:
 
         return self.cameras.between_images(run)
 
-    def _fault(self, request: Any) -> Fields:
-        parts = {a.cell.own(part): (a, part) for a in self._arms for part in twin_arm.FAULTS}
+    def _all_faults(self) -> dict[str, tuple[str, ...]]:
+        """That this cell can have, by target."""
         known: dict[str, tuple[str, ...]] = dict.fromkeys(
             self._sensors.streams, twin_streams.FAULTS
         )
         if _SIGNALS in known:
             known[_SIGNALS] = twin_signals.FAULTS
-        if vacuum := self._simulator.vacuum:
+        if self._simulator.vacuum:
             known[_VACUUM] = ("leak",)
-        for name, (_, part) in parts.items():
-            if part != "wrench" or name in known:
+        for name, (arm, part) in self._parts.items():
+            if {"wrench": name in known, "gripper": arm.cell.profile.tool == "jaws"}.get(
+                part, True
+            ):
                 known[name] = known.get(name, ()) + twin_arm.FAULTS[part]
+        return known
+
+    def _fault(self, request: Any) -> Fields:
+        known, parts, vacuum = self._faults, self._parts, self._simulator.vacuum
         target, fault = request.target, request.fault
         if target and target not in known:
             raise unknown_name(ErrorCode.INVALID_ARGUMENT, "target", target, known)
@@ -113,7 +125,7 @@ class TwinDriver:
             check_range("amount", request.amount, *_AMOUNTS[fault])
         for name in [target] if target else known:
             if stream := self._sensors.streams.get(name):
-                stream.fault, stream.delay = fault, request.amount
+                stream.afflict(fault, request.amount)
             if vacuum and name == _VACUUM:
                 vacuum.leak = request.amount if fault else 0.0
             if name in parts:

@@ -22,6 +22,7 @@ class Watchdog:
         self._patience = cell.watchdog.nodes
         self._brakes = [Brake(node, arm.profile.trajectory_action) for arm in cell.arms]
         self._heard: float | None = None  # None while there is no robot_api to watch
+        self._was_silent = False
         self._alive = node.create_publisher(Empty, WATCHDOG_HEARTBEAT, 1)
         node.create_subscription(Empty, API_HEARTBEAT, self._on_heartbeat, 1)
         node.create_timer(BEAT, self._tick)
@@ -42,7 +43,10 @@ class Watchdog:
     def _tick(self) -> None:
         if all(brake.ready() for brake in self._brakes):
             self._alive.publish(Empty())
-        if self._heard is not None and time.monotonic() - self._heard > self._patience:
+        is_silent = self._heard is not None and time.monotonic() - self._heard > self._patience
+        # Twice, since after a pause of this process the timer runs before the waiting heartbeat.
+        was_silent, self._was_silent = self._was_silent, is_silent
+        if is_silent and was_silent:
             self._heard = None
             self._brake()
             self._log.error("robot_api has fallen silent, so any trajectory is cancelled")

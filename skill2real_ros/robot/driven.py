@@ -78,6 +78,7 @@ class DrivenRobot(TravellingRobot):
     def slip(self, arm: str = "") -> Purchase:
         own = self._arm(arm)
         own.require_jaws()
+        self._broken_grips.settle()
         return own.purchase()
 
     def grasps(self, region: int, arm: str = "", edges: bool = False) -> list[Grasp]:

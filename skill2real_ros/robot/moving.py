@@ -104,6 +104,7 @@ class MovingRobot(SeeingRobot):
             raise Skill2RealError(ErrorCode.BUSY, "another motion is running; wait or cancel it")
         try:
             with self.interlock.until_stopped(), self._zones.watching():
+                self._broken_grips.settle()
                 yield arm.driver.read().joints
                 self.vision.note_visit(arm)
         except Skill2RealError as error:

@@ -34,6 +34,7 @@ from skill2real_ros.perception.heights import filled_heights
 from skill2real_ros.perception.marks import find_marks
 from skill2real_ros.perception.registration.stances import stances, stances_of_box
 from skill2real_ros.perception.scene import Scene
+from skill2real_ros.robot.broken_grips import BrokenGrips
 from skill2real_ros.robot.display import Display
 from skill2real_ros.robot.vision import Vision
 
@@ -51,6 +52,7 @@ class SeeingRobot:
         self._open = OpenVocabulary(self._cell.vision)
         self.vision = Vision(arms, display.look)
         self._phase = self.vision.stopwatch.phase
+        self._broken_grips = BrokenGrips(self.vision)
         self._moving = threading.Lock()
 
     @property
@@ -222,6 +224,7 @@ class SeeingRobot:
     def _look(self, cameras: Sequence[str] = ()) -> Scene:
         if self.moving:
             raise Skill2RealError(ErrorCode.BUSY, "cannot look while the arm moves")
+        self._broken_grips.settle()
         return self.vision.look(cameras)
 
     def _current_scene(self) -> Scene:

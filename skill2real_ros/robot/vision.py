@@ -237,9 +237,9 @@ class Vision:
                 del self._held[arm]
         return self._held.get(arm)
 
-    def note_grip(self, arm: Arm, closed_on_something: bool) -> None:
+    def note_grip(self, arm: Arm, closed_on_something: bool, scene: Scene | None = None) -> None:
         """Move a thing from the obstacles or the other hand into this one, or back."""
-        scene, reading = self.usable(), arm.driver.read()
+        scene, reading = scene or self.usable(), arm.driver.read()
         tool = arm.kinematics.pose(reading.joints)
         if not closed_on_something:
             held = self._held.pop(arm, None)

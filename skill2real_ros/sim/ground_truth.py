@@ -101,6 +101,10 @@ class GroundTruth:
         self._moments.append(Moment(time=time, jaw_command=jaw_command, bodies=bodies, met=met))
         self.film.append(Still(data.qpos.copy(), model.geom_rgba[:, 3].copy()))
 
+    @property
+    def latest(self) -> Moment:
+        return self._moments[-1]
+
     def evidence(self, instruction: str, seconds: float) -> Evidence:
         scene = self._scene
         return Evidence(

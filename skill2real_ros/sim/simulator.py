@@ -18,7 +18,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.geometry import transform
 from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.sim import ground_truth, rendering
-from skill2real_ros.sim.evidence import Evidence, KeyFrame
+from skill2real_ros.sim.evidence import Evidence, KeyFrame, Moment
 from skill2real_ros.sim.imaging import degraded
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.sim.scene_cache import InstrumentedScene, SceneCache
@@ -198,6 +198,10 @@ class Simulator(SimulatedArm):
     def elapsed(self) -> float:
         """Seconds of this episode."""
         return round(self._steps * self._step_seconds, 6)
+
+    @property
+    def latest_moment(self) -> Moment:
+        return self._truth.latest
 
     def clock(self) -> float:
         return round(self._epoch + self._steps * self._step_seconds, 6)

@@ -20,6 +20,12 @@ class Stream:
         self._queue: deque[tuple[float, tuple[Any, ...]]] = deque()
         self._last: tuple[Any, ...] = ()
 
+    def afflict(self, fault: str, delay: float) -> None:
+        """What a delay still holds back is lost, or it would hold up all that follows."""
+        if self.fault == "delay":
+            self._queue.clear()
+        self.fault, self.delay = fault, delay
+
     def send(self, *messages: Any) -> None:
         """One for each publisher, or None. A frozen stream repeats its last under new stamps."""
         if self.fault == "drop":

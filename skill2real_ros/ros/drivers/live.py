@@ -27,6 +27,7 @@ _STALL = 2.0  # seconds that an arm may stand still with its trajectory unfinish
 _LONGEST_GAP = 0.25  # that counts between two readings; more is silence, which the watchdog judges
 _CREEP = 2e-4  # radians that count as moving
 _HOLD_TIME = 0.1
+_HOLD_SPEED = 0.3  # rad/s
 _JAWS_START = 0.25  # a Robotiq may report a stall before it has begun to move
 _JAWS_DEADLINE = 5.0
 
@@ -37,6 +38,8 @@ class _Run:
     joints: Array  # where the arm last moved to
     moved: float  # and when
     owed: bool  # the trajectory is long enough to show, and nothing has shown yet
+    end: Array
+    ended: float = np.inf  # the Unix time at which the controller was known to have finished
 
 
 class LiveDriver:
@@ -124,14 +127,18 @@ class LiveDriver:
             trajectory.positions[0],
             now,
             np.ptp(trajectory.positions, axis=0).max() > MAX_LAG / 4,
+            trajectory.positions[-1],
         )
 
     def cancel(self) -> None:
-        self._run = None
+        run, self._run = self._run, None
         if not self.arm.cancel(self._may_have_ended):
             # One point: the controller starts from where it has the arm.
             here = self.read().joints[None]
-            self._send(Trajectory(np.array([_HOLD_TIME]), here, np.zeros_like(here)))
+            gap = np.abs(here - run.end).max() if run else 0.0
+            if gap <= MAX_LAG:  # or else the joint states are frozen, and the arm would leap back
+                seconds = max(_HOLD_TIME, gap / _HOLD_SPEED)
+                self._send(Trajectory(np.array([seconds]), here, np.zeros_like(here)))
 
     def grip(self, width: float) -> None:
         self._run = None
@@ -181,6 +188,10 @@ class LiveDriver:
             run.joints, run.moved, run.owed = reading.joints, now, False
         if playback == "done" and run.owed:
             why = "the controller finished a trajectory, and the joint states never changed"
+            raise Skill2RealError(ErrorCode.STALE_SENSOR, why)
+        run.ended = min(run.ended, time.time()) if playback == "done" else np.inf
+        if reading.time > run.ended and np.abs(reading.joints - run.end).max() > 2 * MAX_LAG:
+            why = "the controller finished a trajectory, and the joint states stopped short of it"
             raise Skill2RealError(ErrorCode.STALE_SENSOR, why)
         if playback == "running" and now - run.moved > _STALL:
             why = f"the controller took the trajectory, and the arm has stood for {_STALL:g} s"

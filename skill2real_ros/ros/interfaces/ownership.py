@@ -17,7 +17,7 @@ from std_srvs.srv import Trigger
 from skill2real_ros import srv
 from skill2real_ros.core.cancellation import interruptible
 from skill2real_ros.core.checks import invalid
-from skill2real_ros.core.errors import ErrorCode, Skill2RealError
+from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError
 from skill2real_ros.motion.interlock import Interlock
 from skill2real_ros.ros.clients import DEEP, Check, Service
 from skill2real_ros.ros.servers import Fields, answer
@@ -77,7 +77,11 @@ class Ownership:
         return {}
 
     def _fence(self, owner: str) -> None:
+        """The task that a fault has struck is told of the fault, and any other of the stop."""
         if epoch := owner.partition(_IN_EPOCH)[2]:
+            cause = self._interlock.cause
+            if owner == self.owner and cause and cause.code in FAULTS:
+                raise Skill2RealError(cause.code, cause.message)
             self._interlock.require_released(epoch)
 
     def _require_free_for(self, owner: str) -> None:
