@@ -55,13 +55,15 @@ def settings_of(post: Post, watchdog: list[float] | None, memory: str) -> Settin
 
 
 def order(kinds: list[tuple[str, str]], post: Post) -> Iterator[tuple[str, str]]:
-    """Rounds of every kind, and before each a round of the post's own."""
+    """Rounds of every kind, in which the post's own come first and last."""
     draw, own = random.Random(0), [kind for kind in kinds if set(kind) & set(post.first)]
-    for part in cycle([own, kinds]):
+    for part in cycle([own, [kind for kind in kinds if kind not in own], own]):
         yield from draw.sample(part, len(part))
 
 
-def serve(post: Post, settings: Settings, faults: int, minutes: float, key: str) -> dict[str, Any]:
+def serve(
+    post: Post, settings: Settings, only: list[str], faults: int, minutes: float, key: str
+) -> dict[str, Any]:
     path = folder() / f"{key}.jsonl"
     lines = path.read_text().split("\n")[:-1] if path.exists() else []
     path.write_text("".join(f"{line}\n" for line in lines))  # without one that was cut short
@@ -71,9 +73,12 @@ def serve(post: Post, settings: Settings, faults: int, minutes: float, key: str)
         cell, seed = settings.load_cell(), f"{post.scene} {len(trials)}"
         with closing(Shift(stack, node, cell, post.scene, partial(next, states), seed)) as shift:
             kinds = shift.kinds(kills=KILL in post.first)
-            for number, kind in enumerate(islice(order(kinds, post), done, faults)):
+            chosen = [kind for kind in kinds if not only or ":".join(kind) in only]
+            if not chosen:
+                raise SystemExit(f"--only takes some of {' '.join(map(':'.join, kinds))}")
+            for number, kind in enumerate(islice(order(chosen, post), done, faults)):
                 due = minutes * number / (faults - done)  # so that the load is even
-                shift.work(lambda: shift.minutes >= due)  # noqa: B023
+                shift.work(lambda: shift.minutes >= due, False)  # noqa: B023
                 while True:
                     trials.append(trial := shift.trial(*kind))
                     print(json.dumps(trial), file=journal, flush=True)
@@ -82,7 +87,8 @@ def serve(post: Post, settings: Settings, faults: int, minutes: float, key: str)
                         break
                     if tally(trials)["starved"] > 5 + _MOST_STARVED * len(trials):
                         raise SystemExit("this computer is too busy; lengthen --watchdog")
-            shift.work(lambda: shift.minutes >= minutes)
+            if minutes:
+                shift.work(lambda: shift.minutes >= minutes, False)
     return {
         "trials": trials,
         "untried": [
@@ -100,6 +106,7 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=50)
     parser.add_argument("--minutes", type=float, default=0, help="The least for the first stack")
     parser.add_argument("--stacks", nargs="+", choices=POSTS, default=list(POSTS))
+    parser.add_argument("--only", nargs="+", default=[], metavar="TARGET:FAULT")
     parser.add_argument("--memory", default="default")
     parser.add_argument(
         "--watchdog", nargs=3, type=float, metavar=("SENSORS", "CAMERAS", "NODES"),
@@ -112,9 +119,9 @@ def main() -> None:
     for name in given.stacks:
         post, minutes = POSTS[name], 0 if runs else given.minutes
         faults = round(given.faults * post.share / sum(POSTS[own].share for own in given.stacks))
-        key = sha256(repr((post, given.watchdog, memory)))[:12]
+        key = sha256(repr((post, given.watchdog, given.only, memory)))[:12]
         settings = settings_of(post, given.watchdog, given.memory)
-        work = partial(serve, post, settings, faults, minutes, key)
+        work = partial(serve, post, settings, given.only, faults, minutes, key)
         runs[name] = kept((key, faults, minutes), work)
     save("endurance", summary(runs) | {"memory_sha256": memory, "first_seed": FIRST_SEED})
 

@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 
 import psutil
-from endurance_verdicts import KILL, Drops, doings, ending, moves
+from endurance_verdicts import KILL, PUSHES, Drops, doings, ending, moves
 from std_msgs.msg import String
 
 from skill2real_ros.brain.forms import as_instruction
@@ -33,6 +33,7 @@ MOMENTS = (set(), {"moving"}, {"carrying", "moving"}, {"gripping"})
 _LASTS = {"leak": 120.0, "flip": 10.0}  # seconds of physics for which a fault is left unnoticed
 _USUALLY_LASTS = 25.0
 _DEADLINE = 600.0  # wall seconds
+_LATE_REPORT = 4.0  # seconds after which a controller that reports nothing is taken to hang
 _REST = 3  # moments
 _MOST_ENDINGS = 12  # of tasks before one moment comes
 
@@ -118,8 +119,8 @@ class Shift:
         nodes = [name for name in self._stack.processes if name != "twin_driver"] * kills
         return [*dict.fromkeys(kinds), *((name, KILL) for name in nodes)]
 
-    def work(self, done: Callable[[], object]) -> None:
-        """Tasks, one after another."""
+    def work(self, done: Callable[[], object], needs_tasks: bool = True) -> None:
+        """Tasks, one after another. If `done` needs them to bring it about, only so many."""
         endings = 0
         while not (self._task and not self._task.done() and done()):
             if self._task and self._task.done():
@@ -128,9 +129,11 @@ class Shift:
                 if outcome.error:
                     self.troubles[f"{outcome.error.label}: {outcome.message[:160]}"] += 1
                     print(f"  with no fault, {outcome.error.label}: {outcome.message}", flush=True)
-                endings = endings + 1 if outcome.error else 0
+                endings = endings + 1 if outcome.error or needs_tasks else 0
                 if endings > _MOST_ENDINGS:
-                    raise RuntimeError(f"the stack can do no task: {outcome.message}")
+                    raise RuntimeError(
+                        f"{endings} tasks ended first, the last with {outcome.message!r}"
+                    )
             task = self._task = self._task or self._begin()
             until(lambda: task.done() or done(), "a task to end")  # noqa: B023
 
@@ -151,9 +154,9 @@ class Shift:
         dropped_before = witness.dropped()
         witness.let_pass(_LASTS.get(fault, _USUALLY_LASTS), task.done)
         outcome = self._finish() if task.done() else Outcome(ErrorCode.NONE, "", [])
-        at_rest = not self._task and self._stays_at_rest(lambda: self._mend(target, fault))
-        if self._task:
+        if self._task or fault in PUSHES:  # an arm that is let go springs back
             self._mend(target, fault)
+        at_rest = not self._task and self._stays_at_rest(lambda: self._mend(target, fault))
         error = outcome.error.label if outcome.error else ""
         false_claim, self._false_claim = self._false_claim, False
         return {
@@ -183,10 +186,11 @@ class Shift:
         cell, draw = self._cell, self._random
         ages = [wire.max_age for wire in cell.signals.values()] if "signals" in target else []
         limit = cell.watchdog.cameras if target in cell.cameras else cell.watchdog.sensors
+        limit = _LATE_REPORT if target.endswith("arm") else max(ages, default=limit)
         return {
-            "delay": min(10, max(ages, default=limit) * draw.uniform(1.2, 2)),
+            "delay": min(10, limit * draw.uniform(1.2, 2)),
             "slow": draw.uniform(0.01, 0.08),
-            "collision": cell.max_force * draw.uniform(1.2, 2),
+            **dict.fromkeys(PUSHES, cell.max_force * draw.uniform(1.2, 2)),
             "drift": draw.choice((-1, 1)) * draw.uniform(3, 30),
             "leak": draw.uniform(0.45, 0.7),  # the switch goes off, and a light part still hangs
         }.get(fault, 0.0)

@@ -17,9 +17,10 @@ LEAP = 1.5  # times a joint's speed limit
 FALL, TOSS = 0.015, 0.1  # metres that a part may fall: anywhere, and into its place
 _FALLING = 6  # moments
 KILL = "kill"
+PUSHES = ("collision", "push")
 # The errors that tell of each fault. A new fault may have any of FAULTS, until it is listed.
 NAMES = {
-    "delay": {"stale_sensor"},
+    "delay": {"stale_sensor", "motion_timeout"},
     "drop": {"stale_sensor"},
     "freeze": {"stale_sensor", "motion_timeout"},  # joints that froze at rest seem never to start
     "flip": {"driver_fault"},
@@ -29,6 +30,7 @@ NAMES = {
     "hang": {"motion_timeout"},
     "slow": {"motion_timeout"},
     "collision": {"limit_exceeded"},
+    "push": {"limit_exceeded"},
     "protective_stop": {"protective_stop"},
     "program_stop": {"protective_stop", "driver_fault", "goal_rejected"},  # a Franka shows none
     "leak": {"skill_failed"},
@@ -107,7 +109,7 @@ def misses(trial: dict[str, Any]) -> list[str]:
     facts = {
         "misnamed": trial["ending"] == "misnamed",
         "not at rest": trial["ending"] != "unnoticed" and not trial["at_rest"],
-        "leapt": trial["haste"] > LEAP and trial["fault"] != "collision",
+        "leapt": trial["haste"] > LEAP and trial["fault"] not in PUSHES,
         "dropped": trial["dropped"],
         "dropped afterwards": trial["dropped_before"],
         "false claim": trial["false_claim"],

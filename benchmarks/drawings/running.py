@@ -25,17 +25,55 @@ def stopping(twin_stop: Result) -> str:
 
 
 @captioned
-def faults(twin_faults: Result) -> str:
+def faults(endurance: Result) -> str:
+    def row(name: str, own: Result) -> tuple[object, ...]:
+        errors = ", ".join(f"`{error}` {count}" for error, count in own["errors"].items())
+        counts = share(own["passed"], own["faults"]), own["unnoticed"], own["missed"]
+        return name, *counts, errors, f"{own['longest_seconds_to_rest']:.1f}"
+
+    kinds: dict[str, Result] = endurance["kinds"]
     rows = [
-        (
-            f"`{name}`",
-            share(own["at_rest"], sum(own["errors"].values())),
-            ", ".join(f"`{error}` {count}" for error, count in own["errors"].items()),
-            f"{own['longest_seconds_to_rest']:.1f}",
-        )
-        for name, own in twin_faults["kinds"].items()
+        *(row(f"`{n}`", own) for n, own in kinds.items()),
+        row("All", endurance | {"errors": {}}),
     ]
-    return table(("fault", "came to rest", "errors", "longest seconds to rest"), rows)
+    head = "fault", "passed", "unnoticed", "missed", "errors", "longest seconds to rest"
+    stacks = endurance["stacks"].values()
+    limits = ", ".join(f"{name} {own:g} s" for name, own in next(iter(stacks))["watchdog"].items())
+    moments = ", ".join(f"{name} {count}" for name, count in endurance["while"].items())
+    notes = [
+        f"The robot was {moments}. Parts dropped: {endurance['dropped']}. False claims: "
+        f"{endurance['false_claims']}. Trials repeated as starved: {endurance['starved']}. "
+        f"The watchdog allowed: {limits}.",
+        endurance.get("note", ""),
+    ]
+    return f"{table(head, rows)}\n\n{' '.join(filter(None, notes))}"
+
+
+@captioned
+def resources(endurance: Result) -> str:
+    course = endurance["resources"]
+    words = f"One stack ran for {course['minutes']:g} minutes: **{course['verdict']}**."
+    if course["verdict"] not in ("level", "rising"):
+        return words
+    rows = [
+        (name, *own["quarters"], "yes" if own["level"] else "**no**")
+        for name, own in course["series"].items()
+    ]
+    return f"{words}\n\n{table(('median', 'first quarter', '2nd', '3rd', '4th', 'level'), rows)}"
+
+
+@captioned
+def on_ray(ray_training: Result) -> str:
+    killed = ray_training["on_ray"]["killed_after_episodes"]
+    labels = {"alone": "One process", "on_ray": f"Two nodes; one killed after {killed} episodes"}
+    rows = [
+        (label, own["episodes"], len(own["admitted"]), f"`{own['memory_sha256'][:8]}`")
+        for name, label in labels.items()
+        for own in [ray_training[name]]
+    ]
+    same = share(ray_training["same_episodes"], ray_training["alone"]["episodes"])
+    head = "", "episodes", "changes admitted", "memory"
+    return f"{table(head, rows)}\n\nEpisodes with the same calls and results in both: {same}."
 
 
 @captioned

@@ -77,7 +77,7 @@ class MovingRobot(SeeingRobot):
 
     def _grip(self, arm: Arm, width: float) -> Motion:
         self.vision.note_motion()
-        with self._phase("gripping"):
+        with self._phase("gripping"), self._broken_grips.watching(arm, width):
             motion = arm.grip(width)
         self.vision.note_grip(arm, motion.outcome == "contact")
         return motion

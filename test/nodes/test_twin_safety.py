@@ -145,6 +145,27 @@ def test_doctor_names_an_inactive_controller_although_it_offers_its_action(twin)
         wait_until(lambda: finding().endswith("gripper_cmd") and "offers" not in finding(), 30)
 
 
+def test_an_arm_whose_joint_states_froze_at_rest_is_not_sent_back_to_them(twin):
+    twin.let_pass(0.5)
+    start = twin.commanded()
+    twin.fault("joints", "freeze")
+    with pytest.raises(Skill2RealError) as caught:
+        twin.moved(ACROSS)
+    twin.let_pass(0.3)
+    assert caught.value.code in (ErrorCode.STALE_SENSOR, ErrorCode.MOTION_TIMEOUT)
+    if "never changed" in caught.value.message:  # on a busy computer, it is cancelled on the way
+        assert twin.commanded() != pytest.approx(start, abs=0.2)
+
+
+def test_a_fault_between_two_motions_ends_the_task_under_its_own_name(twin):
+    with twin.claim.held():
+        twin.fault("arm", "protective_stop")
+        assert wait_until(twin.claim.renew).code == ErrorCode.PROTECTIVE_STOP
+    twin.fault()
+    with refused(ErrorCode.STOPPED, "protective_stop"):
+        twin.moved(UP)
+
+
 def test_a_slowed_motion_arrives_and_one_past_its_deadline_stops_first(twin):
     twin.fault("arm", "slow", 0.3)
     assert twin.moved(UP).outcome == "arrived"
