@@ -77,7 +77,7 @@ def on_ray(ray_training: Result) -> str:
 
 
 @captioned
-def episode_cost(cost: Result, ros_parity: Result, endurance: Result) -> str:
+def episode_cost(cost: Result, ros_parity: Result) -> str:
     stages = ", ".join(f"{name} {own}" for name, own in cost["stock_steps_by_stage"].items())
     rows = [
         (f"Stock steps an episode, over {cost['run']['episodes']}", cost["episode_in_stock_steps"]),
@@ -87,7 +87,6 @@ def episode_cost(cost: Result, ros_parity: Result, endurance: Result) -> str:
             "Wall seconds that ROS adds to a simulated one",
             ros_parity["extra_wall_seconds_per_simulated_second"],
         ),
-        ("A worker's greatest memory, GB", endurance["peak_gigabytes"]),
     ]
     return table(("", "measured"), rows)
 
