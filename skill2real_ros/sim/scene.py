@@ -60,6 +60,8 @@ class SimScene(ABC):
     """A compiled scene, which judges its own goals. The simulator steps it."""
 
     tool_site = TOOL_SITE
+    lets_parts_sleep = False  # a benchmark's physics is kept to the letter
+    lacks_contacts = False  # of the parts that slept through the latest step
 
     def __init__(self, physics: Physics) -> None:
         self.model, self.data, self.arms, self._reset_model = physics

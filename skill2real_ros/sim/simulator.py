@@ -23,6 +23,7 @@ from skill2real_ros.sim.imaging import degraded
 from skill2real_ros.sim.scene import SimScene, Task
 from skill2real_ros.sim.scene_cache import InstrumentedScene, SceneCache
 from skill2real_ros.sim.servo import Servos
+from skill2real_ros.sim.sleep import Sleep
 from skill2real_ros.sim.suction import Vacuum
 from skill2real_ros.sim.video import encode_mp4
 
@@ -150,6 +151,7 @@ class Simulator(SimulatedArm):
         for arm, own, profile in zip(self.arms, self.scene.arms, self._profiles, strict=True):
             arm.servos = Servos(self.scene, own, profile, self.conditions)
             arm.push(np.zeros(3))
+        self.scene.lacks_contacts = False
         self.vacuum = None  # a valve that the last episode left open holds nothing in this one
         for _ in range(self._to_steps(_SETTLE_SECONDS)):
             self._step()
@@ -160,6 +162,9 @@ class Simulator(SimulatedArm):
         if suction := self._profiles[0].suction:
             offset = self._profiles[0].tool_offset
             self.vacuum = Vacuum(self.scene, self.scene.arms[0], suction, offset)
+        scene = self.scene
+        parts = [scene.things[name] for name in scene.movable if scene.lets_parts_sleep]
+        self.sleep = Sleep(scene.model, scene.data, parts)
         self._truth = ground_truth.GroundTruth(self.scene, self.base_from_world, self._max_force)
         self._record()
         return self._instruction
@@ -250,18 +255,28 @@ class Simulator(SimulatedArm):
 
     def _advance(self, steps: int, with_machine: bool = True) -> None:
         period, control = self._to_steps(ground_truth.PERIOD), self._to_steps(_CONTROL_PERIOD)
-        arms = list(enumerate(self.loaded.arms))
-        for _ in range(steps):
-            self._step()
-            self._steps += 1
-            for index, arm in arms:
-                self._truth.record_force(index, arm.load())
-            if self._steps % control == 0:
-                self.scene.control_step()
-                if with_machine:
-                    self.scene.machine.step(self.elapsed)
-            if self._steps % period == 0:
-                self._record()
+        arms, sleep = list(enumerate(self.loaded.arms)), self.sleep
+        self.scene.lacks_contacts = False
+        sleep.resume()
+        try:
+            for _ in range(steps):
+                if is_control_step := (self._steps + 1) % control == 0:
+                    sleep.suspend()
+                self._step()
+                self._steps += 1
+                for index, arm in arms:
+                    self._truth.record_force(index, arm.load())
+                if is_control_step:
+                    self.scene.control_step()
+                    if with_machine:
+                        self.scene.machine.step(self.elapsed)
+                    sleep.review()
+                    sleep.resume()
+                if self._steps % period == 0:
+                    self._record()
+        finally:
+            sleep.suspend()
+            self.scene.lacks_contacts = bool(len(sleep.asleep) and self._steps % control)
 
     def _step(self) -> None:
         for arm in self.arms:

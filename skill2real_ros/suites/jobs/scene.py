@@ -64,6 +64,8 @@ class WorkcellTask(Task):
 class JobScene(SimScene):
     """It is the `JobState` by which its goals are judged."""
 
+    lets_parts_sleep = True
+
     def __init__(self, workcell: Workcell, layout: Layout, robot: RobotModel) -> None:
         self._workcell, self._layout, self.job = workcell, layout, workcell.job
         with tempfile.TemporaryDirectory() as folder:
@@ -158,6 +160,11 @@ class JobScene(SimScene):
         self._buttons.step(self.data)
         self._disturb()
 
+    def _complete_contacts(self) -> None:
+        if self.lacks_contacts:
+            mujoco.mj_forward(self.model, self.data)
+            self.lacks_contacts = False
+
     def _disturb(self) -> None:
         """Someone moves the nearest part that has a goal and is not yet within the hand's reach."""
         if self._due is None or self.data.time < self._due:
@@ -193,6 +200,7 @@ class JobScene(SimScene):
         return self._layout.places[name]
 
     def lies_in(self, part: str, place: str) -> bool:
+        self._complete_contacts()
         own, body = self._layout.places[place], self.things[part]
         joint = self.parts.get(f"{self._places[place]}/slide")
         out = 0.0 if joint is None else self.data.joint(joint).qpos[0]
@@ -214,6 +222,7 @@ class JobScene(SimScene):
         return self.model.body(self.hand_body).rootid[0] in self._touching(part)
 
     def _touching(self, part: str) -> set[int]:
+        self._complete_contacts()
         pairs = self.model.body_rootid[self.model.geom_bodyid[self.data.contact.geom]]
         return set(pairs[(pairs == self.things[part]).any(axis=1)].ravel()) - {self.things[part]}
 
