@@ -92,6 +92,7 @@ def _small_texture(source: Path) -> bytes:
 def _light_mesh(mesh: Element, tolerance: float, is_painted: bool) -> bytes:
     """In MuJoCo's own format, already scaled, and with the normals left to MuJoCo."""
     xml = f"<mujoco><asset>{tostring(mesh, encoding='unicode')}</asset></mujoco>"
+    mujoco.mj_clearCache(mujoco.mj_getCache())  # it misses a change within the same second
     model = mujoco.MjModel.from_xml_string(xml)
     turn = Rotation.from_quat(model.mesh_quat[0], scalar_first=True)
     corners, weights = turn.apply(model.mesh_vert)[model.mesh_face] + model.mesh_pos[0], [1.0] * 3
