@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -19,9 +20,9 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 START_UP = 600.0  # wall seconds; a first start may have to describe the catalogue
 DEEP = QoSProfile(depth=400)  # for services: by default, all but ten of a burst are dropped
 _DISCOVERY = 10.0
-_ANSWER = 60.0
+ANSWER = 60.0
 _TRIES = (0.5, 1.0, 2.0, 4.0, 10.0)  # seconds that each is given
-_POLL = 0.01
+POLL = 0.01
 _FLICKER = 1.0  # a server can look absent for a moment while the graph changes
 _PING = 0.5
 
@@ -51,9 +52,16 @@ def checked(result: Any) -> Any:
 
 
 def wait_for(future: Any, seconds: float, what: str, *checks: Check) -> Any:
-    finished, deadline = _finished(future), time.monotonic() + seconds
+    return await_answer(future, partial(_finished(future).wait, POLL), seconds, what, *checks)
+
+
+def await_answer(
+    future: Any, is_done: Callable[[], bool], seconds: float, what: str, *checks: Check
+) -> Any:
+    """`is_done` waits for a moment."""
+    deadline = time.monotonic() + seconds
     try:
-        while not finished.wait(_POLL):
+        while not is_done():
             _run(checks)
             if time.monotonic() > deadline and not future.done():
                 raise unavailable(f"{what} did not answer within {seconds:g} s")
@@ -64,23 +72,26 @@ def wait_for(future: Any, seconds: float, what: str, *checks: Check) -> Any:
 
 
 class Service:
-    def __init__(self, node: Node, kind: Any, name: str) -> None:
+    def __init__(self, node: Node, kind: Any, name: str, **options: Any) -> None:
         self.request = kind.Request
         self.name = node.resolve_service_name(name)
-        self._client = node.create_client(kind, name, qos_profile=DEEP)
+        self._client = node.create_client(kind, name, qos_profile=DEEP, **options)
         self._greeted = False
 
     def ready(self) -> bool:
         return self._client.service_is_ready()
 
-    def call(self, request: Any, seconds: float = _ANSWER, checks: Sequence[Check] = ()) -> Any:
+    def call(self, request: Any, seconds: float = ANSWER, checks: Sequence[Check] = ()) -> Any:
         """For our own services, whose responses carry an error code."""
         return checked(self.ask(request, seconds, checks))
 
-    def ask(self, request: Any, seconds: float = _ANSWER, checks: Sequence[Check] = ()) -> Any:
+    def ask(self, request: Any, seconds: float = ANSWER, checks: Sequence[Check] = ()) -> Any:
         discover(self)
         future = self._client.call_async(request)
-        return wait_for(future, seconds, self.name, _presence(self), *checks)
+        return wait_for(future, seconds, self.name, self.presence(), *checks)
+
+    def presence(self) -> Check:
+        return _presence(self)
 
     def insist(self, request: Any, tries: Sequence[float] = _TRIES) -> Any:
         """For a request that is safe to repeat. Fast DDS drops the answer to a client that the
@@ -165,7 +176,7 @@ class Action:
     ) -> Any:
         """Returns the goal's handle once the server has accepted or rejected it."""
         discover(self)
-        return wait_for(self.request_goal(goal, on_feedback), _ANSWER, self.name, *checks)
+        return wait_for(self.request_goal(goal, on_feedback), ANSWER, self.name, *checks)
 
     def run(
         self,
@@ -182,7 +193,7 @@ class Action:
         result = handle.get_result_async()
         finished, deadline, cancelled = _finished(result), time.monotonic() + seconds, False
         try:
-            while not finished.wait(_POLL):
+            while not finished.wait(POLL):
                 if cancel_requested() and not cancelled:
                     handle.cancel_goal_async()
                     cancelled = True
@@ -242,4 +253,4 @@ def discover(client: Service | Action, seconds: float = _DISCOVERY) -> None:
         _run()
         if time.monotonic() > deadline:
             raise unavailable(f"no node offers {client.name}; is the stack up (`skill2real up`)?")
-        time.sleep(_POLL)
+        time.sleep(POLL)

@@ -18,7 +18,7 @@ from rclpy.qos import QoSProfile
 _PERIOD = 0.003  # seconds
 
 
-class _Unserved(ReentrantCallbackGroup):
+class Unserved(ReentrantCallbackGroup):
     def can_execute(self, _entity: Any) -> bool:
         return False
 
@@ -27,7 +27,7 @@ class Poller:
     """Its thread ends with the node."""
 
     def __init__(self, node: Node) -> None:
-        self._node, self._group = node, _Unserved()
+        self._node, self._group = node, Unserved()
         self._subscriptions: list[Any] = []
 
     def subscribe(

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from skill2real_ros.ros.conversions import to_seconds
 from skill2real_ros.ros.drivers.cameras import Shot
 from skill2real_ros.ros.drivers.frames import Frames
 from skill2real_ros.ros.drivers.polling import Poller
+from skill2real_ros.ros.drivers.stepping import Inbox
 from skill2real_ros.ros.drivers.tcp import Tcp
 from tf2_msgs.msg import TFMessage
 
@@ -38,7 +40,7 @@ class Sensors:
         """If the sensors are `noisy`, a wrench or a depth image that repeats itself is frozen."""
         self._node, self._cell, profile = node, cell, cell.profile
         self._noisy, self._reliable = noisy, reliable
-        self._poller = Poller(node)
+        self._poller, self._inbox = Poller(node), Inbox(node) if reliable else None
         self._changed = threading.Condition()
         self._latest: dict[str, Any] = {}
         self._joints: dict[str, tuple[float, float, float]] = {}  # time, position, velocity
@@ -55,9 +57,9 @@ class Sensors:
             for topic, kind in (kinds | {camera.depth_topic: Image}).items():
                 self._subscribe(kind, topic, newest, partial(self._on_sample, topic))
         for topic in {profile.joint_states_topic, self.gripper_topic}:
-            self.stream(JointState, topic, recent, self._on_joints)
+            self._follow(JointState, topic, recent, self._on_joints)
         if profile.wrench_topic:
-            self.stream(WrenchStamped, profile.wrench_topic, newest, self._on_wrench)
+            self._follow(WrenchStamped, profile.wrench_topic, newest, self._on_wrench)
         describe = partial(self._latest.__setitem__, cell.own("robot_description"))
         self._subscribe(String, cell.own("robot_description"), LATCHED, describe)
         if cell.cameras or (profile.wrench_topic and not reliable):
@@ -88,7 +90,7 @@ class Sensors:
         return self._wait(lambda: self._since(topic, None).data, patience)
 
     def reading(self, since: float, patience: float) -> Reading:
-        return self._wait(partial(self._reading, since), patience)
+        return self._wait(partial(self._reading, since), patience, self._inbox)
 
     def frame(self, camera: str, since: float, patience: float) -> Frame:
         def posed() -> tuple[Shot, Array]:
@@ -115,20 +117,21 @@ class Sensors:
         """Raises LookupError if TF does not join them."""
         return self._frames.between(self._cell.profile.base_frame, frame, since)
 
-    def _wait(self, assemble: Callable[[], T], patience: float) -> T:
+    def _wait(self, assemble: Callable[[], T], patience: float, inbox: Inbox | None = None) -> T:
         """`assemble` raises LookupError, naming what it lacks, until that has arrived."""
         outcome: list[Any] = []
 
         def attempt() -> bool:
             try:
-                outcome[:] = [assemble()]
+                with self._changed:
+                    outcome[:] = [assemble()]
             except LookupError as missing:
                 outcome[:] = missing.args[:1]
                 return False
             return True
 
-        with self._changed:
-            if self._changed.wait_for(attempt, patience):
+        with nullcontext() if inbox else self._changed:
+            if (inbox or self._changed).wait_for(attempt, patience):
                 return outcome[0]
         raise Skill2RealError(ErrorCode.STALE_SENSOR, f"no fresh {outcome[0]} for {patience:g} s")
 
@@ -212,6 +215,13 @@ class Sensors:
     def _note(self, source: str, stamp: float) -> None:
         if stamp != self.news(source)[0]:
             self._news[source] = (stamp, time.time())
+
+    def _follow(self, kind: Any, topic: str, qos: QoSProfile, store: Callable[[Any], None]) -> None:
+        """A topic of which readings are made."""
+        if self._inbox:
+            self._inbox.subscribe(kind, topic, qos, self._announcing(store))
+        else:
+            self.stream(kind, topic, qos, store)
 
     def _subscribe(
         self, kind: Any, topic: str, qos: QoSProfile, store: Callable[[Any], None]

@@ -12,6 +12,7 @@ from skill2real_ros.ros.clients import START_UP, Service
 from skill2real_ros.ros.conversions import to_seconds
 from skill2real_ros.ros.drivers.controllers import ArmController, GripperController
 from skill2real_ros.ros.drivers.sensors import Sensors
+from skill2real_ros.ros.drivers.stepping import DirectService
 from skill2real_ros.srv import SimCapture, SimSignal, SimStep
 
 _PATIENCE = 10.0  # wall seconds
@@ -26,7 +27,7 @@ class RosDriver:
         self._sensors = Sensors(node, cell, reliable=lockstep)
         self.arm = ArmController(node, cell.profile, _PATIENCE)
         self._gripper = GripperController(node, cell.profile.gripper, _PATIENCE)
-        self._step = Service(node, SimStep, "sim/step") if lockstep else None
+        self._step = DirectService(node, SimStep, "sim/step") if lockstep else None
         self._capture = Service(node, SimCapture, "sim/capture") if lockstep else None
         self._signal = Service(node, SimSignal, "sim/signal")  # last, so that it greets for all
         self._silence: Skill2RealError | None = None  # with which the latest wait ended
