@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from skill2real_ros.config import Cell
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.types import Detection, Grasp
 
 
 class Display:
+    def cell(self, cell: Cell) -> None:
+        """Its places may have changed."""
+
     def look(self, frames: Mapping[str, Frame]) -> None:
         pass
 

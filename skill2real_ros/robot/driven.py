@@ -67,6 +67,7 @@ class DrivenRobot(TravellingRobot):
         require_reach([arm.kinematics for arm in self._arms], cell)
         self.vision.know(cell)
         self._cell = cell
+        self._display.cell(cell)
 
     def arms(self) -> list[ArmInfo]:
         first, *others = (arm.info for arm in self._arms)

@@ -3,6 +3,7 @@
 import gc
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import mujoco
 import numpy as np
@@ -39,7 +40,11 @@ class InstrumentedArm:
         self.sensor_body = int(model.site_bodyid[self._sensor.id])
         self._sensor_up = self._sensor.xmat[6:]  # a view, which follows the simulation
         self._weight = float(model.body_subtreemass[self.sensor_body] * model.opt.gravity[2])
-        self.urdf = generate_urdf(model, arm, profile)
+        self._describe = partial(generate_urdf, model, arm, profile)
+        self.urdf = self._describe()
+
+    def urdf_with_visuals(self) -> str:
+        return self._describe(visuals=True)
 
     def load(self) -> Triple:
         """The force at the wrist without the hand's weight, as the cell's limit counts it."""

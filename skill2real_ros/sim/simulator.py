@@ -51,6 +51,10 @@ class SimulatedArm:
     def description(self) -> str:
         return self._simulator.loaded.arms[self._index].urdf
 
+    def description_with_visuals(self) -> str:
+        """For viewers. Its meshes take a second or two to write, the first time."""
+        return self._simulator.loaded.arms[self._index].urdf_with_visuals()
+
     def read(self) -> Reading:
         servos, wrench = self.servos, self._simulator.loaded.arms[self._index].wrench()
         return Reading(self.time, servos.joints, servos.velocities, servos.jaw_width, wrench)

@@ -15,12 +15,13 @@ from skill2real_ros.config import FingerJoint, Profile
 from skill2real_ros.core.driver import Array
 from skill2real_ros.sim.hulls import hull_file
 from skill2real_ros.sim.robots.model import Arm
+from skill2real_ros.sim.visuals import visual_file
 
 _FINGER_SPEED = 0.2  # m/s
 _MOST_SHAPES = 8  # of a link; more are merged into one
 
 
-def generate_urdf(model: mujoco.MjModel, arm: Arm, profile: Profile) -> str:
+def generate_urdf(model: mujoco.MjModel, arm: Arm, profile: Profile, visuals: bool = False) -> str:
     """Links carry the convex shapes that MuJoCo collides. Meshes go to the user's cache."""
     base = model.body(arm.base).id
     robot = Element("robot", name="simulated_arm")
@@ -55,6 +56,10 @@ def generate_urdf(model: mujoco.MjModel, arm: Arm, profile: Profile) -> str:
         if moving.name not in names:
             _make_mimic(joint, arm.fingers[moving.name], *next(iter(listed.values())))
 
+    for index, name in links.items() if visuals else ():
+        if file := visual_file(model, index):
+            _add_mesh(robot.findall(f"link[@name='{name}']")[0], "visual", file.as_uri())
+
     extras = [(links[model.body(arm.hand).id], profile.tool_frame, arm.hand_from_tool)]
     extras += [(profile.base_frame, name, pose) for name, pose in arm.frames.items()]
     for parent_link, name, pose in extras:
@@ -68,9 +73,11 @@ def generate_urdf(model: mujoco.MjModel, arm: Arm, profile: Profile) -> str:
 def _add_link(robot: Element, name: str, shapes: list[Array]) -> None:
     link = SubElement(robot, "link", name=name)
     for vertices in shapes:
-        for role in ("visual", "collision"):
-            geometry = SubElement(SubElement(link, role), "geometry")
-            SubElement(geometry, "mesh", filename=f"file://{hull_file(vertices)}")
+        _add_mesh(link, "collision", f"file://{hull_file(vertices)}")
+
+
+def _add_mesh(link: Element, role: str, uri: str) -> None:
+    SubElement(SubElement(SubElement(link, role), "geometry"), "mesh", filename=uri)
 
 
 def _add_joint(robot: Element, parent: str, child: str, at: ArrayLike, turn: Rotation) -> Element:

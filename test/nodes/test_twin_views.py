@@ -7,7 +7,6 @@ import signal
 import numpy as np
 import psutil
 import pytest
-import yaml
 from helpers import COMMAND, ROOT, background, refused, skill2real, wait_until
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosbags.highlevel import AnyReader
@@ -20,6 +19,7 @@ from visualization_msgs.msg import MarkerArray
 from skill2real_ros.core.errors import ErrorCode
 from skill2real_ros.ros.drivers.sensors import Sensors
 from skill2real_ros.ros.session import open_node
+from skill2real_ros.ros.visualization.rviz import configuration
 
 TYPES = {
     "Image": Image,
@@ -52,11 +52,10 @@ def node(twin):
         yield node
 
 
-def listen_as_rviz(node):
-    """Each display's messages, under the QoS that the shipped configuration asks for."""
-    configuration = yaml.safe_load((ROOT / "config/skill2real.rviz").read_text())
+def listen_as_rviz(node, cell):
+    """Each display's messages, under the QoS that the launch files' configuration asks for."""
     heard = {}
-    for display in configuration["Visualization Manager"]["Displays"]:
+    for display in configuration(cell)["Visualization Manager"]["Displays"]:
         if topic := display.get("Topic") or display.get("Description Topic"):
             policies = (
                 topic[f"{n} Policy"].upper().replace(" ", "_")
@@ -74,7 +73,7 @@ def listen_as_rviz(node):
 
 
 def test_a_task_fills_every_rviz_display_and_a_recording(twin, node, tmp_path):
-    heard, bag = listen_as_rviz(node), tmp_path / "bag"
+    heard, bag = listen_as_rviz(node, twin.cell), tmp_path / "bag"
     with recording(node, bag):
         outcome = twin.skills.run_task("put the alphabet soup in the basket")
     assert outcome.error == ErrorCode.NONE and twin.world.finish()[0].success
@@ -94,9 +93,10 @@ def test_a_task_fills_every_rviz_display_and_a_recording(twin, node, tmp_path):
     shown = [a for n in ("objects", "status") for a in heard[f"robot/markers/{n}"]]
     labels = [marker for array in shown for marker in array.markers if marker.text]
     assert all(0 < label.scale.x < label.scale.z for label in labels)  # the width of a space
-    said = [label.text for label in labels]
+    said = [" ".join(label.text.split()) for label in labels]
     assert "alphabet soup" in said
     assert any(re.match("put the alphabet soup in the basket: take", text) for text in said), said
+    assert "<visual>" in heard["robot_description"][0].data
     for link in re.findall(r'<link name="(\w+)"', heard["robot_description"][0].data):
         tf.base_from(link, 0)
 

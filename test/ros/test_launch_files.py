@@ -4,6 +4,7 @@ import re
 import runpy
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
@@ -71,6 +72,13 @@ def test_hardware_includes_the_vendors_drivers_after_steps_that_exist(launch):
     assert {"spawner", "rviz2"} <= nodes.keys()
     steps = [call.kwargs["cmd"] for call in ros.ExecuteProcess.call_args_list]
     assert len(steps) == 2 and all(find_spec(command[2]) for command in steps)
+
+
+def test_rviz_gets_the_cells_own_configuration(launch, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    _, nodes = launch("sim", scene="robosuite:pot_lift", rviz="true")
+    option, file = nodes["rviz2"]["arguments"]
+    assert option == "-d" and "right/robot_description" in Path(file).read_text()
 
 
 def test_hardware_starts_nothing_without_a_cell(launch):

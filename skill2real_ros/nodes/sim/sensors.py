@@ -84,7 +84,7 @@ def to_wrench(values: Array, header: Header) -> Any:
 class _ArmSensors:
     def __init__(self, node: Node, arm: SimulatedArm, cell: Cell, frame: str) -> None:
         self._arm, self._cell = arm, cell
-        profile, urdf = cell.profile, arm.description()
+        profile, urdf = cell.profile, arm.description_with_visuals()
         self._joints = advertise(node, JointState, profile.joint_states_topic, _DEPTH)
         self._wrench = profile.wrench_topic and advertise(
             node, WrenchStamped, profile.wrench_topic, _DEPTH

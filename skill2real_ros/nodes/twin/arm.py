@@ -39,7 +39,7 @@ class TwinArm:
         self._arm, self.cell = arm, cell
         profile = cell.profile
         self._noise = SensorNoise()
-        self.links = LinkTree(node, arm.description(), cell, frame)
+        self.links = LinkTree(node, arm.description_with_visuals(), cell, frame)
         topics = filter(None, [profile.joint_states_topic, profile.gripper.states_topic])
         self._joints = Stream(*(node.create_publisher(JointState, topic, 10) for topic in topics))
         self._wrench = None

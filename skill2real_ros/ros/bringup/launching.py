@@ -19,10 +19,12 @@ from launch.launch_description_sources import AnyLaunchDescriptionSource
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from skill2real_ros.core.files import share_dir
+from skill2real_ros.config import Cell
 from skill2real_ros.ros.bringup.preflight import admitted_memory
 from skill2real_ros.ros.bringup.settings import ARGUMENTS, DESCRIPTIONS, Settings, Target
 from skill2real_ros.ros.bringup.vendors import Include, vendor_includes
+from skill2real_ros.ros.transport import transport_environment
+from skill2real_ros.ros.visualization.rviz import configuration_file
 
 
 def describe(target: Target, **overrides: Any) -> LaunchDescription:
@@ -33,9 +35,9 @@ def describe(target: Target, **overrides: Any) -> LaunchDescription:
         given = {name: context.launch_configurations[name] for name in ARGUMENTS[target]}
         settings = Settings.parse(given | {"target": target})
         admitted_memory(settings)
-        base_frame = settings.load_cell().profile.base_frame
+        cell = settings.load_cell()
         vendors = vendor_includes(settings, get_package_share_directory)
-        viewer = [_rviz(settings, base_frame)] if settings.rviz else []
+        viewer = [_rviz(settings, cell)] if settings.rviz else []
         actions = [*(a for include in vendors for a in _vendor(include)), *_nodes(settings)]
         return _after(vendors[0].before_launch if vendors else (), [*actions, *viewer])
 
@@ -88,13 +90,13 @@ def _after(step: tuple[str, ...], actions: list[Any]) -> list[Any]:
     return [ExecuteProcess(cmd=command, name=step[0], output="screen", on_exit=go_on)]
 
 
-def _rviz(settings: Settings, base_frame: str) -> Any:
+def _rviz(settings: Settings, cell: Cell) -> Any:
     return Node(
         package="rviz2",
         executable="rviz2",
         namespace=settings.namespace,
-        arguments=["-d", str(share_dir() / "config" / "skill2real.rviz"), "-f", base_frame],
+        arguments=["-d", str(configuration_file(cell))],
         remappings=[("/tf", "tf"), ("/tf_static", "tf_static"), ("/clock", "clock")],
         parameters=[{"use_sim_time": settings.target == "sim"}],
-        additional_env=settings.environment,
+        additional_env=settings.environment | transport_environment(),
     )

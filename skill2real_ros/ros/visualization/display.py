@@ -1,7 +1,10 @@
 """What the robot sees and intends, as topics for RViz, `skill2real view` and recordings."""
 
 import array
+import textwrap
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,6 +16,7 @@ from std_msgs.msg import ColorRGBA, Header, String
 from visualization_msgs.msg import Marker, MarkerArray
 
 from skill2real_ros.config import Bounds, Cell
+from skill2real_ros.config.places import Place
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import to_array, to_matrix, to_vec3, transform
 from skill2real_ros.core.types import Detection, Grasp, Quaternion
@@ -30,9 +34,11 @@ MARKERS = {
 POINT = np.dtype([("xyz", "<f4", 3), ("bgra", "u1", 4)])
 _STRIDE = 3  # pixels between the points of the cloud
 _FINGER = 0.04  # metres
-_SPACE = 0.012  # between words; RViz otherwise sizes it for letters a metre high
+_LETTERS = 0.025  # their height, in metres
+_LINE = 48  # characters
 _GREEN, _GREY, _BLUE = (0.2, 0.8, 0.3, 0.4), (0.6, 0.6, 0.6, 0.4), (0.2, 0.5, 1.0, 1.0)
 _RED, _ORANGE, _WHITE = (0.9, 0.2, 0.2, 0.4), (1.0, 0.6, 0.1, 1.0), (1.0, 1.0, 1.0, 1.0)
+_AMBER, _CYAN = (1.0, 0.8, 0.2, 1.0), (0.4, 0.85, 0.9, 1.0)
 
 
 class RosDisplay(Display):
@@ -49,13 +55,23 @@ class RosDisplay(Display):
         }
         self._status = {"skill": "", "robot": ""}
         self._shown: Sequence[Detection] = ()
-        boxes = [self._bounds(box, _RED) for box in cell.obstacles.values()]
-        self._show("cell", [self._bounds(cell.workspace, (*_GREY[:3], 0.05)), *boxes])
+        self.cell(cell.corrected())
         node.create_subscription(String, STATUS, lambda m: self.status("skill", m.data), LATCHED)
+
+    def cell(self, cell: Cell) -> None:
+        """What the arm may enter is an outline: a faint solid would tint all that is in it."""
+        self._show(
+            "cell",
+            workspace=[self._outline(_corners(cell.workspace), _GREY)],
+            obstacles=[self._bounds(box, _RED) for box in cell.obstacles.values()],
+            zones=[self._outline(_corners(zone), _AMBER) for zone in cell.zones.values()],
+            places=[m for named in cell.places.items() for m in self._place(*named, cell.table)],
+        )
 
     def look(self, frames: Mapping[str, Frame]) -> None:
         self._detections.note_look()
         self._sights.look(frames)
+        self.grasps([])  # they were of an earlier look
         if not self._cloud.get_subscription_count():
             return
         sparse = [(f.points(_STRIDE), f.color[::_STRIDE, ::_STRIDE]) for f in frames.values()]
@@ -82,14 +98,15 @@ class RosDisplay(Display):
         if found == self._shown:
             return
         self._detections.publish(found)
-        self._shown, markers = found, []
+        self._shown, boxes, names = found, [], []
         for thing in found:
             box, center = thing.box, to_array(thing.box.center)
             size = (box.length, box.width, box.top - box.bottom)
             color = _GREEN if thing.name else _GREY
-            markers.append(self._marker(Marker.CUBE, color, size, center, box.yaw))
-            markers.append(self._text(thing.name or "unknown", [*center[:2], box.top + 0.03]))
-        self._show("objects", markers)
+            boxes.append(self._marker(Marker.CUBE, color, size, center, box.yaw))
+            if thing.name:
+                names.append(self._text(thing.name, [*center[:2], box.top + 0.03]))
+        self._show("objects", boxes=boxes, names=names)
 
     def grasps(self, candidates: Sequence[Grasp]) -> None:
         ends = []
@@ -97,38 +114,58 @@ class RosDisplay(Display):
             y = grasp.opening / 2
             corners = np.array([[0, -y, 0], [0, -y, -_FINGER], [0, y, -_FINGER], [0, y, 0]])
             ends += list(transform(to_matrix(grasp.pose), corners)[[0, 1, 1, 2, 2, 3]])
-        self._show("grasps", [self._lines(Marker.LINE_LIST, _ORANGE, ends)] if ends else [])
+        self._show("grasps", grasps=[self._lines(Marker.LINE_LIST, _ORANGE, ends)] if ends else [])
 
     def paths(self, lines: Sequence[Array]) -> None:
-        self._show("path", [self._lines(Marker.LINE_STRIP, _BLUE, list(line)) for line in lines])
+        self._show("path", path=[self._lines(Marker.LINE_STRIP, _BLUE, x, 0.005) for x in lines])
 
     def status(self, about: str, text: str) -> None:
         if self._status[about] != text:
             self._status[about] = text
-            words = "\n".join(filter(None, self._status.values()))
+            words = "\n".join(textwrap.fill(own, _LINE) for own in self._status.values() if own)
             above = [
                 *np.mean([self._workspace.low, self._workspace.high], axis=0)[:2],
                 self._workspace.high[2],
             ]
-            self._show("status", [self._text(words, above)] if words else [])
+            self._show("status", status=[self._text(words, above, 1.4 * _LETTERS)])
 
-    def _show(self, name: str, markers: list[Any]) -> None:
-        for index, marker in enumerate(markers, 1):
-            marker.ns, marker.id = name, index
-        clear = Marker(header=self._header, action=Marker.DELETEALL)
-        self._markers[name].publish(MarkerArray(markers=[clear, *markers]))
+    def _show(self, topic: str, **namespaces: list[Any]) -> None:
+        """RViz has a checkbox for each namespace."""
+        shown = [Marker(header=self._header, action=Marker.DELETEALL)]
+        for name, markers in namespaces.items():
+            for marker in markers:
+                marker.ns, marker.id = name, len(shown)
+                if marker.type != Marker.TEXT_VIEW_FACING or marker.text.strip():
+                    shown.append(marker)
+        self._markers[topic].publish(MarkerArray(markers=shown))
+
+    def _place(self, name: str, place: Place, table: float) -> list[Any]:
+        x, y = np.divide(place.size, 2)
+        corners = np.array(list(product((-x, x), (-y, y), (place.level, place.rim))))
+        corners = transform(place.pose(table), corners)
+        label = self._text(name, [*place.center, table + place.rim + 0.02], color=_CYAN)
+        return [self._outline(corners, _CYAN), label]
+
+    def _outline(self, corners: Array, color: Sequence[float]) -> Any:
+        """Of a box. The bits of a corner's index say at which end of each axis it is."""
+        edges = [corners[[a, a | bit]] for a in range(8) for bit in (1, 2, 4) if not a & bit]
+        ends = [end for edge in edges if (edge[0] != edge[1]).any() for end in edge]
+        return self._lines(Marker.LINE_LIST, color, ends)
 
     def _bounds(self, box: Bounds, color: Sequence[float]) -> Any:
         size, center = np.subtract(box.high, box.low), np.add(box.high, box.low) / 2
         return self._marker(Marker.CUBE, color, size, center)
 
-    def _text(self, text: str, position: Any) -> Any:
-        marker = self._marker(Marker.TEXT_VIEW_FACING, _WHITE, (_SPACE, 0, 0.025), position)
-        marker.text = text
+    def _text(
+        self, text: str, at: Any, height: float = _LETTERS, color: Sequence[float] = _WHITE
+    ) -> Any:
+        space = height / 3  # RViz otherwise sizes it for letters a metre high
+        marker = self._marker(Marker.TEXT_VIEW_FACING, color, (space, 0, height), at)
+        marker.text = _drawable(text)
         return marker
 
-    def _lines(self, kind: int, color: Sequence[float], points: list[Array]) -> Any:
-        marker = self._marker(kind, color, (0.002, 0, 0), (0, 0, 0))
+    def _lines(self, kind: int, color: Sequence[float], points: Any, width: float = 0.002) -> Any:
+        marker = self._marker(kind, color, (width, 0, 0), (0, 0, 0))
         marker.points = [Point(x=x, y=y, z=z) for x, y, z in np.array(points).tolist()]
         return marker
 
@@ -138,3 +175,13 @@ class RosDisplay(Display):
         turn = Quaternion(*Rotation.from_euler("z", yaw).as_quat().tolist())
         fill(marker.pose, {"position": to_vec3(at), "orientation": turn})
         return fill(marker, {"scale": to_vec3(size)})
+
+
+def _corners(box: Bounds) -> Array:
+    return np.array(list(product(*zip(box.low, box.high, strict=True))))
+
+
+def _drawable(text: str) -> str:
+    """RViz aborts on a character that its font lacks, which is any but printable ASCII."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(c if " " <= c <= "~" or c == "\n" else "?" for c in letters)

@@ -23,7 +23,9 @@ from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
 from skill2real_ros.robot.sights import labels
 from skill2real_ros.ros.drivers.sensors import LATCHED, Sensors
+from skill2real_ros.ros.visualization.detections import DETECTIONS
 from skill2real_ros.ros.visualization.display import CLOUD, MARKERS, POINT
+from vision_msgs.msg import Detection3DArray
 
 _PATIENCE = 10.0  # seconds
 _MOST_POINTS = 30_000
@@ -63,7 +65,10 @@ class Scene:
         self._latest: dict[str, Any] = {}
         self._versions = Counter[str]()
         node.create_subscription(PointCloud2, CLOUD, partial(self._note, "cloud"), LATCHED)
-        for name in ("cell", "objects", "grasps", "path"):
+        node.create_subscription(
+            Detection3DArray, DETECTIONS, partial(self._note, "things"), LATCHED
+        )
+        for name in ("cell", "grasps", "path"):
             node.create_subscription(MarkerArray, MARKERS[name], partial(self._note, name), LATCHED)
 
     def refresh(self) -> None:
@@ -96,7 +101,11 @@ class Scene:
             return {"hulls": self._hulls, "workspace": self._cell.workspace.model_dump()}
         if name == "shapes":
             return {
-                "obstacles": [asdict(_box(marker)) for marker in self._markers("cell")[1:]],
+                "obstacles": [
+                    asdict(_box(marker.pose, marker.scale))
+                    for marker in self._markers("cell")
+                    if marker.ns == "obstacles"
+                ],
                 "things": [{"name": name, **asdict(box)} for name, box in self._things()],
                 "grasps": [_points(marker) for marker in self._markers("grasps")],
                 "paths": [_points(marker) for marker in self._markers("path")],
@@ -132,10 +141,10 @@ class Scene:
         return [marker for marker in markers if marker.action == Marker.ADD]
 
     def _things(self) -> list[tuple[str, Box]]:
-        markers = self._markers("objects")
+        found = self._latest["things"].detections if "things" in self._latest else []
         return [
-            ("" if text.text == "unknown" else text.text, _box(cube))
-            for cube, text in zip(markers[::2], markers[1::2], strict=True)
+            (own.results[0].hypothesis.class_id, _box(own.bbox.center, own.bbox.size))
+            for own in found
         ]
 
 
@@ -148,8 +157,8 @@ def _hull(vertices: Array) -> dict[str, Any]:
     }
 
 
-def _box(cube: Any) -> Box:
-    at, turn, size = cube.pose.position, cube.pose.orientation, cube.scale
+def _box(pose: Any, size: Any) -> Box:
+    at, turn = pose.position, pose.orientation
     yaw, half = 2 * math.atan2(turn.z, turn.w), size.z / 2
     return Box(Vec3(at.x, at.y, at.z), size.x, size.y, yaw, at.z - half, at.z + half)
 
