@@ -12,7 +12,7 @@ from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import inverse, to_array, transform
 from skill2real_ros.core.images import to_jpeg
 from skill2real_ros.core.types import Box, Detection
-from skill2real_ros.robot.display import Display
+from skill2real_ros.robot.display import Bodies, Display
 
 _NEAREST = 0.03  # metres in front of the lens
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
@@ -64,7 +64,7 @@ class Onlooker(Display):
         self._on_sight = on_sight
         self._frames: Mapping[str, Frame] = {}
 
-    def look(self, frames: Mapping[str, Frame]) -> None:
+    def look(self, frames: Mapping[str, Frame], arms: Bodies = list) -> None:
         self._frames = frames
 
     def objects(self, found: Sequence[Detection]) -> None:

@@ -26,7 +26,7 @@ def still_vision(
         Arm(*own, Interlock(Caution()), cell.profile.base_frame)
         for own in zip(drivers, cell.arms, strict=True)
     ]
-    return Vision(arms, lambda _: None, segmenter)
+    return Vision(arms, lambda *_: None, segmenter)
 
 
 def show(driver: Driver, cell: Cell, at: tuple[float, float] | None = None) -> View:

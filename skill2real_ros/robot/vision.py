@@ -28,6 +28,7 @@ from skill2real_ros.perception.registration.places import Places
 from skill2real_ros.perception.scene import Region, Scene, Taken, between_the_jaws
 from skill2real_ros.perception.segmentation import Segmenter, by_convexity
 from skill2real_ros.robot.cameras import Cameras
+from skill2real_ros.robot.display import Bodies
 
 _CURRENT = 3.0  # seconds
 _USABLE = 60.0
@@ -48,7 +49,7 @@ class Vision:
     def __init__(
         self,
         arms: Sequence[Arm],
-        show: Callable[[Mapping[str, Frame]], None],
+        show: Callable[[Mapping[str, Frame], Bodies], None],
         segmenter: Segmenter = by_convexity,
     ) -> None:
         self._arms = arms
@@ -122,7 +123,7 @@ class Vision:
                 self.cameras.forget()
             self._moved, self._looked = False, self._driver.read().time
             self._is_confirmed = False
-            self._show({name: scene.frames[name] for name in names})
+            self._show({name: scene.frames[name] for name in names}, robot.copy)
             return scene
 
     def confirm(self, cameras: Sequence[str] = ()) -> Scene | None:
@@ -150,7 +151,7 @@ class Vision:
             if forgotten != self._forgotten:
                 return None
             self._is_confirmed, self._confirmed = True, self._driver.read().time
-            self._show(frames)
+            self._show(frames, robot.copy)
             return scene
 
     def confirmed(self) -> Scene | None:
@@ -171,8 +172,12 @@ class Vision:
                     frames = dict(self.cameras.frames(names, self._not_things()))
                 mended = {n: replace(frames[n], depth=smoothed(frames[n].depth)) for n in names}
                 self._images = now, mended
-                self._show(mended)
+                self._show(mended, self._bodies)
             return self._images[1]
+
+    def _bodies(self) -> list[PlacedHull]:
+        readings = [(arm, arm.driver.read()) for arm in self._arms]
+        return [hull for arm, at in readings for hull in arm.body.hulls(at.joints, at.jaw_width)]
 
     def cameras_of(self, scene: Scene) -> list[str]:
         """Without the earlier images that it remembers."""

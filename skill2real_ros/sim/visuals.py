@@ -72,7 +72,7 @@ def _mesh(model: mujoco.MjModel, mesh: int) -> tuple[Array, Array, Array, Array]
 
 
 def _primitive(model: mujoco.MjModel, geom: int) -> tuple[Array, Array, Array, Array]:
-    around, up = (a.ravel() for a in np.meshgrid(*np.radians([np.r_[5:360:15], np.r_[-85:90:10]])))
+    around, up = (a.ravel() for a in np.radians(np.mgrid[5:360:15, -85:90:10]))
     ring = np.column_stack([np.cos(around), np.sin(around), np.zeros_like(up)])
     ball = ring * np.cos(up)[:, None] + np.outer(np.sin(up), [0, 0, 1])
     size, half = model.geom_size[geom], model.geom_aabb[geom, 3:]

@@ -2,6 +2,7 @@
 
 import struct
 from collections import defaultdict
+from itertools import product
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
@@ -11,13 +12,21 @@ import yaml
 from visualization_msgs.msg import Marker
 
 from skill2real_ros.config import load_cell
-from skill2real_ros.core.geometry import to_pose
+from skill2real_ros.core.driver import Frame
+from skill2real_ros.core.geometry import from_offset, to_pose
+from skill2real_ros.core.hull import Hull
 from skill2real_ros.core.types import Box, Detection, Vec3
 from skill2real_ros.ros.visualization.detections import DETECTIONS
-from skill2real_ros.ros.visualization.display import MARKERS, RosDisplay
+from skill2real_ros.ros.visualization.display import CLOUD, MARKERS, POINT, RosDisplay
 from skill2real_ros.ros.visualization.rviz import configuration, configuration_file
 
 BOX = Box(Vec3(0.5, 0.0, 0.02), 0.04, 0.04, 0.0, 0.0, 0.04)
+TABLE = Frame(
+    color=np.zeros((60, 60, 3), np.uint8),
+    depth=np.ones((60, 60), np.float32),
+    intrinsics=np.array([[100.0, 0, 30], [0, 100, 30], [0, 0, 1]]),
+    base_from_camera=from_offset((0.5, 0, 1), (np.pi, 0, 0)),
+)
 
 
 def displays(cell, kind):
@@ -41,8 +50,9 @@ def test_each_camera_of_the_cell_has_a_panel_with_a_place_and_no_other_has():
         "cameras/overhead/color/image_raw",
         "my/image",
     ]
+    assert [panel["Name"] for panel in panels] == ["Camera overhead", "Camera side"]
     docks = bytes.fromhex(configuration(cell)["Window Geometry"]["QMainWindow State"])
-    for name in (panel["Name"].encode("utf-16-be") for panel in panels):
+    for name in (own.encode("utf-16-be") for own in ("Camera overhead", "Camera side", "Tools")):
         assert struct.pack(">I", len(name)) + name + b"\x01" in docks
 
 
@@ -51,6 +61,7 @@ def test_the_first_view_holds_the_bases_and_the_table_and_no_arm_hides_another(n
     cell = load_cell(name)
     manager = configuration(cell)["Visualization Manager"]
     assert manager["Global Options"]["Fixed Frame"] == cell.profile.base_frame
+    assert displays(cell, "Grid")[0]["Offset"]["Z"] <= cell.workspace.low[2]
     view = manager["Views"]["Current"]
     yaw, pitch = view["Yaw"], view["Pitch"]
     back = np.array([np.cos(yaw) * np.cos(pitch), np.sin(yaw) * np.cos(pitch), np.sin(pitch)])
@@ -76,7 +87,7 @@ def shown():
     sent = defaultdict(list)
     node = MagicMock()
     node.create_publisher = lambda _, topic, __: SimpleNamespace(
-        publish=sent[topic].append, get_subscription_count=lambda: 0
+        publish=sent[topic].append, get_subscription_count=lambda: topic == CLOUD
     )
     return SimpleNamespace(
         display=RosDisplay(node, load_cell("shop"), lambda: 1.0),
@@ -98,7 +109,7 @@ def test_text_has_only_what_rvizs_font_has_while_detections_keep_the_name(shown)
 def test_a_long_status_is_wrapped_and_an_empty_one_is_not_drawn(shown):
     shown.display.status("skill", "put the bolt in the bin " * 8)
     [status] = shown.on("status")
-    assert max(map(len, status.text.splitlines())) < 50
+    assert max(map(len, status.text.splitlines())) <= 60
     shown.display.status("skill", "")
     assert not shown.on("status")
 
@@ -115,8 +126,15 @@ def test_places_are_drawn_with_their_names_and_nothing_solid_covers_the_workspac
     assert np.ptp(ends, axis=0) == pytest.approx([0.2, 0.28, 0.08])
 
 
+def test_the_cloud_leaves_out_the_arm(shown):
+    link = Hull(np.array(list(product((-0.1, 0.1), repeat=3)))), from_offset((0.5, 0, 0), (0, 0, 0))
+    shown.display.look({"scene": TABLE}, lambda: [link])
+    points = np.frombuffer(shown.sent[CLOUD][-1].data, POINT)["xyz"]
+    assert 0.1 < np.abs(points - [0.5, 0, 0]).max(axis=1).min() < 0.16
+
+
 def test_grasps_are_gone_after_the_next_look(shown):
     shown.display.grasps([SimpleNamespace(pose=to_pose(np.eye(4), "base_link"), opening=0.05)])
     assert shown.on("grasps")
-    shown.display.look({})
+    shown.display.look({"scene": TABLE})
     assert not shown.on("grasps")

@@ -37,7 +37,7 @@ def test_a_link_is_what_the_cameras_see_of_it(kind, extents, volume, tmp_path, m
     assert "Kd 0.000 0.000 1.000" in file.with_suffix(".mtl").read_text()
 
 
-def test_each_link_and_the_base_has_one_mesh_with_its_own_colours(simulator, cell):
+def test_each_link_has_one_mesh_with_its_own_colours(simulator):
     """RViz gives a link's visuals one material, and an OBJ with none is grey."""
     colors, drawn = set(), set()
     for link in fromstring(simulator.description_with_visuals()).iterfind("link[visual]"):
@@ -49,5 +49,5 @@ def test_each_link_and_the_base_has_one_mesh_with_its_own_colours(simulator, cel
         if link.get("name") == "link3":
             solid = link.find("collision/geometry/mesh").get("filename").removeprefix("file://")
             bounds = [trimesh.load_mesh(own, skip_materials=True).bounds for own in (file, solid)]
-    assert {cell.profile.base_frame, "link3", "link7", "leftfinger"} <= drawn and len(colors) > 3
+    assert {"link0", "link3", "link7", "leftfinger"} <= drawn and len(colors) > 3
     assert np.allclose(*bounds, atol=0.01)

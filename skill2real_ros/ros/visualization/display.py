@@ -20,7 +20,7 @@ from skill2real_ros.config.places import Place
 from skill2real_ros.core.driver import Array, Frame
 from skill2real_ros.core.geometry import to_array, to_matrix, to_vec3, transform
 from skill2real_ros.core.types import Detection, Grasp, Quaternion
-from skill2real_ros.robot.display import Display
+from skill2real_ros.robot.display import Bodies, Display
 from skill2real_ros.ros.conversions import fill
 from skill2real_ros.ros.drivers.sensors import LATCHED
 from skill2real_ros.ros.visualization.detections import DetectionPublisher
@@ -34,8 +34,10 @@ MARKERS = {
 POINT = np.dtype([("xyz", "<f4", 3), ("bgra", "u1", 4)])
 _STRIDE = 3  # pixels between the points of the cloud
 _FINGER = 0.04  # metres
-_LETTERS = 0.025  # their height, in metres
-_LINE = 48  # characters
+_SKIN = 0.02  # metres around the arm
+_HEADROOM = 0.3  # from the workspace up to the status, which a white arm would hide
+_LETTERS = 0.028  # their height, in metres
+_LINE = 60  # characters
 _GREEN, _GREY, _BLUE = (0.2, 0.8, 0.3, 0.4), (0.6, 0.6, 0.6, 0.4), (0.2, 0.5, 1.0, 1.0)
 _RED, _ORANGE, _WHITE = (0.9, 0.2, 0.2, 0.4), (1.0, 0.6, 0.1, 1.0), (1.0, 1.0, 1.0, 1.0)
 _AMBER, _CYAN = (1.0, 0.8, 0.2, 1.0), (0.4, 0.85, 0.9, 1.0)
@@ -68,7 +70,7 @@ class RosDisplay(Display):
             places=[m for named in cell.places.items() for m in self._place(*named, cell.table)],
         )
 
-    def look(self, frames: Mapping[str, Frame]) -> None:
+    def look(self, frames: Mapping[str, Frame], arms: Bodies = list) -> None:
         self._detections.note_look()
         self._sights.look(frames)
         self.grasps([])  # they were of an earlier look
@@ -82,6 +84,8 @@ class RosDisplay(Display):
         near = (
             np.abs(xyz - np.clip(xyz, self._workspace.low, self._workspace.high)).max(axis=1) < 0.2
         )
+        for hull, pose in arms():  # or a ghost of the arm would stay where it was
+            near[near] = hull.distances(pose, xyz[near], 2 * _SKIN) > _SKIN
         points = np.zeros(near.sum(), POINT)
         points["xyz"], points["bgra"][:, :3] = xyz[near], rgb[near, ::-1]
         fields = [
@@ -125,9 +129,9 @@ class RosDisplay(Display):
             words = "\n".join(textwrap.fill(own, _LINE) for own in self._status.values() if own)
             above = [
                 *np.mean([self._workspace.low, self._workspace.high], axis=0)[:2],
-                self._workspace.high[2],
+                self._workspace.high[2] + _HEADROOM,
             ]
-            self._show("status", status=[self._text(words, above, 1.4 * _LETTERS)])
+            self._show("status", status=[self._text(words, above, 1.2 * _LETTERS, _AMBER)])
 
     def _show(self, topic: str, **namespaces: list[Any]) -> None:
         """RViz has a checkbox for each namespace."""
@@ -182,6 +186,6 @@ def _corners(box: Bounds) -> Array:
 
 
 def _drawable(text: str) -> str:
-    """RViz aborts on a character that its font lacks, which is any but printable ASCII."""
+    """RViz draws only printable ASCII, and leaves a wide gap for each byte of anything else."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return "".join(c if " " <= c <= "~" or c == "\n" else "?" for c in letters)

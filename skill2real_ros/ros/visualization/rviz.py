@@ -1,6 +1,7 @@
 """The shipped RViz configuration, fitted to a cell: its arms, cameras, frame and size."""
 
 import copy
+import math
 import struct
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,7 +16,7 @@ from skill2real_ros.core.files import sha256
 from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.core.share import share_dir
 
-_DISTANCE = 1.35  # of the eye, in diagonals of the box around the workspace and the bases
+_DISTANCE = 1.25  # of the eye, in diagonals of the box around the workspace and the bases
 _SIDE = 300  # pixels across the panels on the left and on the right
 
 
@@ -35,6 +36,8 @@ def configuration(cell: Cell) -> dict[str, Any]:
         kind = display["Class"].partition("/")[2]
         if kind == "RobotModel":
             displays += [_robot(display, arm) for arm in cell.arms]
+        elif kind == "Grid":  # under the table, which may be lower than the base
+            displays.append(display | {"Offset": {"X": 0.5, "Y": 0.0, "Z": cell.workspace.low[2]}})
         elif kind != "Image":
             displays.append(display)
         elif not panels:
@@ -58,7 +61,7 @@ def _camera(model: Mapping[str, Any], name: str, topic: str) -> dict[str, Any]:
 
 
 def _view(cell: Cell) -> dict[str, Any]:
-    """From the front left, or from the side if a second arm stands in front."""
+    """From the front. Two arms are seen side by side, with the first on the left."""
     points = np.array([cell.workspace.low, cell.workspace.high, *(a.base.xyz for a in cell.arms)])
     low, high = points.min(axis=0), points.max(axis=0)
     view = {
@@ -67,8 +70,7 @@ def _view(cell: Cell) -> dict[str, Any]:
     }
     if other := cell.second_arm:
         x, y, _ = other.base.xyz
-        sides = np.arctan2([x, -x], [-y, y])  # across the line between the bases
-        view["Yaw"] = round(float(max(sides, key=lambda yaw: np.cos(yaw - 0.5)) % (2 * np.pi)), 2)
+        view["Yaw"] = round(math.atan2(-x, y) % math.tau, 2)
     return view
 
 
@@ -81,7 +83,13 @@ def _docks(cameras: list[str]) -> str:
     for area, names in enumerate((["Displays"], cameras)):
         state += struct.pack(">iiiBBi", area, _SIDE, 0, 0xFC, 2, len(names))  # 2: vertically
         for name in names:
-            title = name.encode("utf-16-be")
-            state += struct.pack(">BI", 0xFB, len(title)) + title
+            state += b"\xfb" + _qstring(name)
             state += struct.pack(">Biiii", 1, 0, _SIDE, 0, 0xFFFFFF)  # shown; place, size, limits
-    return (state + struct.pack(">6i", 0, 0, 4, 4, 8, 8)).hex()  # the middle's size; the corners
+    state += struct.pack(">6i", 0, 0, 4, 4, 8, 8)  # the middle's size, and who has each corner
+    state += struct.pack(">Biii", 0xFC, 1, 2, 1) + _qstring("Tools")  # or it covers the menus
+    return (state + struct.pack(">B4i", 1, 0, -1, 0, 0)).hex()
+
+
+def _qstring(text: str) -> bytes:
+    letters = text.encode("utf-16-be")
+    return struct.pack(">I", len(letters)) + letters

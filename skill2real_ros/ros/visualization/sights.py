@@ -9,6 +9,7 @@ from rclpy.node import Node
 from std_msgs.msg import String
 
 from skill2real_ros.core.driver import Frame
+from skill2real_ros.robot.display import Bodies
 from skill2real_ros.robot.sights import Onlooker, OnSight, Picture
 
 _TOPIC = "robot/sights"
@@ -21,7 +22,7 @@ class SightPublisher(Onlooker):
         super().__init__(self._publish)
         self._publisher = node.create_publisher(String, _TOPIC, _DEPTH)
 
-    def look(self, frames: Mapping[str, Frame]) -> None:
+    def look(self, frames: Mapping[str, Frame], arms: Bodies = list) -> None:
         super().look(frames if self._publisher.get_subscription_count() else {})
 
     def _publish(self, pictures: list[Picture]) -> None:
