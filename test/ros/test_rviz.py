@@ -126,6 +126,11 @@ def test_places_are_drawn_with_their_names_and_nothing_solid_covers_the_workspac
     assert np.ptp(ends, axis=0) == pytest.approx([0.2, 0.28, 0.08])
 
 
+def test_a_place_that_is_seen_is_not_named_twice_and_hides_nothing(shown):
+    shown.display.objects([Detection("kit tray", 1.0, 0, BOX)])
+    assert [marker.type for marker in shown.on("objects")] == [Marker.LINE_LIST]
+
+
 def test_the_cloud_leaves_out_the_arm(shown):
     link = Hull(np.array(list(product((-0.1, 0.1), repeat=3)))), from_offset((0.5, 0, 0), (0, 0, 0))
     shown.display.look({"scene": TABLE}, lambda: [link])

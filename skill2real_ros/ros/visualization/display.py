@@ -18,7 +18,8 @@ from visualization_msgs.msg import Marker, MarkerArray
 from skill2real_ros.config import Bounds, Cell
 from skill2real_ros.config.places import Place
 from skill2real_ros.core.driver import Array, Frame
-from skill2real_ros.core.geometry import to_array, to_matrix, to_vec3, transform
+from skill2real_ros.core.geometry import from_offset, to_array, to_matrix, to_vec3, transform
+from skill2real_ros.core.names import plain
 from skill2real_ros.core.types import Detection, Grasp, Quaternion
 from skill2real_ros.robot.display import Bodies, Display
 from skill2real_ros.ros.conversions import fill
@@ -62,6 +63,7 @@ class RosDisplay(Display):
 
     def cell(self, cell: Cell) -> None:
         """What the arm may enter is an outline: a faint solid would tint all that is in it."""
+        self._places = set(map(plain, cell.places))
         self._show(
             "cell",
             workspace=[self._outline(_corners(cell.workspace), _GREY)],
@@ -106,6 +108,10 @@ class RosDisplay(Display):
         for thing in found:
             box, center = thing.box, to_array(thing.box.center)
             size = (box.length, box.width, box.top - box.bottom)
+            if plain(thing.name) in self._places:  # it has its name already, and things in it
+                corners = _turned_corners(from_offset(center, (0, 0, box.yaw)), size)
+                boxes.append(self._outline(corners, (*_GREEN[:3], 1.0)))
+                continue
             color = _GREEN if thing.name else _GREY
             boxes.append(self._marker(Marker.CUBE, color, size, center, box.yaw))
             if thing.name:
@@ -144,9 +150,8 @@ class RosDisplay(Display):
         self._markers[topic].publish(MarkerArray(markers=shown))
 
     def _place(self, name: str, place: Place, table: float) -> list[Any]:
-        x, y = np.divide(place.size, 2)
-        corners = np.array(list(product((-x, x), (-y, y), (place.level, place.rim))))
-        corners = transform(place.pose(table), corners)
+        middle = place.pose(table + place.level + place.depth / 2)
+        corners = _turned_corners(middle, (*place.size, place.depth))
         label = self._text(name, [*place.center, table + place.rim + 0.02], color=_CYAN)
         return [self._outline(corners, _CYAN), label]
 
@@ -183,6 +188,10 @@ class RosDisplay(Display):
 
 def _corners(box: Bounds) -> Array:
     return np.array(list(product(*zip(box.low, box.high, strict=True))))
+
+
+def _turned_corners(middle: Array, size: Sequence[float]) -> Array:
+    return transform(middle, np.array(list(product((-0.5, 0.5), repeat=3))) * size)
 
 
 def _drawable(text: str) -> str:
