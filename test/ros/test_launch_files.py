@@ -74,11 +74,13 @@ def test_hardware_includes_the_vendors_drivers_after_steps_that_exist(launch):
     assert len(steps) == 2 and all(find_spec(command[2]) for command in steps)
 
 
-def test_rviz_gets_the_cells_own_configuration(launch, tmp_path, monkeypatch):
+def test_rviz_gets_the_cells_configuration_and_not_opencvs_qt(launch, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("QT_QPA_PLATFORM_PLUGIN_PATH", "/site-packages/cv2/qt/plugins")
     _, nodes = launch("sim", scene="robosuite:pot_lift", rviz="true")
     option, file = nodes["rviz2"]["arguments"]
     assert option == "-d" and "right/robot_description" in Path(file).read_text()
+    assert nodes["rviz2"]["additional_env"]["QT_QPA_PLATFORM_PLUGIN_PATH"] == ""
 
 
 def test_hardware_starts_nothing_without_a_cell(launch):

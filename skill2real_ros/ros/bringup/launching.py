@@ -1,5 +1,6 @@
 """The table of nodes as a launch description. Only the launch files import this."""
 
+import os
 import sys
 from typing import Any
 
@@ -91,6 +92,8 @@ def _after(step: tuple[str, ...], actions: list[Any]) -> list[Any]:
 
 
 def _rviz(settings: Settings, cell: Cell) -> Any:
+    # Importing pip's OpenCV points Qt at its own plugins, with which RViz cannot start.
+    stray = {n: "" for n, path in os.environ.items() if n.startswith("QT_") and "/cv2/" in path}
     return Node(
         package="rviz2",
         executable="rviz2",
@@ -98,5 +101,5 @@ def _rviz(settings: Settings, cell: Cell) -> Any:
         arguments=["-d", str(configuration_file(cell))],
         remappings=[("/tf", "tf"), ("/tf_static", "tf_static"), ("/clock", "clock")],
         parameters=[{"use_sim_time": settings.target == "sim"}],
-        additional_env=settings.environment | transport_environment(),
+        additional_env=settings.environment | transport_environment() | stray,
     )
