@@ -5,7 +5,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import transform
+from skill2real_ros.core.geometry import in_bounds, transform
 from skill2real_ros.perception.registration import fitting
 from skill2real_ros.perception.registration.shapes import PosedShape
 from skill2real_ros.perception.segmentation import Cloud
@@ -47,15 +47,15 @@ class Claims:
     def walls_of(self, place: PosedShape) -> Array:
         """The points to fit a place to: what lies in it would pull it aside."""
         points, ends = self._cloud.points, (place.sparse.min(axis=0), place.sparse.max(axis=0))
-        within = ((points > ends[0] - _REACH) & (points < ends[1] + _REACH)).all(axis=1)
-        near = np.flatnonzero(within & self.free & ~self._cloud.flat)
+        near = in_bounds(points, ends[0] - _REACH, ends[1] + _REACH)
+        near = near[self.free[near] & ~self._cloud.flat[near]]
         alike = self._like(self._shades_of(place), near)
         return points[alike if alike.sum() > 0.25 * len(near) else near]
 
     def take_place(self, place: PosedShape) -> Array:
         """Noise blurs a place with what lies in it, and then their colours decide."""
         cloud = self._cloud
-        gaps = fitting.distances(place, cloud.points, _REACH)
+        gaps = fitting.distances(place, cloud.points, _REACH, enough=_ON_A_PLACE)
         tints = self._shades_of(place)
         alike = self._like(tints, np.flatnonzero(gaps < _REACH))
         # A mat has no walls to lose a part against, and its ripples would join what lies on it.

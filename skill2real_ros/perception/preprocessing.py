@@ -113,7 +113,7 @@ def _fit(points: Array) -> _Plane | None:
         return None
     gaps = points[:, 2] - _peak(points[:, 2], 0.5)
     for reach in (0.006, 0.004, 0.003):
-        own = points[np.abs(gaps) < reach]
+        own = points.compress(np.abs(gaps) < reach, axis=0)
         if len(own) < _MIN_POINTS:
             return None
         center = own.mean(axis=0)

@@ -63,8 +63,8 @@ class InstrumentedArm:
         # A vendor's arm gives it along the tool's axes, less the weight that its controller knows.
         model, data, body = self._model, self._data, self.sensor_body
         weight = (model.body_subtreemass[body] - profile.hand_mass) * model.opt.gravity
-        load = [weight, np.cross(data.subtree_com[body] - self._sensor.xpos, weight)]
-        in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - load
+        mujoco.mju_cross(torque := np.empty(3), data.subtree_com[body] - self._sensor.xpos, weight)
+        in_world = wrench.reshape(2, 3) @ self._sensor.xmat.reshape(3, 3).T - [weight, torque]
         axes = self._sensor if profile.model else self._hand  # there, it lies in `wrench_frame`
         return (in_world @ axes.xmat.reshape(3, 3)).ravel()
 

@@ -75,6 +75,11 @@ class TopView:
         return np.dstack([heights / SAME_HEIGHT, tints, np.log(total)]).astype(np.float32)
 
     @cached_property
+    def planes(self) -> Array:
+        """The same, as a row of all cells for each feature."""
+        return self.features.reshape(-1, 4).T.copy()
+
+    @cached_property
     def samples(self) -> tuple[Array, Array]:
         """Cells of its core, as complex offsets from its middle, and their features. Shuffled."""
         cells = np.random.default_rng(0).permutation(np.argwhere(self.core))[:400]
@@ -173,7 +178,7 @@ def print_gap(taught: TopView, seen: TopView) -> float:
 
     def gaps(spots: Array, turns: Array) -> Array:
         cells = _flat(spots[:, None] + offsets * np.exp(1j * turns)[:, None], seen)
-        found = seen.features[..., 3].ravel()[cells]
+        found = seen.planes[3].take(cells)
         return _print_gaps(found - found.mean(axis=1, keepdims=True), marks)
 
     at, turn = seen.middle @ [1, 1j], 0.0
@@ -194,8 +199,13 @@ def covered(taught: TopView, seen: TopView, match: Match) -> Array:
 
 def differs(a: Array, b: Array) -> Array:
     """From 0 to 1, between features."""
-    gaps = np.square(a[..., :3] - b[..., :3])
-    return np.minimum(1, np.maximum(gaps[..., 0], gaps[..., 1] + gaps[..., 2])) ** 2
+    return _differs(np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0))
+
+
+def _differs(a: Array, b: Array) -> Array:
+    """With the features along the first axis, which is several times as fast."""
+    height, first, second = (np.square(a[n] - b[n]) for n in range(3))
+    return np.square(np.minimum(1, np.maximum(height, first + second)))
 
 
 def _lobes(taught: TopView, seen: TopView, match: Match) -> float:
@@ -236,10 +246,10 @@ def _search(taught: TopView, seen: TopView, spots: Array, turns: int) -> Match:
 def _scores(taught: TopView, seen: TopView, spots: Array, turns: Array, count: int) -> Array:
     offsets, own = (part[:count] for part in taught.samples)
     cells = _flat(spots[:, None] + offsets * np.exp(1j * turns)[:, None], seen)
-    found, there = seen.features.reshape(-1, 4)[cells], seen.mask.ravel()[cells]
-    wrong = np.where(there, differs(found, own), _OUTLINE_WEIGHT).mean(axis=1)
-    light, own_light = found[..., 3].mean(axis=1), own[:, 3].mean()
-    marks, own_marks = found[..., 3] - light[:, None], own[:, 3] - own_light
+    found, there = seen.planes.take(cells, axis=1), seen.mask.ravel().take(cells)
+    wrong = np.where(there, _differs(found, own.T.copy()), _OUTLINE_WEIGHT).mean(axis=1)
+    light, own_light = found[3].mean(axis=1), own[:, 3].mean()
+    marks, own_marks = found[3] - light[:, None], own[:, 3] - own_light
     light_gap = np.maximum(0, np.abs(light - own_light) - _SAME_LIGHT)
     return 1 - wrong - _PRINT_WEIGHT * _print_gaps(marks, own_marks) - light_gap
 

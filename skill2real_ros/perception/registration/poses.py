@@ -125,9 +125,14 @@ def _pairs(
     """In the part's frame: seen points, their offsets, normals, and whether those face a camera."""
     local = (sight.points[:count] - shifts[:, None]) @ turns
     near = surface.tree.query(local)[1] if count == _MANY else surface.roughly_nearest(local)
-    normals = surface.normals[near]
-    facing = (normals * (sight.rays[:count] @ turns)).sum(axis=2) > -0.3
-    return local, local - surface.points[near], normals, facing
+    normals = surface.normals.take(near, axis=0)
+    facing = _dot(normals, sight.rays[:count] @ turns) > -0.3
+    return local, local - surface.points.take(near, axis=0), normals, facing
+
+
+def _dot(a: Array, b: Array) -> Array:
+    """NumPy's own sums are slow along rows of three."""
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1] + a[..., 2] * b[..., 2]
 
 
 def _step(
@@ -135,10 +140,10 @@ def _step(
 ) -> tuple[Array, Array]:
     """One of point-to-plane ICP, with Cauchy weights."""
     local, offsets, normals, facing = _pairs(surface, sight, turns, shifts, count)
-    distances = np.linalg.norm(offsets, axis=2, keepdims=True)
+    distances = np.sqrt(_dot(offsets, offsets))[..., None]
     # Beyond an edge, the way back is not along the normal.
     normals = np.where(distances > 2 * surface.spacing, offsets / (distances + 1e-9), normals)
-    gaps = (offsets * normals).sum(axis=2)
+    gaps = _dot(offsets, normals)
     scale = np.maximum(sight.tolerances[:count], 3 * np.abs(gaps).mean(axis=1, keepdims=True))
     weights = np.where(facing, 1, 0.2) / (1 + (gaps / scale) ** 2)
     reach = float(surface.size.max()) / 2
@@ -156,8 +161,8 @@ def _scores(surface: PartSurface, sight: Sight, turns: Array, shifts: Array, cou
     if count == _MANY:
         gaps = surface.gaps(local.reshape(-1, 3)).reshape(len(turns), -1)
     else:
-        across = np.abs((offsets * normals).sum(axis=2))
-        gaps = np.maximum(across, np.linalg.norm(offsets, axis=2) - 2 * surface.spacing)
+        across = np.abs(_dot(offsets, normals))
+        gaps = np.maximum(across, np.sqrt(_dot(offsets, offsets)) - 2 * surface.spacing)
     near = np.exp(-((gaps / sight.tolerances[:count]) ** 2))
     explained = (near * np.where(facing, 1, 0.7)).mean(axis=1)
     placed = surface.points[: 2 * count] @ turns.transpose(0, 2, 1) + shifts[:, None]

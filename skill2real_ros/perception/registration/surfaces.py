@@ -100,8 +100,8 @@ class PartSurface:
     def roughly_nearest(self, points: Array) -> Array:
         """Indices, by a table, for points of any shape (..., 3)."""
         corner, side, table = self._table
-        cells = np.clip(((points - corner) / side).astype(np.intp), 0, np.array(table.shape) - 1)
-        return table[cells[..., 0], cells[..., 1], cells[..., 2]]
+        cells = [((points[..., n] - corner[n]) / side).astype(np.intp) for n in range(3)]
+        return table.take(np.ravel_multi_index(cells, table.shape, mode="clip"))
 
     def gaps(self, points: Array) -> Array:
         """From each point to the surface, between the samples too."""

@@ -59,9 +59,11 @@ def _supports(
 ) -> list[tuple[int, float, float]]:
     """For each contact: the other body, the height, and the share of the weight that it bears."""
     bodies = model.geom_bodyid[data.contact.geom]
-    weight, force, found = -model.body_mass[part] * model.opt.gravity[2], np.zeros(6), []
-    for index, side in np.argwhere(bodies == part):
+    indices, sides = np.nonzero(bodies == part)
+    forces = np.zeros((len(indices), 6))
+    for index, force in zip(indices.tolist(), forces, strict=True):
         mujoco.mj_contactForce(model, data, index, force)  # on the second body
-        lift = force[:3] @ data.contact.frame[index, 2::3] * (1 if side else -1)
-        found.append((bodies[index, 1 - side], data.contact.pos[index, 2], lift / weight))
-    return found
+    lifts = (forces[:, :3] * data.contact.frame[indices, 2::3]).sum(axis=1) * (2 * sides - 1)
+    shares = lifts / (-model.body_mass[part] * model.opt.gravity[2])
+    columns = bodies[indices, 1 - sides], data.contact.pos[indices, 2], shares
+    return list(zip(*(column.tolist() for column in columns), strict=True))
