@@ -21,6 +21,7 @@ from skill2real_ros.ros.servers import Fields, answer
 from skill2real_ros.srv import SimCapture, SimEvidence, SimReset, SimSignal, SimStep
 
 _HEARTBEAT = 0.1  # wall seconds
+_IDLE_BEATS = 4
 _REAL_TIME_STEP = 0.01
 _CAMERA_PERIOD = 0.4  # between images, camera by camera: one takes a CPU 70 ms
 
@@ -38,6 +39,7 @@ class SimDriver:
         self._offer(SimReset, "sim/reset", partial(self._interrupting, world.reset))
         self._offer(SimEvidence, "sim/evidence", partial(self._interrupting, world.evidence))
         self._offer(SimSignal, "sim/signal", world.signal)
+        self._beaten = -1.0, 0  # the time at the latest heartbeat, and the beats since it passed
         node.create_timer(_HEARTBEAT, self._heartbeat)
         if settings.real_time:
             cameras = cycle(cell.cameras)
@@ -55,7 +57,12 @@ class SimDriver:
         self._node.create_service(kind, name, serve)
 
     def _heartbeat(self) -> None:
-        """Late subscribers need the state even while time stands still."""
+        """Late subscribers need the state even while time stands still, though less often."""
+        moment, beats = self._beaten
+        beats = beats + 1 if moment == self._simulator.time else 0
+        self._beaten = self._simulator.time, beats
+        if beats % _IDLE_BEATS:
+            return
         self._sensors.publish_state()
         self._sensors.publish_links()
 

@@ -233,6 +233,8 @@ def _presence(client: Service | Action) -> Check:
 
     def check() -> None:
         nonlocal seen
+        if time.monotonic() < seen + _FLICKER / 4:  # the graph is slow to ask
+            return
         if client.ready():
             seen = time.monotonic()
         elif time.monotonic() > seen + _FLICKER:

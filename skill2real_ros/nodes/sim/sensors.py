@@ -1,5 +1,6 @@
 """The simulator's topics: what an arm's driver, robot_state_publisher and cameras would publish."""
 
+from array import array
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
@@ -75,7 +76,10 @@ def to_header(stamp: float, frame: str = "") -> Header:
 
 
 def to_wrench(values: Array, header: Header) -> Any:
-    message = WrenchStamped(header=header)
+    return _with_wrench(WrenchStamped(header=header), values)
+
+
+def _with_wrench(message: Any, values: Array) -> Any:
     force, torque = message.wrench.force, message.wrench.torque
     force.x, force.y, force.z, torque.x, torque.y, torque.z = values.tolist()
     return message
@@ -90,21 +94,21 @@ class _ArmSensors:
             node, WrenchStamped, profile.wrench_topic, _DEPTH
         )
         self._links = LinkTree(node, urdf, cell, frame)
+        # Making a message costs more than sending it, so these are filled anew at every step.
+        self._state = JointState(name=[*profile.joints, *profile.gripper.joints])
+        self._load = WrenchStamped(header=to_header(0.0, cell.own(profile.wrench_frame)))
 
     def publish_state(self) -> None:
         reading, profile = self._arm.read(), self._cell.profile
         fingers = profile.gripper.positions(reading.jaw_width)
-        self._joints.publish(
-            JointState(
-                header=to_header(reading.time),
-                name=[*profile.joints, *fingers],
-                position=[*reading.joints.tolist(), *fingers.values()],
-                velocity=[*reading.velocities.tolist(), *[0.0] * len(fingers)],
-            )
-        )
+        state, stamp = self._state, to_stamp(reading.time)
+        state.header.stamp = stamp
+        state.position = array("d", [*reading.joints.tolist(), *fingers.values()])
+        state.velocity = array("d", [*reading.velocities.tolist(), *[0.0] * len(fingers)])
+        self._joints.publish(state)
         if self._wrench:
-            header = to_header(reading.time, self._cell.own(profile.wrench_frame))
-            self._wrench.publish(to_wrench(reading.wrench * profile.wrench_sign, header))
+            self._load.header.stamp = stamp
+            self._wrench.publish(_with_wrench(self._load, reading.wrench * profile.wrench_sign))
 
     def links(self) -> list[Any]:
         reading = self._arm.read()
