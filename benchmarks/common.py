@@ -22,11 +22,6 @@ SMOKE = stored.is_smoke()
 FIRST_SEED, FIRST_STATE = (0, 0) if SMOKE else (1000, 30)
 HALF = "tune" if SMOKE else "report"  # of a public data set
 _SETUP = stored.setup()  # now, since the files may change during a long run
-SCENES = [f"libero_90:{task}" for task in range(46, 63)]  # baskets and trays
-
-
-def episodes(states: range) -> list[Episode]:
-    return [Episode(scene, state) for scene in SCENES for state in states]
 
 
 def measure(

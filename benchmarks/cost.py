@@ -1,9 +1,11 @@
-"""An episode's CPU time in stock steps, where it goes, and what a second worker gains.
+"""An episode's CPU time in stock steps, where it goes, and a worker's memory.
 
-Every task runs once, with start-up and scene loading counted. The stock step is timed in the same
-run, on the same scenes. It needs two cores that nothing else is using.
+Every task of every Nth scene of LIBERO-90 runs once, so that scenes are loaded as often as in the
+whole suite. Start-up and loading are counted. The stock step is timed afterwards, on those scenes.
 """
 
+import argparse
+import resource
 import signal
 import time
 from collections import Counter
@@ -13,7 +15,8 @@ from traceback import walk_stack
 from types import FrameType
 
 import numpy as np
-from common import measure, save
+import psutil
+from common import FIRST_STATE, SMOKE, measure, save
 
 from skill2real_ros.evaluation.episode import Episode, EpisodeRecord
 from skill2real_ros.evaluation.evaluate import Rig
@@ -22,15 +25,15 @@ from skill2real_ros.sim.scene import Task
 from skill2real_ros.suites.registry import load_task
 
 SCENES = [f"libero_90:{task}" for task in range(90)]
-STATE = 30
 STOCK_STEPS = 10
 SAMPLING = 0.005  # CPU seconds
 # A sample goes to the first of these that has a module or a function on its stack.
 STAGES = {
     "rendering": ("sim.scene_cache.render",),
+    "scene loading": ("sim.scene_cache.get",),
     "physics": ("sim.simulator._step",),
-    "scene loading": ("sim.simulator.begin",),
-    "recognition": ("perception.",),
+    "image features": ("perception.recognition.dinov2.",),
+    "other perception": ("perception.",),
     "planning": ("motion.planner.", "motion.space.", "motion.timing.", "motion.kinematics.solve"),
 }
 
@@ -80,11 +83,30 @@ def ending(record: EpisodeRecord) -> tuple[object, ...]:
 
 
 def main() -> None:
-    episodes = [Episode(scene, STATE) for scene in SCENES]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=2, choices=range(1, 21), metavar="1-20")
+    parser.add_argument("--two-workers", action="store_true", help="again, on two idle cores")
+    options = parser.parse_args()
+    tasks = list(map(load_task, SCENES[: 1 if SMOKE else None]))
+    layouts = dict(list({task.layout: task for task in tasks}.items())[:: options.every])
+    episodes = [Episode(task.scene, FIRST_STATE) for task in tasks if task.layout in layouts]
+    helpers = []
+
+    def weigh() -> None:
+        helpers.append(sum(child.memory_info().rss for child in psutil.Process().children()))
+
     with sampling() as seconds:
-        one, alone = measure(Rig(Settings()), episodes)
-    two, shared = measure(Rig(Settings(), workers=2), episodes)
-    layouts = {task.layout: task for task in map(load_task, SCENES)}
+        one, alone = measure(Rig(Settings()), episodes, weigh)
+    peak = 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + max(helpers)
+    shared = {}
+    if options.two_workers:
+        two, records = measure(Rig(Settings(), workers=2), episodes)
+        shared = {
+            "speed_of_two_workers": round(one["wall_seconds"] / two["wall_seconds"], 2),
+            "same_endings": sum(
+                ending(a) == ending(b) for a, b in zip(alone, records, strict=True)
+            ),
+        }
     stock = float(np.mean([stock_step_seconds(task) for task in layouts.values()]))
     episode = one["cpu_seconds"] / len(episodes)
     split = {stage: seconds[stage] / len(episodes) for stage in STAGES}
@@ -94,9 +116,8 @@ def main() -> None:
         "stock_step_cpu_seconds": round(stock, 3),
         "episode_in_stock_steps": round(episode / stock, 1),
         "stock_steps_by_stage": {stage: round(own / stock, 1) for stage, own in split.items()},
-        "wall_seconds_of_one_and_two_workers": [one["wall_seconds"], two["wall_seconds"]],
-        "speed_of_two_workers": round(one["wall_seconds"] / two["wall_seconds"], 2),
-        "same_endings": sum(ending(a) == ending(b) for a, b in zip(alone, shared, strict=True)),
+        "peak_gigabytes": round(peak / 1e9, 2),
+        **shared,
         "run": one,
     }
     save("cost", result)

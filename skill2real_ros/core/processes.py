@@ -10,7 +10,7 @@ import time
 SUPERVISED = "SKILL2REAL_SUPERVISED"  # if set, a node ends when its standard input closes
 # Episodes run one to a core. Thread pools on top of that only spin.
 SINGLE_THREADED = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-WORKER_BYTES = 2.5e9
+WORKER_BYTES = 1.5e9
 
 
 def cpu_seconds() -> float:

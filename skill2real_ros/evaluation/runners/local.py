@@ -10,7 +10,7 @@ from typing import Self
 
 from skill2real_ros.config import Cell
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
-from skill2real_ros.core.processes import SINGLE_THREADED
+from skill2real_ros.core.processes import SINGLE_THREADED, WORKER_BYTES
 from skill2real_ros.evaluation.episode import Actor, Job, Rollout, act_directly
 from skill2real_ros.evaluation.runners.worker import Worker
 from skill2real_ros.evaluation.stage import Stage
@@ -101,7 +101,8 @@ class PoolBench:
                 yield started.pop(due).result()
         except (BrokenExecutor, TimeoutError) as error:
             raise Skill2RealError(
-                ErrorCode.UNAVAILABLE, "a worker died or hung; each needs about 2.5 GB of memory"
+                ErrorCode.UNAVAILABLE,
+                f"a worker died or hung; each needs about {WORKER_BYTES / 1e9:g} GB of memory",
             ) from error
 
 
