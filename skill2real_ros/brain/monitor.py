@@ -189,7 +189,9 @@ class Monitor:
             if felt:
                 self._evidence.note_touch(step.goal, felt)
         if self._has_only_put_away(step.goal):
-            self._world.robot.observe(brief=True)
+            self._world.look_briefly()
+        elif step.goal in self.account.troubles:  # perhaps for want of a whole look
+            self._world.look_in_full()
         self._take_stock()
         self.account.under_way = None
         if (thing := step.goal.thing) and step.goal.relation != "seen":
@@ -206,7 +208,8 @@ class Monitor:
         if goal in self.account.troubles:
             return False
         if goal.relation == "emptied":
-            return len(agenda.goals) == 1 and self._world.is_a_bin(goal.other)
+            is_all = all(other.relation == "emptied" for other in agenda.goals)
+            return is_all and self._world.is_a_bin(goal.other)
         is_plain = goal.relation == "in" and agenda.is_open and not (goal.pose or goal.rows)
         is_gone = goal.thing is not None and not goal.thing.in_view
         return is_plain and is_gone and self._world.is_a_bin(goal.place)
@@ -214,6 +217,7 @@ class Monitor:
     def _audit(self) -> bool:
         """Looks everything over, with the arm out of the way. True if there is more to do."""
         self._rest()
+        self._world.look_in_full()
         for goal in self.agenda.goals:
             self._evidence.update(goal)
         for goal in self.agenda.goals:

@@ -34,6 +34,7 @@ class World:
         self._heaps: list[Box] = []
         self._packed: list[Box] = []
         self._forgotten: set[Thing] = set()
+        self._kept: set[int] = set()  # regions that a brief look took over from an earlier one
 
     @property
     def known(self) -> list[Thing]:
@@ -76,6 +77,20 @@ class World:
             else:
                 self._add(now)
         self._feel()
+
+    def look_briefly(self) -> None:
+        """What has been put away is then out of view."""
+        before = {seen.region for seen in self._seen or ()} | {t.seen.region for t in self.in_view}
+        self.robot.observe(brief=True)
+        self.look()
+        self._kept = before & {seen.region for seen in self._seen or ()}
+
+    def look_in_full(self) -> None:
+        """Unless the latest look was a whole one."""
+        if self._kept and any(seen.region in self._kept for seen in self.robot.objects()):
+            self.robot.observe()
+            self.look()
+        self._kept = set()
 
     def hands(self) -> list[Vec3]:
         return [self.robot.state(arm.name).tool.position for arm in self.robot.arms()]
