@@ -133,22 +133,35 @@ class Service:
 
 
 class _ActionClient(ActionClient):
-    """Mends two races in rclpy 9.1's."""
+    """Takes no answer while a request is being sent. rclpy's loses one that comes before the
+    request is noted: Jazzy's has no lock, and Kilted's makes a second future outside it."""
 
     def __init__(self, node: Node, kind: Any, name: str) -> None:
-        # It joins the executor before it has its lock, which ends a thread that is spinning.
-        self._lock = lock = threading.RLock()
+        self._sending = threading.Lock()
+        # Kilted's joins the executor before it has its lock, which ends a thread that is spinning.
+        self._lock = lock = threading.Lock()
         super().__init__(node, kind, name)
         self._lock = lock
 
+    def take_data(self) -> Any:
+        with self._sending:
+            return super().take_data()
+
     def send_goal_async(self, *arguments: Any) -> Any:
-        """It makes a second future outside its lock. A quick answer goes to the first, unseen."""
-        with self._lock:
+        with self._sending:
             before = set(self._futures)
             future = super().send_goal_async(*arguments)
             for unused in set(self._futures) - before - {future}:
                 self.remove_future(unused)
         return future
+
+    def _get_result_async(self, goal_handle: Any) -> Any:
+        with self._sending:
+            return super()._get_result_async(goal_handle)
+
+    def _cancel_goal_async(self, goal_handle: Any) -> Any:
+        with self._sending:
+            return super()._cancel_goal_async(goal_handle)
 
 
 class Action:

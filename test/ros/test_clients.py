@@ -2,8 +2,9 @@
 
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 
+import pytest
 import rclpy.action.client
 from action_msgs.srv import CancelGoal
 from helpers import refused
@@ -30,16 +31,20 @@ class SlowFuture(Future):
         super().__init__()
 
 
-def test_a_goal_that_is_answered_before_it_has_been_sent_in_full_keeps_its_answer(monkeypatch):
+@pytest.mark.parametrize("distro", ["kilted", "jazzy"])
+def test_a_request_that_is_answered_before_it_is_noted_keeps_its_answer(monkeypatch, distro):
     with open_node("hasty", "/hasty") as node, closing(Servers(node)) as servers:
         servers.action(RunTask, "run", lambda *_: {})
         action = Action(node, RunTask, "run")
         discover(action)
         action.run(RunTask.Goal(), 30)
         monkeypatch.setattr(rclpy.action.client, "Future", SlowFuture)
+        if distro == "jazzy":
+            action._client._lock = nullcontext()
         for _ in range(3):
             assert wait_for(action.request_goal(RunTask.Goal()), 10, "run").accepted
         assert len(action._client._futures) <= 1  # the last may not have been put away yet
+        assert not action.run(RunTask.Goal(), 10).error_code
 
 
 def test_a_task_is_given_up_when_its_node_falls_silent_but_stays_in_the_graph(monkeypatch):
