@@ -1,6 +1,7 @@
 """The entry point."""
 
 import ast
+import gc
 import importlib
 import os
 import signal
@@ -14,6 +15,7 @@ from typer import Exit, Option, Typer, TyperException
 from skill2real_ros import __version__
 from skill2real_ros.cli.basics import MEMORY_HELP
 from skill2real_ros.cli.output import reporting
+from skill2real_ros.cli.robot import robot
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.processes import SINGLE_THREADED
 
@@ -22,6 +24,7 @@ _COMMANDS = (
     "demo init up run plan robot view record recreate see teach eval practice train attempt "
     "propose mcp explore identify calibrate residual commission transfer report doctor"
 ).split()
+_YOUNG_OBJECTS = 20_000  # between collections; at Python's 700 they are a tenth of start-up
 
 
 def _print_version(asked: bool) -> None:
@@ -82,6 +85,12 @@ def main() -> None:
         os.environ.setdefault(variable, value)  # before NumPy loads
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
+    gc.set_threshold(_YOUNG_OBJECTS)
+    match sys.argv[1:]:  # Typer's parser would load Pydantic first
+        case ["robot", "stop"]:
+            return robot("stop")
+        case ["robot", "stop", "--namespace", namespace]:
+            return robot("stop", namespace)
     as_json = "--json" in sys.argv
     try:
         _needed(sys.argv[1:])(prog_name="skill2real", standalone_mode=not as_json)

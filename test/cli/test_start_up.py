@@ -30,7 +30,7 @@ HEAVY = {"scipy", "cv2", "onnxruntime", "pinocchio", "mujoco", "pydantic_monty",
         (
             "robot stop --namespace 1",
             "skill2real_ros.ros.interfaces.operator",
-            {"skill2real_ros.config", "psutil"},
+            {"skill2real_ros.config", "psutil", "pydantic"},
         ),
     ],
 )
