@@ -34,6 +34,7 @@ _LASTS = {"leak": 120.0, "flip": 10.0}  # seconds of physics for which a fault i
 _USUALLY_LASTS = 25.0
 _DEADLINE = 600.0  # wall seconds
 _LATE_REPORT = 4.0  # seconds after which a controller that reports nothing is taken to hang
+_SPRINGING = 1.0  # seconds for an arm that was pushed aside to spring back
 _REST = 3  # moments
 _MOST_ENDINGS = 12  # of tasks before one moment comes
 
@@ -154,8 +155,9 @@ class Shift:
         dropped_before = witness.dropped()
         witness.let_pass(_LASTS.get(fault, _USUALLY_LASTS), task.done)
         outcome = self._finish() if task.done() else Outcome(ErrorCode.NONE, "", [])
-        if self._task or fault in PUSHES:  # an arm that is let go springs back
+        if self._task or fault == "push":
             self._mend(target, fault)
+            witness.let_pass(_SPRINGING * (fault == "push"))
         at_rest = not self._task and self._stays_at_rest(lambda: self._mend(target, fault))
         error = outcome.error.label if outcome.error else ""
         false_claim, self._false_claim = self._false_claim, False
