@@ -168,7 +168,7 @@ class RosDisplay(Display):
     def _text(
         self, text: str, at: Any, height: float = _LETTERS, color: Sequence[float] = _WHITE
     ) -> Any:
-        space = height / 3  # RViz otherwise sizes it for letters a metre high
+        space = 0.45 * height  # RViz otherwise sizes it for letters a metre high
         marker = self._marker(Marker.TEXT_VIEW_FACING, color, (space, 0, height), at)
         marker.text = _drawable(text)
         return marker
