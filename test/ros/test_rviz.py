@@ -138,8 +138,8 @@ def test_the_cloud_leaves_out_the_arm(shown):
     assert 0.1 < np.abs(points - [0.5, 0, 0]).max(axis=1).min() < 0.16
 
 
-def test_grasps_are_gone_after_the_next_look(shown):
-    shown.display.grasps([SimpleNamespace(pose=to_pose(np.eye(4), "base_link"), opening=0.05)])
-    assert shown.on("grasps")
+def test_only_a_few_grasps_are_drawn_and_only_until_the_next_look(shown):
+    shown.display.grasps([SimpleNamespace(pose=to_pose(np.eye(4), "base_link"), opening=0.05)] * 40)
+    assert len(shown.on("grasps")[0].points) == 6 * 6
     shown.display.look({"scene": TABLE})
     assert not shown.on("grasps")

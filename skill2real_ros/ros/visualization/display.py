@@ -34,6 +34,7 @@ MARKERS = {
 }
 POINT = np.dtype([("xyz", "<f4", 3), ("bgra", "u1", 4)])
 _STRIDE = 3  # pixels between the points of the cloud
+_GRASPS = 6  # at most; more are a blur
 _FINGER = 0.04  # metres
 _SKIN = 0.02  # metres around the arm
 _HEADROOM = 0.3  # from the workspace up to the status, which a white arm would hide
@@ -120,7 +121,7 @@ class RosDisplay(Display):
 
     def grasps(self, candidates: Sequence[Grasp]) -> None:
         ends = []
-        for grasp in candidates:  # a fork: two fingers and the bar between them
+        for grasp in candidates[:: len(candidates) // _GRASPS + 1]:  # two fingers and a bar
             y = grasp.opening / 2
             corners = np.array([[0, -y, 0], [0, -y, -_FINGER], [0, y, -_FINGER], [0, y, 0]])
             ends += list(transform(to_matrix(grasp.pose), corners)[[0, 1, 1, 2, 2, 3]])
