@@ -27,6 +27,7 @@ _TINTED, _RECOLORED = 20, 45  # of 255, for a pixel and for a whole thing
 _DOUBTFUL = 0.45  # likeness of a nameless thing, which another look may name
 _SMALLEST = 0.008  # across a new thing
 _PIXELS = 20
+_SPREAD = 0.005 * np.array([[0, 0, 0], [1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0]])
 
 
 def carry_forward(
@@ -71,15 +72,15 @@ def carry_forward(
                 pixels[np.isinf(tree.query(points, distance_upper_bound=_KNOWN)[0])]
             ):
                 return False
-    hidden = scene.heaped
-    for frame in frames.values():
-        hidden = hidden[~(frame.sees(hidden)[1] > -_KNOWN)]
-    tops = thin(np.vstack([hidden, *heap]), _TOUCHING)
 
     def is_bare(points: Array) -> Array:
-        return np.any([frame.sees(points)[1] > _KNOWN for frame in frames.values()], axis=0)
+        return np.any([view.sees_through(points) for view in views.values()], axis=0)
 
-    scene.carry_forward(upset, tops, solid(tops, scene.surface) if len(tops) else tops, is_bare)
+    scene.carry_forward(upset, is_bare)
+    tops = thin(np.vstack([scene.heaped[~is_bare(scene.heaped)], *heap]), _TOUCHING)
+    # The edges of things are left out of the news, and what was let go may have slid.
+    spread = (np.vstack([tops, *scene.let_go()])[:, None] + _SPREAD).reshape(-1, 3)
+    scene.note_heap(tops, solid(spread, scene.surface) if len(spread) else spread)
     return True
 
 
@@ -101,6 +102,7 @@ class _View:
             for frame in (before, now)
         )
         self._before, self._now = before, replace(now, depth=np.where(new > 0, new, np.nan))
+        self._nearest = replace(now, depth=cv2.erode(new, np.ones((5, 5))))
         self._noise = _DEVIATIONS * noise_of(now)
         slack, is_known = _LEAST + self._noise * new**2, (old > 0) & (new > 0)
         self._same = (is_known & (np.abs(new - old) < slack)).ravel()
@@ -111,6 +113,10 @@ class _View:
         self._further = (is_known & (cv2.erode(new, np.ones((3, 3))) - old > slack)).ravel()
         is_new = np.where(is_known, np.abs(new - old) > slack, (new > 0) & is_tinted)
         self._changed = self._opened(is_new, 3)
+
+    def sees_through(self, points: Array) -> Array:
+        """And through all around each, so that no edge is lost."""
+        return self._nearest.sees(points)[1] > _KNOWN
 
     def still_shows(self, thing: Instance, camera: str) -> bool:
         pixels = thing.cluster.pixels[camera]

@@ -137,17 +137,22 @@ class Scene:
         """Of a thing that has been listed, to the taught one that it is most like."""
         return self._detections[handle].score
 
-    def carry_forward(
-        self, upset: Sequence[int], heaped: Array, heap: Array, is_bare: Callable[[Array], Array]
-    ) -> None:
-        """List neither what was taken nor what is `upset`, of which `heap` has the points now."""
+    def let_go(self) -> list[Array]:
+        """The points of what was, as far as they are still obstacles."""
+        return [self._solids[handle] for handle in self._released if handle in self._solids]
+
+    def note_heap(self, tops: Array, filled: Array) -> None:
+        self.heaped, self._heap = tops, filled
+
+    def carry_forward(self, upset: Sequence[int], is_bare: Callable[[Array], Array]) -> None:
+        """List neither what was taken nor what is `upset`."""
         for handle in upset:
             points = self.things[handle].cluster.points
             self._released[handle] = Track(self.name_of(handle), points, released=True)
         for handle in self._released.keys() & self._solids.keys():  # it has fallen or rolled since
             self._solids[handle] = self._solids[handle][~is_bare(self._solids[handle])]
         self.things = {h: thing for h, thing in self.standing().items() if h not in upset}
-        self._in_hand, self.heaped, self._heap = [], heaped, heap
+        self._in_hand = []
 
     def places(self) -> list[Array]:
         """Those of the things that stay where they are."""
