@@ -54,11 +54,12 @@ def carry_forward(
     upset = []
     for handle, thing in scene.standing().items():
         is_away = not thing.placed and is_worked(thing.cluster.points).mean() > 0.5
-        if any(view.refutes(thing, name) for name, view in views.items()):
-            if not is_away:
-                return False
-            upset.append(handle)
-        elif not is_away and not scene.name_of(handle) and scene.likeness(handle) > _DOUBTFUL:
+        if is_away:  # one that was only nudged is still about there, and skills must know it
+            if any(view.has_lost(thing, name) for name, view in views.items()):
+                upset.append(handle)
+        elif any(view.refutes(thing, name) for name, view in views.items()) or (
+            not scene.name_of(handle) and scene.likeness(handle) > _DOUBTFUL
+        ):
             return False
     heap, known = [], scene.obstacles()
     for view in views.values():
@@ -121,6 +122,10 @@ class _View:
     def still_shows(self, thing: Instance, camera: str) -> bool:
         pixels = thing.cluster.pixels[camera]
         return len(pixels) >= _PIXELS and bool(self._same[pixels].mean() > 0.5)
+
+    def has_lost(self, thing: Instance, camera: str) -> bool:
+        pixels = thing.cluster.pixels[camera]
+        return len(pixels) >= _PIXELS and bool(self._further[pixels].mean() > 0.5)
 
     def refutes(self, thing: Instance, camera: str) -> bool:
         """It is seen through, or has another colour."""
