@@ -27,6 +27,7 @@ _SETUP = stored.setup()  # now, since the files may change during a long run
 def measure(
     rig: Rig, chosen: list[Episode], after_each: Callable[[], None] = lambda: None
 ) -> tuple[dict[str, Any], list[EpisodeRecord]]:
+    """In one go, for a time that includes start-up. `episodes.measure` is the one that resumes."""
     records: list[EpisodeRecord] = []
 
     def note(record: EpisodeRecord) -> None:

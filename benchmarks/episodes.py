@@ -37,7 +37,6 @@ def seeded(scene: str, numbers: Sequence[int]) -> list[Episode]:
 def run(
     rig: Rig,
     episodes: Sequence[Episode],
-    after_each: Callable[[], None] = lambda: None,
     tally: Tally | None = None,
     held_out: bool = False,
 ) -> tuple[dict[str, Any], list[EpisodeRecord]]:
@@ -64,7 +63,6 @@ def run(
             parts = tally(rollout) if tally else {}
             row = {"record": record.model_dump(mode="json"), "parts": parts}
             write_whole(path, json.dumps(row).encode())
-            after_each()
             told = [] if held_out else [record.scene, record.state, record.success, record.message]
             print(f"{len(paths) - len(waiting) + number} of {len(paths)}", *told, flush=True)
     rows = [json.loads(path.read_text()) for path in paths]

@@ -43,19 +43,13 @@ def of_libero(tasks: Sequence[int], states: int, every: int = 1) -> list[Episode
     return [Episode(f"libero_90:{task}", state) for task in chosen for state in numbers]
 
 
-SEEN = of_libero(range(90), 10)
-
-
 def totals(records: Sequence[EpisodeRecord]) -> dict[str, Any]:
     whole = figures(records)
     return {key: whole[key] for key in TOTALS}
 
 
 def libero_90(states: int, every: int) -> dict[str, Any]:
-    return by_family(*run(Rig(Settings()), of_libero(range(90), states, every)))
-
-
-def by_family(setting: dict[str, Any], records: Sequence[EpisodeRecord]) -> dict[str, Any]:
+    setting, records = run(Rig(Settings()), of_libero(range(90), states, every))
     groups = {
         name: [record for record in records if int(record.scene.partition(":")[2]) in tasks]
         for name, tasks in FAMILIES.items()

@@ -92,7 +92,7 @@ def caption(results: dict[str, Result]) -> str:
         rows = result["rows"].values() if "rows" in result else [result]
         for row in rows:
             words = marked(build(row["measured"]["host"]), row)
-            words += _memories(result)
+            words += _memories(row if len(set(_hashes(result))) <= 2 else result)
             if f"`{name}`" not in groups[words]:
                 groups[words].append(f"`{name}`")
     told = [f"{', '.join(names)}: {words}." for words, names in groups.items()]

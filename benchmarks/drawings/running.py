@@ -79,16 +79,27 @@ def on_ray(ray_training: Result) -> str:
 @captioned
 def episode_cost(cost: Result, ros_parity: Result) -> str:
     stages = ", ".join(f"{name} {own}" for name, own in cost["stock_steps_by_stage"].items())
+    run, pairs = cost["run"], ros_parity["episodes"]
+    extra = "extra_{}_seconds_per_simulated_second".format
     rows = [
-        (f"Stock steps an episode, over {cost['run']['episodes']}", cost["episode_in_stock_steps"]),
+        ("An episode, in stock steps", cost["episode_in_stock_steps"]),
         ("Of those", stages),
-        ("Speed of two workers against one", cost["speed_of_two_workers"]),
         (
-            "Wall seconds that ROS adds to a simulated one",
-            ros_parity["extra_wall_seconds_per_simulated_second"],
+            "CPU seconds of an episode, and of a stock step",
+            f"{cost['episode_cpu_seconds']}, {cost['stock_step_cpu_seconds']}",
         ),
+        ("Those episodes' successes; interval; false claims", "; ".join(map(str, rate(run)))),
+        ("A worker's greatest memory with its helpers, GB", cost.get("peak_gigabytes")),
+        ("Speed of two workers against one", cost.get("speed_of_two_workers")),
+        ("CPU seconds that ROS adds to a simulated second", ros_parity.get(extra("cpu"))),
+        ("Wall seconds that it adds", ros_parity[extra("wall")]),
+        (
+            "Episodes that end alike over ROS and in one process",
+            share(ros_parity["same_verdict"], pairs),
+        ),
+        ("And in the same simulated time", share(ros_parity["same_duration"], pairs)),
     ]
-    return table(("", "measured"), rows)
+    return table(("", "measured"), (row for row in rows if row[1] is not None))
 
 
 @captioned
