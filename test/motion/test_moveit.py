@@ -18,7 +18,7 @@ from skill2real_ros.api import ErrorCode, Vec3
 from skill2real_ros.config import Bounds
 from skill2real_ros.config.residual import Residual
 from skill2real_ros.core.cancellation import cancellable
-from skill2real_ros.core.geometry import box_faces, from_offset, rigid, to_array
+from skill2real_ros.core.geometry import from_offset, rigid, to_array
 from skill2real_ros.core.hull import Hull
 from skill2real_ros.motion.body import Body
 from skill2real_ros.motion.kinematics import Kinematics
@@ -70,8 +70,8 @@ def aside(moveit):
 def with_wall(moveit):
     """Across the way from home to `aside`, and a little higher than the fingertips."""
     x, y, z = moveit.space.kinematics.pose(moveit.home)[:3, 3]
-    low, high = np.array([x - 0.15, y + 0.2, z - 0.1]), np.array([x + 0.15, y + 0.21, z + 0.03])
-    return replace(moveit.space, obstacles=box_faces(low, high, 0.008))
+    points = product(np.arange(-0.15, 0.15, 0.021), [0.2], np.arange(0.03, -0.1, -0.021))
+    return replace(moveit.space, obstacles=np.add(list(points), [x, y, z]))
 
 
 def room(space, legs):
@@ -172,13 +172,13 @@ def test_a_detour_keeps_a_margin_and_has_few_legs(either):
 
 
 def test_it_avoids_what_is_close_beside_an_end(either):
-    """A rail 2 cm from the fingertips, which is across the direct way."""
+    """A rail 1 cm from the fingertips, which is across the direct way."""
     x, y, z = either.space.kinematics.pose(either.home)[:3, 3]
     rails = (
         replace(either.space, obstacles=np.linspace([x - 0.02, at, z], [x + 0.02, at, z], 9))
-        for at in np.arange(y + 0.05, y + 0.2, 0.005)
+        for at in np.arange(y + 0.05, y + 0.2, 0.002)
     )
-    space, goal = next(s for s in rails if s.clearance(either.home) > 0.018), aside(either)
+    space, goal = next(s for s in rails if s.clearance(either.home) > 0.008), aside(either)
     assert room(space, [[either.home, goal]]) < 0
     assert room(space, either.plan(space, either.home, [goal])) > 0.002
 
