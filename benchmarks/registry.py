@@ -20,6 +20,10 @@ def extra(name: str, module: str) -> Need:
     return lambda: "" if find_spec(module) else f"the `{name}` extra is not installed"
 
 
+def moveit() -> str:
+    return "" if find_spec("moveit") else "no moveit_py, which comes with a ROS 2 install"
+
+
 def siglip() -> str:
     from skill2real_ros.perception.detection import zero_shot
 
@@ -99,6 +103,7 @@ BENCHMARKS = [
     B("scale", "scale.py", 3, "--every 30", "--every 5", 6),
     B("cost", "cost.py", 5, "--every 2", "--every 1 --two-workers", 16, alone=True),
     B("ros_parity", "ros_parity.py", 1.5, "--episodes 6", "--episodes 34", 7, (ROS,), alone=True),
+    B("planners", "planners.py", 3, "--every 4", "--every 1", 9, (ROS, moveit)),
     B("ray_training", "ray_training.py", 6, needs=(extra("ray", "ray"),), alone=True),
     B("twin_stop", "twin_safety.py", 10, needs=(ROS,), alone=True),
     B("endurance", "endurance.py", 10, "--faults 50", "--faults 1000 --minutes 120", 170, (ROS,),

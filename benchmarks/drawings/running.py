@@ -117,3 +117,30 @@ def tenfold(scale: Result) -> str:
             )
         )
     return table(("as shipped, and tenfold", "objects", "successes", "CPU seconds", "ratio"), rows)
+
+
+@captioned
+def two_planners(planners: Result) -> str:
+    rows = [
+        (
+            name,
+            *rate(own := planners[key]),
+            own["mean_sim_seconds_of_successes"],
+            own["mean_cpu_seconds_of_successes"],
+            f"{own['greatest_peak_force']:.0f}",
+        )
+        for key, name in (("builtin", "Built in"), ("moveit", "MoveIt"))
+    ]
+    head = "planner", *RATE, "simulated seconds a success", "CPU seconds", "greatest force, N"
+    counts = planners["moveit"]["parts"]
+    fates = {
+        "a direct path": "direct",
+        "a detour": "detours",
+        "straight lines in place of a path that tilts the load": "replaced, to keep a load level",
+        "no path": "no path",
+        "attempts": "attempts",
+    }
+    motions = counts["motions"]
+    asked = motions, *(counts.get(key, 0) for key in fates), f"{counts['ms'] / motions / 1000:.2f}"
+    columns = "motions asked of MoveIt", *fates.values(), "mean wall seconds"
+    return f"{table(head, rows)}\n\n{table(columns, [asked])}"
