@@ -47,20 +47,12 @@ def ends(rollout: Rollout, rig: Rig) -> Counter[str]:
 
 
 def suite(name: str, rig: Rig, count: int) -> dict[str, Any]:
-    tasks = [task for task in find_suite(name).task_names() if task not in ("twelve", "forty")]
+    tasks = [task for task in find_suite(name).task_names() if task != "twelve"]  # cycle_time.py's
     return {task: measure(rig, f"{name}:{task}", count) for task in tasks[: 1 if SMOKE else None]}
 
 
 def twin(count: int) -> dict[str, Any]:
     return suite("tabletop", Rig(Settings(), "twin"), count)
-
-
-def scaling(count: int) -> dict[str, Any]:
-    rig = Rig(Settings())
-    six, twelve = (measure(rig, s, count) for s in ("tabletop:sort", "tabletop_drills:twelve"))
-    keys = {kind: f"mean_{kind}_seconds_of_successes" for kind in ("sim", "cpu")}
-    ratios = {f"{kind}_ratio": round(twelve[key] / six[key], 2) for kind, key in keys.items()}
-    return ratios | {"six": six, "twelve": twelve}
 
 
 def drills(count: int) -> dict[str, Any]:
@@ -106,7 +98,7 @@ def _cube_job(out: Path, sizes: Sequence[int]) -> Path:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (twin, scaling, drills, smallest)}
+    parts = {part.__name__: part for part in (twin, drills, smallest)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seeds", type=int, default=1, choices=range(1, 51), metavar="1-50")

@@ -34,6 +34,7 @@ def headlines(
     shop_pallet: Result,
     shop_tending: Result,
     tabletop_twin: Result,
+    cycle_time: Result,
     libero_90: Result,
     mechanisms: Result,
     crowd_sentences: Result,
@@ -73,7 +74,12 @@ def headlines(
             "Real objects named after one showing", real_recognition, whole["right"], whole.total()
         ),
     ]
-    return _with_note(table(("", "succeeded", "wrongly said done"), rows))
+    paces = {"six_on_the_twin": "loose parts", "heap_on_the_twin": "from a heap"}
+    for name, words in paces.items():
+        if own := cycle_time["rows"].get(name):
+            pace = f"{own['picks_an_hour']}; {share(own['successes'], own['episodes'])} tasks done"
+            rows.append((marked(f"Picks an hour, {words}", own), pace, own["false_claims"]))
+    return _with_note(table(("", "result", "wrongly said done"), rows))
 
 
 @block

@@ -2,20 +2,31 @@
 
 from stored import Result
 
-from drawings.markdown import RATE, captioned, rate, share, table
+from drawings.markdown import RATE, captioned, marked, rate, share, table
+
+PACES = {
+    "six_on_the_twin": "Six loose parts, on the twin",
+    "twelve_on_the_twin": "Twelve, on the twin",
+    "heap_on_the_twin": "A heap of 20, on the twin",
+    "six": "Six, in lockstep",
+    "twelve": "Twelve, in lockstep",
+    "forty": "Forty, in lockstep",
+    "heap": "The heap, in lockstep",
+}
 
 
 @captioned
-def scaling(tabletop_scaling: Result) -> str:
-    rows = [
-        (
-            name.capitalize(),
-            *rate(own := tabletop_scaling[name]),
-            *(own[f"mean_{kind}_seconds_of_successes"] for kind in ("sim", "cpu")),
-        )
-        for name in ("six", "twelve")
-    ]
-    return table(("parts to sort", *RATE, "simulated seconds", "CPU seconds"), rows)
+def pace(cycle_time: Result) -> str:
+    def row(name: str, own: Result) -> tuple[object, ...]:
+        phases = [
+            f"{phase} {s:.1f}" for phase, s in own.get("seconds_a_pick", {}).items() if s >= 0.05
+        ]
+        ratio = f" ({own['cpu_ratio']} times six)" if "cpu_ratio" in own else ""
+        speed = own.get("picks_an_hour", ""), ", ".join(phases), f"{own['cpu_seconds']:.0f}{ratio}"
+        return marked(PACES[name], own), *rate(own), *speed
+
+    rows = [row(name, cycle_time["rows"][name]) for name in PACES if name in cycle_time["rows"]]
+    return table(("", *RATE, "picks an hour", "seconds a pick", "CPU seconds a task"), rows)
 
 
 @captioned
