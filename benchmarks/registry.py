@@ -104,7 +104,7 @@ BENCHMARKS = [
     B("ros_parity", "ros_parity.py", 1.5, "--episodes 6", "--episodes 34", 7, (ROS,), alone=True),
     B("planners", "planners.py", 3, "--every 4", "--every 1", 9, (ROS, moveit)),
     B("ray_training", "ray_training.py", 6, needs=(extra("ray", "ray"),), alone=True),
-    B("twin_stop", "twin_safety.py", 10, needs=(ROS,), alone=True),
+    B("twin_stop", "twin_safety.py", 3.5, "--stops 50", "--stops 150", 10, (ROS,), alone=True),
     B("endurance", "endurance.py", 10, "--faults 50", "--faults 1000 --minutes 120", 170, (ROS,),
       alone=True),
     B("cycle_time", "cycle_time.py six twelve forty six_on_the_twin heap_on_the_twin", 13,

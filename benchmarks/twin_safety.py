@@ -1,5 +1,6 @@
 """The UR5e twin with the shipped watchdog: how soon a stop reaches the controller."""
 
+import argparse
 import random
 import threading
 import time
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from action_msgs.msg import GoalStatus, GoalStatusArray
-from common import save
+from common import SMOKE, save
 from diagnostic_msgs.msg import DiagnosticArray
 
 from skill2real_ros.evaluation.runners.over_ros import RemoteWorld, private_stack
@@ -20,7 +21,6 @@ from skill2real_ros.ros.session import Node
 
 SCENE = "libero_90:46"
 SETTINGS = Settings(target="twin", scene=SCENE, robot="ur5e", speed=0.25)
-STOPS = 150
 
 
 def until(condition: Callable[[], Any], seconds: float = 60) -> bool:
@@ -44,10 +44,10 @@ class Trials:
         action = SETTINGS.load_cell().profile.trajectory_action
         node.create_subscription(GoalStatusArray, f"{action}/_action/status", self._on_status, 10)
 
-    def stop_latencies(self) -> dict[str, Any]:
+    def stop_latencies(self, stops: int) -> dict[str, Any]:
         """To when the controller's word of the cancel is back here, so a little too long."""
         milliseconds = []
-        while len(milliseconds) < STOPS:
+        while len(milliseconds) < stops:
             self._restore()
             done, tool = threading.Event(), self.robot.state().tool
             seeing = self.threads.submit(self._perceive, done)
@@ -63,7 +63,7 @@ class Trials:
             motion.exception(30), seeing.result(30)
             print(f"\r{len(milliseconds)} stops ", end="", flush=True)
         figures = np.percentile(milliseconds, [50, 99, 100]).round(1).tolist()
-        return {"stops": STOPS} | dict(zip(("median_ms", "p99_ms", "max_ms"), figures, strict=True))
+        return {"stops": stops} | dict(zip(("median_ms", "p99_ms", "max_ms"), figures, strict=True))
 
     def _restore(self) -> None:
         self.world.reset(SCENE, self.random.randrange(20))
@@ -86,8 +86,11 @@ class Trials:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stops", type=int, default=50, choices=range(1, 1001), metavar="1-1000")
+    stops = min(parser.parse_args().stops, 2 if SMOKE else 1000)
     with private_stack(SETTINGS) as (_, node):
-        save("twin_stop", Trials(node).stop_latencies())
+        save("twin_stop", Trials(node).stop_latencies(stops))
 
 
 if __name__ == "__main__":

@@ -103,7 +103,7 @@ def episode_cost(cost: Result, ros_parity: Result) -> str:
         ("A worker's greatest memory with its helpers, GB", cost.get("peak_gigabytes")),
         ("Speed of two workers against one", cost.get("speed_of_two_workers")),
         ("CPU seconds that ROS adds to a simulated second", ros_parity.get(extra("cpu"))),
-        ("Wall seconds that it adds", ros_parity[extra("wall")]),
+        ("Wall seconds that ROS adds to a simulated second", ros_parity[extra("wall")]),
         (
             "Episodes that end alike over ROS and in one process",
             share(ros_parity["same_verdict"], pairs),
