@@ -85,7 +85,7 @@ def with_holes(depth: Array, pixels: Array) -> tuple[Array, ...]:
     own[rows - top, columns - left] = 1
     if unknown.any():
         own |= cv2.morphologyEx(own, cv2.MORPH_CLOSE, np.ones((_HOLE, _HOLE), np.uint8)) & unknown
-    rows, columns = np.divmod(np.flatnonzero(own > 0), own.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(own > 0), unknown.shape[1])
     return rows + top, columns + left
 
 
