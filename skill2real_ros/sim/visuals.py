@@ -17,6 +17,7 @@ from skill2real_ros.core.outputs import write_whole
 from skill2real_ros.sim.hulls import hull_mesh, mesh_folder
 
 _SEEN = (1, 2)  # MuJoCo's groups
+_CREASE = 0.9  # a cosine; a normal that is smoothed over a sharper edge makes a dark streak
 _GEOM = mujoco.mjtGeom
 
 
@@ -63,12 +64,15 @@ def _surface(model: mujoco.MjModel, geom: int) -> _Surface:
 
 def _mesh(model: mujoco.MjModel, mesh: int) -> tuple[Array, Array, Array, Array]:
     faces = slice(first := model.mesh_faceadr[mesh], first + model.mesh_facenum[mesh])
-    return (
-        model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]],
-        model.mesh_normal[model.mesh_normaladr[mesh] :][: model.mesh_normalnum[mesh]],
-        model.mesh_face[faces],
-        model.mesh_facenormal[faces],
-    )
+    vertices = model.mesh_vert[model.mesh_vertadr[mesh] :][: model.mesh_vertnum[mesh]]
+    smooth = model.mesh_normal[model.mesh_normaladr[mesh] :][: model.mesh_normalnum[mesh]]
+    triangles, corners = model.mesh_face[faces], model.mesh_facenormal[faces]
+    a, b, c = vertices[triangles].transpose(1, 0, 2)
+    flat = np.cross(b - a, c - a)
+    flat /= np.linalg.norm(flat, axis=1, keepdims=True).clip(1e-20)
+    creased = (smooth[corners] * flat[:, None]).sum(axis=2) < _CREASE
+    own = len(smooth) + np.indices(corners.shape)[0]
+    return vertices, np.vstack([smooth, flat]), triangles, np.where(creased, own, corners)
 
 
 def _primitive(model: mujoco.MjModel, geom: int) -> tuple[Array, Array, Array, Array]:

@@ -37,6 +37,15 @@ def test_a_link_is_what_the_cameras_see_of_it(kind, extents, volume, tmp_path, m
     assert "Kd 0.000 0.000 1.000" in file.with_suffix(".mtl").read_text()
 
 
+def test_a_sharp_edge_is_not_shaded_as_a_round_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    spike = """<mujoco><asset><mesh name="a" vertex="0 0 0 1 0 0 0 1 0 0 0 1" smoothnormal="true"/>
+      </asset><worldbody><body><geom type="mesh" mesh="a" group="1"/></body></worldbody></mujoco>"""
+    file = visual_file(mujoco.MjModel.from_xml_string(spike), 1)
+    mesh = trimesh.load_mesh(file, skip_materials=True, process=False)
+    assert np.allclose(mesh.vertex_normals[mesh.faces], mesh.face_normals[:, None], atol=0.01)
+
+
 def test_each_link_has_one_mesh_with_its_own_colours(simulator):
     """RViz gives a link's visuals one material, and an OBJ with none is grey."""
     colors, drawn = set(), set()
