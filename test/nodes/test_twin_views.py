@@ -17,9 +17,9 @@ from twin_recording import recording
 from visualization_msgs.msg import MarkerArray
 
 from skill2real_ros.core.errors import ErrorCode
+from skill2real_ros.ros.bringup.rviz import configuration
 from skill2real_ros.ros.drivers.sensors import Sensors
 from skill2real_ros.ros.session import open_node
-from skill2real_ros.ros.visualization.rviz import configuration
 
 TYPES = {
     "Image": Image,

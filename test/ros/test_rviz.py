@@ -16,9 +16,9 @@ from skill2real_ros.core.driver import Frame
 from skill2real_ros.core.geometry import from_offset, to_pose
 from skill2real_ros.core.hull import Hull
 from skill2real_ros.core.types import Box, Detection, Vec3
+from skill2real_ros.ros.bringup.rviz import configuration, configuration_file
 from skill2real_ros.ros.visualization.detections import DETECTIONS
 from skill2real_ros.ros.visualization.display import CLOUD, MARKERS, POINT, RosDisplay
-from skill2real_ros.ros.visualization.rviz import configuration, configuration_file
 
 BOX = Box(Vec3(0.5, 0.0, 0.02), 0.04, 0.04, 0.0, 0.0, 0.04)
 TABLE = Frame(

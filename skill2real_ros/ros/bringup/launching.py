@@ -22,10 +22,10 @@ from launch_ros.parameter_descriptions import ParameterValue
 
 from skill2real_ros.config import Cell
 from skill2real_ros.ros.bringup.preflight import admitted_memory
+from skill2real_ros.ros.bringup.rviz import configuration_file
 from skill2real_ros.ros.bringup.settings import ARGUMENTS, DESCRIPTIONS, Settings, Target
 from skill2real_ros.ros.bringup.vendors import Include, vendor_includes
 from skill2real_ros.ros.transport import transport_environment
-from skill2real_ros.ros.visualization.rviz import configuration_file
 
 
 def describe(target: Target, **overrides: Any) -> LaunchDescription:

@@ -31,7 +31,8 @@ def configuration_file(cell: Cell) -> Path:
 
 def configuration(cell: Cell) -> dict[str, Any]:
     whole: dict[str, Any] = yaml.safe_load((share_dir() / "config/skill2real.rviz").read_text())
-    manager, displays, panels = whole["Visualization Manager"], [], []
+    manager, displays = whole["Visualization Manager"], []
+    panels: list[dict[str, Any]] = []
     for display in manager["Displays"]:
         kind = display["Class"].partition("/")[2]
         if kind == "RobotModel":
