@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.hull import clearance
+from skill2real_ros.core.hull import Hull, clearance
 from skill2real_ros.motion.space import Space
 
 _TOUCHING = 0.002  # metres
@@ -45,6 +45,20 @@ def contacts(space: Space, things: Sequence[Array], legs: list[Array], grips: bo
         if heights.min() < min(heights[0], 0) - _GRAZE:
             struck = "the work surface"
     return Contacts(near, struck)
+
+
+def landing(space: Space, load: Hull, legs: list[Array]) -> Array:
+    """For each step, whether a load that is lowered may have come down on something by then.
+
+    Unlike what is pushed aside, that does not give way, so the doubt lasts to the end.
+    """
+    poses = [space.kinematics.pose(joints) for joints in _waypoints(legs)]
+    near, way = np.zeros(len(poses) - 1, bool), poses[-1][:3, 3] - poses[0][:3, 3]
+    if -way[2] > np.linalg.norm(way[:2]):
+        rooms = np.array([clearance([(load, at)], space.obstacles, _GRAZE) for at in poses])
+        if first := _first_contact(rooms - _TOUCHING):
+            near[max(0, first - _DOUBT) :] = True
+    return near
 
 
 def paced(legs: list[Array], near: Array, speed: float, slow: float) -> list[tuple[Array, float]]:

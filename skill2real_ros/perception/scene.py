@@ -40,6 +40,7 @@ class Taken:
     name: str
     points: Array  # in the tool's frame
     colors: Array
+    underside: Array | None = None  # where it stood, which its sparse points stop short of
 
 
 class Scene:
@@ -252,8 +253,10 @@ class Scene:
         if not any(between.values()):
             return None
         handle = max(between, key=between.__getitem__)
-        del self._solids[handle]
-        return Taken(self.name_of(handle), local[handle], self.regions[handle].colors)
+        region, base = self.regions[handle], self._solids.pop(handle).copy()
+        base[:, 2] = region.surface
+        underside = transform(inverse(tool), base)
+        return Taken(self.name_of(handle), local[handle], region.colors, underside)
 
     def put(self, held: Taken, tool: Array) -> None:
         """Add something just released to the obstacles."""

@@ -147,6 +147,8 @@ class DrivenRobot(TravellingRobot):
         with self._motion(own) as start:
             legs = self._lines(own, start, poses)
             near = self._near_contact(own, legs, may_touch=bool(max_force))
+            if max_force:
+                near |= self._landing(own, self._space(own, self.vision.usable()), legs)
             return self._follow(own, contact.paced(legs, near, speed, own.contact_speed), max_force)
 
     def move_until(

@@ -12,6 +12,7 @@ from skill2real_ros.core.checks import check_pose, check_range
 from skill2real_ros.core.driver import Array, Driver, Trajectory
 from skill2real_ros.core.errors import FAULTS, ErrorCode, Skill2RealError, unknown_name
 from skill2real_ros.core.geometry import rigid, to_array, to_matrix, to_pose
+from skill2real_ros.core.hull import Hull
 from skill2real_ros.core.types import (
     Motion,
     Pose,
@@ -143,6 +144,14 @@ class MovingRobot(SeeingRobot):
             why = f"the line runs into {struck}; if it is meant to touch, give it a max_force"
             raise Skill2RealError(ErrorCode.NO_PATH, why)
         return near
+
+    def _landing(self, arm: Arm, space: Space, legs: list[Array]) -> Array:
+        """Where a guarded line may set a held thing down on a seen one."""
+        held = self.vision.held(arm, arm.driver.read())
+        if not held or held.thing.underside is None:
+            return np.zeros(sum(len(leg) - 1 for leg in legs), bool)
+        whole = Hull(np.vstack([held.thing.points, held.thing.underside]))
+        return contact.landing(space, whole, legs)
 
     def _shift(self, arm: Arm, shift: Array, speed: float, touch: float | None) -> Motion:
         """If it feels for something that was not seen, it is slow all the way."""

@@ -62,6 +62,7 @@ class TravellingRobot(MovingRobot):
             if leg.straight:
                 line = [planner.plan_line(bare, start, target)]
                 near = self._contacts(arm, space, self._usable_scene(), line, bool(leg.max_force))
+                near |= self._landing(arm, space, line) if leg.max_force else False
                 paced = contact.paced(line, near, leg.speed, arm.contact_speed)
             else:
                 path = self._plan_path(space, start, planner.solutions(bare, start, target))

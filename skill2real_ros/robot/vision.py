@@ -265,7 +265,7 @@ class Vision:
                 here = inverse(tool) @ other.kinematics.pose(reading.joints)
                 points = transform(here, held.thing.points)
                 if between_the_jaws(points, jaw_width):
-                    return replace(held.thing, points=points), held.key
+                    return replace(held.thing, points=points, underside=None), held.key
         return None
 
     def _not_things(self) -> list[PlacedHull]:

@@ -1,5 +1,7 @@
 """Motions that round their corners, with a guard for each leg and the jaws moving on the way."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from helpers import BASKET, refused
@@ -8,10 +10,14 @@ from hypothesis import strategies as st
 from scipy.interpolate import CubicHermiteSpline
 
 from skill2real_ros.api import ErrorCode, Leg, Pose, Quaternion, Vec3
+from skill2real_ros.core.geometry import rigid
+from skill2real_ros.core.hull import Hull
 from skill2real_ros.executor.signatures import paced
 from skill2real_ros.motion.blending import Stretch, blended, roomy_in
 from skill2real_ros.motion.body import Body
+from skill2real_ros.motion.contact import landing
 from skill2real_ros.motion.kinematics import Kinematics
+from skill2real_ros.motion.planner import plan_line
 from skill2real_ros.motion.space import Space
 from skill2real_ros.robot.driven import DrivenRobot
 
@@ -137,3 +143,14 @@ def test_the_arm_waits_for_jaws_that_are_late(simulator, cell, monkeypatch):
 
 def test_a_task_that_is_to_go_slowly_slows_every_leg():
     assert [leg.speed for leg in paced("travel", [LEGS], {}, 0.5)["legs"]] == [0.5, 0.25]
+
+
+@pytest.mark.parametrize(("aside", "is_near"), [(0.012, True), (0.03, False)])
+def test_a_load_that_may_land_on_something_crawls_to_the_end(kinematics, cell, aside, is_near):
+    start = kinematics.pose(kinematics.home)
+    top = start[:3, 3] + [aside, 0, -0.05]
+    space = Space(kinematics, Body(kinematics), cell.workspace, 0.02, -1.0, top[None])
+    line = plan_line(space, kinematics.home, rigid(np.eye(3), [0, 0, -0.1]) @ start)
+    cube = Hull(np.array(list(product((-0.012, 0.012), repeat=3))))
+    near = landing(space, cube, [line])
+    assert not near[0] and near[3:].all() == near.any() == is_near
