@@ -253,7 +253,9 @@ class Scene:
         if not any(between.values()):
             return None
         handle = max(between, key=between.__getitem__)
-        region, base = self.regions[handle], self._solids.pop(handle).copy()
+        del self._solids[handle]
+        region = self.regions[handle]
+        base = region.points.copy()  # all of them, since the sparse ones lose its corners
         base[:, 2] = region.surface
         underside = transform(inverse(tool), base)
         return Taken(self.name_of(handle), local[handle], region.colors, underside)
