@@ -120,7 +120,7 @@ class Scene:
 
         None if any of that happened elsewhere.
         """
-        worked = {}
+        worked: dict[int, Array] = {}
         for moved in [*(track.points for track in self._released.values()), *self._cut]:
             spot = np.median(moved[:, :2], axis=0)
             under = {
