@@ -42,7 +42,7 @@ def paced(name: str, args: list[Any], kwargs: dict[str, Any], pace: float) -> di
     def scaled(speed: float) -> float:
         return speed * pace if speed <= 1 else speed
 
-    named = {key: scaled(value) if key == "speed" else value for key, value in given}
+    named: dict[str, Any] = {key: scaled(own) if key == "speed" else own for key, own in given}
     if name == "travel":
         named["legs"] = [replace(leg, speed=scaled(leg.speed)) for leg in named["legs"]]
     return named
