@@ -159,10 +159,13 @@ def move_one(goal: Goal, seen: Contents) -> bool:
     if not catch:
         return True
     SEEN_EMPTY.clear()
+    views = (seen if goal.other else there).views
+    view = views[0] if views else None
     try:
-        spot = tip_in(catch, area, there.levels if goal.other else [])
+        spot = tip_in(catch, area, there.levels if goal.other else [], view)
     except SkillError:
-        tip_in(catch, space, seen.levels)
+        if robot.slip().status != "empty":
+            tip_in(catch, space, seen.levels)
         raise
     if not spot:  # look along the way that it came
         known, passed = len(known_things()), []
@@ -176,7 +179,7 @@ def move_one(goal: Goal, seen: Contents) -> bool:
         SPILT.extend([] if is_found else [goal])
     elif goal.other:
         report_fate(Detection("", 0.0, 0, catch.box), goal.other.seen.name)
-    for view in (seen if goal.other else there).views[:1]:
+    if view and not spot:
         try_move(view)
     return bool(spot and goal.other)
 

@@ -1,10 +1,11 @@
-from skill2real_ros.skill import Detection, Vec3, fail, parameter, robot
+from skill2real_ros.skill import Detection, Leg, Vec3, fail, parameter, robot
 
+from .ferry import ferry, snatch
 from .pick_part import pick_part
 from .put_down import Turn, posed
 from .put_on import ANY_TURN
 from .span import UP
-from .take import Load, require_hold
+from .take import LIFT_HEIGHT, Load, require_hold
 from .try_move import guard, try_line, try_move
 
 DROP: float = parameter("DROP")
@@ -12,7 +13,24 @@ DROP_SPEED: float = parameter("DROP_SPEED")
 
 
 def drop_in(thing: Detection, spots: list[Vec3], rim: float, attempt: int) -> Vec3:
-    return let_fall(pick_part(thing, attempt), spots, rim)
+    load = None if attempt else snatch(thing)
+    if not load:
+        return let_fall(pick_part(thing, attempt), spots, rim)
+    state, up = robot.state(), load.grasp.raised(LIFT_HEIGHT)
+    jaws = min(state.max_jaw_width, state.jaw_width + 0.012)
+    for spot, angle in [(spot, angle) for angle in ANY_TURN[:3] for spot in spots]:
+        end = posed(load, spot + UP * DROP, [Turn(UP, angle)])
+        start = posed(load, spot.with_z(max(rim, spot.z) + 0.03), [Turn(UP, angle)])
+        legs = [Leg(up, True, 0.8), Leg(start), Leg(end, True, DROP_SPEED, guard(12.0))]
+        if robot.clearance(end, jaws) > 0.003 and ferry(legs):
+            is_held = robot.slip().status in ("firm", "slipped")
+            robot.grip(jaws)
+            try_line([start.raised(0.03), start], 1.0)
+            if not is_held:
+                fail("the jaws did not keep their hold")
+            return spot
+    try_line([up, load.grasp.raised(LIFT_HEIGHT / 3)], 0.8)
+    return let_fall(load, spots, rim)
 
 
 def let_fall(load: Load, spots: list[Vec3], rim: float) -> Vec3:

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from skill2real_ros.skill import (
     Box,
     Contents,
+    Leg,
     NoPath,
     NotFitted,
     Pick,
@@ -171,25 +172,24 @@ def come_in(pose: Pose, opening: float, depth: float, top: float) -> Pose | None
     """
     down = -pose.orientation.rotate(UP).z
     way = max(depth + 0.01, min(0.16, (top + 0.035 - pose.position.z) / max(down, 0.3)))
-    robot.grip(opening)
+    crawl, force = max(0.005, min(0.032, robot.arms()[0].max_force / 3750)), guard(15.0)
+    lines = [Leg(backed(pose, depth), True, 0.6, force), Leg(pose, True, crawl, force)]
     for start in (backed(pose, way), backed(pose, way + 0.04)):
-        if try_move(start):
-            crawl = min(0.032, robot.arms()[0].max_force / 3750)
-            try:
-                fast = robot.move_to(backed(pose, depth), True, 0.6, max_force=guard(15.0))
-                if fast.outcome == "arrived":
-                    robot.move_to(pose, True, max(0.005, crawl), max_force=guard(15.0))
-            except (NoPath, Unreachable):
-                get_out([start], 0.5)
-                return None
-            return start
+        try:
+            motion = robot.travel([Leg(start), *lines], opening)
+        except (NoPath, Unreachable):
+            continue
+        off = (motion.state.tool.position - pose.position).cross(pose.orientation.rotate(UP))
+        if motion.outcome != "arrived" and off.norm() > 0.01:
+            fail("met something on the way")
+        return start
     return None
 
 
 def get_out(poses: list[Pose], speed: float) -> None:
     """On lines that may brush what was seen, as the way in did."""
     try:
-        motion = robot.move_along(poses, speed, guard(45.0))
+        motion = robot.travel([Leg(pose, True, speed, guard(45.0)) for pose in poses])
     except (NoPath, Unreachable):
         try_line([robot.state().tool.raised(0.08)], 0.2)
         return

@@ -15,7 +15,7 @@ from skill2real_ros.skill import (
 from .choose_grasps import backed
 from .span import UP
 from .take import Load, require_hold
-from .try_move import guard, retreat, try_move
+from .try_move import guard, lower_what_may_hang, retreat, try_move
 
 HOVER: float = parameter("HOVER")
 LOWERING_SPEED: float = parameter("LOWERING_SPEED")
@@ -76,6 +76,7 @@ def posed(load: Load, point: Vec3, turns: list[Turn]) -> Pose:
 
 
 def let_go(way_out: Pose) -> None:
+    lower_what_may_hang()
     state = robot.state()
     robot.grip(min(state.max_jaw_width, state.jaw_width + 0.02))
     retreat([backed(way_out, 0.03), way_out, backed(state.tool, 0.04)])

@@ -13,7 +13,7 @@ from skill2real_ros.skill import (
 from .choose_grasps import backed
 from .span import UP
 from .take import Load
-from .try_move import guard, try_line, try_move
+from .try_move import guard, lower_what_may_hang, try_line, try_move
 
 PRESS: float = parameter("PRESS")
 CUP_STANDOFF: float = parameter("CUP_STANDOFF")
@@ -59,6 +59,7 @@ def seal_cost(seal: Grasp, middle: Vec3, tried: list[Vec3]) -> float:
 def seal_on(pose: Pose) -> Pose | None:
     """Seals on the surface at a pose, and lifts. Returns where the tool was when it sealed."""
     start = backed(pose, CUP_STANDOFF)
+    lower_what_may_hang()
     robot.grip(OFF)
     if not try_move(start):
         return None
@@ -71,7 +72,9 @@ def seal_on(pose: Pose) -> Pose | None:
             tool = felt.state.tool
             try_line([tool.raised(0.06), start], 0.4)
             if robot.slip().status != "firm":
+                lower_what_may_hang()
                 robot.grip(OFF)
+                try_line([start], 0.6)
                 fail("the seal broke as it was lifted; it may be too heavy, or caught")
             return tool
         if felt.outcome != "arrived":

@@ -1,15 +1,17 @@
-from skill2real_ros.skill import Box, NoPath, Unreachable, Vec3, fail, parameter, robot
+from skill2real_ros.skill import Box, Leg, NoPath, Pose, Unreachable, Vec3, fail, parameter, robot
 
 from .choose_grasps import backed
+from .ferry import ferry
 from .fish import Catch, get_out
 from .put_down import Turn, posed
 from .span import UP, direction
 from .try_move import guard, try_move
 
 FALL: float = parameter("FALL")
+CORNER = 0.025  # metres that a rounded corner takes off the way down
 
 
-def tip_in(catch: Catch, area: Box, levels: list[Vec3]) -> Vec3 | None:
+def tip_in(catch: Catch, area: Box, levels: list[Vec3], then: Pose | None = None) -> Vec3 | None:
     """Lets it go over the lowest spot, and returns that. None if it was lost on the way."""
     load, radius, state = catch.load, catch.box.length / 2, robot.state()
     jaws, along = min(state.max_jaw_width, state.jaw_width + 0.012), direction(area.yaw)
@@ -31,16 +33,31 @@ def tip_in(catch: Catch, area: Box, levels: list[Vec3]) -> Vec3 | None:
         for angle, spot in [(a, spot) for a in (0.0, 1.57, -1.57, 3.14) for spot in spots]:
             end = posed(load, spot + UP * rise, [Turn(UP, angle)])
             start = end.raised(max(0.0, area.top - spot.z - rise) + swing + 0.025)
-            if robot.clearance(end, jaws) > 0.006 and try_move(start, speed):
-                if robot.slip().status not in ("firm", "slipped"):
-                    return None
-                try:
-                    robot.move_to(end.raised(swing), True, 0.5, max_force=guard(15.0))
-                    if swing > 0.002:
-                        robot.move_to(end, True, 0.12, max_force=guard(12.0))
-                except (NoPath, Unreachable):
-                    continue
+            over = start.raised(
+                CORNER
+            )  # it may hang lower than was seen, so it comes straight down
+            legs = [Leg(over, False, speed), Leg(end.raised(swing), True, 0.5, guard(15.0))]
+            legs += [Leg(end, True, 0.12, guard(12.0))] if swing > 0.002 else []
+            if robot.clearance(end, jaws) > 0.006 and ferry(legs):
+                is_held = robot.slip().status in ("firm", "slipped")
                 tool = robot.grip(jaws).state.tool
-                get_out([backed(tool, start.position.z - tool.position.z + 0.01)], 0.8)
-                return spot
+                out = backed(tool, start.position.z - tool.position.z + 0.01)
+                leave(out, then if is_held else None)
+                return spot if is_held else None
     fail("found no way to bring the load to its place")
+
+
+def leave(out: Pose, then: Pose | None) -> None:
+    """Straight out, and on without a stop if there is a way."""
+    try:
+        if then:
+            motion = robot.travel([Leg(out, True, 0.8, guard(45.0)), Leg(then)])
+            if motion.outcome != "contact":
+                return
+            if (motion.state.tool.position - out.position).norm() > 0.1:
+                fail("met something on the way")
+    except (NoPath, Unreachable):
+        pass
+    get_out([out], 0.8)
+    if then:
+        try_move(then)

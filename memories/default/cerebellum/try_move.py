@@ -1,4 +1,4 @@
-from skill2real_ros.skill import NoPath, Pose, Unreachable, fail, robot
+from skill2real_ros.skill import NoPath, NotFitted, Pose, Unreachable, Vec3, fail, robot
 
 
 def try_move(pose: Pose, speed: float = 1.0) -> bool:
@@ -18,6 +18,21 @@ def retreat(poses: list[Pose]) -> None:
     rooms = [(robot.clearance(pose, jaws), pose) for pose in poses]
     if not try_line([pose for room, pose in rooms if room > 0.004], 0.6):
         try_line([pose for _, pose in sorted(rooms, key=lambda pair: -pair[0])], 0.07)
+
+
+def lower_what_may_hang() -> None:
+    """Before the vacuum goes off. A seal that is too weak for the switch may still bear a part."""
+    if not robot.arms()[0].has_suction or robot.state().jaw_width > 0:
+        return
+    if robot.slip().status == "firm":
+        return
+    height = max(0.0, robot.state().tool.position.z - robot.observe().surface)
+    for distance in (height, height / 2):
+        try:
+            robot.move_until(Vec3(0, 0, -1), distance, force=4.0, speed=0.2)
+            return
+        except (NoPath, NotFitted, Unreachable):
+            continue
 
 
 def try_line(poses: list[Pose], speed: float) -> bool:
