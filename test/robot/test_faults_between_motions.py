@@ -81,3 +81,22 @@ def test_a_blow_or_a_protective_stop_ends_the_task_of_an_arm_that_stands(simulat
     owner[0] = ""
     push(0)
     assert stops[1:] == [ErrorCode.PROTECTIVE_STOP]
+
+
+def test_a_stream_that_stays_late_ends_the_task_and_a_pause_does_not(robot):
+    stops, faults, now = [], [Skill2RealError(ErrorCode.STALE_SENSOR, "it is late")], [0.0]
+    sentry = Sentry(robot, lambda: faults, lambda: "task", stops.append, lambda: now[0])
+
+    def watch(*gaps):
+        for gap in gaps:
+            now[0] += gap
+            sentry.look()
+
+    watch(60, *[0.25] * 12)
+    late = faults.pop()
+    watch(0.25)
+    faults.append(late)
+    watch(*[0.25] * 20)
+    assert not stops
+    watch(0.25)
+    assert stops == [late]
