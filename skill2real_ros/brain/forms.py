@@ -39,6 +39,7 @@ class Details(Schema):
     other_at: _Point | None = None
     has_twins: bool = False  # other things have the thing's name
     present: int | None = None  # it was broken off with so many of those at its place
+    twins_at: list[tuple[_Metres, _Metres]] | None = None  # and with the others at these spots
     follows: bool = False  # the goals before it
     is_rest: bool = False  # its words leave out the things of the goals before it
     is_round: bool = False  # it begins a repetition, and so must find something to do

@@ -12,7 +12,7 @@ from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.protocol import MOTIONS
 from skill2real_ros.executor.allowance import MAX_ROBOT_CALLS
 from skill2real_ros.executor.executor import Executor
-from skill2real_ros.skill import FakeRobot, robot
+from skill2real_ros.skill import FakeRobot, Vec3, robot
 
 PIN = {"thing": "pin", "place": "left tray"}
 KIT = [PIN | {"count": 2}, {"thing": "nut", "place": "right tray", "count": "all"}]
@@ -98,6 +98,22 @@ def test_a_stop_says_what_is_done_what_is_held_and_what_was_not_touched(executor
     ]
     assert outcome.in_hand == ["pin"]
     assert [(goal.source, goal.count) for goal in outcome.remaining] == [("hand", 1), ("table", 1)]
+
+
+@pytest.mark.parametrize("is_taken_away", [False, True])
+def test_a_held_part_that_was_set_down_elsewhere_is_told_from_its_twins(
+    executor, fake, is_taken_away
+):
+    remaining = executor.run_task(Stopping(8), "put all the pins in the left tray").remaining
+    assert remaining[0].source == "hand"
+    robot.move_to(fake.tool.at(Vec3(0.7, 0.3, 0.01)))
+    robot.grip(0.08)
+    if is_taken_away:
+        fake._things = [own for own in fake._things if own.seen.box.center.x < 0.69]
+    outcome = executor.run_task(robot, as_instruction(remaining))
+    assert (outcome.verdict == "done", len(trays()[0])) == (
+        (False, 0) if is_taken_away else (True, 4)
+    )
 
 
 def test_a_stop_at_the_first_motion_is_no_doubt(executor, fake):

@@ -1,5 +1,6 @@
 """Ties goals that came as data to the things in view."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -149,7 +150,7 @@ class Matching:
         return exact or self._world.called(name)
 
     def _the_very_one(self, line: _Line) -> Thing:
-        """If its step was broken off, it may be in the hand or have arrived."""
+        """If its step was broken off, it may be in the hand, have arrived or been set down."""
         order, notes, place = line.order, details(line.order), line.pattern.place
         things = [t for t in self._named(order.thing) if t is not place]
         things = [t for t in things if order.thing or self._is_loose(t)]
@@ -164,6 +165,10 @@ class Matching:
             found = nearest(things, order.at)
         if not found and order.thing and not notes.has_twins and len(things) == 1:
             found = things
+        if not found and notes.twins_at is not None:
+            found = _odd_one(
+                [t for t in things if not (place and lies_in(t, place))], notes.twins_at
+            )
         if not found:
             where = "in the hand" if order.source == HAND else "where it was"
             why = f"for '{in_words(order)}', the {order.thing or 'thing'} is not {where}"
@@ -224,3 +229,13 @@ def nearest(things: Sequence[Thing], at: Vec3, reach: float = SAME_SPOT) -> list
     """One, if it is within reach."""
     gaps = {thing: (thing.expected - at).norm() for thing in things}
     return [thing for thing in sorted(things, key=gaps.__getitem__)[:1] if gaps[thing] < reach]
+
+
+def _odd_one(things: Sequence[Thing], spots: Sequence[tuple[float, float]]) -> list[Thing]:
+    """The one that lies at none of the spots, if each of those still has its thing."""
+    new = [
+        thing
+        for thing in things
+        if all(math.dist(at, (thing.expected.x, thing.expected.y)) > SAME_SPOT / 4 for at in spots)
+    ]
+    return new if len(new) == 1 and len(things) == len(spots) + 1 else []

@@ -15,6 +15,8 @@ from skill2real_ros.brain.world import World
 from skill2real_ros.core.names import plain
 from skill2real_ros.core.verdicts import GoalReport, Progress
 
+_MOST_TWINS = 60  # whose spots fit in a goal's details
+
 
 def is_control(order: GoalReport) -> bool:
     return order.relation in (*SIGNALS, *STATES)
@@ -100,5 +102,9 @@ class Stage:
             order = replace(order, source=HAND)
         if thing and goal in self.monitor.account.begun:
             there = namesakes_in(goal.place, thing.seen.name, self.world) if goal.place else []
+            twins = [t for t in self.world.known if t.seen.name == thing.seen.name]
+            spots = [t.expected for t in twins if t is not thing and t not in there]
             order = noted(order, present=len(set(there) - {thing}))
+            if thing.seen.name and details(order).has_twins and len(spots) <= _MOST_TWINS:
+                order = noted(order, twins_at=[(round(at.x, 3), round(at.y, 3)) for at in spots])
         return order
