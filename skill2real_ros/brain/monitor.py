@@ -11,6 +11,7 @@ from itertools import combinations
 
 from skill2real_ros.brain.account import Account
 from skill2real_ros.brain.agenda import Agenda, Grounding, Question
+from skill2real_ros.brain.bins import BURIED, Bins
 from skill2real_ros.brain.evidence import Evidence, may_hide, shares_subject
 from skill2real_ros.brain.planner import Planner, Step
 from skill2real_ros.brain.repertoire import Repertoire
@@ -40,7 +41,7 @@ class Monitor:
         self._world, self._repertoire, self._on_progress = world, repertoire, on_progress
         self._grounder, self._sees, self._words = grounder, sees, words
         self._planner, self._evidence = Planner(repertoire), Evidence(repertoire)
-        self._wording = Wording(world, repertoire)
+        self._wording, self._bins = Wording(world, repertoire), Bins(world)
         self.account = Account(self._evidence, self._wording)
         self.has_agenda = self.has_ended = False
         self._pursued: set[Goal] = set()  # until the next audit finds it undone
@@ -188,31 +189,18 @@ class Monitor:
             self.account.troubles.pop(step.goal, None)
             if felt:
                 self._evidence.note_touch(step.goal, felt)
-        if self._has_only_put_away(step.goal):
-            self._world.look_briefly()
-        elif step.goal in self.account.troubles:  # perhaps for want of a whole look
+        self._bins.note(step.goal, went_well := step.goal not in self.account.troubles)
+        if not went_well:  # perhaps for want of a whole look
             self._world.look_in_full()
+        elif self._sees and self._bins.has_only_put_away(step.goal, self.agenda):
+            self._world.look_briefly()
         self._take_stock()
         self.account.under_way = None
         if (thing := step.goal.thing) and step.goal.relation != "seen":
             self._put_aside.pop(thing, None)
             is_aside = all(goal.thing is not thing for goal in self.agenda.goals)
             self._put_aside |= {thing: thing.seen.box} if is_aside and thing.in_view else {}
-        return step.goal not in self.account.troubles
-
-    def _has_only_put_away(self, goal: Goal) -> bool:
-        """Some of many things have gone into a plain bin. The audit will see whether they did."""
-        agenda = self.agenda
-        if not self._sees or agenda.order or goal not in agenda.goals:
-            return False
-        if goal in self.account.troubles:
-            return False
-        if goal.relation == "emptied":
-            is_all = all(other.relation == "emptied" for other in agenda.goals)
-            return is_all and self._world.is_a_bin(goal.other)
-        is_plain = goal.relation == "in" and agenda.is_open and not (goal.pose or goal.rows)
-        is_gone = goal.thing is not None and not goal.thing.in_view
-        return is_plain and is_gone and self._world.is_a_bin(goal.place)
+        return went_well
 
     def _audit(self) -> bool:
         """Looks everything over, with the arm out of the way. True if there is more to do."""
@@ -266,11 +254,26 @@ class Monitor:
         if finding and (finding.holds is not None or self._evidence.is_replaced(goal)):
             return finding
         finding = self._evidence.update(goal)
+        if finding.holds is None and finding.look_at and (crowd := self._bins.crowd_of(goal)):
+            self._settle_crowd(crowd)
+            finding = self._evidence.findings[goal]
         while finding.holds is None and finding.look_at:
             if not self._look(Goal("seen", spot=finding.look_at), turn):
                 break
             finding, turn = self._evidence.update(goal), turn + 1
         return finding
+
+    def _settle_crowd(self, crowd: Sequence[Goal]) -> None:
+        """One look from over their bin, which also shows what may have fallen beside it."""
+        evidence, place = self._evidence, crowd[0].place
+        assert place
+        unseen = [goal for goal in crowd if evidence.findings[goal].holds is None]
+        self._look(Goal("seen", spot=place.seen.box.center.with_z(place.seen.box.top)), 0)
+        unseen = [goal for goal in unseen if evidence.update(goal).holds is None]
+        if any(evidence.findings[goal].holds for goal in crowd):  # or else it may be empty
+            for goal in unseen:
+                evidence.note_touch(goal, BURIED)
+                evidence.update(goal)
 
     def _confirm(self, goals: Sequence[Goal]) -> None:
         """Takes the looks that provisional findings ask for. One may serve several goals."""

@@ -1,0 +1,36 @@
+"""What a task has let go in the cell's plain bins, where parts come to lie on one another."""
+
+from skill2real_ros.brain.agenda import Agenda
+from skill2real_ros.brain.terms import Finding, Goal
+from skill2real_ros.brain.world import World
+
+BURIED = Finding(True, "it was let go among many there, and is seen nowhere else")
+_CROWD = 6  # parts in one bin, from which on one may hide another
+
+
+class Bins:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._let_go: list[Goal] = []
+
+    def note(self, goal: Goal, went_well: bool) -> None:
+        """After a step, and before the look that follows it."""
+        self._let_go = [own for own in self._let_go if own.thing is not goal.thing]
+        is_plain = goal.relation == "in" and not (goal.pose or goal.rows)
+        is_gone = goal.thing is not None and not goal.thing.in_view
+        if went_well and is_plain and is_gone and self._world.is_a_bin(goal.place):
+            self._let_go.append(goal)
+
+    def has_only_put_away(self, goal: Goal, agenda: Agenda) -> bool:
+        """Some of many things have gone into a bin. The audit will see whether they did."""
+        if agenda.order or goal not in agenda.goals:
+            return False
+        if goal.relation == "emptied":
+            is_all = all(other.relation == "emptied" for other in agenda.goals)
+            return is_all and self._world.is_a_bin(goal.other)
+        return agenda.is_open and goal in self._let_go
+
+    def crowd_of(self, goal: Goal) -> list[Goal]:
+        """All that went where its thing did, if they are too many to be made out each."""
+        own = [other for other in self._let_go if other.place is goal.place]
+        return own if goal in own and len(own) >= _CROWD else []
