@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from skill2real_ros.brain.forms import as_instruction, read_orders
+from skill2real_ros.brain.forms import as_instruction, in_words, is_data, read_orders
 from skill2real_ros.cli import options
 from skill2real_ros.cli.conversation import Conversation
 from skill2real_ros.cli.output import FAILED, Output, exit_status, reporting
@@ -116,7 +116,9 @@ def simulate(
     own = task.instruction_in(settings.state)
     log = output.account = CallLog.of_run(out)
     settings = replace(settings, out=str(log.folder.parent))
-    output.say(f'Instruction: "{instruction or own}"')
+    said = instruction or own
+    words = "; ".join(map(in_words, read_orders(said))) if is_data(said) else said
+    output.say(f'Instruction: "{words}"')
     episode = Episode(task.scene, settings.state, 0, instruction or "", task.time_limit, bool(out))
     records: list[EpisodeRecord] = []
     page = EpisodePage(out) if out else None

@@ -15,6 +15,7 @@ from skill2real_ros.config import Cell, load_cell
 from skill2real_ros.config.job import Fixture, PartModel
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, unknown_name
+from skill2real_ros.core.names import counted
 
 if TYPE_CHECKING:
     from skill2real_ros.core.driver import Driver
@@ -95,7 +96,7 @@ def _store(
 
     warnings = teaching.teach(folder, lesson, clash, cell)
     size = " x ".join(f"{1000 * side:.0f}" for side in lesson.views[0].size)
-    output.say(f"taught {lesson.name}: {size} mm, from {len(lesson.views)} views")
+    output.say(f"taught {lesson.name}: {size} mm, from {counted(len(lesson.views), 'view')}")
     for warning in warnings:
         output.say(f"warning: {warning}")
     output.result["taught"].append(lesson.name)

@@ -14,6 +14,7 @@ from skill2real_ros.cli.output import Output, reporting
 from skill2real_ros.config.models import MAX_TOKENS, Execution, Models, Recall, load_model
 from skill2real_ros.config.randomization import load_randomization
 from skill2real_ros.core.checks import invalid
+from skill2real_ros.core.names import counted
 from skill2real_ros.core.outputs import require_folder
 from skill2real_ros.learning.training_config import Plan, load_plan
 from skill2real_ros.llm.calls import CallLog
@@ -176,7 +177,7 @@ def _progress_bars(plan: Plan, output: Output) -> Iterator["OnProgress"]:
         if now.event:
             with meter.paused():
                 output.say(now.event)
-        words = f"round {now.round} of {now.rounds}; {now.episodes} episodes"
+        words = f"round {now.round} of {now.rounds}; {counted(now.episodes, 'episode')}"
         meter.show(words, loop.share_done(plan, first, now, meter.elapsed))
 
     with open_meter() as meter:

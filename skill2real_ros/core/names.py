@@ -8,3 +8,7 @@ def plain(phrase: str) -> str:
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", phrase).casefold())
     kept = (char if unicodedata.category(char)[0] in "LMN" else " " for char in folded)
     return " ".join("".join(kept).split())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

@@ -14,6 +14,7 @@ from skill2real_ros.core.cancellation import raise_if_cancelled
 from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import sha256
+from skill2real_ros.core.names import counted
 from skill2real_ros.core.outputs import require_folder
 from skill2real_ros.evaluation.episode import Bench, Episode
 from skill2real_ros.executor.executor import Executor
@@ -202,7 +203,7 @@ class _Run:
             self._stage("brain", len(plan.schedule), 1.0)
         result = self.memory.freeze(_AUTHOR)
         self._folder.save_result(result)
-        self.tell(f"froze the result after {len(self.trials)} episodes")
+        self.tell(f"froze the result after {counted(len(self.trials), 'episode')}")
         with self._within_budget():
             self._measure(min(self._position.rounds + 1, len(plan.schedule)))
             self._curve.film(result)
@@ -235,7 +236,8 @@ class _Run:
             for scene in plan.scenes
             for number in numbers
         ]
-        self.tell(f"round {index + 1} of {len(plan.schedule)}, {layer}: {len(episodes)} episodes")
+        count = counted(len(episodes), "episode")
+        self.tell(f"round {index + 1} of {len(plan.schedule)}, {layer}: {count}")
         results = self.trials.run(self._folder.load(Position(index)), episodes)
         causes = Counter(trial.diagnosis.cause for trial in results if trial.diagnosis)
         tally = "".join(f", {count} {cause}" for cause, count in causes.most_common())
@@ -268,7 +270,7 @@ class _Run:
             return False
         if proposal is None:
             return False
-        self.tell(f"proposed {proposal.summary}, for {proposal.diagnosis}")
+        self.tell(f"proposed {proposal.summary} ({proposal.diagnosis})")
         # What works today comes first, and what earlier generations mastered last.
         earlier = mastered(self.memory)
         known = [*(t.episode for t in results if t.good), *good, *earlier]

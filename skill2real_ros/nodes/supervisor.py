@@ -10,7 +10,7 @@ from rclpy.node import Node
 from std_msgs.msg import Empty
 
 from skill2real_ros.config import Cell
-from skill2real_ros.core.checks import invalid, sendable
+from skill2real_ros.core.checks import sendable
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.motion.interlock import Moment
 from skill2real_ros.nodes.sentry import Sentry
@@ -141,8 +141,7 @@ class Supervisor:
 
     def _on_confirm(self, press: Press) -> None:
         motion = self._robot.interlock.confirm(press.moment)
-        refusal = invalid("no motion is waiting, or none was when this was sent")
-        press.answer(bool(motion), motion or str(refusal))
+        press.answer(bool(motion), motion or "no motion is waiting, or none was when this was sent")
 
     def _require_fit(self) -> None:
         self._robot.interlock.require_released()

@@ -48,8 +48,13 @@ class Watchdog:
         was_silent, self._was_silent = self._was_silent, is_silent
         if is_silent and was_silent:
             self._heard = None
-            self._brake()
-            self._log.error("robot_api has fallen silent, so any trajectory is cancelled")
+            self._log.info("robot_api has fallen silent, so any trajectory is cancelled")
+            for answer in self._brake():
+                answer.add_done_callback(self._on_braked)
+
+    def _on_braked(self, answer: Any) -> None:
+        if (response := answer.result()) and response.goals_canceling:
+            self._log.error("robot_api fell silent while the arm moved; its motion is cancelled")
 
 
 @contextmanager

@@ -68,8 +68,9 @@ def scene_at(bag: Path, cell: Cell, time: float) -> tuple[Survey, Recognizer]:
     except Skill2RealError as error:
         if error.code not in (ErrorCode.DRIVER_FAULT, ErrorCode.INVALID_FILE):
             raise
-        advice = "begin to record a few seconds before the arm moves"
-        raise Skill2RealError(ErrorCode.INVALID_FILE, f"{error.message}; {advice}") from None
+        advice = "begin to record a few seconds before the arm moves, and before any `plan`"
+        why = f"up to the first motion, {error.message}; {advice}"
+        raise Skill2RealError(ErrorCode.INVALID_FILE, why) from None
     observer = Observer(cell.workspace, load_catalogue(cell.catalogue), Places(cell.places))
     scene = observer.look(frames, recorded.robot(cell) + obstacle_hulls(cell))
     return Survey.of(scene, observer.recognizer), observer.recognizer

@@ -252,4 +252,4 @@ def test_the_trainer_node_runs_the_whole_schedule_across_a_cancel(stack, tmp_pat
         f"froze the {layer}; it has edits by hand that no Governor validated"
         for layer in ("cerebellum", "brain")
     ]
-    assert "round 2 of 2, brain: 1 episodes" in events
+    assert "round 2 of 2, brain: 1 episode" in events
