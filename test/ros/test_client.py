@@ -20,8 +20,10 @@ from skill2real_ros.client import (
     TaskUnsureError,
 )
 from skill2real_ros.executor.executor import Executor
+from skill2real_ros.executor.trace import Step
 from skill2real_ros.ros.clients import LoneAction
 from skill2real_ros.ros.conversions import fill
+from skill2real_ros.ros.interfaces.skills import unshown
 from skill2real_ros.ros.session import open_node
 
 pytestmark = pytest.mark.slow
@@ -171,3 +173,11 @@ def test_on_a_whole_stack_it_sees_plans_and_stops(stack):
                 robot.run("put the ketchup in the basket")
         finally:
             robot.resume()
+
+
+def test_steps_are_not_shown_twice_when_feedback_was_lost():
+    steps = [Step(float(n), "skill", "state", "", "") for n in (0, 1, 1, 2, 3)]
+    assert unshown(steps, 0, None) == steps
+    assert unshown(steps, 2, steps[3]) == steps[4:]
+    assert unshown(steps, 2, steps[1]) == steps[2:]
+    assert unshown(steps[3:], 4, steps[3]) == steps[4:]

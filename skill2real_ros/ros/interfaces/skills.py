@@ -83,15 +83,16 @@ class SkillsClient:
         self, action: Action, goal: Any, on_step: OnStep, on_progress: OnProgress | None
     ) -> tuple[Any, list[Step]]:
         shown, latest, lock = 0, Progress([], -1, ""), threading.Lock()
+        last: Step | None = None
 
         def on_feedback(feedback: Any) -> None:
-            nonlocal shown, latest
+            nonlocal shown, latest, last
             with lock:
                 if shown >= 0:
                     if on_progress and (now := read(feedback.progress, Progress)) != latest:
                         on_progress(latest := now)
                     shown += 1
-                    on_step(read(feedback.step, Step))
+                    on_step(last := read(feedback.step, Step))
 
         self._list.greet()
         if cancel_requested():  # before anything could move
@@ -104,7 +105,13 @@ class SkillsClient:
         )
         steps = read(result.steps, list[Step])
         with lock:  # the result can overtake the last feedback
-            for step in steps[shown:]:
+            for step in unshown(steps, shown, last):
                 on_step(step)
             shown = -1
         return result, steps
+
+
+def unshown(steps: Sequence[Step], shown: int, last: Step | None) -> Sequence[Step]:
+    """Those after the last one. Feedback can be lost, and a long trace keeps only its end."""
+    ends = [number for number, step in enumerate(steps, 1) if step == last]
+    return steps[next((end for end in ends if end >= shown), max(ends, default=shown)) :]
