@@ -24,6 +24,7 @@ class ArmObservation:
     envelope: Envelope
     points: Array
     normals: Array
+    distance: float  # from the camera
 
 
 def observe_arm(camera: str, frame: Frame, hulls: list[PlacedHull]) -> ArmObservation | None:
@@ -35,7 +36,8 @@ def observe_arm(camera: str, frame: Frame, hulls: list[PlacedHull]) -> ArmObserv
     if len(chosen) < _FEWEST:
         return None
     chosen = chosen[:: len(chosen) // _MOST + 1]
-    return ArmObservation(camera, envelope, points[chosen], normals[chosen])
+    distance = np.linalg.norm(points[chosen].mean(axis=0) - frame.base_from_camera[:3, 3])
+    return ArmObservation(camera, envelope, points[chosen], normals[chosen], float(distance))
 
 
 def offset_of(observations: Sequence[ArmObservation]) -> Array:

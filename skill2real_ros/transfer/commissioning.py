@@ -33,6 +33,7 @@ STAGES = {
 }
 _AROUND = [Vec3(0.08, 0, 0), Vec3(0, 0.08, 0), Vec3(0, -0.08, 0), Vec3(0, 0, 0.08)]
 _MAX_OFFSET = 0.008  # metres between where a camera sees the arm and where it is
+_DEPTH_ERROR = 0.01  # or this share of its distance, by which a sound camera's depth may be off
 _MAX_MISFIT = 0.005  # radians between the robot and its simulation
 _MAX_LAG = 0.02  # or its commands, if it has none
 _SLOW, _REDUCED = 0.25, 0.5  # shares of full speed
@@ -99,7 +100,8 @@ class Commissioning:
         }
         words = [f"{name} sees the arm {1000 * gap:.0f} mm off" for name, gap in offsets.items()]
         words += [f"{name} does not see it" for name in target.cell.cameras if name not in offsets]
-        passed = all(gap <= _MAX_OFFSET for gap in offsets.values())
+        slack = {own.camera: max(_MAX_OFFSET, _DEPTH_ERROR * own.distance) for own in observations}
+        passed = all(gap <= slack[name] for name, gap in offsets.items())
         return passed, f"every pose was reached; {', '.join(words)}" + "; calibrate" * (not passed)
 
     def _trajectories(self) -> tuple[bool, str]:
