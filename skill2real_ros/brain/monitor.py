@@ -115,6 +115,8 @@ class Monitor:
                 self._look_into(*unclear.popitem())
                 continue
             if not self._look(Goal("searched"), turn):
+                if turn:  # the arm may now hide what it did see
+                    self._look(Goal("rested"), 0)
                 return self._grounder.start()
             turn += 1
 

@@ -127,6 +127,12 @@ def test_the_goals_of_a_plan_do_what_its_words_do(executor, fake):
     assert trays() == (["pin"] * 2, [])
 
 
+def test_a_plan_of_goals_is_refused_as_their_run_is(executor, fake):
+    goals = as_instruction(PIN | {"count": 5})
+    assert executor.plan(robot, goals).status == "refused"
+    assert executor.run_task(robot, goals).verdict == "refused"
+
+
 def test_a_count_that_runs_out_fails_with_the_rest_remaining(executor, fake):
     outcome = executor.run_task(robot, as_instruction(PIN, 6))
     assert outcome.verdict == "failed" and "sees no pin" in outcome.message

@@ -8,6 +8,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NoReturn
 
 from skill2real_ros.brain.account import NOT_BEGUN, conclusion
 from skill2real_ros.brain.agenda import Question
@@ -67,7 +68,10 @@ class Production:
         """Steps for the first stage, since the later ones depend on what is then seen."""
         self._prepare()
         whole, first = [*self._spared, *self._waiting], self._waiting[0]
-        plan = self._next().monitor.plan()
+        try:
+            plan = self._next().monitor.plan()
+        except Question as question:
+            self._give_up(first, question)
         if not self._waiting:
             return plan
         steps = [*plan.steps, *(f"then {in_words(order)}" for order in self._waiting)]
@@ -222,7 +226,7 @@ class Production:
         if self._stage:
             self._stage.orders = []
 
-    def _give_up(self, order: GoalReport, error: Skill2RealError) -> None:
+    def _give_up(self, order: GoalReport, error: Skill2RealError) -> NoReturn:
         """Once things have been touched, it is too late for a question or a refusal."""
         if not self._has_begun:
             if is_words(order) and not isinstance(error, NoPartError):
