@@ -131,4 +131,4 @@ def load_model(text: str) -> Model | None:
     try:
         return Model.model_validate(text)
     except ValidationError as error:
-        raise invalid(explain(error).removeprefix("content: Value error, ")) from None
+        raise invalid(explain(error)) from None

@@ -77,7 +77,10 @@ def explain(error: ValidationError, schema: type[BaseModel] | None = None) -> st
             why = unknown_name(ErrorCode.INVALID_FILE, "such key as", str(where[-1]), keys).message
         elif fault["type"].endswith("_parsing") and isinstance(fault["input"], str):
             why = f"{why.partition(', unable')[0]}, not {fault['input'][:80]!r}"
-        lines.append(f"{'.'.join(map(str, where)) or 'content'}: {why}")
+        elif fault["type"] == "value_error":
+            why = why.removeprefix("Value error, ")
+        is_whole = not where and fault["type"] == "value_error"  # our own words, which say where
+        lines.append(why if is_whole else f"{'.'.join(map(str, where)) or 'content'}: {why}")
     return "; ".join(lines)
 
 

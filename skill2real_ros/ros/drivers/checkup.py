@@ -212,7 +212,7 @@ class Checkup:
             raise ValueError(f"only {filled:.0%} of its pixels have a depth")
         found = f"{image.encoding}, with a median of {np.nanmedian(metres):.3g} m"
         if not _DEPTHS[0] < np.nanmedian(metres) < _DEPTHS[1]:
-            raise ValueError(f"{found}, so its units are wrong")
+            raise ValueError(f"{found}, so its units are wrong or its lens is covered")
         return found
 
     def _pose(self, name: str) -> str:
