@@ -52,7 +52,7 @@ def run(
         "catalogue_sha256": load_catalogue(cell.catalogue).sha256,
         "cameras": list(cell.cameras),
     }
-    given = setting, rig.via, rig.settings, cell.model_dump_json(), bool(tally)
+    given = setting, rig.via, rig.settings, cell.model_dump_json(), _name(tally)
     paths = [_path((given, load_task(own.scene).sha256, own)) for own in episodes]
     waiting = {path: own for path, own in zip(paths, episodes, strict=True) if not path.exists()}
     with rig.bench() as bench:
@@ -69,6 +69,11 @@ def run(
     if tally:
         setting["parts"] = sum((Counter(row["parts"]) for row in rows), Counter())
     return setting, [EpisodeRecord.model_validate(row["record"]) for row in rows]
+
+
+def _name(tally: Tally | None) -> str:
+    """An episode is shared only by benchmarks that count the same of it."""
+    return getattr(getattr(tally, "func", tally), "__name__", "")
 
 
 def _path(key: object) -> Path:

@@ -38,7 +38,7 @@ class Trials:
         self.world, self.operator = RemoteWorld(node), Operator(node)
         self.robot = RobotProxy(node).robot
         self.threads = ThreadPoolExecutor(16)
-        self.cancelled = 0.0
+        self.cancelled, self.is_executing = 0.0, False
         self.diagnosis = ""
         node.create_subscription(DiagnosticArray, "diagnostics", self._on_diagnostics, 1)
         action = SETTINGS.load_cell().profile.trajectory_action
@@ -53,6 +53,7 @@ class Trials:
             seeing = self.threads.submit(self._perceive, done)
             time.sleep(0.1)
             motion = self.threads.submit(self.robot.move_to, tool.raised(0.15), True, 0.06)
+            assert until(lambda: self.is_executing)  # it waits for that look first
             time.sleep(self.random.uniform(0.5, 1.5))
             assert not motion.done() and not seeing.done(), (motion.exception(0), seeing.result(0))
             self.cancelled, asked = 0.0, time.monotonic()
@@ -71,13 +72,14 @@ class Trials:
         until(lambda: "robot/resume" not in self.diagnosis)
 
     def _perceive(self, done: threading.Event) -> None:
-        """A whole look, which began before the motion, and then grasps for what it found."""
+        """Grasps for what a look found, again and again."""
         things = self.robot.objects()
         while not done.is_set():
             self.robot.grasps(self.random.choice(things).region)
 
     def _on_status(self, message: Any) -> None:
         states = {goal.status for goal in message.status_list}
+        self.is_executing = GoalStatus.STATUS_EXECUTING in states
         if GoalStatus.STATUS_CANCELING in states and not self.cancelled:
             self.cancelled = time.monotonic()
 

@@ -142,7 +142,7 @@ def _sorted_into(rows: dict[str, Result], first: str) -> str:
     def line(label: str, own: Result) -> tuple[object, ...]:
         ends = Counter(own["parts"])
         where = f"{ends['right']}, {ends['left or lost']}, {ends['in a wrong bin']}"
-        return label, *rate(own), where, causes(own)
+        return label, *rate(own), "not counted" if where == "0, 0, 0" else where, causes(own)
 
     head = (first, *RATE, "parts: right, left, in a wrong bin", "commonest causes")
     return table(head, (line(*row) for row in rows.items()))
