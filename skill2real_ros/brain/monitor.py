@@ -270,7 +270,9 @@ class Monitor:
         evidence, place = self._evidence, crowd[0].place
         assert place
         unseen = [goal for goal in crowd if evidence.findings[goal].holds is None]
-        self._look(Goal("seen", spot=place.seen.box.center.with_z(place.seen.box.top)), 0)
+        above = Goal("seen", spot=place.seen.box.center.with_z(place.seen.box.top))
+        if not self._look(above, 0) or self.account.troubles.pop(above, None):
+            return
         unseen = [goal for goal in unseen if evidence.update(goal).holds is None]
         if any(evidence.findings[goal].holds for goal in crowd):  # or else it may be empty
             for goal in unseen:
