@@ -101,9 +101,9 @@ class Shift:
         self._task: Future[Outcome] | None = None
         self._rest_of_it = ""  # the goals that the last task left
         self._false_claim = False  # since the last trial
-        self.samples: list[dict[str, float]] = []
-        self.tasks = Counter[str]()  # by how they ended with no fault in force
-        self.troubles = Counter[str]()  # the messages of those that were not done
+        self._samples: list[dict[str, float]] = []
+        self._tasks = Counter[str]()  # by how they ended with no fault in force
+        self._troubles = Counter[str]()  # the messages of those that were not done
         self._injector.greet()
 
     @property
@@ -126,9 +126,9 @@ class Shift:
         while not (self._task and not self._task.done() and done()):
             if self._task and self._task.done():
                 outcome = self._finish()
-                self.tasks[outcome.error.label if outcome.error else "done"] += 1
+                self._tasks[outcome.error.label if outcome.error else "done"] += 1
                 if outcome.error:
-                    self.troubles[f"{outcome.error.label}: {outcome.message[:160]}"] += 1
+                    self._troubles[f"{outcome.error.label}: {outcome.message[:160]}"] += 1
                     print(f"  with no fault, {outcome.error.label}: {outcome.message}", flush=True)
                 endings = endings + 1 if outcome.error or needs_tasks else 0
                 if endings > _MOST_ENDINGS:
@@ -176,6 +176,15 @@ class Shift:
             "dropped": witness.dropped(),
             "dropped_before": dropped_before,  # since the trial before, as its task was taken up
             "false_claim": false_claim,
+        }
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "minutes": self.minutes,
+            "tasks": self._tasks,
+            "troubles": self._troubles,
+            "watchdog": self._cell.watchdog.model_dump(),
+            "samples": self._samples,
         }
 
     def close(self) -> None:
@@ -235,7 +244,7 @@ class Shift:
 
         def on_step(_step: object) -> None:
             if first.acquire(blocking=False):
-                self.samples.append(sample | {"first step ms": 1000 * (time.monotonic() - sent)})
+                self._samples.append(sample | {"first step ms": 1000 * (time.monotonic() - sent)})
 
         def run() -> Outcome:
             try:

@@ -271,7 +271,7 @@ class Monitor:
         assert place
         unseen = [goal for goal in crowd if evidence.findings[goal].holds is None]
         above = Goal("seen", spot=place.seen.box.center.with_z(place.seen.box.top))
-        if not self._look(above, 0) or self.account.troubles.pop(above, None):
+        if not self._look(above, 0) or self.account.troubles.pop(above, ""):
             return
         unseen = [goal for goal in unseen if evidence.update(goal).holds is None]
         if any(evidence.findings[goal].holds for goal in crowd):  # or else it may be empty
