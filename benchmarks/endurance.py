@@ -52,9 +52,9 @@ class Run(NamedTuple):
 
 SEEDS, STATES = range(FIRST_SEED, FIRST_SEED + 50), range(FIRST_STATE, FIRST_STATE + 10)
 POSTS = {
-    "jaws": Post("tabletop:sort", "", 0.85, SEEDS),
-    "cup": Post("shop_suction:one", "", 0.07, SEEDS, ("vacuum", "cell/signals")),
-    "franka": Post("libero_90:46", "fr3", 0.08, STATES, (KILL, "protective_stop")),
+    "jaws": Post("tabletop:sort", "", 0.92, SEEDS),
+    "cup": Post("shop_suction:one", "", 0.04, SEEDS, ("vacuum", "cell/signals")),
+    "franka": Post("libero_90:46", "fr3", 0.04, STATES, (KILL, "protective_stop")),
 }
 _MOST_STARVED = 0.5  # share of the trials
 
@@ -149,7 +149,7 @@ def main() -> None:
         post, minutes = POSTS[name], 0 if runs else given.minutes
         share = post.share / sum(POSTS[own].share for own in given.stacks)
         quota = Quota(round(given.faults * share), minutes, given.at_most * share)
-        key = sha256(repr((post, given.watchdog, given.only, memory)))[:12]
+        key = sha256(repr((name, given.watchdog, given.only, memory)))[:12]
         settings = settings_of(post, given.watchdog, given.memory)
         runs[name] = serve(post, settings, given.only, quota, key)
     save("endurance", summary(runs) | {"memory_sha256": memory, "first_seed": FIRST_SEED})

@@ -28,8 +28,9 @@ from skill2real_ros.ros.session import Node
 from skill2real_ros.srv import GetState, ListSkills, SimFault
 
 CAMERA = "camera"  # stands for any one of them
-LEAD = 3.0  # seconds at most, before it looks for the moment that was drawn
-MOMENTS = (set(), {"moving"}, {"carrying", "moving"}, {"gripping"})
+LEAD = 3.0  # seconds at most, before it looks for a moment
+MOMENTS = ({"gripping"}, {"carrying", "moving"}, {"moving"}, set())  # the briefest first
+_EACH = 2  # times in a round of trials, in the order in which the task offers them
 _LASTS = {"leak": 120.0, "flip": 10.0}  # seconds of physics for which a fault is left unnoticed
 _USUALLY_LASTS = 25.0
 _DEADLINE = 600.0  # wall seconds
@@ -101,6 +102,7 @@ class Shift:
         self._task: Future[Outcome] | None = None
         self._rest_of_it = ""  # the goals that the last task left
         self._false_claim = False  # since the last trial
+        self._moments: list[set[str]] = []  # left in this round
         self._samples: list[dict[str, float]] = []
         self._tasks = Counter[str]()  # by how they ended with no fault in force
         self._troubles = Counter[str]()  # the messages of those that were not done
@@ -141,13 +143,8 @@ class Shift:
     def trial(self, kind: str, fault: str) -> dict[str, Any]:
         witness, draw = self._witness, self._random
         target = draw.choice(list(self._cell.cameras)) if kind == CAMERA else kind
-        amount, wanted = self._amount(target, fault), draw.choice(MOMENTS)
-        self.work(lambda: True)
-        due = witness.clock + draw.uniform(0.3, LEAD)
-        self.work(lambda: witness.clock >= due and wanted <= set(witness.doings))
-        if "gripping" not in wanted:  # which is soon over
-            due = witness.clock + draw.uniform(0, 0.5)
-            self.work(lambda: witness.clock >= due)
+        amount = self._amount(target, fault)
+        self._await_a_moment()
         time.sleep(draw.uniform(0, 0.1))
         task, began, doing, witness.haste = self._task, witness.clock, witness.doings, 0.0
         assert task
@@ -191,6 +188,22 @@ class Shift:
         with suppress(Skill2RealError):
             self._operator.stop()
         self._thread.shutdown(wait=False)
+
+    def _await_a_moment(self) -> None:
+        witness, draw, offered = self._witness, self._random, list[set[str]]()
+        self._moments = self._moments or [own for own in MOMENTS for _ in range(_EACH)]
+
+        def has_come() -> bool:
+            offered[:] = [own for own in self._moments if own <= set(witness.doings)]
+            return witness.clock >= due and bool(offered)
+
+        self.work(lambda: True)
+        due = witness.clock + draw.uniform(0.3, LEAD)
+        self.work(has_come)
+        self._moments.remove(offered[0])
+        if "gripping" not in offered[0]:  # which is soon over
+            due = witness.clock + draw.uniform(0, 0.5)
+            self.work(lambda: witness.clock >= due)
 
     def _amount(self, target: str, fault: str) -> float:
         """Beyond what the cell allows, since less is no fault."""
