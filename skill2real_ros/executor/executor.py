@@ -166,13 +166,14 @@ class Executor:
             dialogue = Dialogue(host, errand)
             program = self.program
             try:
-                with host.watching():
+                with host.watching(), ExitStack() as loans:
+                    names = host.names(_world=dialogue.serve_world)
                     _load(session, self.program.runnable)
                     started = session.feed_start(
                         invocation(name, program.functions, program.linked, knowing),
                         inputs={"_arguments": arguments},
-                        external_lookup=host.names(_world=dialogue.serve_world),
-                        print_callback=host.note_output,
+                        external_lookup={n: _lent(own, loans) for n, own in names.items()},
+                        print_callback=_lent(host.note_output, loans),
                     )
                     returned = dialogue.finish(started)
                 value = host.take(returned)
@@ -237,6 +238,13 @@ def check_instruction(instruction: str) -> None:
     if len(instruction) > MAX_INSTRUCTION_CHARACTERS or not instruction.strip():
         raise invalid(f"an instruction has 1 to {MAX_INSTRUCTION_CHARACTERS} characters")
     check_text("an instruction", instruction)
+
+
+def _lent(function: Callable[..., Any], loans: ExitStack) -> Callable[..., Any]:
+    """The garbage collector cannot see through a snapshot, so a cycle with one would stay."""
+    held = [function]
+    loans.callback(held.clear)
+    return lambda *args, **kwargs: held[0](*args, **kwargs)
 
 
 def _load(session: MontySession, source: str) -> None:
