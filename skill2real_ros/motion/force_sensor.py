@@ -47,7 +47,8 @@ class ForceSensor:
         if was_free and pull > max(_CLEAR_PULL, _ALONG * float(np.linalg.norm(change))):
             raise Skill2RealError(
                 ErrorCode.DRIVER_FAULT,
-                f"a touch reads as a pull of {pull:.0f} N, so the force sensor's sign is wrong; "
+                f"a touch reads as a pull of {pull:.0f} N: the hand has caught on something, or "
+                "the force sensor's sign is wrong. Only if a touch on a bare table does this too, "
                 f"set the profile's wrench_sign to {-self._profile.wrench_sign}",
             )
 
