@@ -11,11 +11,17 @@ from skill2real_ros.skill import FakeRobot
 from skill2real_ros.skill.brain import knowledge_of, task_world
 
 
-def goals(instruction):
+def agenda_of(instruction, *answers):
     world = task_world()
     repertoire = Repertoire(knowledge_of(run_task), world.robot.arms())
-    agenda = Grounder(instruction, [], world, repertoire).start()
-    return [f"{g.thing.seen.name} {g.relation} {g.place.seen.name}" for g in agenda.goals]
+    return Grounder(instruction, answers, world, repertoire).start()
+
+
+def goals(instruction):
+    return [
+        " ".join(filter(None, [g.thing.seen.name, g.relation, g.place and g.place.seen.name]))
+        for g in agenda_of(instruction).goals
+    ]
 
 
 @pytest.fixture
@@ -33,6 +39,7 @@ def table():
     ("instruction", "expected"),
     [
         ("Could you tidy up by getting that red condiment into the tray?", ["ketchup in tray"]),
+        ("put the nut in the tray, dinner is at six", ["nut in tray"]),
         ("stash the bottle of catsup in the bin on the left", ["ketchup in left bin"]),
         ("the thing you drink coffee from goes behind the nut", ["white mug back nut"]),
         ("gently set the tallest object on the left side of the tray", ["ketchup left tray"]),
@@ -49,11 +56,66 @@ def test_everyday_words_are_known(table, instruction, expected):
 
 
 @pytest.mark.parametrize(
+    ("instruction", "expected"),
+    [
+        ("take a nut and put it in the tray", "nut in tray"),
+        ("grab any nut, lift it and put it in the tray", "nut in tray"),
+        ("remove a nut", "nut down"),
+        ("take a nut away", "nut aside"),
+    ],
+)
+def test_a_free_choice_may_be_of_the_only_one(table, instruction, expected):
+    assert goals(instruction) == [expected]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "all but one nut in the tray",
+        "all but one of the nuts in the tray",
+        "all the nuts but one in the tray",
+        "the nuts in the tray, except one",
+        "the nuts in the tray but leave one",
+    ],
+)
+def test_it_asks_which_one_to_leave(table, words):
+    other = table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
+    with pytest.raises(Skill2RealError, match="Which do you mean by"):
+        agenda_of(f"put {words}")
+    (goal,) = agenda_of(f"put {words}", "the right one").goals
+    assert goal.thing.seen.box == other.box
+
+
+def test_numbers_in_a_list_are_names_and_not_counts(table):
+    table.add("tile 2", (0.4, -0.1))
+    table.add("tile 3", (0.4, 0.1))
+    assert goals("put 2 and 3 in the tray") == ["tile 2 in tray", "tile 3 in tray"]
+    row = agenda_of("Arrange 3 and 2 in the tray, from left to right.").goals
+    assert [goal.thing.seen.name for goal in row] == ["tile 3", "tile 2"]
+    with pytest.raises(Skill2RealError, match=r"\(2\) in the tray or put \(2 things\)"):
+        goals("put 2 in the tray")
+
+
+@pytest.mark.parametrize(("words", "is_left"), [("all the parts", True), ("everything", False)])
+def test_a_stranger_on_the_table_is_no_part(table, words, is_left):
+    table.add("", (0.35, 0.1))
+    agenda = agenda_of(f"put {words} in the tray")
+    assert len(agenda.strangers) == is_left
+    assert any(goal.relation == "emptied" for goal in agenda.goals) != is_left
+
+
+@pytest.mark.parametrize(
     ("instruction", "cause"),
     [
         ("put the glass in the tray", "glass"),
         ("put the tomato sauce in the tray", "do not see 'the tomato sauce'"),
         ("put all the brakets in the tray", "do not see 'all the brackets'"),
+        ("put a nut in each bin", "none left for 'a nut'"),
+        ("put the nuts in the tray, two at most", "two|most"),
+        ("put the nuts in the tray, max 2", "max|2"),
+        ("put all the nuts in the tray and leave a nut in the left bin", "a nut"),
+        ("put the nuts in the tray (two will do)", "two"),
+        ("put nuts in the tray, I need one", "one"),
         ("put each nut in the bin", "left bin or the right bin"),
         ("put the thing you cut bread with in the tray", "cut bread"),
         ("pour the ketchup into the tray", "no skill to 'pour'"),

@@ -193,6 +193,7 @@ class Acts:
         taking = said.taken[0][0]
         if (taking.thing or IT).pronoun:
             return []
+        said.unmention(said.in_hand)
         found = self.things(taking)
         if any(own.breadth == NAMED for own in found):
             return []

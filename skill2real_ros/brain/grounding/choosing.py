@@ -1,7 +1,7 @@
 """Which reading of a clause the scene bears out."""
 
 from skill2real_ros.brain.grounding import answers as replies
-from skill2real_ros.brain.grounding.acts import Acts, HiddenError
+from skill2real_ros.brain.grounding.acts import IT, Acts, HiddenError
 from skill2real_ros.brain.grounding.discourse import Discourse
 from skill2real_ros.brain.grounding.doubts import Doubt, either
 from skill2real_ros.brain.grounding.scene import Scene
@@ -95,4 +95,5 @@ def _gloss(clause: Clause) -> str:
         if clause.to
         else ""
     )
-    return f"{clause.verb} ({clause.thing.text if clause.thing else 'it'}) {to}".strip()
+    thing = clause.thing or IT
+    return f"{clause.verb} ({thing.text}{' things' * thing.is_bare_count}) {to}".strip()

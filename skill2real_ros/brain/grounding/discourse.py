@@ -85,6 +85,12 @@ class Discourse:
         moved = [entry.goal.thing for entry in self.entries if entry.breadth != REST]
         return [thing for thing in (*said, *moved, *self.spared, *self.excepted) if thing]
 
+    def unmention(self, things: list[Thing]) -> None:
+        """Before the words that took them are grounded again, lest "a nut" mean another."""
+        self.mentions = [
+            m for m in self.mentions if m.role != "thing" or m.refs[0].thing not in things
+        ]
+
     def mention(self, refs: list[Ref], role: str, relation: str = "", head: str = "") -> None:
         if refs:
             self.mentions.append(Mention(tuple(refs), role, relation, head, self.step))

@@ -11,13 +11,12 @@ def completed(acts: Acts, clause: Clause) -> Clause:
     """With what it leaves out, and with "until" as a set or a count."""
     last, taken = acts.said.last, acts.said.taken
     if len(taken) == 1 and clause.to and (not clause.thing or clause.thing.pronoun):
-        first, things, step = taken[0]
+        first, things, _ = taken[0]
         phrase = first.thing or IT
         # "Take everything out and put it there" is about a set, to which more may be added.
         if not phrase.pronoun and (phrase.article == "all" or len(things) != 1):
-            said = acts.said
-            said.mentions = [m for m in said.mentions if m.step != step or m.role != "thing"]
-            said.taken = []
+            acts.said.unmention(things)
+            acts.said.taken = []
             clause = clause._replace(thing=phrase, source=first.source, but=first.but + clause.but)
     if clause.negated and clause.act in OPPOSITES and clause.verb in ("", "leave", "keep"):
         return clause._replace(act=OPPOSITES[clause.act], negated=False)

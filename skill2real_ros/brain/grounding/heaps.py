@@ -45,7 +45,8 @@ class Heaps:
             things, place = lying_in(scene, source), _single_place(acts, rules)
             has_rest = any(rule.breadth == REST for rule in rules)
             heaps = piles(scene, source, has_rest)
-            heaps += [[t] for t in things if place and not t.seen.name and not _among(t, heaps)]
+            if place and (source.thing or not _is_of_taught_things(acts, rules[0])):
+                heaps += [[t] for t in things if not t.seen.name and not _among(t, heaps)]
             if source.thing:
                 goal = Goal("emptied", None, source.thing, source.part, place)
                 if heaps or (place and things and _is_deep(space_of(goal))):
@@ -135,6 +136,12 @@ def _leaves_some(acts: Acts, rules: Sequence[Rule]) -> bool:
     is_plain = all(link.relation in WITHIN and not link.negated for link in links)
     is_narrowed = any(phrase.but or len(phrase.words) > 1 for phrase in phrases)
     return bool(kept) or is_narrowed or not is_plain
+
+
+def _is_of_taught_things(acts: Acts, rule: Rule) -> bool:
+    """As "the parts" is, and "everything" is not. A stranger on the table may be somebody's key."""
+    noun = acts.scene.lexicon.noun(rule.phrase.words[-1])
+    return bool(noun and acts.scene.lexicon.said["any"].get(noun[0]) == "taught")
 
 
 def _single_place(acts: Acts, rules: Sequence[Rule]) -> Thing | None:

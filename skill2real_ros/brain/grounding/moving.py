@@ -138,6 +138,7 @@ def finish(acts: Acts) -> None:
             and clause.verb not in ("lift", "raise", "pick")
         ):
             if clause.thing and not clause.thing.pronoun:
+                said.unmention(things)
                 set_down(acts, clause)
             else:
                 said.entries += [

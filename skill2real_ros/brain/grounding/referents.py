@@ -83,7 +83,10 @@ class Referents:
         """After "the top drawer, not", "the bottom one" is a drawer too."""
         if phrase.words[-1:] == ("one",) and head:
             phrase = phrase._replace(words=(*phrase.words[:-1], head.split()[-1]))
-        return self.candidates(phrase)
+        refs = self.candidates(phrase)
+        if phrase.has_numeral and len(refs) > phrase.number:
+            raise self.which(phrase.text, refs)  # "but one" does not leave out them all
+        return refs
 
     def which(self, words: str, refs: list[Ref]) -> Doubt:
         options = self.naming.options(refs)
@@ -150,6 +153,9 @@ class Referents:
     def _found(self, phrase: Phrase, role: str, suits: Suits, relation: str) -> Found:
         if phrase.pronoun:
             return Found(self._antecedent(phrase, role, suits, relation), phrase)
+        if phrase.text.split()[:1] == ["all"] and phrase.words == ("one",):
+            for own in (own for own in phrase.but if own.has_numeral):  # as in "all but one nut"
+                phrase = phrase._replace(words=own.words, whole=own.whole, links=own.links)
         named = self._described(phrase, False, suits if role != "mark" else _any, role)
         refs, said = named.refs, self._said
         is_all = phrase.article in ("all", "any") and (named.is_plural or phrase.article == "all")
@@ -190,7 +196,8 @@ class Referents:
         if len(refs) < count:
             message = f"I see only {len(refs)} for '{phrase.text}'. Shall I take what there is?"
             if not refs:
-                raise self.missing(phrase)
+                message = f"I see none left for '{phrase.text}'. Which do you mean?"
+                raise Doubt("what", phrase.text, message, code=ErrorCode.NOT_FOUND)
             options = [("yes", ref) for ref in refs]
             doubt = Doubt("count", phrase.text, message, options, ErrorCode.NOT_FOUND)
             doubt.candidates = ["yes"]

@@ -9,14 +9,14 @@ from skill2real_ros.brain.grounding.arranging import (
     sort_things,
     turn_things,
 )
-from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, refusal
+from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.ellipsis import OPPOSITES, completed
 from skill2real_ros.brain.grounding.kits import make_kits, replace_thing
 from skill2real_ros.brain.grounding.moving import clear, fill, move_things, set_down, swap
 from skill2real_ros.brain.grounding.working import by_control, by_errand
 from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.frames import MOVES
-from skill2real_ros.brain.language.meaning import Clause
+from skill2real_ros.brain.language.meaning import Clause, Phrase
 from skill2real_ros.brain.terms import Goal
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 
@@ -107,6 +107,9 @@ def enact(acts: Acts, clause: Clause) -> None:
             ):
                 raise  # whereas what it could not do anyway need not be forbidden
     elif act == "find":
+        if clause.thing and clause.thing.has_numeral and said.entries and said.next_act == "end":
+            message = f"I cannot tell what '{clause.text}' changes. What should I do?"
+            raise Doubt("verb", clause.text, message)
         found = acts.referents.each(
             clause.thing or IT,
             "topic",
@@ -219,7 +222,9 @@ def _spare(acts: Acts, clause: Clause) -> None:
         )
         if is_rest or (own.pronoun and is_caution and (said.entries or said.taken)):
             continue  # which is watched for in any case
-        refs = acts.referents.all(own, "thing") if own.pronoun else acts.referents.candidates(own)
+        refs = _to_spare(acts, own)
+        if not refs and own.article == "a" and not clause.negated:
+            raise acts.referents.missing(own)
         if (
             clause.act == "leave"
             and clause.particle in ("", "down")
@@ -239,6 +244,15 @@ def _spare(acts: Acts, clause: Clause) -> None:
         said.left_out += [own] if own.words else []
         said.mention(refs, "spared", head=own.words[-1] if own.words else "")
     return None
+
+
+def _to_spare(acts: Acts, phrase: Phrase) -> list[Ref]:
+    if phrase.pronoun:
+        return acts.referents.all(phrase, "thing")
+    if not phrase.has_numeral:
+        return acts.referents.candidates(phrase)
+    heads = [own.head for own in acts.said.mentions if own.role == "thing"]
+    return acts.referents.excepted(phrase, "".join(heads[-1:]))
 
 
 _OTHERS = {

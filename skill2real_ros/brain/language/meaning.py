@@ -32,6 +32,16 @@ class Phrase(NamedTuple):
     but: tuple[Phrase, ...] = ()
     text: str = ""
 
+    @property
+    def has_numeral(self) -> bool:
+        """As "one nut" has. "A nut" may stand for any nut."""
+        return self.article == "a" and not {"a", "an", "any", "either"} & {*self.text.split()[:1]}
+
+    @property
+    def is_bare_count(self) -> bool:
+        """As "three" is, and "three more" and "three of the nuts" are not."""
+        return self.number > 1 and self._replace(text="") == Phrase(("one",), "a", self.number)
+
 
 class Condition(NamedTuple):
     """That there is such a thing, or else that it has a state or a place."""

@@ -199,6 +199,8 @@ def _listed(first: Phrase, joint: str, rest: Phrase) -> Costly | None:
     if rest.members and rest.is_choice != is_choice:
         return None
     members = (first, *(rest.members or (rest,)))
+    if any(own.is_bare_count for own in members):
+        return None  # "4 and 5" are names
     # "A in the bin and B in the tray" is two errands, and "A, B" alone is seldom a list.
     cost = 1.3 * any(link.marks for link in first.links) + 2.4 * (joint == "," and not rest.members)
     cost -= 2 * (joint == "," and not rest.members and first.number > 1 and rest.number > 0)

@@ -109,6 +109,8 @@ class Talk(Intent):
             binding -= {"if"}  # as in "it will roll off if we leave it"
         if words[-1] in ("the", "a", "and", "so") or said & binding or self._is_withdrawal:
             return False
+        if self._has_a_count and not self._is_first:
+            return False
         if first in REASONS and (len(words) > 2 or first != "so"):
             return self._is_reason()
         if (said & REPORTING and self._is_first) or self._is_delay:
@@ -123,6 +125,18 @@ class Talk(Intent):
         is_denial = bool(said & NEGATIONS) and words[-1] in (*NEGATIONS, "to", "it", "that", "so")
         is_excuse = words[:3] in (["i", "can", "not"], ["we", "can", "not"])
         return not is_pointing and (self._is_first or is_excuse or not is_denial)
+
+    @property
+    def _has_a_count(self) -> bool:
+        """Of what was asked for, as in "two will do" and "I need one". "At six" is none."""
+        padded = ["", *self.words, ""]
+        return any(
+            (word.isdigit() or word in english.NUMBERS)
+            and (after in ("", "at") or after in english.AUXILIARIES | MODALS)
+            and before not in {"at", "by", "to", "for", *english.PREPOSITIONS, *english.AUXILIARIES}
+            and (word != "one" or not before or before in ("need", "want", "only", "just"))
+            for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
+        )
 
     def _is_aside(self) -> bool:
         """A scrap with no verb, such as a form of address."""
