@@ -212,7 +212,7 @@ class Shift:
         limit = cell.watchdog.cameras if target in cell.cameras else cell.watchdog.sensors
         limit = _LATE_REPORT if target.endswith("arm") else max(ages, default=limit)
         return {
-            "delay": min(10, limit * draw.uniform(1.2, 2)),
+            "delay": min(10.0, limit * draw.uniform(1.2, 2)),
             "slow": draw.uniform(0.01, 0.08),
             **dict.fromkeys(PUSHES, cell.max_force * draw.uniform(1.2, 2)),
             "drift": draw.choice((-1, 1)) * draw.uniform(3, 30),

@@ -105,7 +105,7 @@ BENCHMARKS = [
     B("planners", "planners.py", 3, "--every 4", "--every 1", 9, (ROS, moveit)),
     B("ray_training", "ray_training.py", 6, needs=(extra("ray", "ray"),), alone=True),
     B("twin_stop", "twin_safety.py", 3.5, "--stops 50", "--stops 150", 10, (ROS,), alone=True),
-    B("endurance", "endurance.py", 10, "--faults 50", "--faults 1000 --minutes 120", 170, (ROS,),
+    B("endurance", "endurance.py", 10, "--faults 50", "--faults 1000 --minutes 120", 180, (ROS,),
       alone=True),
     B("cycle_time", "cycle_time.py six twelve forty six_on_the_twin heap_on_the_twin", 13,
       "--seeds 1", "heap twelve_on_the_twin --seeds 5", 95, (ROS,), alone=True),

@@ -48,13 +48,17 @@ def faults(endurance: Result) -> str:
         row("All", endurance | {"errors": {}}),
     ]
     head = "fault", "passed", "unnoticed", "missed", "errors", "longest seconds to rest"
-    stacks = endurance["stacks"].values()
-    limits = ", ".join(f"{name} {own:g} s" for name, own in next(iter(stacks))["watchdog"].items())
+    stacks = "; ".join(
+        "`{}` {:,} ({:g}, {:g}, {:g})".format(
+            own["scene"], own["faults"], *own["watchdog"].values()
+        )
+        for own in endurance["stacks"].values()
+    )
     moments = ", ".join(f"{name} {count}" for name, count in endurance["while"].items())
     notes = [
         f"The robot was {moments}. Parts dropped: {endurance['dropped']}. False claims: "
         f"{endurance['false_claims']}. Trials repeated as starved: {endurance['starved']}. "
-        f"The watchdog allowed: {limits}.",
+        f"Faults by scene, and the watchdog's seconds for sensors, cameras and nodes: {stacks}.",
         endurance.get("note", ""),
     ]
     return f"{table(head, rows)}\n\n{' '.join(filter(None, notes))}"
