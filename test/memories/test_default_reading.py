@@ -4,6 +4,7 @@ import pytest
 from tabletop_props import add_place
 
 from memories.default.brain import run_task
+from skill2real_ros.brain.agenda import Question
 from skill2real_ros.brain.grounding.grounder import Grounder
 from skill2real_ros.brain.repertoire import Repertoire
 from skill2real_ros.core.errors import Skill2RealError
@@ -84,6 +85,42 @@ def test_it_asks_which_one_to_leave(table, words):
         agenda_of(f"put {words}")
     (goal,) = agenda_of(f"put {words}", "the right one").goals
     assert goal.thing.seen.box == other.box
+
+
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "I need two. Put nuts in the tray",
+        "I only need one. Put the nuts in the tray",
+        "I need two nuts. Put nuts in the tray",
+        "Just two: put nuts in the tray",
+        "Half is enough. Put the nuts in the tray",
+        "I don't need them all. Put nuts in the tray",
+        "There is only room for two. Put the nuts in the tray",
+        "Put nuts in the tray. A couple will do.",
+        "Put nuts in the tray, a few is fine",
+        "put every other nut in the tray",
+    ],
+)
+def test_an_amount_is_never_passed_over(table, instruction):
+    table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
+    table.add("nut", (0.4, 0.0), (0.02, 0.02, 0.01))
+    with pytest.raises(Question):
+        agenda_of(instruction)
+
+
+@pytest.mark.parametrize(
+    ("instruction", "count"),
+    [
+        ("I need two nuts. Put them in the tray", 2),
+        ("Order 12: put the nuts in the tray", 3),
+        ("leave the left nut alone and put every other nut in the tray", 2),
+    ],
+)
+def test_an_amount_that_the_request_meets_is_no_obstacle(table, instruction, count):
+    table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
+    table.add("nut", (0.4, 0.0), (0.02, 0.02, 0.01))
+    assert goals(instruction) == ["nut in tray"] * count
 
 
 def test_numbers_in_a_list_are_names_and_not_counts(table):

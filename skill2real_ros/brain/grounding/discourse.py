@@ -52,6 +52,7 @@ class Discourse:
     mentions: list[Mention] = field(default_factory=list)
     taken: list[tuple[Clause, list[Thing], int]] = field(default_factory=list)  # and not yet put
     raised: list[tuple[Clause, list[Ref]]] = field(default_factory=list)  # named with no verb
+    counted: list[tuple[Clause, list[Ref]]] = field(default_factory=list)  # as in "I need two"
     spared: list[Thing] = field(default_factory=list)  # that must not be touched
     excepted: list[Thing] = field(default_factory=list)  # unless another clause names them
     left_out: list[Phrase] = field(default_factory=list)  # from every set

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from skill2real_ros.brain.grounding.acts import IT, Acts
-from skill2real_ros.brain.grounding.discourse import Entry
+from skill2real_ros.brain.grounding.discourse import NAMED, Entry
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.piles import has_heap
 from skill2real_ros.brain.grounding.scene import hollows
@@ -157,6 +157,18 @@ def finish(acts: Acts) -> None:
     for clause, refs in said.raised if said.goals else []:
         if not any(ref.thing in busy for ref in refs):
             raise acts.where(clause)  # it was named, and nothing came of it
+    for clause, refs in said.counted if said.goals else []:
+        if not _is_met(acts, (clause.thing or IT).number, refs):
+            message = f"I cannot tell what '{clause.text}' changes. What should I do?"
+            raise Doubt("verb", clause.text, message)
+
+
+def _is_met(acts: Acts, count: int, refs: list[Ref]) -> bool:
+    """Whether just so many of these, or of anything, are moved or used. A set may yet grow."""
+    fitting = {ref.thing for ref in refs if ref.thing}
+    entries = [entry for entry in acts.said.entries if entry.goal.thing in fitting or not refs]
+    used = {entry.goal.thing for entry in entries} or fitting & {g.place for g in acts.said.goals}
+    return len(used) == count and all(entry.breadth == NAMED for entry in entries)
 
 
 def handled(acts: Acts, clause: Clause) -> list[Thing]:

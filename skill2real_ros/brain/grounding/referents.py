@@ -176,6 +176,9 @@ class Referents:
         if phrase.is_other:
             parts = [ref for own in said.mentions for ref in own.refs if ref.part]
             used = [Ref(thing) for thing in said.used] + parts
+            is_alternate = not any(ref in used for ref in named.refs)  # with no first one
+            if is_alternate and phrase.text.startswith("every other"):
+                raise Doubt("what", phrase.text, f"Which do you mean by '{phrase.text}'?")
             refs = [ref for ref in refs if ref not in used]
             topics = [ref for own in said.mentions if own.role == "topic" for ref in own.refs]
             refs = [ref for ref in refs if ref not in topics] or refs

@@ -107,9 +107,9 @@ def enact(acts: Acts, clause: Clause) -> None:
             ):
                 raise  # whereas what it could not do anyway need not be forbidden
     elif act == "find":
-        if clause.thing and clause.thing.has_numeral and said.entries and said.next_act == "end":
-            message = f"I cannot tell what '{clause.text}' changes. What should I do?"
-            raise Doubt("verb", clause.text, message)
+        if clause.thing and clause.thing.has_numeral:
+            is_named = clause.thing.words != ("one",)
+            said.counted.append((clause, acts.referents.candidates(clause.thing) * is_named))
         found = acts.referents.each(
             clause.thing or IT,
             "topic",

@@ -17,6 +17,8 @@ WISHES = MODALS | word_set(
     """need needs want wants wanting like prefer go goes belong belongs stay stays remain remains
     better rather may can could wish expect"""
 )
+AMOUNTS = word_set("couple pair few several half dozen")
+NEEDS = word_set("need needs want wants only just holds fits takes")
 BINDING = word_set(
     "if unless until instead except otherwise whether provided upside sideways upright tomorrow"
 )

@@ -35,7 +35,8 @@ class Phrase(NamedTuple):
     @property
     def has_numeral(self) -> bool:
         """As "one nut" has. "A nut" may stand for any nut."""
-        return self.article == "a" and not {"a", "an", "any", "either"} & {*self.text.split()[:1]}
+        is_any = self.number < 2 and {"a", "an", "any", "either"} & {*self.text.split()[:1]}
+        return self.article == "a" and not is_any
 
     @property
     def is_bare_count(self) -> bool:

@@ -63,7 +63,8 @@ def remarks(
             is_aim = talk.is_aim(after, start == 0)
             is_premise = "so" in words[end : end + 2] and talk.is_premise()
             is_premise |= is_ended and is_apart and talk.is_preamble(words[end : end + 2])
-            if (
+            is_label = after == ":" and end == start + 2  # as in "order 12:"
+            if (is_label or not talk.has_an_amount) and (
                 is_aim
                 or is_premise
                 or (

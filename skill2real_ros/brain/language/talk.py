@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.cues import (
+    AMOUNTS,
     ARTICLES,
     BINDING,
     JOINTS,
     LEADS,
     MARKS,
     MODALS,
+    NEEDS,
     POINTERS,
     PURPOSES,
     REASONS,
@@ -109,8 +111,6 @@ class Talk(Intent):
             binding -= {"if"}  # as in "it will roll off if we leave it"
         if words[-1] in ("the", "a", "and", "so") or said & binding or self._is_withdrawal:
             return False
-        if self._has_a_count and not self._is_first:
-            return False
         if first in REASONS and (len(words) > 2 or first != "so"):
             return self._is_reason()
         if (said & REPORTING and self._is_first) or self._is_delay:
@@ -127,14 +127,17 @@ class Talk(Intent):
         return not is_pointing and (self._is_first or is_excuse or not is_denial)
 
     @property
-    def _has_a_count(self) -> bool:
-        """Of what was asked for, as in "two will do" and "I need one". "At six" is none."""
-        padded = ["", *self.words, ""]
-        return any(
-            (word.isdigit() or word in english.NUMBERS)
+    def has_an_amount(self) -> bool:
+        """Of what is asked for, as in "two will do" and "I need a few". "At six" is none."""
+        words = " ".join(self.words).replace("room for", "holds").split()
+        padded = ["", *(word for word in words if word != "a"), ""]
+        is_partial = "all" in self._said and self._said & NEGATIONS and self._said & NEEDS
+        return bool(is_partial) or any(
+            (word.isdigit() or word in english.NUMBERS or word in AMOUNTS)
             and (after in ("", "at") or after in english.AUXILIARIES | MODALS)
             and before not in {"at", "by", "to", "for", *english.PREPOSITIONS, *english.AUXILIARIES}
-            and (word != "one" or not before or before in ("need", "want", "only", "just"))
+            # Elsewhere "one" is a pronoun, and a number before a request is a label: "order 12".
+            and (not before or before in NEEDS or not (word == "one" or self._is_first))
             for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
         )
 
