@@ -123,6 +123,32 @@ def test_an_amount_that_the_request_meets_is_no_obstacle(table, instruction, cou
     assert goals(instruction) == ["nut in tray"] * count
 
 
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [
+        ("left bin, not the right one", 2),
+        ("left bin rather than the right one", 2),
+        ("left bin, not in the right one", 2),
+        ("left bin, except the right one", 1),
+        ("tray, not the right one", 1),
+    ],
+)
+def test_a_contrast_of_places_leaves_out_no_thing(table, words, count):
+    table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
+    assert len(goals(f"put the nuts in the {words}")) == count
+
+
+def test_a_kind_takes_in_a_name_that_ends_with_a_narrower_kind(table):
+    table.add("tomato sauce", (0.4, 0.1))
+    expected = ["ketchup in tray", "tomato sauce in tray"]
+    assert sorted(goals("put all the food in the tray")) == expected
+
+
+def test_a_list_keeps_its_order_when_a_pronoun_stands_for_it(table):
+    agenda = agenda_of("Nut first, then ketchup, both into the tray")
+    assert [(a.thing.seen.name, b.thing.seen.name) for a, b in agenda.order] == [("nut", "ketchup")]
+
+
 def test_numbers_in_a_list_are_names_and_not_counts(table):
     table.add("tile 2", (0.4, -0.1))
     table.add("tile 3", (0.4, 0.1))
@@ -153,6 +179,8 @@ def test_a_stranger_on_the_table_is_no_part(table, words, is_left):
         ("put all the nuts in the tray and leave a nut in the left bin", "a nut"),
         ("put the nuts in the tray (two will do)", "two"),
         ("put nuts in the tray, I need one", "one"),
+        ("put the nut in the tray and in the left bin", "somewhere else"),
+        ("take the nut and put it in the tray and in the left bin", "What is to go"),
         ("put each nut in the bin", "left bin or the right bin"),
         ("put the thing you cut bread with in the tray", "cut bread"),
         ("pour the ketchup into the tray", "no skill to 'pour'"),

@@ -84,12 +84,6 @@ class Acts:
         try:
             found = self.referents.each(phrase, "thing", suits)
         except Doubt as doubt:
-            if (
-                clause.to
-                and doubt.code == ErrorCode.NOT_FOUND
-                and [b.words[-1:] for b in clause.but] == [("one",)]
-            ):
-                return self.things(clause._replace(but=()))  # "in the right bin, not the left one"
             if not shut or doubt.code != ErrorCode.NOT_FOUND:
                 raise
             if any(

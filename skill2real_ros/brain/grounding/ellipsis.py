@@ -18,6 +18,11 @@ def completed(acts: Acts, clause: Clause) -> Clause:
             acts.said.unmention(things)
             acts.said.taken = []
             clause = clause._replace(thing=phrase, source=first.source, but=first.but + clause.but)
+    listed = acts.said.raised[-1][0].thing if acts.said.raised and not acts.said.entries else None
+    if listed and listed.is_sequence and (clause.thing or IT).pronoun == "them":
+        clause = clause._replace(thing=listed)  # as in "A, then B, both into the tray"
+    if _contrasts_the_place(acts, clause):
+        clause = clause._replace(but=())
     if clause.negated and clause.act in OPPOSITES and clause.verb in ("", "leave", "keep"):
         return clause._replace(act=OPPOSITES[clause.act], negated=False)
     if clause.verb == "add" and not clause.to and last and last.to:
@@ -44,9 +49,13 @@ def completed(acts: Acts, clause: Clause) -> Clause:
         elif clause.thing and not clause.but and _is_apposition(acts, clause.thing):
             clause = clause._replace(act="again")
         elif (last and not last.negated and last.act != "leave") or (last and not clause.thing):
-            thing = clause.thing or IT
+            # With no "then", "in the tray and in the cup" are not two stops of one journey.
+            is_twofold = all(own.to and own.to.marks for own in (clause, last))
+            again = last.thing if is_twofold and not acts.said.timing else None
+            if again and again.pronoun and not clause.thing and not clause.negated:
+                raise Doubt("verb", clause.text, f"What is to go '{clause.text}'?")
             clause = last._replace(
-                thing=thing,
+                thing=clause.thing or again or IT,
                 to=clause.to or last.to,
                 but=clause.but,
                 source=clause.source,
@@ -83,6 +92,20 @@ def completed(acts: Acts, clause: Clause) -> Clause:
             f"I cannot tell when to stop from 'until {until.text}'. What should I do?",
         )
     return clause
+
+
+def _contrasts_the_place(acts: Acts, clause: Clause) -> bool:
+    """As in "put the clips in the left bin, not the right one", which leaves out no clip."""
+    mark = clause.to.marks[0] if clause.to and clause.to.marks else IT
+    if not mark.words or [own.words[-1:] for own in clause.but] != [("one",)]:
+        return False
+    if not {"not", "rather", "instead"} & {*clause.text.rpartition(mark.text)[2].split()}:
+        return False
+    try:
+        others = acts.referents.excepted(clause.but[0], mark.words[-1])
+    except Doubt:
+        return False
+    return bool(others) and not set(others) & set(acts.referents.candidates(mark))
 
 
 def _in_its_place(acts: Acts, clause: Clause) -> Clause:

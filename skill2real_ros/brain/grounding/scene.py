@@ -61,7 +61,8 @@ class Scene:
         if name not in self._nouns:
             words, lexicon = plain(name).split(), self.lexicon
             endings = [" ".join(words[start:]) for start in range(len(words))]
-            nouns, fresh = set(endings), []
+            nouns: set[str] = set()
+            fresh = []
             for ending in endings:
                 meaning = lexicon.said["noun"].get(ending, ending)
                 if meaning in lexicon.about["kind"] or meaning != ending:
@@ -70,7 +71,7 @@ class Scene:
             while fresh:
                 nouns.add(noun := fresh.pop())
                 fresh += lexicon.about["kind"].get(noun, set()) - nouns
-            self._nouns[name] = nouns
+            self._nouns[name] = nouns | {*endings}
         return self._nouns[name]
 
     def known(self, kind: str, thing: Thing) -> set[str]:
