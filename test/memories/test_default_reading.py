@@ -113,6 +113,7 @@ def test_an_amount_is_never_passed_over(table, instruction):
     ("instruction", "count"),
     [
         ("I need two nuts. Put them in the tray", 2),
+        ("There are three nuts. Put two in the tray", 2),
         ("Order 12: put the nuts in the tray", 3),
         ("leave the left nut alone and put every other nut in the tray", 2),
     ],
@@ -136,6 +137,49 @@ def test_an_amount_that_the_request_meets_is_no_obstacle(table, instruction, cou
 def test_a_contrast_of_places_leaves_out_no_thing(table, words, count):
     table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
     assert len(goals(f"put the nuts in the {words}")) == count
+
+
+@pytest.mark.parametrize(
+    ("instruction", "expected"),
+    [
+        ("put the ketchup in a bin, but not the left one", ["ketchup in right bin"]),
+        ("put the ketchup in a bin, but not the right one", ["ketchup in left bin"]),
+        ("put the ketchup in a bin. The left one.", ["ketchup in left bin"]),
+        ("put the ketchup in the left bin. No wait, the right one", ["ketchup in right bin"]),
+        (
+            "put the ketchup and the mug in the tray. Oops, make that a nut instead of the mug",
+            ["ketchup in tray", "nut in tray"],
+        ),
+        (
+            "put one of each part in the tray",
+            ["ketchup in tray", "nut in tray", "white mug in tray"],
+        ),
+        (
+            "put everything that is not in a bottle in the tray",
+            ["nut in tray"] * 2 + ["white mug in tray"],
+        ),
+    ],
+)
+def test_small_words_are_heeded(table, instruction, expected):
+    table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
+    assert sorted(goals(instruction)) == expected
+
+
+def test_a_correction_is_of_whichever_it_would_change(table):
+    other = table.add("nut", (0.4, -0.2), (0.02, 0.02, 0.01))
+    (goal,) = agenda_of("put the right nut in the tray. No wait, the left one").goals
+    assert goal.thing.seen.box == other.box
+    with pytest.raises(Question, match="Which do you mean by 'the left one'"):
+        agenda_of("put the right nut in the right bin. No wait, the left one")
+
+
+def test_a_remark_does_not_undo_an_order(table):
+    agenda = agenda_of(
+        "Once the nut is in the tray, which is your job, put the mug in the left bin"
+    )
+    assert [(a.thing.seen.name, b.thing.seen.name) for a, b in agenda.order] == [
+        ("nut", "white mug")
+    ]
 
 
 def test_a_kind_takes_in_a_name_that_ends_with_a_narrower_kind(table):
@@ -181,6 +225,12 @@ def test_a_stranger_on_the_table_is_no_part(table, words, is_left):
         ("put nuts in the tray, I need one", "one"),
         ("put the nut in the tray and in the left bin", "somewhere else"),
         ("take the nut and put it in the tray and in the left bin", "What is to go"),
+        ("the nut goes in the tray and so does the mug", "does the mug"),
+        ("put a nut in the tray, any but the yellow one", "any but"),
+        ("put the nut in the tray and keep it shut the whole time", "whole time"),
+        ("besides the mug, also put the nut in the tray", "to go too"),
+        ("squeeze some ketchup into the tray", "'some'"),
+        ("put the mug in the tray with both hands", "only one arm"),
         ("put each nut in the bin", "left bin or the right bin"),
         ("put the thing you cut bread with in the tray", "cut bread"),
         ("pour the ketchup into the tray", "no skill to 'pour'"),

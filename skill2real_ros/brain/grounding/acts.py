@@ -102,6 +102,8 @@ class Acts:
                     raise refusal(f"{scene.label(ref)} cannot be carried")
         for exception in clause.but + (clause.thing.but if clause.thing else ()):
             refs = self.referents.excepted(exception, found[-1].head)
+            if "besides" in clause.text.split() and all(own.breadth == NAMED for own in found):
+                raise Doubt("verb", clause.text, f"Is '{exception.text}' to go too? Please say.")
             self.said.excepted += [t for t, part in refs if t and not part and scene.is_loose(t)]
         return found
 
@@ -322,6 +324,8 @@ class Acts:
 
     def arm(self, clause: Clause) -> str:
         names = [arm.name for arm in self.scene.world.robot.arms()] if clause.arm else []
+        if clause.arm in ("other", "both") and len(names) < 2:
+            raise refusal("it has only one arm")
         if clause.arm in ("", "other", "both") or clause.arm in names:
             return "" if clause.arm == "other" else clause.arm
         if own := [name for name in names if clause.arm in name]:

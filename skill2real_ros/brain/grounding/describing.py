@@ -88,8 +88,11 @@ class Describing:
                 words = (*(link.words or [link.relation]), *words)
             elif self._is_among(link):
                 words = (self.scene.among(link.marks[0]), *words)
-            elif link.relation == "in" and not link.negated and self._is_packaging(link):
-                words = (*link.marks[0].words[:-1], *words, link.marks[0].words[-1])
+            elif link.relation == "in" and self._is_packaging(link):
+                if link.negated:
+                    links.append(Link("is", words=link.marks[0].words, negated=True))
+                else:
+                    words = (*link.marks[0].words[:-1], *words, link.marks[0].words[-1])
             else:
                 links.append(link)
         is_one = phrase.article != "all" and (phrase.number or not singulars(words[-1]))

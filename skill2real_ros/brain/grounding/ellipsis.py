@@ -1,6 +1,7 @@
 """What a clause leaves to be understood from those before it."""
 
 from skill2real_ros.brain.grounding.acts import IT, Acts
+from skill2real_ros.brain.grounding.contrasts import with_exception_placed
 from skill2real_ros.brain.grounding.doubts import Doubt
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
 
@@ -21,8 +22,7 @@ def completed(acts: Acts, clause: Clause) -> Clause:
     listed = acts.said.raised[-1][0].thing if acts.said.raised and not acts.said.entries else None
     if listed and listed.is_sequence and (clause.thing or IT).pronoun == "them":
         clause = clause._replace(thing=listed)  # as in "A, then B, both into the tray"
-    if _contrasts_the_place(acts, clause):
-        clause = clause._replace(but=())
+    clause = with_exception_placed(acts, clause)
     if clause.negated and clause.act in OPPOSITES and clause.verb in ("", "leave", "keep"):
         return clause._replace(act=OPPOSITES[clause.act], negated=False)
     if clause.verb == "add" and not clause.to and last and last.to:
@@ -92,20 +92,6 @@ def completed(acts: Acts, clause: Clause) -> Clause:
             f"I cannot tell when to stop from 'until {until.text}'. What should I do?",
         )
     return clause
-
-
-def _contrasts_the_place(acts: Acts, clause: Clause) -> bool:
-    """As in "put the clips in the left bin, not the right one", which leaves out no clip."""
-    mark = clause.to.marks[0] if clause.to and clause.to.marks else IT
-    if not mark.words or [own.words[-1:] for own in clause.but] != [("one",)]:
-        return False
-    if not {"not", "rather", "instead"} & {*clause.text.rpartition(mark.text)[2].split()}:
-        return False
-    try:
-        others = acts.referents.excepted(clause.but[0], mark.words[-1])
-    except Doubt:
-        return False
-    return bool(others) and not set(others) & set(acts.referents.candidates(mark))
 
 
 def _in_its_place(acts: Acts, clause: Clause) -> Clause:

@@ -17,7 +17,9 @@ def precedence(steps: Sequence[Step]) -> Pairs:
     acting = [n for n, step in enumerate(steps) if step.readings[0][1].act != "remark"]
     start = 0  # of the steps that follow the latest "then"
     for at, number in enumerate(acting):
-        timing, earlier, later = steps[number].timing, acting[:at], acting[at + 1 :]
+        earlier, later = acting[:at], acting[at + 1 :]
+        remarks = steps[earlier[-1] + 1 : number] if earlier else []  # "then" may come before one
+        timing = steps[number].timing or "then" * any(own.timing == "then" for own in remarks)
         if timing == "sooner" and earlier:
             # "Pick it up and put it there" is one errand.
             is_errand = at > 1 and steps[earlier[-2]].readings[0][1].act in (

@@ -1,6 +1,6 @@
 """What a whole noun phrase refers to, given the scene and what has been said."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from skill2real_ros.brain.grounding.describing import Describing
@@ -122,6 +122,7 @@ class Referents:
             members[0] = first = first._replace(article="the", number=0)  # as in "both A and B"
         kind = singulars(first.words[0])[:1] if len(first.words) > 1 else []
         kind = kind or (first.words[0].split()[:-1] if first.words else [])
+        members = _with_heads(members, lexicon.said["side"])
         is_shared = any(m.words[-1:] == ("one",) and "one" not in m.text.split() for m in members)
         noun = last.words[-1].split()[-1] if last.words else ""
         if is_shared and lexicon.noun(noun) and first.article != "all":
@@ -189,7 +190,14 @@ class Referents:
         if is_set:
             return Found(refs, phrase, head=named.head)
         count = phrase.number or 1
-        if phrase.article in ("a", "any", "some") and (count > 1 or not named.grades):
+        if phrase.article == "some" and not named.is_general:
+            raise self.naming.unchecked("some", phrase.text, refs)  # "some ketchup" is no bottle
+        if phrase.whole and phrase.whole.text.startswith(("each", "every")) and role == "thing":
+            refs = self.freest([ref for ref in refs if ref.thing and suits(ref)])
+            names = dict.fromkeys(ref.thing.seen.name for ref in refs if ref.thing)
+            kinds = [[r for r in refs if r.thing and r.thing.seen.name == own] for own in names]
+            refs, count = [ref for own in kinds for ref in own[:count]], count * max(1, len(kinds))
+        elif phrase.article in ("a", "any", "some") and (count > 1 or not named.grades):
             refs = [ref for ref in refs if ref.thing not in said.used] or refs * (role != "thing")
             is_mixed = len({ref.thing and ref.thing.seen.name for ref in refs}) > 1
             is_vague = len(phrase.words) == 1 and not phrase.links
@@ -352,6 +360,16 @@ class Referents:
         moved = [Ref(goal.thing) for goal in goals if goal.thing]
         topics = [ref for m in self._said.mentions if m.role == "topic" for ref in m.refs]
         return list(dict.fromkeys(moved or topics))
+
+
+def _with_heads(members: list[Phrase], sides: Container[str]) -> list[Phrase]:
+    """Of "the top and bottom drawers", and "the top drawer and the middle one"."""
+    first, last = (" ".join(own.words).split() for own in (members[0], members[-1]))
+    if len(first) == 1 and first[0] in sides and last[1:] and last[0] in sides:
+        return [members[0]._replace(words=(first[0], "one")), *members[1:]]
+    if first[1:] and first[0] in sides and last[1:] == ["one"] and last[0] in sides:
+        return [*members[:-1], members[-1]._replace(words=(last[0], first[-1]))]
+    return members
 
 
 def located(phrase: Phrase, link: Link | None, but: tuple[Phrase, ...] = ()) -> Phrase:

@@ -9,6 +9,7 @@ from skill2real_ros.brain.grounding.arranging import (
     sort_things,
     turn_things,
 )
+from skill2real_ros.brain.grounding.contrasts import narrows_a_choice, with_noun
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.ellipsis import OPPOSITES, completed
 from skill2real_ros.brain.grounding.kits import make_kits, replace_thing
@@ -28,7 +29,7 @@ def enact(acts: Acts, clause: Clause) -> None:
         return None
     if clause.act == "remark":
         return _remark(acts, clause)
-    if clause.is_instead and not said.is_conditional:
+    if (clause.is_instead and not said.is_conditional) or narrows_a_choice(acts, clause):
         return _correct(acts, clause._replace(is_instead=False))
     if clause.is_given:
         return _presume(acts, clause._replace(is_given=False))
@@ -107,7 +108,7 @@ def enact(acts: Acts, clause: Clause) -> None:
             ):
                 raise  # whereas what it could not do anyway need not be forbidden
     elif act == "find":
-        if clause.thing and clause.thing.has_numeral:
+        if clause.thing and clause.thing.has_numeral and not clause.text.startswith("there "):
             is_named = clause.thing.words != ("one",)
             said.counted.append((clause, acts.referents.candidates(clause.thing) * is_named))
         found = acts.referents.each(
@@ -149,6 +150,10 @@ def _correct(acts: Acts, clause: Clause) -> None:
     withdrawn = [entry for entry in said.entries if entry.step == step]
     if last and last.negated:
         withdrawn = []
+    if clause.thing and last:
+        clause = clause._replace(thing=with_noun(acts, clause.thing, last))
+    replaced = {ref.thing for own in clause.but for ref in acts.referents.candidates(own)}
+    withdrawn = [entry for entry in withdrawn if entry.goal.thing in replaced] or withdrawn
     said.entries = [entry for entry in said.entries if entry not in withdrawn]
     said.rules = [rule for rule in said.rules if rule.step != step or not withdrawn]
     said.taken = [] if clause.thing and not clause.thing.pronoun else said.taken

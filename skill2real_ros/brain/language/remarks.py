@@ -44,6 +44,11 @@ def remarks(
         or not (is_apart or is_subject or first in REASONS or first in PURPOSES)
     ):
         return
+    lead, verb = (
+        (before, first) if first in AUXILIARIES else (first, "".join(words[start + 1 :][:1]))
+    )
+    if lead in ("so", "as") and verb in AUXILIARIES:
+        return  # "so does the nut" adds to the request
     is_first = is_early and not Talk(list(words[:start]), lexicon, True, False).may_ask
     for end in range(start + 1, min(len(words), start + _LONGEST) + 1):
         after = words[end] if end < len(words) else ""

@@ -132,13 +132,17 @@ class Talk(Intent):
         words = " ".join(self.words).replace("room for", "holds").split()
         padded = ["", *(word for word in words if word != "a"), ""]
         is_partial = "all" in self._said and self._said & NEGATIONS and self._said & NEEDS
-        return bool(is_partial) or any(
-            (word.isdigit() or word in english.NUMBERS or word in AMOUNTS)
-            and (after in ("", "at") or after in english.AUXILIARIES | MODALS)
-            and before not in {"at", "by", "to", "for", *english.PREPOSITIONS, *english.AUXILIARIES}
-            # Elsewhere "one" is a pronoun, and a number before a request is a label: "order 12".
-            and (not before or before in NEEDS or not (word == "one" or self._is_first))
-            for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
+        return (
+            bool(is_partial)
+            or any(
+                (word.isdigit() or word in english.NUMBERS or word in AMOUNTS)
+                and (after in ("", "at") or after in english.AUXILIARIES | MODALS)
+                and before
+                not in {"at", "by", "to", "for", *english.PREPOSITIONS, *english.AUXILIARIES}
+                # Elsewhere "one" is a pronoun, and a number before a request is a label: "order 12".
+                and (not before or before in NEEDS or not (word == "one" or self._is_first))
+                for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
+            )
         )
 
     def _is_aside(self) -> bool:
@@ -152,8 +156,10 @@ class Talk(Intent):
             words[0].endswith(("ing", "ed")) or words[0] in ("done", "so", "sorry", "time")
         ):
             return not self._is_placing
+        if words in (["any"], ["all"]):
+            return False  # as in "any but the red one"
         if "time" in said and not self._is_placing and words[0] not in english.RESERVED:
-            return True
+            return not (said & POINTERS or (self._is_about and not self._is_first))
         if (
             self._is_joined
             or self._is_about
