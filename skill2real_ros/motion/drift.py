@@ -30,12 +30,10 @@ class Onset:
 
         What is soft stops pressing harder when the arm stops, and a drifting zero does not.
         """
-        (_, earlier), (_, change) = self._changes[0], self._changes[-1]
-        if (
-            not self._arm.live
-            or not self._arm.info.has_wrench
-            or 2 * earlier @ change <= change @ change
-        ):
+        (then, earlier), (now, change) = self._changes[0], self._changes[-1]
+        # Across a gap in the readings, as on a busy computer, a drift looks like a leap.
+        is_sudden = now - then < 2 * _SUDDEN and 2 * earlier @ change <= change @ change
+        if is_sudden or not self._arm.live or not self._arm.info.has_wrench:
             return
         way, readings = change / np.linalg.norm(change), []
         for _ in range(3 * _SAMPLES):

@@ -40,7 +40,8 @@ def test_a_grip_that_was_broken_off_is_known_by_what_the_jaws_then_did(simulator
     assert robot.slip().status == "empty"
 
 
-def test_a_zero_that_runs_away_is_no_touch_and_a_soft_thing_is(simulator, robot, monkeypatch):
+@pytest.mark.parametrize("gap", [0.0, 0.45])
+def test_a_zero_that_runs_away_is_no_touch_and_a_soft_thing_is(simulator, robot, monkeypatch, gap):
     robot.move_to(start := Pose(Vec3(0.45, -0.03, 0.15), Quaternion(1, 0, 0, 0)))
     read, tool = simulator.read, robot._arms[0].kinematics.pose
 
@@ -56,6 +57,8 @@ def test_a_zero_that_runs_away_is_no_touch_and_a_soft_thing_is(simulator, robot,
     assert robot.move_until(DOWN, 0.1, force=4).outcome == "contact"
     began = simulator.time
     press(lambda now: 10 * (now.time - began))
+    wait, gaps = simulator.wait, [gap, 0.0]  # in the readings, just after the motion begins
+    monkeypatch.setattr(simulator, "wait", lambda tick: wait(tick + (gaps.pop() if gaps else 0)))
     with refused(ErrorCode.DRIVER_FAULT, "grows by 1[01] N a second"):
         robot.move_until(DOWN, 0.08, force=4, speed=0.05)
 
