@@ -51,6 +51,7 @@ def test_one_request_in_many_wordings(text):
             "open cabinet top drawer; in milk cabinet top drawer; shut cabinet top drawer",
         ),
         ("if the top drawer is open, shut it; otherwise pick up the milk", "held milk"),
+        ("open the top and bottom drawers", "open cabinet top drawer; open cabinet bottom drawer"),
     ],
 )
 def test_sets_pronouns_and_conditions(text, expected):

@@ -144,6 +144,12 @@ def test_a_contrast_of_places_leaves_out_no_thing(table, words, count):
     [
         ("put the ketchup in a bin, but not the left one", ["ketchup in right bin"]),
         ("put the ketchup in a bin, but not the right one", ["ketchup in left bin"]),
+        ("put the ketchup in one of the bins, just not the left one", ["ketchup in right bin"]),
+        ("put the nuts in the tray. The left one can stay.", ["nut in tray"]),
+        ("put the ketchup in the tray, it's for the mug", ["ketchup in tray"]),
+        ("put the mug in the tray. And the ketchup.", ["ketchup in tray", "white mug in tray"]),
+        ("put the mug in the tray. The ketchup too.", ["ketchup in tray", "white mug in tray"]),
+        ("red ketchup left bin, mug in the tray", ["ketchup in left bin", "white mug in tray"]),
         ("put the ketchup in a bin. The left one.", ["ketchup in left bin"]),
         ("put the ketchup in the left bin. No wait, the right one", ["ketchup in right bin"]),
         (
@@ -173,10 +179,15 @@ def test_a_correction_is_of_whichever_it_would_change(table):
         agenda_of("put the right nut in the right bin. No wait, the left one")
 
 
-def test_a_remark_does_not_undo_an_order(table):
-    agenda = agenda_of(
-        "Once the nut is in the tray, which is your job, put the mug in the left bin"
-    )
+@pytest.mark.parametrize(
+    "instruction",
+    [
+        "Once the nut is in the tray, which is your job, put the mug in the left bin",
+        "nut to the tray, mug to the left bin, in that order",
+    ],
+)
+def test_an_order_is_kept(table, instruction):
+    agenda = agenda_of(instruction)
     assert [(a.thing.seen.name, b.thing.seen.name) for a, b in agenda.order] == [
         ("nut", "white mug")
     ]
@@ -231,6 +242,15 @@ def test_a_stranger_on_the_table_is_no_part(table, words, is_left):
         ("besides the mug, also put the nut in the tray", "to go too"),
         ("squeeze some ketchup into the tray", "'some'"),
         ("put the mug in the tray with both hands", "only one arm"),
+        ("put the nut in the tray. Sorry, the mug", "one more, or a correction"),
+        ("put everything in the tray, all except the mug", "one more, or a correction"),
+        ("put the nut in the tray. Not that tray, the other one", "After 'not that tray"),
+        ("put the nut and the mug in the tray. Actually the nut goes in the left bin", "the rest"),
+        ("put the nut in the tray after I have left", "have left"),
+        ("put the nut in the tray without touching it", "without touching"),
+        ("put the nut in the tray. Sorry, that message wasn't for you", "not for you"),
+        ("put the ketchup in the tray, opened", "ketchup"),
+        ("put the nut in a bin, but not the left one and not the right one", "bin|one"),
         ("put each nut in the bin", "left bin or the right bin"),
         ("put the thing you cut bread with in the tray", "cut bread"),
         ("pour the ketchup into the tray", "no skill to 'pour'"),

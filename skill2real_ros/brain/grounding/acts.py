@@ -137,6 +137,9 @@ class Acts:
             for thing, mark in zip(*lists, strict=True):
                 self.carry(clause._replace(thing=thing, particle=""), link._replace(marks=(mark,)))
             return
+        pronouns = [own.pronoun for own in (clause.thing, *link.marks) if own]
+        if pronouns == ["it", "it"] and {own.role for own in said.mentions} == {"topic"}:
+            raise self.where(clause)  # nothing says which is which
         found = self._taken_set(clause) or self.things(clause)
         refs = [Ref(ref.thing) for own in found for ref in own.refs]
         moving = [

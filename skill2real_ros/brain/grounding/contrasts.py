@@ -19,7 +19,8 @@ def with_exception_placed(acts: Acts, clause: Clause) -> Clause:
         raise acts.referents.which(mark.text, acts.referents.candidates(mark))
     if (_is_set(acts, thing) or thing.article in _FREE) and not (is_contrast or is_free):
         return clause
-    to = clause.to._replace(marks=(mark._replace(but=mark.but + clause.but),))
+    but = _like(acts, clause.but[0], mark)
+    to = clause.to._replace(marks=(mark._replace(but=(*mark.but, but)),))
     is_either = thing.article in _FREE and is_free  # so both choices heed it
     return clause._replace(to=to, but=clause.but if is_either else ())
 
@@ -28,6 +29,8 @@ def with_noun(acts: Acts, phrase: Phrase, last: Clause) -> Phrase:
     """Of "no, the left one": as the left clip or the left bin, whichever would be a change."""
     if phrase.text in acts.settled:
         return phrase
+    if len(phrase.words) == 1 and phrase.words[0] in acts.scene.lexicon.said["side"]:
+        phrase = phrase._replace(words=(*phrase.words, "one"))  # as in "not the top"
     rivals = [own for own in _roles(last) if _is_rival(acts, phrase, own)]
     if len(rivals) > 1:
         refs = [
@@ -40,10 +43,22 @@ def with_noun(acts: Acts, phrase: Phrase, last: Clause) -> Phrase:
 def narrows_a_choice(acts: Acts, clause: Clause) -> bool:
     """As the last words of "open a drawer. The middle one" do."""
     last, phrase = acts.said.last, clause.thing or IT
-    is_bare = clause == Clause(thing=phrase, text=clause.text) and not acts.said.timing
+    is_bare = clause.is_a_noun and not (clause.negated or clause.but or acts.said.timing)
     if not last or not is_bare or phrase.article != "the" or phrase.is_other:
         return False
     return any(own.article in _FREE and _is_rival(acts, phrase, own) for own in _roles(last))
+
+
+def require_no_rebuke(acts: Acts, clause: Clause) -> None:
+    """ "Not that cup", after the words that put something there, withdraws them."""
+    is_a_noun = clause._replace(is_added=False).is_a_noun
+    if is_a_noun and clause.negated and clause.thing and not clause.thing.pronoun:
+        last = acts.said.last
+        refs = acts.referents.candidates(with_noun(acts, clause.thing, last or Clause()))
+        if any(
+            ref.thing is goal.place and not ref.part for ref in refs for goal in acts.said.goals
+        ):
+            raise Doubt("verb", clause.text, f"After '{clause.text}', what should I do?")
 
 
 def _roles(clause: Clause) -> tuple[Phrase, Phrase]:
@@ -56,6 +71,8 @@ def _like(acts: Acts, phrase: Phrase, other: Phrase) -> Phrase:
 
 def _head(acts: Acts, phrase: Phrase) -> tuple[str, bool]:
     """Its noun in the singular, and whether that was plural."""
+    if phrase.words == ("one",) and phrase.whole:
+        phrase = phrase.whole
     word = " ".join(phrase.words).rpartition(" ")[2]
     return acts.scene.lexicon.noun(word) or (word, False)
 

@@ -1,7 +1,7 @@
 """What a clause leaves to be understood from those before it."""
 
 from skill2real_ros.brain.grounding.acts import IT, Acts
-from skill2real_ros.brain.grounding.contrasts import with_exception_placed
+from skill2real_ros.brain.grounding.contrasts import require_no_rebuke, with_exception_placed
 from skill2real_ros.brain.grounding.doubts import Doubt
 from skill2real_ros.brain.language.meaning import Clause, Link, Phrase
 
@@ -22,7 +22,9 @@ def completed(acts: Acts, clause: Clause) -> Clause:
     listed = acts.said.raised[-1][0].thing if acts.said.raised and not acts.said.entries else None
     if listed and listed.is_sequence and (clause.thing or IT).pronoun == "them":
         clause = clause._replace(thing=listed)  # as in "A, then B, both into the tray"
+    require_no_rebuke(acts, clause)
     clause = with_exception_placed(acts, clause)
+    clause = clause._replace(in_row=False) if clause.orders_the_steps and last else clause
     if clause.negated and clause.act in OPPOSITES and clause.verb in ("", "leave", "keep"):
         return clause._replace(act=OPPOSITES[clause.act], negated=False)
     if clause.verb == "add" and not clause.to and last and last.to:
@@ -49,6 +51,9 @@ def completed(acts: Acts, clause: Clause) -> Clause:
         elif clause.thing and not clause.but and _is_apposition(acts, clause.thing):
             clause = clause._replace(act="again")
         elif (last and not last.negated and last.act != "leave") or (last and not clause.thing):
+            if clause.is_a_noun and acts.said.entries and not acts.said.timing:
+                message = f"Is '{clause.text}' one more, or a correction? What should I do?"
+                raise Doubt("verb", clause.text, message)
             # With no "then", "in the tray and in the cup" are not two stops of one journey.
             is_twofold = all(own.to and own.to.marks for own in (clause, last))
             again = last.thing if is_twofold and not acts.said.timing else None

@@ -168,7 +168,7 @@ class Naming:
             modifiers = [m for m in modifiers if m in said["side"] or m in said["attribute"]]
             if modifiers:
                 raise self.unchecked(" ".join(modifiers), text, [TABLE])
-        elif general == "package" and has_noun:
+        elif general == "package" and has_noun and all(t.seen.name != head for t in own):
             named.refs = [Ref(thing) for thing in things]
         elif general in ("thing", "taught") and not own:
             is_any = general == "thing" and (not is_many or bool(modifiers))

@@ -42,6 +42,8 @@ def precedence(steps: Sequence[Step]) -> Pairs:
             if steps[other].timing != "last"
             or (timing != "first" and not any(pair == (number, other) for pair in pairs))
         }
+        if steps[number].readings[0][1].orders_the_steps:
+            pairs |= set(combinations([*earlier, number], 2))
     return {
         (a, b)
         for a, b in pairs

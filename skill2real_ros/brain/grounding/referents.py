@@ -84,6 +84,8 @@ class Referents:
         if phrase.words[-1:] == ("one",) and head:
             phrase = phrase._replace(words=(*phrase.words[:-1], head.split()[-1]))
         refs = self.candidates(phrase)
+        if " and not " in phrase.text:
+            refs = refs + [ref for own in phrase.but for ref in self.excepted(own, head)]
         if phrase.has_numeral and len(refs) > phrase.number:
             raise self.which(phrase.text, refs)  # "but one" does not leave out them all
         return refs
@@ -338,7 +340,8 @@ class Referents:
                     and place.refs[0].part != "top"
                 )
                 mentions = [place] if is_same or len(thing.refs) > 1 else [thing]
-        if mentions and not is_plural and mentions[0].role == "topic" and mentions[0].refs[1:]:
+        is_vague = mentions and (mentions[0].role == "topic" or (role == "thing" and said.excepted))
+        if is_vague and not is_plural and mentions[0].refs[1:]:
             raise self.which(phrase.text, list(mentions[0].refs))
         if mentions:
             return list(mentions[0].refs)

@@ -10,6 +10,7 @@ from skill2real_ros.brain.grounding.arranging import (
     turn_things,
 )
 from skill2real_ros.brain.grounding.contrasts import narrows_a_choice, with_noun
+from skill2real_ros.brain.grounding.discourse import Entry
 from skill2real_ros.brain.grounding.doubts import TABLE, Doubt, Ref, refusal
 from skill2real_ros.brain.grounding.ellipsis import OPPOSITES, completed
 from skill2real_ros.brain.grounding.kits import make_kits, replace_thing
@@ -53,6 +54,9 @@ def enact(acts: Acts, clause: Clause) -> None:
         if place.thing and not set(parts) - {"face"} and not scene.is_a(place.thing, "container"):
             raise acts.where(clause)
         clause, act = clause._replace(act="put"), "put"
+    is_purpose = clause.to and clause.to.marks and clause.to.marks[0].pronoun and said.entries
+    if act == "be" and is_purpose and "for" in clause.text.split():
+        raise acts.where(clause)  # "it is for the soup" puts no soup on it
     is_back = not clause.thing or clause.thing.pronoun
     if (
         act in ("move", "sort")
@@ -153,7 +157,11 @@ def _correct(acts: Acts, clause: Clause) -> None:
     if clause.thing and last:
         clause = clause._replace(thing=with_noun(acts, clause.thing, last))
     replaced = {ref.thing for own in clause.but for ref in acts.referents.candidates(own)}
-    withdrawn = [entry for entry in withdrawn if entry.goal.thing in replaced] or withdrawn
+    if some := [entry for entry in withdrawn if entry.goal.thing in replaced]:
+        withdrawn = some
+    elif _names_only_some(acts, clause, withdrawn):
+        message = f"Does '{clause.text}' leave the rest as it was? What should I do?"
+        raise Doubt("verb", clause.text, message)
     said.entries = [entry for entry in said.entries if entry not in withdrawn]
     said.rules = [rule for rule in said.rules if rule.step != step or not withdrawn]
     said.taken = [] if clause.thing and not clause.thing.pronoun else said.taken
@@ -170,10 +178,18 @@ def _correct(acts: Acts, clause: Clause) -> None:
         ):
             clause = clause._replace(thing=None, to=last.to._replace(marks=(clause.thing,)))
     count = len(said.entries)
-    enact(acts, clause)
+    enact(acts, clause._replace(is_added=True))
     kept = [e for e in withdrawn if e.goal.thing not in said.spared and e.goal not in said.barred]
     if len(said.entries) == count and not said.taken and len(kept) < len(withdrawn):
         said.entries += kept
+
+
+def _names_only_some(acts: Acts, clause: Clause, entries: list[Entry]) -> bool:
+    """As "actually, the nut goes in the cup" does, if a clip was to go with it."""
+    if not clause.thing or not clause.to or clause.negated or clause.thing.pronoun:
+        return False
+    named = {ref.thing for ref in acts.referents.candidates(clause.thing, True)}
+    return set() < named < {entry.goal.thing for entry in entries}
 
 
 def _presume(acts: Acts, clause: Clause) -> None:
@@ -225,6 +241,9 @@ def _spare(acts: Acts, clause: Clause) -> None:
             or clause.verb == "drop"
             or (clause.negated and clause.particle == "down")
         )
+        to = said.last.to if said.last else None
+        if clause.act == "touch" and own.pronoun and to and to.relation in ("in", "on", "top"):
+            raise refusal(f"it cannot do that '{clause.text}'")
         if is_rest or (own.pronoun and is_caution and (said.entries or said.taken)):
             continue  # which is watched for in any case
         refs = _to_spare(acts, own)
@@ -254,6 +273,7 @@ def _spare(acts: Acts, clause: Clause) -> None:
 def _to_spare(acts: Acts, phrase: Phrase) -> list[Ref]:
     if phrase.pronoun:
         return acts.referents.all(phrase, "thing")
+    phrase = with_noun(acts, phrase, acts.said.last or Clause())
     if not phrase.has_numeral:
         return acts.referents.candidates(phrase)
     heads = [own.head for own in acts.said.mentions if own.role == "thing"]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from skill2real_ros.brain.language.english import singulars
+
 
 class Link(NamedTuple):
     """A relation to some landmarks, as in "on the plate", or to none, as in "at the back"."""
@@ -77,8 +79,23 @@ class Clause(NamedTuple):
     until: Condition | None = None
     negated: bool = False
     is_instead: bool = False  # it corrects the clause before
+    is_added: bool = False  # with "and", to the clause before
     is_given: bool = False  # as in "once the drawer is open", which does not ask for that
     text: str = ""
+
+    @property
+    def is_a_noun(self) -> bool:
+        """With at most a denial or an exception, and no word that ties it to the clause before."""
+        rest = self._replace(thing=None, but=(), negated=False, text="")
+        ties = {"too", "also", "well", "again", "same", "likewise", "ditto", "repeat"}
+        return bool(self.thing) and rest == Clause() and not ties & {*self.text.split()}
+
+    @property
+    def orders_the_steps(self) -> bool:
+        """As "in that order" does, after the last of several errands."""
+        words = self.thing.words if self.thing and not self.thing.number > 1 else ()
+        is_single = bool(words) and not singulars(words[-1])
+        return self.in_row and is_single and self.text.endswith("order")
 
     @property
     def is_slight(self) -> bool:

@@ -49,6 +49,8 @@ def remarks(
     )
     if lead in ("so", "as") and verb in AUXILIARIES:
         return  # "so does the nut" adds to the request
+    if before in ("after", "once", "when", "until"):
+        return  # it says what to wait for
     is_first = is_early and not Talk(list(words[:start]), lexicon, True, False).may_ask
     for end in range(start + 1, min(len(words), start + _LONGEST) + 1):
         after = words[end] if end < len(words) else ""

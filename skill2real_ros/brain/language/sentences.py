@@ -28,7 +28,7 @@ for _timing, _forms in _TIMINGS.items():
     add("timing", _forms, lambda timing=_timing: timing)
 add("timing", f"[only] when|once|after|by_the_time {_DONE} [with_that]", lambda: "then")
 
-_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|,_right|now|today|,_yes|then|eh"
+_TAG = "will_you|would_you|could_you|can_you|will_not_you|yeah|now|today|,_yes|then|eh"
 _AFTER = "after|once|as_soon_as|when|only_after|only_once|only_when|having"
 _RATHER = (
     "no|wait|actually|scratch_that|i_mean|i_meant|make_that|make_it|or_rather|on_second_thought"
@@ -39,6 +39,13 @@ _YOU = "[first|you|you_are|you_will|you_have|you_are_done|you_finish|you_have_fi
 
 def _timed(steps: Steps, timing: str | None) -> Steps:
     return (steps[0]._replace(timing=timing), *steps[1:]) if timing else steps
+
+
+def _added(steps: Steps, joint: str | None) -> Steps:
+    if not {"and", "plus", "also"} & {*(joint or "").split()}:
+        return steps
+    readings = tuple((cost, own._replace(is_added=True)) for cost, own in steps[0].readings)
+    return (steps[0]._replace(readings=readings), *steps[1:])
 
 
 def _asked(steps: Steps, word: str) -> Steps:
@@ -217,7 +224,7 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
         if (
             not other.act
             or other.act in ("find", "route")
-            or (one.act == "remark" and not other.verb)
+            or ((one.act == "remark" or other.act == "put") and not other.verb)
         ):
             return None
         return Costly(first + rest, 0.1 if "remark" in (one.act, other.act) else 2)  # they run on
@@ -238,15 +245,15 @@ def _joined(first: Steps, comma: str | None, joint: str | None, rest: Steps) -> 
         return None
     if joint == "but" and rest[0].timing == "first":
         rest = _timed(rest, "sooner")
-    return Costly(first + rest, 0.1)
+    return Costly(first + _added(rest, joint), 0.1)
 
 
 add(
     "sentence",
-    "[and|but|so|also|now|well|right_,|all_right|yes|yeah|sorry|great|good|plus|to|now_then"
+    "=[and|but|so|also|now|well|right_,|all_right|yes|yeah|sorry|great|good|plus|to|now_then"
     "|right_then|look|listen|like|say|go|quick] [,]"
-    " [and|so] <steps>",
-    lambda steps: steps,
+    " =[and|so] <steps> [,_right]",
+    lambda lead, joint, steps: _added(_added(steps, lead), joint),
 )
 add("answer", "[i_mean|i_meant|it_is|use|no_,|yes_,] <list>", lambda np: Clause(thing=np))
 add("answer", "[the_one] <link>", lambda link: Clause(to=link), 0.1)

@@ -122,7 +122,9 @@ class Talk(Intent):
         if not self.is_statement:
             return self._is_aside()
         is_pointing = "one" in said and bool(said & POINTERS) and words[0] in ("it", "that")
-        is_denial = bool(said & NEGATIONS) and words[-1] in (*NEGATIONS, "to", "it", "that", "so")
+        is_denial = bool(said & NEGATIONS) and (
+            words[-1] in (*NEGATIONS, "to", "it", "that", "so", "you") or first in ("that", "this")
+        )
         is_excuse = words[:3] in (["i", "can", "not"], ["we", "can", "not"])
         return not is_pointing and (self._is_first or is_excuse or not is_denial)
 
@@ -131,18 +133,15 @@ class Talk(Intent):
         """Of what is asked for, as in "two will do" and "I need a few". "At six" is none."""
         words = " ".join(self.words).replace("room for", "holds").split()
         padded = ["", *(word for word in words if word != "a"), ""]
-        is_partial = "all" in self._said and self._said & NEGATIONS and self._said & NEEDS
-        return (
-            bool(is_partial)
-            or any(
-                (word.isdigit() or word in english.NUMBERS or word in AMOUNTS)
-                and (after in ("", "at") or after in english.AUXILIARIES | MODALS)
-                and before
-                not in {"at", "by", "to", "for", *english.PREPOSITIONS, *english.AUXILIARIES}
-                # Elsewhere "one" is a pronoun, and a number before a request is a label: "order 12".
-                and (not before or before in NEEDS or not (word == "one" or self._is_first))
-                for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
-            )
+        if "all" in self._said and self._said & NEGATIONS and self._said & NEEDS:
+            return True
+        return any(
+            (word.isdigit() or word in english.NUMBERS or word in AMOUNTS)
+            and (after in ("", "at") or after in english.AUXILIARIES | MODALS)
+            and before not in {"at", "by", "to", "for", *english.PREPOSITIONS, *english.AUXILIARIES}
+            # Elsewhere "one" is a pronoun, and a number before a request is a label.
+            and (not before or before in NEEDS or not (word == "one" or self._is_first))
+            for before, word, after in zip(padded, padded[1:], padded[2:], strict=False)
         )
 
     def _is_aside(self) -> bool:
@@ -152,10 +151,12 @@ class Talk(Intent):
             lexicon.noun(a) and b in lexicon.said["state"] for a, b in itertools.pairwise(words)
         ):
             return False  # as in "heat off"
-        if self._is_first and (
-            words[0].endswith(("ing", "ed")) or words[0] in ("done", "so", "sorry", "time")
-        ):
+        is_name = words[0] in lexicon.adjectives or words[0] in lexicon.handled  # "red", "ring"
+        is_participle = words[0].endswith(("ing", "ed")) and not is_name
+        if self._is_first and (is_participle or words[0] in ("done", "so", "sorry", "time")):
             return not self._is_placing
+        if len(words) == 1 and words[0].endswith("ed"):
+            return False  # as in "put it there, opened"
         if words in (["any"], ["all"]):
             return False  # as in "any but the red one"
         if "time" in said and not self._is_placing and words[0] not in english.RESERVED:
