@@ -150,6 +150,8 @@ def test_a_contrast_of_places_leaves_out_no_thing(table, words, count):
         ("put the mug in the tray. And the ketchup.", ["ketchup in tray", "white mug in tray"]),
         ("put the mug in the tray. The ketchup too.", ["ketchup in tray", "white mug in tray"]),
         ("red ketchup left bin, mug in the tray", ["ketchup in left bin", "white mug in tray"]),
+        ("put the ketchup next to the mug, on its right", ["ketchup right white mug"]),
+        ("everything in the tray, but I'm ill so no nuts or mug", ["ketchup in tray"]),
         ("put the ketchup in a bin. The left one.", ["ketchup in left bin"]),
         ("put the ketchup in the left bin. No wait, the right one", ["ketchup in right bin"]),
         (
@@ -182,7 +184,7 @@ def test_a_correction_is_of_whichever_it_would_change(table):
 @pytest.mark.parametrize(
     "instruction",
     [
-        "Once the nut is in the tray, which is your job, put the mug in the left bin",
+        "Once the nut is in the tray, it is small, put the mug in the left bin",
         "nut to the tray, mug to the left bin, in that order",
     ],
 )
@@ -251,6 +253,13 @@ def test_a_stranger_on_the_table_is_no_part(table, words, is_left):
         ("put the nut in the tray. Sorry, that message wasn't for you", "not for you"),
         ("put the ketchup in the tray, opened", "ketchup"),
         ("put the nut in a bin, but not the left one and not the right one", "bin|one"),
+        ("put the nut in a bin. The left one is full so use the right", "full|right"),
+        ("put the nut in the tray. Sorry, wrong chat.", "wrong"),
+        ("put the nut in the tray, assuming Ben agrees", "assuming"),
+        ("put the nuts in the tray. How many I'll tell you.", "how many"),
+        ("put the nut in the tray. Hold off on all of that.", "hold off"),
+        ("why would anyone put the nut in the tray?", "question"),
+        ("my brother keeps saying put the nut in the tray", "brother|saying"),
         ("put each nut in the bin", "left bin or the right bin"),
         ("put the thing you cut bread with in the tray", "cut bread"),
         ("pour the ketchup into the tray", "no skill to 'pour'"),

@@ -23,7 +23,7 @@ def completed(acts: Acts, clause: Clause) -> Clause:
     if listed and listed.is_sequence and (clause.thing or IT).pronoun == "them":
         clause = clause._replace(thing=listed)  # as in "A, then B, both into the tray"
     require_no_rebuke(acts, clause)
-    clause = with_exception_placed(acts, clause)
+    clause = _with_its_side(with_exception_placed(acts, clause))
     clause = clause._replace(in_row=False) if clause.orders_the_steps and last else clause
     if clause.negated and clause.act in OPPOSITES and clause.verb in ("", "leave", "keep"):
         return clause._replace(act=OPPOSITES[clause.act], negated=False)
@@ -97,6 +97,18 @@ def completed(acts: Acts, clause: Clause) -> Clause:
             f"I cannot tell when to stop from 'until {until.text}'. What should I do?",
         )
     return clause
+
+
+def _with_its_side(clause: Clause) -> Clause:
+    """ "Next to the plate, on its right" is to the right of the plate."""
+    if not clause.to or clause.to.relation != "beside" or " its " not in clause.text:
+        return clause
+    mark = clause.to.marks[0] if clause.to.marks else IT
+    if not mark.links or [own.pronoun for own in mark.links[-1].marks] != ["it"]:
+        return clause
+    return clause._replace(
+        to=mark.links[-1]._replace(marks=(mark._replace(links=mark.links[:-1]),))
+    )
 
 
 def _in_its_place(acts: Acts, clause: Clause) -> Clause:

@@ -34,6 +34,8 @@ def enact(acts: Acts, clause: Clause) -> None:
         return _correct(acts, clause._replace(is_instead=False))
     if clause.is_given:
         return _presume(acts, clause._replace(is_given=False))
+    if clause.verb == "hold" and clause.particle == "off":
+        raise refusal(f"it was told '{clause.text}'")
     is_bare = not clause.act
     clause = completed(acts, clause)
     act = clause.act

@@ -36,7 +36,9 @@ WITHDRAWING = Forms(
         someday, one day, eventually, sarcasm, not really, nope, nah"""
     )
 )
-REPORTING = word_set("say says said told tell asked asks reads wrote sentence phrase words quote")
+REPORTING = word_set(
+    "say says said saying telling told tell asked asks reads wrote sentence phrase words quote"
+)
 TIMES = word_set(
     """later tonight minutes minute seconds hour hours o'clock pm noon midnight twice times yet when
     whenever once after"""

@@ -17,12 +17,13 @@ from skill2real_ros.brain.language.cues import (
     PURPOSES,
     REASONS,
 )
-from skill2real_ros.brain.language.english import AUXILIARIES, SUBJECTS
+from skill2real_ros.brain.language.english import AUXILIARIES, SUBJECTS, word_set
 from skill2real_ros.brain.language.lexicon import Lexicon
 from skill2real_ros.brain.language.meaning import Clause, Phrase
 from skill2real_ros.brain.language.talk import Talk
 
 _LONGEST = 30
+_OPENS_A_QUESTION = word_set("would will could can should might may is does did do why who how")
 
 
 def remarks(
@@ -71,33 +72,10 @@ def remarks(
             is_premise = "so" in words[end : end + 2] and talk.is_premise()
             is_premise |= is_ended and is_apart and talk.is_preamble(words[end : end + 2])
             is_label = after == ":" and end == start + 2  # as in "order 12:"
+            may_run_on = talk.is_statement and first not in _OPENS_A_QUESTION
+            is_whole = is_ended or may_run_on or after in ("i", "we")
             if (is_label or not talk.has_an_amount) and (
-                is_aim
-                or is_premise
-                or (
-                    talk.is_idle()
-                    and (
-                        is_ended
-                        or (
-                            talk.is_statement
-                            and first
-                            not in (
-                                "would",
-                                "will",
-                                "could",
-                                "can",
-                                "should",
-                                "might",
-                                "may",
-                                "is",
-                                "does",
-                                "did",
-                                "do",
-                            )
-                        )
-                        or after in ("i", "we")
-                    )
-                )
+                is_aim or is_premise or (is_whole and talk.is_idle())
             ):
                 cost = (
                     -0.5

@@ -1,7 +1,7 @@
 """Whether a stretch of words could bear on a request."""
 
-import itertools
 from collections.abc import Sequence
+from itertools import pairwise
 
 from skill2real_ros.brain.language import english
 from skill2real_ros.brain.language.cues import (
@@ -119,6 +119,8 @@ class Talk(Intent):
             return self._is_purpose()
         if self._is_order or self._is_wish or self._has_errand:
             return False
+        if self._is_an_afterthought:
+            return False
         if not self.is_statement:
             return self._is_aside()
         is_pointing = "one" in said and bool(said & POINTERS) and words[0] in ("it", "that")
@@ -127,6 +129,18 @@ class Talk(Intent):
         )
         is_excuse = words[:3] in (["i", "can", "not"], ["we", "can", "not"])
         return not is_pointing and (self._is_first or is_excuse or not is_denial)
+
+    @property
+    def _is_an_afterthought(self) -> bool:
+        """After a request, only plain news or a form of address is known to change nothing."""
+        words = self.words
+        if self._is_first:
+            return False
+        if not self.is_statement:
+            return len(words) > 1 and "time" not in words
+        has_a_sequel = "so" in words[1:-2]  # "I am so tired" has none
+        is_tail = words[0] in ("how", "which", "assuming", *english.NUMBERS) or words[0].isdigit()
+        return has_a_sequel or is_tail or "one" in words
 
     @property
     def has_an_amount(self) -> bool:
@@ -147,9 +161,7 @@ class Talk(Intent):
     def _is_aside(self) -> bool:
         """A scrap with no verb, such as a form of address."""
         words, said, lexicon = self.words, self._said, self._lexicon
-        if any(
-            lexicon.noun(a) and b in lexicon.said["state"] for a, b in itertools.pairwise(words)
-        ):
+        if any(lexicon.noun(a) and b in lexicon.said["state"] for a, b in pairwise(words)):
             return False  # as in "heat off"
         is_name = words[0] in lexicon.adjectives or words[0] in lexicon.handled  # "red", "ring"
         is_participle = words[0].endswith(("ing", "ed")) and not is_name
