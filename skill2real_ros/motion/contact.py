@@ -15,7 +15,7 @@ from skill2real_ros.motion.space import Space
 
 _TOUCHING = 0.002  # metres
 _DEEPER = 0.001
-_BRUSHING = 0.003  # by which a load may sit askew in the jaws
+_BRUSHING = 0.006  # by which a load may sit askew, and a seen edge fall short of the real one
 _GRAZE = 0.004  # by which hulls and seen points may overlap where the things themselves do not
 _DOUBT = 2  # waypoints before and after an expected contact at which it may really come
 _SURFACE_ERROR = 0.008  # by which the surface may be higher than the cameras make it
@@ -56,7 +56,7 @@ def landing(space: Space, load: Hull, legs: list[Array]) -> Array:
     poses = [space.kinematics.pose(joints) for joints in _waypoints(legs)]
     near, way = np.zeros(len(poses) - 1, bool), poses[-1][:3, 3] - poses[0][:3, 3]
     if -way[2] > np.linalg.norm(way[:2]):
-        rooms = np.array([clearance([(load, at)], space.obstacles, _GRAZE) for at in poses])
+        rooms = np.array([clearance([(load, at)], space.obstacles, 2 * _BRUSHING) for at in poses])
         if first := _first_contact(rooms - _BRUSHING):
             near[max(0, first - _DOUBT) :] = True
     return near

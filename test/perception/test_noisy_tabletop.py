@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from skill2real_ros.config import load_cell
+from skill2real_ros.evaluation.evaluate import Rig
 from skill2real_ros.robot.driven import DrivenRobot
+from skill2real_ros.ros.bringup.settings import Settings
 from skill2real_ros.suites.simulator import SuiteSimulator
 
 
@@ -41,3 +43,17 @@ def test_each_part_is_seen_once_by_its_name_and_nothing_else_is(tabletop, task, 
         x, y, *_ = world.base_from_world @ [*world.scene.data.xpos[body], 1]
         nearest = min(seen, key=lambda t: np.hypot(t.box.center.x - x, t.box.center.y - y))
         assert nearest.name == re.sub(r"_\d+$", "", name).replace("_", " ")
+
+
+@pytest.mark.parametrize("seed", [1, 4, 6])
+def test_a_drawer_does_not_draw_its_case_forward(seed):
+    """Its handle would then stand outside its shape, and be taken for a part."""
+    scene = "tabletop_drills:twelve"
+    cell = Rig(Settings()).cell(scene)
+    with closing(SuiteSimulator.of(cell, scene)) as world:
+        world.reset(scene, seed)
+        robot = DrivenRobot(world, cell)
+        robot.observe()
+        things = robot.vision.usable().things.values()
+        (placed,) = [t.placed for t in things if t.placed and t.placed.positions]
+        assert placed.origin[0] == pytest.approx(cell.places["drawer"].center[0], abs=0.007)

@@ -145,7 +145,7 @@ def test_a_task_that_is_to_go_slowly_slows_every_leg():
     assert [leg.speed for leg in paced("travel", [LEGS], {}, 0.5)["legs"]] == [0.5, 0.25]
 
 
-@pytest.mark.parametrize(("aside", "is_near"), [(0.012, True), (0.03, False)])
+@pytest.mark.parametrize(("aside", "is_near"), [(0.012, True), (0.017, True), (0.03, False)])
 def test_a_load_that_may_land_on_something_crawls_to_the_end(kinematics, cell, aside, is_near):
     start = kinematics.pose(kinematics.home)
     top = start[:3, 3] + [aside, 0, -0.05]

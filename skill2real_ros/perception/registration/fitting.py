@@ -102,7 +102,11 @@ def track(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
 
 def settle(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
     """The same, for one that may be 2 cm off."""
-    return follow(_refined(_with_joints(placed, test), points, _REACH[:3]), points, test)
+    found = follow(_refined(_with_joints(placed, test), points, _REACH[:3]), points, test)
+    if not placed.positions:
+        return found
+    # From afar, the back of a case may pair with the back of the drawer in it.
+    return max(follow(placed, points, test), found, key=lambda own: test.of(own).score)
 
 
 def drawn_in(placed: PosedShape, points: Array, test: DepthTest) -> PosedShape:
