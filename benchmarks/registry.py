@@ -112,7 +112,7 @@ BENCHMARKS = [
     B("tabletop_twin", "tabletop.py twin", 6, "--seeds 1", "--seeds 20", 120, (ROS,), alone=True),
     B("shop_tending_on_the_twin", "shop.py tending_on_the_twin", 2.5, "--episodes 1",
       "--episodes 20", 46, (ROS,), alone=True),
-    B("twin_success", "success.py twin_success", 3, "--every 4", "--states 2", 22, (ROS,),
+    B("twin_success", "success.py twin_success", 8, "--every 2", "--states 2", 22, (ROS,),
       alone=True),
     B("transfer_identify", "transfer.py identify", 3, "", "--full", 6, (ROS, TRANSFER), alone=True),
     B("transfer_calibrate", "transfer.py calibrate", 3, "", "--full", 9, (ROS,), alone=True),

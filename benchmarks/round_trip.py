@@ -60,8 +60,10 @@ def main() -> None:
     def recreate() -> dict[str, Any]:
         placed = skill2real("recreate", out / "bag", "--job", "tabletop", "--out", job)["placed"]
         true = {own["name"]: own["at"] for own in STAGED}
-        gaps = {p["name"]: np.subtract(p["at"], true.get(p["name"], np.nan)) for p in placed}
-        return {"mm_off": {name: round(1000 * np.hypot(*gap), 1) for name, gap in gaps.items()}}
+        real = [own for own in placed if own["name"] in true]
+        gaps = {own["name"]: np.subtract(own["at"], true[own["name"]]) for own in real}
+        off = {name: round(1000 * np.hypot(*gap), 1) for name, gap in gaps.items()}
+        return {"mm_off": off, "staged": len(STAGED), "invented": len(placed) - len(real)}
 
     def attempt() -> dict[str, Any]:
         found = skill2real("attempt", "--memory", "starter", *task, "--states", "0")

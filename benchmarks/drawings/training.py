@@ -76,12 +76,13 @@ def invented(mechanisms: Result, demonstration: Result) -> str:
     for name, label in MECHANISMS.items():
         if own := mechanisms["rows"].get(name):
             shown = demonstration["rows"].get(name)
+            is_short = bool(shown) and not shown["demonstration"]["success"]
             rows.append(
                 (
                     marked(label, own),
                     *rate(scored(own)),
                     _effort(own),
-                    marked(_effort(shown), shown) if shown else "",
+                    marked(_effort(shown), shown) + "; it fell short" * is_short if shown else "",
                 )
             )
     return table(
@@ -183,13 +184,14 @@ def recorded(round_trip: Result) -> str:
     def ended(own: Result) -> str:
         return f"{'Succeeded' if own['success'] else 'Failed'}, and said `{own['verdict']}`"
 
-    attempt, training = round_trip["attempt"], round_trip["training"]
+    scene, attempt, training = (round_trip[own] for own in ("recreated", "attempt", "training"))
     changes = sum(own.startswith("admit") for own in training["decisions"])
     rows = [
         ("The starter, on the twin", ended(round_trip["before"])),
         (
             "`recreate`, from the recording",
-            f"Parts within {max(round_trip['recreated']['mm_off'].values())} mm",
+            f"{len(scene['mm_off'])} of {scene['staged']} parts, within "
+            f"{max(scene['mm_off'].values())} mm, and {scene['invented']} that were not there",
         ),
         (
             "The starter, in that scene",
