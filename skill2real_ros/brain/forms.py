@@ -85,6 +85,8 @@ def read_orders(text: str, longest: int | None = MAX_CHARACTERS) -> list[GoalRep
         if given.get("remaining") == []:
             raise invalid("nothing remains of that task")
         given = given.get("remaining", given.get("goals", [given]))
+    if given == []:
+        raise invalid("there are no goals; a plan that is a question or a refusal has none")
     if not isinstance(given, list) or not 0 < len(given) <= MAX_GOALS:
         raise invalid(f"give a list of 1 to {MAX_GOALS} goals")
     orders = []

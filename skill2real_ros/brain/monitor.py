@@ -47,6 +47,7 @@ class Monitor:
         self._pursued: set[Goal] = set()  # until the next audit finds it undone
         self._moved: set[Thing | None] = set()
         self._put_aside: dict[Thing, Box] = {}  # as each then stood
+        self._packed: set[Thing] = set()  # in a bin that it fills, from before the task
         self._inspected: set[Thing] = set()
         self._steps = 0
         self._rest_spots: list[Vec3] = []  # where the hands were, out of the way
@@ -161,7 +162,8 @@ class Monitor:
         if is_again and goal not in self.account.begun:
             self._planner.forget(goal)
         self._evidence.replace([other for other in before if shares_subject(goal, other)])
-        self._planner.settled = [other.thing for other in done if other.thing]
+        self._packed |= {*self._bins.packed_in(goal, self.agenda)} - self._moved
+        self._planner.settled = [*self._packed, *(other.thing for other in done if other.thing)]
         if self._evidence.update(goal).holds:
             self._pursued.add(goal)
         elif self._steps < _MOST_STEPS and (steps := self._planner.steps(goal)):
@@ -293,6 +295,10 @@ class Monitor:
                 turn += 1
 
     def _judge_bystanders(self) -> None:
+        for thing in [own for own in self._put_aside if own in self._packed]:
+            why = "it was in the way, and was taken out of the bin"
+            text = f"{self._wording.thing(thing)} left in its place"
+            self.account.loose_ends.append(GoalReport(text, verdict="failed", reason=why))
         if not self._repertoire.can_check("undisturbed") or not self._moved:
             return
         for thing in self.account.bystanders:

@@ -96,10 +96,14 @@ class World:
         return [self.robot.state(arm.name).tool.position for arm in self.robot.arms()]
 
     def called(self, name: str) -> list[Thing]:
-        """Those in view that the robot knows by a name. Raises as `Robot.objects` does."""
+        """Those in view that the robot knows by a name. Raises as `Robot.objects` does.
+
+        One that an earlier look named otherwise is left out, or its name would pass for a synonym.
+        """
         self.look()
-        found = self.robot.objects(name)
-        return [self.thing_of(seen) for seen in found if seen.region not in self._pieces]
+        found = [seen for seen in self.robot.objects(name) if seen.region not in self._pieces]
+        pairs = [(self.thing_of(seen), seen.name) for seen in found]
+        return [thing for thing, now in pairs if not now or thing.seen.name in ("", now)]
 
     def thing_of(self, seen: Detection) -> Thing:
         known = [thing for thing in self.in_view if thing.seen.region == seen.region]

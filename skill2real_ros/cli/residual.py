@@ -46,7 +46,7 @@ def residual(
                     outcome = target.skills.run_task(words)
                 watched.append(observations)
                 output.say(
-                    f"episode {number + 1}: {outcome.error.label}, {len(observations)} observations"
+                    f"episode {number + 1}: {outcome.verdict}, {len(observations)} views of the arm"
                 )
         found, whole = fit_residual(watched, bound)
         write_file(out, dump_yaml(found).encode(), _is_residual)

@@ -36,7 +36,8 @@ def compare(simulation: Trials, target: Trials, catalogue: Catalogue) -> dict[st
     """Only instructions that both sides were given count."""
     shared = {plain(t.instruction) for t in simulation} & {plain(t.instruction) for t in target}
     if not shared:
-        raise invalid_file("the two folders", "no instruction was given in both")
+        why = "no instruction was given in both; `eval --instruction` sets the simulation's"
+        raise invalid_file("the two folders", why)
     left_out = sum(plain(t.instruction) not in shared for t in (*simulation, *target))
     simulation, target = (
         [t for t in side if plain(t.instruction) in shared] for side in (simulation, target)

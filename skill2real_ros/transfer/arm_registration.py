@@ -16,6 +16,7 @@ from skill2real_ros.perception.alignment.samples import REACH, evenly, oriented
 _ABOVE = 0.06  # metres over the arm's lowest shape, below which a point may be something held
 _FEWEST, _MOST = 100, 500  # points of one image
 _DISAGREEMENT = 0.008
+_LEAST_SUPPORT = 12.0  # points; a clear view from five poses gives 50 or more
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,14 @@ def offset_of(observations: Sequence[ArmObservation]) -> Array:
             (normals.T * weights) @ normals + np.eye(3), normals.T @ (weights * gaps)
         )
     return offset
+
+
+def is_a_glimpse(observations: Sequence[ArmObservation]) -> bool:
+    """Too few of the points fix some direction, as when only the fingers show."""
+    offset = offset_of(observations)
+    pulls = [s.envelope.pulls(s.points - offset, s.normals, SCALES[-1]) for s in observations]
+    _, normals, weights = map(np.concatenate, zip(*pulls, strict=True))
+    return bool(np.linalg.eigvalsh((normals.T * weights) @ normals)[0] < _LEAST_SUPPORT)
 
 
 def offsets_by_camera(observations: Sequence[ArmObservation]) -> dict[str, Array]:

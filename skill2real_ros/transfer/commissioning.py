@@ -12,7 +12,7 @@ from skill2real_ros.core.checks import invalid
 from skill2real_ros.core.errors import ErrorCode, Skill2RealError
 from skill2real_ros.core.files import sha256
 from skill2real_ros.core.types import Vec3
-from skill2real_ros.transfer.arm_registration import offsets_by_camera
+from skill2real_ros.transfer.arm_registration import is_a_glimpse, offsets_by_camera
 from skill2real_ros.transfer.records import (
     PLAIN,
     SAFETY_STOPS,
@@ -34,6 +34,7 @@ STAGES = {
 _AROUND = [Vec3(0.08, 0, 0), Vec3(0, 0.08, 0), Vec3(0, -0.08, 0), Vec3(0, 0, 0.08)]
 _MAX_OFFSET = 0.008  # metres between where a camera sees the arm and where it is
 _DEPTH_ERROR = 0.01  # or this share of its distance, by which a sound camera's depth may be off
+_GLIMPSE_ERROR = 0.005  # more, since a gripper is much thinner than its collision shapes
 _MAX_MISFIT = 0.005  # radians between the robot and its simulation
 _MAX_LAG = 0.02  # or its commands, if it has none
 _SLOW, _REDUCED = 0.25, 0.5  # shares of full speed
@@ -101,6 +102,10 @@ class Commissioning:
         words = [f"{name} sees the arm {1000 * gap:.0f} mm off" for name, gap in offsets.items()]
         words += [f"{name} does not see it" for name in target.cell.cameras if name not in offsets]
         slack = {own.camera: max(_MAX_OFFSET, _DEPTH_ERROR * own.distance) for own in observations}
+        for name in offsets:
+            if is_a_glimpse([own for own in observations if own.camera == name]):
+                slack[name] += _GLIMPSE_ERROR
+                words.append(f"{name} sees little of it")
         passed = all(gap <= slack[name] for name, gap in offsets.items())
         return passed, f"every pose was reached; {', '.join(words)}" + "; calibrate" * (not passed)
 

@@ -40,6 +40,13 @@ def test_a_hidden_thing_is_remembered_and_known_again():
     assert nut.in_view and len(world.things) == 2
 
 
+def test_a_thing_that_one_look_misnames_is_not_called_by_that_name():
+    world, view = world_of(seen("hub", 0.1, region=1))
+    world.robot.objects = lambda name="": [own for own in view if name in ("", own.name)]
+    view[:] = [seen("bush", 0.1, region=2), seen("bush", 0.4, region=3)]
+    assert [thing.seen.region for thing in world.called("bush")] == [3]
+
+
 def test_what_is_not_recognised_is_a_known_thing_only_where_that_should_be():
     world, view = world_of(seen("nut", 0.1), seen("bolt", 0.3))
     view[:] = [seen("", 0.11), seen("", 0.6)]

@@ -46,6 +46,21 @@ def test_it_looks_around_for_an_absent_thing_and_touches_nothing(simulator, robo
     assert not any("@hand" in body.touching for m in moments for body in m.bodies.values())
 
 
+def test_it_does_not_unpack_a_basket_to_make_room(simulator, robot, default):
+    simulator.reset(BASKET, 0)
+    for thing in ("ketchup", "cream cheese"):
+        assert default.run_task(robot, f"put the {thing} in the basket").verdict == "done"
+    scene = simulator.scene
+    basket, *things = (
+        scene.data.xpos[scene.things[f"{name}_1"], :2]
+        for name in ("basket", "ketchup", "cream_cheese")
+    )
+    assert np.abs(things - basket).max() < 0.07
+    outcome = default.run_task(robot, "put the tomato sauce in the basket")  # for which it is small
+    is_packed = np.abs(scene.data.xpos[scene.things["ketchup_1"], :2] - basket).max() < 0.07
+    assert is_packed or "taken out of the bin" in outcome.message
+
+
 def found(simulator, robot, default, phrase):
     """The simulator's name for what the phrase is taken to mean."""
     plan = default.plan(robot, f"pick up the {phrase}")

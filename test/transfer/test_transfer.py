@@ -294,3 +294,17 @@ def test_trials_survive_an_interruption_and_a_safety_stop_fails_its_stage(tmp_pa
 def test_the_board_is_one_a4_page(tmp_path):
     assert in_process("calibrate", "--board", tmp_path / "board.pdf")[0] == 0
     assert b"/MediaBox [ 0 0 841.8897" in (tmp_path / "board.pdf").read_bytes()
+
+
+def test_a_camera_that_shows_only_the_fingers_has_a_glimpse_of_the_arm():
+    simulator = SuiteSimulator(PROFILE, BASKET)
+    robot, seen = DrivenRobot(simulator, UR5E), {"scene": [], "overhead": []}
+    home = robot.state().tool
+    for step in (Vec3(0.08, 0, 0), Vec3(0, 0.08, 0), Vec3(0, -0.08, 0), Vec3(0, 0, 0)):
+        robot.move_to(home.at(home.position + step))
+        now = simulator.read()
+        hulls = robot._arms[0].body.moving_hulls(now.joints, now.jaw_width)
+        for camera, own in seen.items():
+            own.append(arm_registration.observe_arm(camera, simulator.capture(camera), hulls))
+    assert arm_registration.is_a_glimpse(seen["scene"])
+    assert not arm_registration.is_a_glimpse(seen["overhead"])
