@@ -5,7 +5,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from skill2real_ros.core.driver import Array
-from skill2real_ros.core.geometry import in_bounds, transform
+from skill2real_ros.core.geometry import in_bounds, in_box, transform
 from skill2real_ros.perception.registration import fitting
 from skill2real_ros.perception.registration.shapes import PosedShape
 from skill2real_ros.perception.segmentation import Cloud
@@ -19,6 +19,7 @@ _ON_A_PLACE = 0.0032  # whose shape is exact, so that a part may fit it snugly
 _BY_A_PLACE = 0.0042
 _REACH = 0.03
 _NEST = 0.1
+_BEHIND_A_HANDLE = ((-0.04, -0.01, -0.035), (0.005, 0.01, 0.035))  # beyond its bar's corners
 _ALIKE = 0.11  # contrast
 _SAME = 0.04
 _COARSE = 0.002  # the error of depth
@@ -78,6 +79,8 @@ class Claims:
         strays = self._cloud.stray[own]
         is_veil = strays.mean() > 0.4 and (~strays).sum() < MIN_PIXELS
         for place, gaps, alike, tints in self._places:
+            if _hangs_on_the_handle(place, points):
+                return True
             if is_veil and np.median(gaps[own]) < _REACH and not _is_flat(place):
                 return True
             if np.median(gaps[own]) < _REACH and error > _COARSE and self._is_bare(own):
@@ -158,6 +161,14 @@ class Claims:
 
 def _is_flat(place: PosedShape) -> bool:
     return not len(place.probes())
+
+
+def _hangs_on_the_handle(place: PosedShape, points: Array) -> bool:
+    """A stereo camera fills the air between a drawer's handle and its front."""
+    if not (handle := place.shape.spec.parts.get("drawer handle")) or len(points) > _SMEAR:
+        return False
+    low, high = handle.center + np.divide(handle.size, 2) * [[-1], [1]] + _BEHIND_A_HANDLE
+    return len(in_box(points, place.pose(handle.link), low, high)[0]) > 0.6 * len(points)
 
 
 def _is_on_walls(place: PosedShape, points: Array, reach: float) -> bool:

@@ -243,7 +243,7 @@ def test_a_stranger_on_the_table_is_no_part(table, words, is_left):
         ("put the nut in the tray and keep it shut the whole time", "whole time"),
         ("besides the mug, also put the nut in the tray", "to go too"),
         ("squeeze some ketchup into the tray", "'some'"),
-        ("put the mug in the tray with both hands", "only one arm"),
+        ("put the mug in the tray with both hands", "two arms"),
         ("put the nut in the tray. Sorry, the mug", "one more, or a correction"),
         ("put everything in the tray, all except the mug", "one more, or a correction"),
         ("put the nut in the tray. Not that tray, the other one", "After 'not that tray"),

@@ -328,7 +328,7 @@ class Acts:
     def arm(self, clause: Clause) -> str:
         names = [arm.name for arm in self.scene.world.robot.arms()] if clause.arm else []
         if clause.arm in ("other", "both") and len(names) < 2:
-            raise refusal("it has only one arm")
+            raise refusal("that takes two arms, and it has one")
         if clause.arm in ("", "other", "both") or clause.arm in names:
             return "" if clause.arm == "other" else clause.arm
         if own := [name for name in names if clause.arm in name]:
