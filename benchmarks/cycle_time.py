@@ -1,6 +1,7 @@
 """Picks an hour, with the time by phase, and how CPU time grows with the parts. It resumes."""
 
 import argparse
+import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,6 +28,7 @@ ROWS: dict[str, tuple[str, Via]] = {
     "twelve_on_the_twin": ("tabletop_drills:twelve", "twin"),
     "heap_on_the_twin": ("shop:heap", "twin"),
 }
+LONG = ("forty", "heap")  # rows that take a quarter of the seeds
 
 
 def forty(folder: Path) -> str:
@@ -65,6 +67,7 @@ def rates(records: Sequence[EpisodeRecord], parts: Counter[str]) -> dict[str, An
 def measure(name: str, memory: str, count: int) -> dict[str, Any]:
     scene, via = ROWS[name]
     rig = Rig(Settings(memory=memory), via, 1)
+    count = math.ceil(count / 4) if name.startswith(LONG) else count
     chosen = episodes.seeded(scene or forty(folder()), episodes.seeds(count))
     setting, records = episodes.run(rig, chosen, tally=delivered)
     return setting | rates(records, setting["parts"])
