@@ -96,7 +96,7 @@ def calibrate(camera: str) -> dict[str, Any]:
     with twin(CAMERA, scene=f"bench:{bench}", cameras=camera) as (node, folder, conditions):
         robot = RobotProxy(node).robot
         tool = robot.state().tool
-        robot.move_to(tool.at(tool.position + step), straight=True)
+        robot.move_to(tool.at(tool.position + step), True, max_force=25.0)  # which needs no look
         found = command(node, "calibrate", camera, "--out", folder / "cell.yaml")
         mount = load_cell(folder / "cell.yaml").cameras[camera].mount
     assert mount
