@@ -115,7 +115,7 @@ BENCHMARKS = [
     B("twin_success", "success.py twin_success", 8, "--every 2", "--states 2", 22, (ROS,),
       alone=True),
     B("transfer_identify", "transfer.py identify", 3, "", "--full", 6, (ROS, TRANSFER), alone=True),
-    B("transfer_calibrate", "transfer.py calibrate", 3, "", "--full", 9, (ROS,), alone=True),
+    B("transfer_calibrate", "transfer.py calibrate", 4, "", "--full", 12, (ROS,), alone=True),
     B("transfer_residual", "transfer.py residual", 4, "", "--full", 12, (ROS,), alone=True),
     B("transfer_commission", "transfer.py commission", 8, needs=(ROS, TRANSFER), alone=True,
       long=True),
